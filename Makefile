@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: league test lint proto install
+
+# Play the reference league and print its table.
+league: install
+	@$(BIN)/arena run-league
+
+# WITH=containers,browser,toolchains,peer,slow (or WITH=all) switches the opt-in tests on.
+test: .venv/.test
+	$(BIN)/pytest -n auto --with "$(WITH)" $(ARGS)
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The generator needs an older protobuf than the arena runs on, so it has an environment of its own.
+proto: .tools/generate/.ready
+	PATH="$(CURDIR)/.tools/generate/bin:$$PATH" python -m grpc_tools.protoc -Iarena/protocol=proto \
+		--python_out=. --mypy_out=quiet:. proto/spades/v1/spades.proto
+
+install: .venv/.ready
+
+.venv/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.%: .venv/.ready
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@
+
+.tools/generate/.ready: proto/generator.txt
+	$(PYTHON) -m venv .tools/generate
+	.tools/generate/bin/pip install --quiet --requirement $<
+	@touch $@

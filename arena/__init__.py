@@ -1,0 +1,1 @@
+"""Spades Arena. The public Python API is `arena.sdk`; every other module is private."""

@@ -1,0 +1,1 @@
+"""Naming, building, starting and stopping a bot."""

@@ -1,0 +1,1 @@
+"""A league: its settings, entries, schedule and standings."""

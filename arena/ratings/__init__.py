@@ -1,0 +1,1 @@
+"""Results in, numbers out: TrueSkill, intervals and tests."""

@@ -1,0 +1,1 @@
+"""A finished game, its encodings, and replaying it."""

@@ -1,0 +1,45 @@
+"""Games as JSON Lines: what `export` and `--record` write."""
+
+import json
+from dataclasses import asdict
+
+from arena.records.record import GameRecord
+from arena.rules.cards import names
+from arena.rules.game import PlayedHand
+
+FORMAT_VERSION = 1
+
+
+def game_line(game: GameRecord) -> str:
+    return json.dumps(game_json(game), separators=(",", ":")) + "\n"
+
+
+def game_json(game: GameRecord) -> dict[str, object]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "id": game.id,
+        "board": game.board,
+        "leg": game.leg,
+        "players": game.players,
+        "rules": asdict(game.rules),
+        "hands": [_hand_json(hand) for hand in game.hands],
+        "ending": game.ending,
+        "winning_partnership": game.winner,
+        "fault": game.fault and {"seat": game.fault.seat, "kind": game.fault.kind},
+    }
+
+
+def _hand_json(hand: PlayedHand) -> dict[str, object]:
+    return {
+        "dealer": hand.dealer,
+        "deal": [names(cards) for cards in hand.deal],
+        "blind_nil_declines": hand.blind_nil_declines,
+        "blind_nil_seat": hand.blind_nil_seat,
+        "passed": names(hand.passed),
+        "returned": names(hand.returned),
+        "bids": hand.bids,
+        "plays": names(hand.plays),
+        "tricks_won": hand.tricks_won,
+        "scores": hand.scores,
+        "bags": hand.bags,
+    }

@@ -1,0 +1,49 @@
+"""Who plays a match, and where they sit."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+Side: TypeAlias = tuple[str, str]
+"""The labels of two partners."""
+
+LEGS = (0, 1)
+
+
+class LineUp(NamedTuple):
+    a: Side
+    b: Side
+
+    @staticmethod
+    def from_players(players: Sequence[str], leg: int) -> "LineUp":
+        north, east, south, west = players
+        return LineUp((east, west), (north, south)) if leg else LineUp((north, south), (east, west))
+
+    def __str__(self) -> str:
+        """In a league this text picks the match's deals, so it can never change."""
+        return f"{'+'.join(self.a)} vs {'+'.join(self.b)}"
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(str(self).encode(errors="surrogateescape")).hexdigest()[:12]
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.a + self.b))
+
+    def players(self, leg: int) -> tuple[str, str, str, str]:
+        """The labels by seat. Side `a` is North-South in leg 0, and East-West in leg 1."""
+        (north, south), (east, west) = (self.b, self.a) if leg else (self.a, self.b)
+        return north, east, south, west
+
+
+def side_of(partnership: int, leg: int) -> int:
+    """0 for side `a`, and 1 for side `b`."""
+    return partnership ^ leg
+
+
+def half_points(winner: int | None, leg: int) -> int:
+    """What a game gives side `a`: 2 for a win, 1 for a draw and 0 for a loss."""
+    if winner is None:
+        return 1
+    return 2 if side_of(winner, leg) == 0 else 0

@@ -1,0 +1,173 @@
+"""Reading games back from JSON Lines. Anyone may have written the file, so every field is checked."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from arena.errors import InputError
+from arena.records.json_lines import FORMAT_VERSION
+from arena.records.line_up import LineUp
+from arena.records.packing import pack_hands
+from arena.records.record import Fault, FaultKind, GameRecord
+from arena.rules.cards import DECK, Card, Cards, in_order
+from arena.rules.game import Ending, PlayedHand
+from arena.rules.ruleset import (
+    MAX_BONUS,
+    MAX_HANDS,
+    MAX_TARGET,
+    BiddingOrder,
+    FirstTrick,
+    Rules,
+    SpadesBrokenBy,
+)
+
+MAX_LINE_CHARACTERS = 128 * 1024 * 1024
+"""Room for a game of `MAX_HANDS`."""
+
+_INT32 = 2**31 - 1
+
+
+class UnreadableGameError(ValueError):
+    """Not in the export's format. Whether its moves are legal is a separate question."""
+
+
+def read_games(path: Path) -> Iterator[GameRecord]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+                if not line.strip():
+                    continue
+                try:
+                    yield game_from_line(line)
+                except UnreadableGameError as error:
+                    raise InputError(
+                        f"{path}, line {number}: {error}; expected one game a line, as `arena export` writes"
+                    ) from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def game_from_line(line: str) -> GameRecord:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise UnreadableGameError("it is over the limit of 128 MiB")
+    try:
+        document = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableGameError(f"it is not JSON ({error})") from None
+    return game_from_json(document)
+
+
+def game_from_json(document: object) -> GameRecord:
+    game = _Fields(document, "the game")
+    if (version := game.number("format_version", 1, _INT32)) != FORMAT_VERSION:
+        raise UnreadableGameError(f"its format_version is {version}, which needs a newer arena")
+    players = game.items("players", 4, 4)
+    if not all(isinstance(player, str) and player.isprintable() for player in players):
+        raise UnreadableGameError("'players' must be four names")
+    leg = game.number("leg", 0, 1)
+    record = GameRecord(
+        line_up=LineUp.from_players(players, leg),
+        board=game.number("board", 0, _INT32),
+        leg=leg,
+        rules=_rules(_Fields(game["rules"], "'rules'")),
+        packed_hands=pack_hands(_hand(_Fields(hand, "a hand")) for hand in game.items("hands", 1, MAX_HANDS)),
+        ending=game.choice("ending", get_args(Ending)),
+        winner=game.choice("winning_partnership", (0, 1, None)),
+        fault=None if game["fault"] is None else _fault(_Fields(game["fault"], "'fault'")),
+    )
+    if game["id"] != record.id:
+        raise UnreadableGameError(
+            f"game {game['id']!r:.60} has the players, board and leg of game {record.id}"
+        )
+    return record
+
+
+def _rules(rules: "_Fields") -> Rules:
+    return Rules(
+        target=rules.number("target", 1, MAX_TARGET),
+        max_hands=rules.number("max_hands", 1, MAX_HANDS),
+        bidding_order=rules.choice("bidding_order", get_args(BiddingOrder)),
+        nil_bonus=rules.number("nil_bonus", 0, MAX_BONUS),
+        nil_tricks_count=rules.choice("nil_tricks_count", (True, False)),
+        blind_nil=rules.choice("blind_nil", (True, False)),
+        blind_nil_bonus=rules.number("blind_nil_bonus", 0, MAX_BONUS),
+        first_trick=rules.choice("first_trick", get_args(FirstTrick)),
+        spades_broken_by=rules.choice("spades_broken_by", get_args(SpadesBrokenBy)),
+    )
+
+
+def _fault(fault: "_Fields") -> Fault:
+    return Fault(fault.number("seat", 0, 3), fault.choice("kind", get_args(FaultKind)))
+
+
+def _hand(hand: "_Fields") -> PlayedHand:
+    deal = tuple(in_order(_cards("deal", cards, 13)) for cards in hand.items("deal", 4, 4))
+    if in_order(b"".join(deal)) != bytes(DECK):
+        raise UnreadableGameError("'deal' must hold each of the 52 cards once")
+    return PlayedHand(
+        dealer=hand.number("dealer", 0, 3),
+        deal=deal,
+        blind_nil_declines=hand.number("blind_nil_declines", 0, 2),
+        blind_nil_seat=hand.choice("blind_nil_seat", (0, 1, 2, 3, None)),
+        passed=_cards("passed", hand["passed"], 2),
+        returned=_cards("returned", hand["returned"], 2),
+        bids=tuple(None if bid is None else _number("bids", bid, 0, 13) for bid in hand.items("bids", 4, 4)),
+        plays=_cards("plays", hand["plays"], 52),
+        tricks_won=tuple(_number("tricks_won", tricks, 0, 13) for tricks in hand.items("tricks_won", 4, 4)),
+        scores=hand.pair("scores", -_INT32, _INT32),
+        bags=hand.pair("bags", 0, 9),
+    )
+
+
+def _cards(name: str, value: Any, most: int) -> Cards:
+    if not isinstance(value, list) or len(value) > most or not all(isinstance(card, str) for card in value):
+        raise UnreadableGameError(f"'{name}' must be a list of up to {most} cards")
+    try:
+        cards = bytes(Card.parse(card[:10]) for card in value)
+    except ValueError as error:
+        raise UnreadableGameError(f"in '{name}', {error}") from None
+    if len(set(cards)) != len(cards):
+        raise UnreadableGameError(f"'{name}' holds a card twice")
+    return cards
+
+
+def _number(name: str, value: object, least: int, most: int) -> int:
+    if type(value) is not int or not least <= value <= most:
+        raise UnreadableGameError(f"'{name}' holds {value!r:.40}, not a whole number from {least} to {most}")
+    return value
+
+
+class _Fields:
+    def __init__(self, value: object, what: str) -> None:
+        if not isinstance(value, dict):
+            raise UnreadableGameError(f"{what} must be a JSON object")
+        self._fields, self._what = value, what
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._fields:
+            raise UnreadableGameError(f"{self._what} has no '{name}'")
+        return self._fields[name]
+
+    def number(self, name: str, least: int, most: int) -> int:
+        return _number(name, self[name], least, most)
+
+    def pair(self, name: str, least: int, most: int) -> tuple[int, int]:
+        first, second = self.items(name, 2, 2)
+        return _number(name, first, least, most), _number(name, second, least, most)
+
+    def items(self, name: str, least: int, most: int) -> list[Any]:
+        value = self[name]
+        if not isinstance(value, list) or not least <= len(value) <= most:
+            count = least if least == most else f"{least} to {most}"
+            raise UnreadableGameError(f"'{name}' must be a list of {count} items")
+        return value
+
+    def choice(self, name: str, choices: tuple[Any, ...]) -> Any:
+        value = self[name]
+        if not any(type(value) is type(choice) and value == choice for choice in choices):
+            raise UnreadableGameError(f"'{name}' must be one of {', '.join(map(json.dumps, choices))}")
+        return value

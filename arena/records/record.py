@@ -1,0 +1,63 @@
+"""A finished game."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from arena.records.line_up import LineUp, half_points
+from arena.records.packing import count_hands, unpack_hands
+from arena.rules.game import Ending, PlayedHand
+from arena.rules.ruleset import Rules
+
+FaultKind: TypeAlias = Literal["illegal", "timeout", "crash", "protocol", "no-start"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """`reason` and `output` are for the bot's author. They are never exported or published."""
+
+    seat: int
+    kind: FaultKind
+    reason: str = field(default="", compare=False)
+    output: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    line_up: LineUp
+    board: int
+    leg: int
+    rules: Rules
+    packed_hands: bytes = field(repr=False)
+    ending: Ending
+    winner: int | None
+    """The winning partnership, or `None` for a draw."""
+    fault: Fault | None
+
+    @property
+    def id(self) -> str:
+        return game_id(self.line_up, self.board, self.leg)
+
+    @property
+    def players(self) -> tuple[str, str, str, str]:
+        return self.line_up.players(self.leg)
+
+    @property
+    def hands(self) -> list[PlayedHand]:
+        """Unpacked on each use."""
+        return unpack_hands(self.packed_hands)
+
+    @property
+    def hands_played(self) -> int:
+        return count_hands(self.packed_hands)
+
+    @property
+    def half_points(self) -> int:
+        return half_points(self.winner, self.leg)
+
+
+PlayedBoard: TypeAlias = tuple[GameRecord, GameRecord]
+"""The two legs of a board."""
+
+
+def game_id(line_up: LineUp, board: int, leg: int) -> str:
+    return f"{line_up.id}-{board}-{leg}"

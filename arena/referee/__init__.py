@@ -1,0 +1,1 @@
+"""Tables, clocks and faults, against any `Player`."""

@@ -1,0 +1,1 @@
+"""The game of Spades, with no I/O, clock or random state."""

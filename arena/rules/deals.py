@@ -1,0 +1,58 @@
+"""From a secret to every deal and turn seed. docs/deals.md gives the method and its test vectors."""
+
+import hashlib
+import hmac
+import struct
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from arena.rules.cards import Cards, in_order
+
+Deal: TypeAlias = tuple[Cards, ...]
+"""Thirteen cards for each seat, in order."""
+
+ONE_OFF_LABEL = "match"
+"""Stands for the line-up outside a league, so that the deals depend on the seed alone."""
+
+SEEDS_PER_SEAT = 16
+_SORT_KEYS = struct.Struct(">52Q")
+_SEEDS = struct.Struct(f">{4 * SEEDS_PER_SEAT}I")
+_CARD_NUMBERS = range(1, 53)
+
+
+def secret_from_seed(seed: str) -> bytes:
+    return hashlib.sha256(seed.encode(errors="surrogateescape")).digest()
+
+
+def secret_hash(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def match_key(secret: bytes, label: str) -> bytes:
+    return hmac.digest(secret, label.encode(), "sha256")
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """One run of deals, the same for both of its games."""
+
+    key: bytes
+    number: int
+
+    @property
+    def first_dealer(self) -> int:
+        return self.number % 4
+
+    def deal(self, hand_number: int) -> Deal:
+        sort_keys = (0, *_SORT_KEYS.unpack(self._stream(b"deal", hand_number, _SORT_KEYS.size)))
+        deck = sorted(_CARD_NUMBERS, key=sort_keys.__getitem__)
+        return in_order(deck[:13]), in_order(deck[13:26]), in_order(deck[26:39]), in_order(deck[39:])
+
+    def turn_seeds(self, hand_number: int) -> tuple[int, ...]:
+        """Sixteen for each seat: the thirteen tricks, the bid, the blind nil and the exchange."""
+        return _SEEDS.unpack(self._stream(b"seed", hand_number, _SEEDS.size))
+
+    def _stream(self, purpose: bytes, hand_number: int, size: int) -> bytes:
+        return hashlib.shake_256(self.key + purpose + struct.pack(">QQ", self.number, hand_number)).digest(
+            size
+        )

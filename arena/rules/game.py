@@ -1,0 +1,107 @@
+"""A game: hands until a partnership reaches the target."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias
+
+from arena.rules.cards import Cards
+from arena.rules.deals import Deal
+from arena.rules.hand import Hand, IllegalMoveError, Move
+from arena.rules.ruleset import Rules
+from arena.rules.scoring import Tally, score_hand
+from arena.rules.seats import left_of, partnership_of
+
+Ending: TypeAlias = Literal["target", "max-hands", "forfeit"]
+
+
+class PlayedHand(NamedTuple):
+    """A hand that is over, or that stopped at a forfeit. `scores` and `bags` are running totals."""
+
+    dealer: int
+    deal: Deal
+    blind_nil_declines: int
+    blind_nil_seat: int | None
+    passed: Cards
+    returned: Cards
+    bids: tuple[int | None, ...]
+    plays: Cards
+    tricks_won: tuple[int, ...]
+    scores: tuple[int, int]
+    bags: tuple[int, int]
+
+
+class Game:
+    """`hand.seat` is to answer `hand.question`, until there is an `ending`. Deals come from outside."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        deal: Callable[[int], Deal],
+        first_dealer: int,
+        scores: tuple[int, int] = (0, 0),
+        bags: tuple[int, int] = (0, 0),
+    ) -> None:
+        self.rules = rules
+        self.scores = scores
+        self.bags = bags
+        self.history: list[PlayedHand] = []
+        self.ending: Ending | None = None
+        self.winner: int | None = None
+        self._deal = deal
+        self.hand = Hand(rules, deal(0), first_dealer, scores)
+
+    def make(self, move: Move) -> None:
+        if self.ending:
+            raise IllegalMoveError("moved after the end of the game")
+        self.hand.make(move)
+        if self.hand.finished:
+            self._finish_hand()
+
+    def forfeit(self) -> None:
+        """End the game against the partnership of the seat that is to move."""
+        self._keep_hand()
+        self.ending, self.winner = "forfeit", 1 - partnership_of(self.hand.seat)
+
+    def _finish_hand(self) -> None:
+        north_south, east_west = self._tally(0), self._tally(1)
+        self.scores = north_south.points, east_west.points
+        self.bags = north_south.bags, east_west.bags
+        self._keep_hand()
+
+        best = max(self.scores)
+        leader = None if north_south.points == east_west.points else self.scores.index(best)
+        if best >= self.rules.target and leader is not None:
+            self.ending, self.winner = "target", leader
+        elif len(self.history) >= self.rules.max_hands:
+            self.ending, self.winner = "max-hands", leader
+        else:
+            self.hand = Hand(
+                self.rules, self._deal(len(self.history)), left_of(self.hand.dealer), self.scores
+            )
+
+    def _tally(self, partnership: int) -> Tally:
+        hand = self.hand
+        return score_hand(
+            self.rules,
+            Tally(self.scores[partnership], self.bags[partnership]),
+            bids=[bid for bid in hand.bids[partnership::2] if bid is not None],
+            tricks=hand.tricks_won[partnership::2],
+            blind=(hand.blind_nil_seat == partnership, hand.blind_nil_seat == partnership + 2),
+        )
+
+    def _keep_hand(self) -> None:
+        hand = self.hand
+        self.history.append(
+            PlayedHand(
+                hand.dealer,
+                hand.deal,
+                hand.blind_nil_declines,
+                hand.blind_nil_seat,
+                hand.passed,
+                hand.returned,
+                tuple(hand.bids),
+                bytes(hand.plays),
+                tuple(hand.tricks_won),
+                self.scores,
+                self.bags,
+            )
+        )

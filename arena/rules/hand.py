@@ -1,0 +1,192 @@
+"""One hand, from the blind nil offer to the last trick."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from arena.rules.cards import CARD_NAMES, SUIT_OF, Cards, Suit, in_order, only, spelled
+from arena.rules.deals import Deal
+from arena.rules.ruleset import Rules
+from arena.rules.scoring import NIL
+from arena.rules.seats import left_of, partner_of, partnership_of
+from arena.rules.tricks import legal_follows, legal_in_lowest_club_trick, legal_leads, winning_card
+
+BLIND_NIL_DEFICIT = 100
+
+Move: TypeAlias = bool | int | Sequence[int]
+"""Yes or no to a blind nil, a bid, a card, or the cards of an exchange."""
+
+
+class Question(StrEnum):
+    """What a seat is asked. Each value is the name of the protocol's field and of the `Bot` method."""
+
+    BLIND_NIL = "blind_nil"
+    PASS_CARDS = "pass_cards"
+    RETURN_CARDS = "return_cards"
+    BID = "bid"
+    PLAY = "play"
+
+
+class IllegalMoveError(ValueError):
+    """The move is against the rules here. The hand is unchanged."""
+
+
+# Looking a member up on its enum is slow enough to show in a profile.
+PLAY = Question.PLAY
+_SPADES = Suit.SPADES
+_AS_CARDS = {card: bytes([card]) for card in CARD_NAMES}
+
+
+def bidding_order(rules: Rules, dealer: int) -> tuple[int, ...]:
+    first = left_of(dealer)
+    if rules.bidding_order == "partnerships":
+        return first, partner_of(first), partner_of(dealer), dealer
+    return first, partner_of(dealer), partner_of(first), dealer
+
+
+class Hand:
+    """`seat` is to answer `question`. Every move is checked before it changes anything."""
+
+    def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
+        self.rules = rules
+        self.deal = deal
+        self.dealer = dealer
+        self.held = list(deal)
+        self.blind_nil_declines = 0
+        self.blind_nil_seat: int | None = None
+        self.passed: Cards = b""
+        self.returned: Cards = b""
+        self.bids: list[int | None] = [None] * 4
+        self.plays = bytearray()
+        self.played_by = bytearray()
+        self.trick: Cards = b""
+        self.tricks_won = bytearray(4)
+        self.spades_broken = False
+        self.legal: Cards = b""
+        """The cards that `seat` may play. Empty until the bidding is over."""
+        self.finished = False
+        self.seat = left_of(dealer)
+        self.question = Question.BID
+        self._suit_led = Suit.CLUBS
+        self._lowest_club_trick = rules.first_trick == "lowest-club"
+        self._bidders = bidding_order(rules, dealer)
+        self._to_offer = [
+            seat
+            for seat in self._bidders
+            if rules.blind_nil
+            and scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)] > BLIND_NIL_DEFICIT
+        ]
+        self._offer_blind_nil()
+
+    def make(self, move: Move) -> None:
+        """Answer the open question. The caller gives the type of move that it calls for."""
+        answer: Any = move
+        match self.question:
+            case "play":
+                self.play(answer)
+            case "bid":
+                self._bid(answer)
+            case "blind_nil":
+                self._answer_blind_nil(answer)
+            case "pass_cards":
+                self._pass_cards(answer)
+            case "return_cards":
+                self._return_cards(answer)
+
+    def _offer_blind_nil(self) -> None:
+        if self._to_offer:
+            self.seat, self.question = self._to_offer.pop(0), Question.BLIND_NIL
+        else:
+            self._ask_next_bid()
+
+    def _answer_blind_nil(self, accepted: bool) -> None:
+        if accepted:
+            self.blind_nil_seat = self.seat
+            self.bids[self.seat] = NIL
+            self.question = Question.PASS_CARDS
+        else:
+            self.blind_nil_declines += 1
+            self._offer_blind_nil()
+
+    def _pass_cards(self, cards: Sequence[int]) -> None:
+        if cards:
+            self.passed = self._give_partner(cards, "passed", "two different cards of its hand, or none")
+            self.seat, self.question = partner_of(self.seat), Question.RETURN_CARDS
+        else:
+            self._ask_next_bid()
+
+    def _return_cards(self, cards: Sequence[int]) -> None:
+        self.returned = self._give_partner(cards, "returned", "two different cards of its hand")
+        self._ask_next_bid()
+
+    def _give_partner(self, cards: Sequence[int], verb: str, allowed: str) -> Cards:
+        held, partner = self.held[self.seat], partner_of(self.seat)
+        if len(cards) != 2 or len(set(cards) & set(held)) != 2:
+            given = f"{len(cards)} cards" if len(cards) > 4 else spelled(cards) or "nothing"
+            raise IllegalMoveError(f"{verb} {given}, but must give {allowed} (hand: {spelled(held)})")
+        gift = in_order(cards)
+        self.held[self.seat] = held.translate(None, gift)
+        self.held[partner] = in_order(self.held[partner] + gift)
+        return gift
+
+    def _bid(self, tricks: int) -> None:
+        if not 0 <= tricks <= 13:
+            raise IllegalMoveError(f"bid {tricks}, but a bid runs from 0 (nil) to 13")
+        self.bids[self.seat] = tricks
+        self._ask_next_bid()
+
+    def _ask_next_bid(self) -> None:
+        for seat in self._bidders:
+            if self.bids[seat] is None:
+                self.seat, self.question = seat, Question.BID
+                return
+        self.seat, self.question = left_of(self.dealer), PLAY
+        held = self.held[self.seat]
+        self.legal = legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False)
+
+    def play(self, card: int) -> None:
+        if card not in _AS_CARDS or card not in self.legal:
+            raise IllegalMoveError(self._why_not(card))
+        seat, suit, held = self.seat, SUIT_OF[card], self.held
+        if not self.trick and not self._lowest_club_trick:
+            self._suit_led = suit
+        if suit is _SPADES and (self._suit_led is not _SPADES or self.rules.spades_broken_by == "any-spade"):
+            self.spades_broken = True
+        played = _AS_CARDS[card]
+        held[seat] = held[seat].replace(played, b"")
+        self.plays += played
+        self.played_by.append(seat)
+        self.trick += played
+
+        if len(self.trick) == 4:
+            self._finish_trick()
+            return
+        self.seat = seat = (seat + 1) % 4
+        if self._lowest_club_trick:
+            self.legal = legal_in_lowest_club_trick(held[seat])
+        else:
+            self.legal = legal_follows(held[seat], self._suit_led)
+
+    def _finish_trick(self) -> None:
+        best = winning_card(self.trick, self._suit_led, self._lowest_club_trick)
+        self.seat = winner = self.played_by[self.trick.index(best) - 4]
+        self.tricks_won[winner] += 1
+        self.trick = b""
+        self._lowest_club_trick = False
+        self.legal = legal_leads(self.held[winner], self.spades_broken)
+        self.finished = not self.legal
+
+    def _why_not(self, card: int) -> str:
+        held = self.held[self.seat]
+        if card not in _AS_CARDS or card not in held:
+            reason = "does not hold it"
+        elif self._lowest_club_trick:
+            reason = "must play its lowest club" if only(held, Suit.CLUBS) else "holds a heart or a diamond"
+        elif self.trick:
+            reason = f"holds {self._suit_led} and must follow"
+        else:
+            reason = "spades are not broken"
+        trick_number = len(self.plays) // 4 + 1
+        return (
+            f"played {spelled([card])} in trick {trick_number}, but {reason} (legal: {spelled(self.legal)})"
+        )

@@ -1,0 +1,33 @@
+"""Which cards may be played to a trick, and which card wins it."""
+
+from collections.abc import Sequence
+
+from arena.rules.cards import DECK, Cards, Suit, only, without
+
+
+def legal_leads(held: Cards, spades_broken: bool) -> Cards:
+    return held if spades_broken else without(held, Suit.SPADES) or held
+
+
+def legal_follows(held: Cards, suit_led: Suit) -> Cards:
+    return only(held, suit_led) or held
+
+
+def legal_in_lowest_club_trick(held: Cards) -> Cards:
+    return only(held, Suit.CLUBS)[:1] or without(held, Suit.SPADES) or held
+
+
+def _strengths(suit_led: Suit, trumps: Suit) -> tuple[int, ...]:
+    """By card number: trumps above the suit led, and every other card worth nothing."""
+    return (
+        0,
+        *(card.rank + 13 if card.suit is trumps else card.rank * (card.suit is suit_led) for card in DECK),
+    )
+
+
+_STRENGTHS = [_strengths(suit, Suit.SPADES).__getitem__ for suit in Suit]
+_STRENGTH_IN_LOWEST_CLUB_TRICK = _strengths(Suit.CLUBS, Suit.CLUBS).__getitem__
+
+
+def winning_card(trick: Sequence[int], suit_led: Suit, lowest_club_trick: bool = False) -> int:
+    return max(trick, key=_STRENGTH_IN_LOWEST_CLUB_TRICK if lowest_club_trick else _STRENGTHS[suit_led])

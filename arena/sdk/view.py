@@ -1,0 +1,211 @@
+"""What one seat can see at one turn."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from arena.protocol.wire import pb
+from arena.rules.cards import CARD_BY_NUMBER, DECK, Card, Suit, spelled
+from arena.rules.hand import Question
+from arena.rules.ruleset import Rules
+from arena.rules.seats import SEATS, partner_of, partnership_of
+from arena.rules.tricks import winning_card
+
+if TYPE_CHECKING:
+    from functools import cached_property
+else:
+
+    class cached_property:
+        """`functools.cached_property` without Python 3.11's lock, which costs more than most fields."""
+
+        def __init__(self, compute: Callable[[Any], Any]) -> None:
+            self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+        def __get__(self, view: Any, owner: type | None = None) -> Any:
+            if view is None:
+                return self
+            value = self._compute(view)
+            setattr(view, self._name, value)
+            return value
+
+
+class Play(NamedTuple):
+    seat: int
+    card: Card
+
+
+class EarlierHand(NamedTuple):
+    """The bids and tricks of a finished hand, by seat."""
+
+    bids: tuple[int, ...]
+    tricks_won: tuple[int, ...]
+
+
+_card = CARD_BY_NUMBER.__getitem__
+_play = {(seat, int(card)): Play(seat, card) for seat in SEATS for card in DECK}.__getitem__
+_QUESTIONS: dict[str | None, Question] = {question.value: question for question in Question}
+
+
+def _cards(numbers: Sequence[int]) -> tuple[Card, ...]:
+    # Slicing copies a protobuf list in one call, which is quicker than iterating over it.
+    return tuple(map(_card, numbers[:]))
+
+
+class View:
+    """Everything that a seat knows. Each field is decoded on first use, so unused ones cost nothing."""
+
+    def __init__(self, turn: pb.Turn, rules: Rules) -> None:
+        self._turn = turn
+        self.rules = rules
+        self.question: Question = _QUESTIONS[turn.WhichOneof("question")]
+
+    @cached_property
+    def _seen(self) -> pb.View:
+        return self._turn.view
+
+    @cached_property
+    def seat(self) -> int:
+        """0 to 3: North, East, South, West."""
+        return self._seen.seat
+
+    @cached_property
+    def partner(self) -> int:
+        return partner_of(self.seat)
+
+    @cached_property
+    def partnership(self) -> int:
+        """This seat's index into `scores` and `bags`."""
+        return partnership_of(self.seat)
+
+    @cached_property
+    def dealer(self) -> int:
+        return self._seen.dealer
+
+    @cached_property
+    def hand(self) -> tuple[Card, ...]:
+        """By suit, then rank. Empty while a blind nil is on offer."""
+        return _cards(self._seen.hand)
+
+    @cached_property
+    def legal(self) -> tuple[Card, ...]:
+        """The cards that may be played, by suit, then rank. Empty for any other question."""
+        return tuple(map(_card, self._turn.play.legal[:]))
+
+    @cached_property
+    def played(self) -> tuple[Play, ...]:
+        """Every card of this hand so far, in order, the current trick included."""
+        return tuple(map(_play, zip(self._seen.played_by[:], self._seen.played[:], strict=True)))
+
+    @cached_property
+    def current_trick(self) -> tuple[Play, ...]:
+        """The unfinished trick, in order. Empty when this seat leads."""
+        cards = self._seen.current_trick[:]
+        leader = self.seat - len(cards)
+        return tuple([_play(((leader + place) % 4, card)) for place, card in enumerate(cards)])
+
+    @cached_property
+    def lowest_club_trick(self) -> bool:
+        """True in a first trick to which everyone plays their lowest club."""
+        return self.rules.first_trick == "lowest-club" and len(self._seen.played) < 4
+
+    @cached_property
+    def suit_led(self) -> Suit | None:
+        if self.lowest_club_trick:
+            return Suit.CLUBS
+        return self.current_trick[0].card.suit if self.current_trick else None
+
+    @cached_property
+    def winning(self) -> Play | None:
+        """The best play of the current trick so far."""
+        if not self.current_trick or self.suit_led is None:
+            return None
+        cards = [card for _, card in self.current_trick]
+        return self.current_trick[
+            cards.index(_card(winning_card(cards, self.suit_led, self.lowest_club_trick)))
+        ]
+
+    def beats(self, card: Card) -> bool:
+        """Would this card be the best of the current trick so far?"""
+        if self.winning is None or self.suit_led is None:
+            return True
+        return winning_card((self.winning.card, card), self.suit_led, self.lowest_club_trick) == card
+
+    @cached_property
+    def bids(self) -> tuple[int | None, ...]:
+        """By seat: 0 is nil, and `None` is a bid not yet made."""
+        return tuple([None if bid < 0 else bid for bid in self._seen.bids[:]])
+
+    @cached_property
+    def tricks_won(self) -> tuple[int, ...]:
+        """By seat, in this hand."""
+        return tuple(self._seen.tricks_won[:])
+
+    @cached_property
+    def spades_broken(self) -> bool:
+        return self._seen.spades_broken
+
+    @cached_property
+    def scores(self) -> tuple[int, ...]:
+        """By partnership, as this hand began."""
+        return tuple(self._seen.scores[:])
+
+    @cached_property
+    def bags(self) -> tuple[int, ...]:
+        """By partnership, as this hand began."""
+        return tuple(self._seen.bags[:])
+
+    @cached_property
+    def blind_nil_seat(self) -> int | None:
+        return self._seen.blind_nil_seat if self._seen.HasField("blind_nil_seat") else None
+
+    @cached_property
+    def exchanged(self) -> bool:
+        """True if the blind nil bidder passed cards."""
+        return self._seen.exchanged
+
+    @cached_property
+    def passed(self) -> tuple[Card, ...]:
+        """What the blind nil bidder gave its partner. Empty for its opponents."""
+        return _cards(self._seen.passed)
+
+    @cached_property
+    def returned(self) -> tuple[Card, ...]:
+        """What its partner gave back. Empty for its opponents."""
+        return _cards(self._seen.returned)
+
+    @cached_property
+    def hands_played(self) -> int:
+        return self._seen.hands_played
+
+    @cached_property
+    def earlier_hands(self) -> tuple[EarlierHand, ...]:
+        """This game's finished hands, oldest first: the latest 200 at most."""
+        bids, tricks = self._seen.earlier_bids[:], self._seen.earlier_tricks_won[:]
+        return tuple(
+            EarlierHand(tuple(bids[start : start + 4]), tuple(tricks[start : start + 4]))
+            for start in range(0, len(bids), 4)
+        )
+
+    @cached_property
+    def seed(self) -> int:
+        """This turn's seed, for a generator other than `rng`."""
+        return self._turn.seed
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Make every random choice with this, and your games can be repeated."""
+        return random.Random(self.seed)
+
+    def __reduce__(self) -> tuple[Callable[[bytes, Rules], "View"], tuple[bytes, Rules]]:
+        return _unpickle, (self._turn.SerializeToString(), self.rules)
+
+    def __repr__(self) -> str:
+        trick = spelled(card for _, card in self.current_trick)
+        return (
+            f"<View: seat {self.seat} to {self.question}, hand [{spelled(self.hand)}], trick [{trick}], "
+            f"bids {self.bids}, tricks {self.tricks_won}, scores {self.scores}, bags {self.bags}>"
+        )
+
+
+def _unpickle(turn: bytes, rules: Rules) -> View:
+    return View(pb.Turn.FromString(turn), rules)

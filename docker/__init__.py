@@ -1,0 +1,1 @@
+"""The Dockerfiles that the arena builds from, installed as `arena.docker`."""

@@ -1,0 +1,1 @@
+"""The wire contract, installed as `arena.proto`."""

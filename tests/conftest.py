@@ -1,0 +1,40 @@
+"""Opt-in tests, and the settings that every test shares."""
+
+import pytest
+from hypothesis import settings
+
+OPT_IN = ("containers", "browser", "toolchains", "peer", "slow")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--with", default="", help=f"opt-in tests: some of {','.join(OPT_IN)}, or all")
+
+
+def switched_on(config):
+    chosen = set(filter(None, config.getoption("--with").split(",")))
+    if unknown := chosen - {*OPT_IN, "all"}:
+        raise pytest.UsageError(f"no such tests: {', '.join(unknown)}; choose from {', '.join(OPT_IN)}, all")
+    return set(OPT_IN) if "all" in chosen else chosen
+
+
+def pytest_configure(config):
+    switched_on(config)
+
+
+def pytest_collection_modifyitems(config, items):
+    off = set(OPT_IN) - switched_on(config)
+    for item in items:
+        if needs := sorted(off & {marker.name for marker in item.iter_markers()}):
+            item.add_marker(pytest.mark.skip(reason=f"opt-in: make test WITH={','.join(needs)}"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """With every test switched on, a skip is a failure."""
+    report = yield
+    if report.skipped and item.config.getoption("--with") == "all":
+        report.outcome, report.longrepr = "failed", f"skipped under WITH=all: {report.longrepr}"
+    return report
