@@ -1,0 +1,38 @@
+"""A turn to play, sorted out once for the tactics to share."""
+
+from arena.sdk import Card, Suit, View
+
+from ..greedy import strength
+from .counting import Count
+
+
+class Position:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.count = Count(view)
+        self.left, self.partner, self.right = (view.seat + 1) % 4, view.partner, (view.seat + 3) % 4
+        self.cards = sorted(view.legal, key=strength)
+        """The legal cards, weakest first, as are `winners` and `losers`."""
+        self.winners: list[Card] = []
+        self.losers: list[Card] = []
+        self.to_play = (self.left, self.partner, self.right)[: 3 - len(view.current_trick)]
+        if view.winning:
+            best = view.winning.card
+            for card in self.cards:
+                beats = card > best if card.suit is best.suit else card.suit is Suit.SPADES
+                (self.winners if beats else self.losers).append(card)
+
+    def on_nil(self, seat: int) -> bool:
+        """Has this seat bid nil, and taken no trick yet?"""
+        return self.view.bids[seat] == 0 and not self.view.tricks_won[seat]
+
+    def needed(self, seat: int) -> int:
+        """The tricks that this seat's partnership lacks for its contract. Below zero, they are bags."""
+        view, needed = self.view, 0
+        for member in seat, (seat + 2) % 4:
+            if (bid := view.bids[member]) or view.rules.nil_tricks_count:
+                needed += (bid or 0) - view.tricks_won[member]
+        return needed
+
+    def suit(self, suit: Suit) -> list[Card]:
+        return [card for card in self.view.hand if card.suit is suit]
