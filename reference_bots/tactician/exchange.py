@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from arena.sdk import Card, Suit
+from arena.sdk import Card
 
 from ..greedy import strength
-from .hand_value import suit_safety
+from .hand_value import top_card_risk
 
 
 def most_dangerous(cards: Sequence[Card]) -> Card:
@@ -13,14 +13,14 @@ def most_dangerous(cards: Sequence[Card]) -> Card:
 
     def gain(top: Card) -> tuple[float, int]:
         ranks = [card.rank for card in cards if card.suit is top.suit]
-        return suit_safety(top.suit, ranks[:-1]) / (suit_safety(top.suit, ranks) + 1e-9), strength(top)
+        return top_card_risk(top.suit, ranks), strength(top)
 
-    return max({card.suit: card for card in cards}.values(), key=gain)
+    highest = {card.suit: card for card in cards}
+    return max(highest.values(), key=gain)
 
 
 def cards_to_pass(hand: Sequence[Card]) -> list[Card]:
-    spades = [card for card in hand if card.suit is Suit.SPADES]
-    first = spades[-1] if spades and spades[-1].rank > 11 else most_dangerous(hand)
+    first = most_dangerous(hand)
     return [first, most_dangerous([card for card in hand if card != first])]
 
 

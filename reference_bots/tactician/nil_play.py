@@ -24,6 +24,7 @@ def cover(position: Position) -> Card | None:
     if view.winning is None:
 
         def shelter(card: Card) -> tuple[float, int]:
+            # Best is a suit in which the partner can discard; next, the card with fewest above it.
             if count.is_void(position.partner, card.suit):
                 return 0.5, -card.rank
             return -count.above(card) - 0.5 * (card.suit is Suit.SPADES), -card.rank
@@ -50,9 +51,9 @@ def attack(position: Position, bidder: int) -> Card | None:
         ]
         return min(leads, key=lambda card: count.below(card) / count.out(card.suit), default=None)
     if view.winning.seat == bidder:
+        # Forced to overtake, spend the highest card, and keep the low ones for the next try.
         return position.losers[-1] if position.losers else position.winners[-1]
-    assert view.suit_led is not None
-    if bidder not in position.to_play or count.is_void(bidder, view.suit_led):
+    if view.suit_led is None or bidder not in position.to_play or count.is_void(bidder, view.suit_led):
         return None
     if view.winning.card.suit is not view.suit_led or count.above(view.winning.card) <= 2:
         return None

@@ -3,8 +3,8 @@
 from arena.sdk import Card, View
 
 from ..greedy import strength
-from . import contract_play, nil_play
-from .contract_play import P
+from .contract_play import follow_to_lose, follow_to_win, lead_to_lose, lead_to_win
+from .nil_play import attack, cover, play_nil
 from .position import Position
 
 
@@ -15,27 +15,35 @@ def best_card(view: View) -> Card:
     position = Position(view)
     if 0 in view.bids and (card := _for_a_nil(position)):
         return card
+    if view.winning is None or view.suit_led is None:
+        return lead_to_win(position) if _wants_tricks(position) else lead_to_lose(position)
     if _wants_tricks(position):
-        return contract_play.follow_to_win(position) if view.winning else contract_play.lead_to_win(position)
-    return contract_play.follow_to_lose(position) if view.winning else contract_play.lead_to_lose(position)
+        return follow_to_win(position, view.winning, view.suit_led)
+    return follow_to_lose(position)
 
 
 def _for_a_nil(position: Position) -> Card | None:
     if position.on_nil(position.view.seat):
-        return nil_play.play_nil(position)
+        return play_nil(position)
     if position.on_nil(position.partner):
-        return nil_play.cover(position)
+        return cover(position)
     for opponent in position.right, position.left:
-        if position.on_nil(opponent) and (card := nil_play.attack(position, opponent)):
+        if position.on_nil(opponent) and (card := attack(position, opponent)):
             return card
     return None
 
 
 def _wants_tricks(position: Position) -> bool:
     view = position.view
-    left, ours, theirs = len(view.hand), position.needed(view.seat), position.needed(position.left)
-    if 0 < ours <= left or position.on_nil(position.partner):
+    remaining, ours, theirs = len(view.hand), position.needed(view.seat), position.needed(position.left)
+    # Ducking throws high cards away, and a partner on nil may yet need them.
+    if 0 < ours <= remaining or position.on_nil(position.partner):
         return True
-    if ours > left:
-        return 0 < theirs <= left
-    return 0 < theirs <= left and left - theirs <= P["slack"]
+    if not 0 < theirs <= remaining:
+        return False
+    if ours > remaining:
+        return True
+    # Setting the opponents is worth a few bags, but seldom the tenth.
+    tricks_to_set_them = remaining - theirs + 1
+    bags = view.bags[view.partnership] - ours
+    return tricks_to_set_them <= (4 if bags + tricks_to_set_them < 10 else 2)

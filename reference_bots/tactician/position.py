@@ -16,7 +16,9 @@ class Position:
         self.winners: list[Card] = []
         self.losers: list[Card] = []
         self.to_play = (self.left, self.partner, self.right)[: 3 - len(view.current_trick)]
+        """The seats that play after this one."""
         if view.winning:
+            # `view.beats`, written out: it is asked of every card at every turn.
             best = view.winning.card
             for card in self.cards:
                 beats = card > best if card.suit is best.suit else card.suit is Suit.SPADES
