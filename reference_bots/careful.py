@@ -1,14 +1,14 @@
 """Plays with its partner: never overtakes it, and ducks bags once the contract is made."""
 
-from arena.sdk import Bot, Card, Suit, View, run
+from arena.sdk import Bot, Card, View, run
 
-from .greedy import ACE, KING, strength
+from .greedy import ACE, KING, SPADES, strength
 
 
 class Careful(Bot):
     def bid(self, view: View) -> int:
         high_cards = sum(card.rank >= KING for card in view.hand)
-        spades = sum(card.suit is Suit.SPADES for card in view.hand)
+        spades = sum(card.suit is SPADES for card in view.hand)
         return max(1, high_cards + max(0, spades - 3))
 
     def play(self, view: View) -> Card:

@@ -3,11 +3,12 @@
 from arena.sdk import Bot, Card, Suit, View, run
 
 QUEEN, KING, ACE = 12, 13, 14
+SPADES = Suit.SPADES
 
 
 def strength(card: Card) -> int:
     """Orders cards by rank, with every spade above the other suits."""
-    return card.rank + 13 if card.suit is Suit.SPADES else card.rank
+    return card.rank + 13 if card.suit is SPADES else card.rank
 
 
 class Greedy(Bot):

@@ -117,12 +117,11 @@ class View:
     @cached_property
     def winning(self) -> Play | None:
         """The best play of the current trick so far."""
-        if not self.current_trick or self.suit_led is None:
-            return None
-        cards = [card for _, card in self.current_trick]
-        return self.current_trick[
-            cards.index(_card(winning_card(cards, self.suit_led, self.lowest_club_trick)))
-        ]
+        trick = self.current_trick
+        if len(trick) < 2 or self.suit_led is None:
+            return trick[0] if trick else None
+        cards: list[int] = [card for _, card in trick]
+        return trick[cards.index(winning_card(cards, self.suit_led, self.lowest_club_trick))]
 
     def beats(self, card: Card) -> bool:
         """Would this card be the best of the current trick so far?"""

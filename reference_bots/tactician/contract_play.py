@@ -4,9 +4,8 @@ from enum import IntEnum, auto
 
 from arena.sdk import Card, Play, Suit
 
+from ..greedy import SPADES
 from .position import Position
-
-SPADES = Suit.SPADES
 
 
 class Lead(IntEnum):
@@ -50,12 +49,13 @@ def _best_lead(position: Position, suit: Suit) -> tuple[Lead, Card]:
 
 
 def follow_to_win(position: Position, winning: Play, led: Suit) -> Card:
-    count, winners = position.count, position.winners
+    winners = position.winners
     partner_is_winning = winning.seat == position.partner
     if not winners or (partner_is_winning and _will_hold(position, winning.card, led)):
         return cheapest(position)
     if not position.to_play or winners[0].suit is not led:
         return winners[0]
+    count = position.count
     if count.can_ruff(position.left, led):
         return position.cards[0] if partner_is_winning else winners[0]
 
@@ -72,9 +72,9 @@ def follow_to_win(position: Position, winning: Play, led: Suit) -> Card:
 
 def _will_hold(position: Position, card: Card, led: Suit) -> bool:
     """Is the partner's card likely to keep the trick?"""
-    count = position.count
     if not position.to_play or card.suit is not led:
         return True
+    count = position.count
     if count.is_void(position.left, led):
         return not count.can_ruff(position.left, led)
     return not count.above(card)

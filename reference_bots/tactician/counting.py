@@ -2,6 +2,8 @@
 
 from arena.sdk import DECK, Card, Suit, View
 
+from ..greedy import SPADES
+
 _BIT = {card: 1 << card for card in DECK}
 _SUIT_BITS = [sum(_BIT[card] for card in DECK if card.suit is suit) for suit in Suit]
 _ABOVE = {card: _SUIT_BITS[card.suit] & -(2 << card) for card in DECK}
@@ -39,4 +41,4 @@ class Count:
         return (seat, suit) in self._voids or not self._out & _SUIT_BITS[suit]
 
     def can_ruff(self, seat: int, suit: Suit) -> bool:
-        return suit is not Suit.SPADES and self.is_void(seat, suit) and not self.is_void(seat, Suit.SPADES)
+        return suit is not SPADES and self.is_void(seat, suit) and not self.is_void(seat, SPADES)

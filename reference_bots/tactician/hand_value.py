@@ -5,7 +5,7 @@ from math import fsum, prod
 
 from arena.sdk import Card, Suit
 
-from ..greedy import ACE, KING, QUEEN
+from ..greedy import ACE, KING, QUEEN, SPADES
 
 TEN, JACK = 10, 11
 
@@ -83,5 +83,5 @@ def top_card_risk(suit: Suit, ranks: list[int]) -> float:
 
 
 def _risks(suit: Suit, ranks: list[int]) -> list[float]:
-    table = _SPADE_RISKS if suit is Suit.SPADES else _SIDE_RISKS
+    table = _SPADE_RISKS if suit is SPADES else _SIDE_RISKS
     return [table[min(place, 3)][rank - 2] for place, rank in enumerate(ranks)]

@@ -1,7 +1,8 @@
 """Playing a nil, covering a partner's, and attacking an opponent's."""
 
-from arena.sdk import Card, Suit
+from arena.sdk import Card
 
+from ..greedy import SPADES
 from .contract_play import cheapest, lead_to_lose
 from .exchange import most_dangerous
 from .position import Position
@@ -13,7 +14,7 @@ def play_nil(position: Position) -> Card:
         return lead_to_lose(position)
     if not losers:
         return position.winners[0 if position.to_play else -1]
-    if losers[-1].suit in (view.suit_led, Suit.SPADES):
+    if losers[-1].suit in (view.suit_led, SPADES):
         return losers[-1]
     return most_dangerous(sorted(losers))
 
@@ -27,7 +28,7 @@ def cover(position: Position) -> Card | None:
             # Best is a suit in which the partner can discard; next, the card with fewest above it.
             if count.is_void(position.partner, card.suit):
                 return 0.5, -card.rank
-            return -count.above(card) - 0.5 * (card.suit is Suit.SPADES), -card.rank
+            return -count.above(card) - 0.5 * (card.suit is SPADES), -card.rank
 
         return max(position.cards, key=shelter)
     if not winners or view.suit_led is None:

@@ -1,17 +1,19 @@
 """A turn to play, sorted out once for the tactics to share."""
 
-from arena.sdk import Card, Suit, View
+from arena.sdk import DECK, Card, Suit, View
 
-from ..greedy import strength
+from ..greedy import SPADES, strength
 from .counting import Count
+
+_STRENGTH = {card: strength(card) for card in DECK}.__getitem__
 
 
 class Position:
     def __init__(self, view: View) -> None:
         self.view = view
-        self.count = Count(view)
+        self._count: Count | None = None
         self.left, self.partner, self.right = (view.seat + 1) % 4, view.partner, (view.seat + 3) % 4
-        self.cards = sorted(view.legal, key=strength)
+        self.cards = sorted(view.legal, key=_STRENGTH)
         """The legal cards, weakest first, as are `winners` and `losers`."""
         self.winners: list[Card] = []
         self.losers: list[Card] = []
@@ -21,8 +23,14 @@ class Position:
             # `view.beats`, written out: it is asked of every card at every turn.
             best = view.winning.card
             for card in self.cards:
-                beats = card > best if card.suit is best.suit else card.suit is Suit.SPADES
+                beats = card > best if card.suit is best.suit else card.suit is SPADES
                 (self.winners if beats else self.losers).append(card)
+
+    @property
+    def count(self) -> Count:
+        """Made on first use: it is the dearest part of a turn, and many turns do without it."""
+        self._count = self._count or Count(self.view)
+        return self._count
 
     def on_nil(self, seat: int) -> bool:
         """Has this seat bid nil, and taken no trick yet?"""
