@@ -20,10 +20,10 @@ NO_BID = -1
 
 _SEED_SLOTS = {Question.BID: 13, Question.BLIND_NIL: 14, Question.PASS_CARDS: 15, Question.RETURN_CARDS: 15}
 _QUESTIONS = {
-    Question.BLIND_NIL: pb.Turn(blind_nil={}).SerializeToString(),
-    Question.PASS_CARDS: pb.Turn(pass_cards={}).SerializeToString(),
-    Question.RETURN_CARDS: pb.Turn(return_cards={}).SerializeToString(),
-    Question.BID: pb.Turn(bid={}).SerializeToString(),
+    Question.BLIND_NIL: pb.Turn(blind_nil=pb.BlindNilQuestion()).SerializeToString(),
+    Question.PASS_CARDS: pb.Turn(pass_cards=pb.PassQuestion()).SerializeToString(),
+    Question.RETURN_CARDS: pb.Turn(return_cards=pb.ReturnQuestion()).SerializeToString(),
+    Question.BID: pb.Turn(bid=pb.BidQuestion()).SerializeToString(),
 }
 
 

@@ -1,5 +1,6 @@
 """The generated messages, as `pb`, and the constants that both ends of the stream share."""
 
+from arena.limits import MAX_TABLES
 from arena.protocol.spades.v1 import spades_pb2 as pb
 
 __all__ = ["MAX_MESSAGE_BYTES", "MAX_TABLES", "METHOD", "REVISION", "SERVICE", "pb"]
@@ -8,5 +9,3 @@ SERVICE = "spades.v1.RefereeService"
 METHOD = "Play"
 REVISION = 1
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
-MAX_TABLES = 2048
-"""This many of the largest turns fit in one message."""

@@ -19,6 +19,12 @@ class LineUp(NamedTuple):
         north, east, south, west = players
         return LineUp((east, west), (north, south)) if leg else LineUp((north, south), (east, west))
 
+    @staticmethod
+    def parse(text: str) -> "LineUp":
+        """Reverses `str`, for the labels of a league's entries."""
+        (a, a_partner), (b, b_partner) = (side.split("+") for side in text.split(" vs "))
+        return LineUp((a, a_partner), (b, b_partner))
+
     def __str__(self) -> str:
         """In a league this text picks the match's deals, so it can never change."""
         return f"{'+'.join(self.a)} vs {'+'.join(self.b)}"

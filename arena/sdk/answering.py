@@ -118,7 +118,7 @@ def checked_move(question: Question, move: Any) -> Any:
 
 def _write_move(answer: pb.Answer, question: Question, move: Any) -> None:
     if question is PLAY:
-        answer.card = move if type(move) is Card else checked_move(question, move)
+        answer.card = checked_move(question, move)
     elif question is Question.BID:
         answer.bid = checked_move(question, move)
     elif question is Question.BLIND_NIL:

@@ -1,0 +1,81 @@
+"""Docker or Podman, through its command line."""
+
+import functools
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+
+from arena.errors import InputError, MachineError
+
+ENGINES = ("docker", "podman")
+_PATIENCE_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    name: str
+    is_podman: bool
+
+    def attempt(
+        self, *arguments: str, patience: float | None = _PATIENCE_SECONDS
+    ) -> subprocess.CompletedProcess[str]:
+        return _attempt(self.name, arguments, patience)
+
+    def call(self, *arguments: str, patience: float | None = _PATIENCE_SECONDS) -> str:
+        """Its standard output. A failure is the engine's."""
+        done = self.attempt(*arguments, patience=patience)
+        if done.returncode:
+            raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(done.stderr)}")
+        return done.stdout.strip()
+
+    def require_running(self) -> None:
+        """After a failure that could be the user's, tells whether it was the engine's."""
+        self.call("version")
+
+
+def find_engine() -> Engine:
+    """The one that `ARENA_ENGINE` names, or else the first that answers."""
+    chosen = os.environ.get("ARENA_ENGINE")
+    if chosen and chosen not in ENGINES:
+        raise InputError(f"ARENA_ENGINE is '{chosen}', but must be docker or podman")
+    return _first_that_answers((chosen,) if chosen else ENGINES)
+
+
+@functools.cache
+def _first_that_answers(names: tuple[str, ...]) -> Engine:
+    problems = []
+    for name in names:
+        if not shutil.which(name):
+            problems.append(f"{name} is not installed")
+        elif (done := _attempt(name, ("version",), _PATIENCE_SECONDS)).returncode:
+            problems.append(f"{name} says: {last_line(done.stderr)}")
+        else:
+            # A `docker` command can be Podman under another name.
+            return Engine(name, is_podman=name == "podman" or "Podman" in done.stdout.partition("\n")[0])
+    raise MachineError(
+        f"the sandbox needs Docker or Podman, but {', and '.join(problems)}. "
+        "Install or start one; or, for code that you trust, submit a file or folder with --trusted"
+    )
+
+
+def last_line(text: str) -> str:
+    lines = [line for line in text.strip().splitlines() if line.strip() and "--help" not in line]
+    return lines[-1].strip()[:400] if lines else "it gave no reason"
+
+
+def _attempt(
+    name: str, arguments: tuple[str, ...], patience: float | None
+) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            [name, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=patience,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise MachineError(f"`{name} {arguments[0]}` did not answer within {patience} s") from None

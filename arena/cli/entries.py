@@ -1,0 +1,71 @@
+"""Entering bots in a league, and taking them out."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+commands = typer.Typer()
+
+
+@commands.command()
+def submit(
+    context: typer.Context,
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A Python file, a folder, an image, or an archive from `docker save`."
+        ),
+    ],
+    name: Annotated[
+        str | None, typer.Option(metavar="N", help="Its name in the league. [default: from SOURCE]")
+    ] = None,
+    trusted: Annotated[
+        bool,
+        typer.Option(
+            "--trusted", help="Run it as a local process, with no sandbox. It can read the league's secret."
+        ),
+    ] = False,
+    build_args: options.BuildArgs = None,
+    format_: options.Format = "table",
+) -> None:
+    """Check a bot, then enter it as that name's next version."""
+    from arena.league.submit import submit
+    from arena.report.entries import say_submitted
+
+    submitted = submit(options.league_folder(context), source, name, trusted, build_args or ())
+    say_submitted(source, submitted, as_json=format_ == "json")
+    if submitted.entry is None:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def bots(context: typer.Context, format_: options.Format = "table") -> None:
+    """List the league's entries and their versions."""
+    from arena.league.opening import open_league
+    from arena.report.entries import entries_json, say_entries
+    from arena.report.terminal import say_json
+    from arena.store.entries import all_entries
+
+    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
+        entries = all_entries(session)
+    if format_ == "json":
+        say_json({"entries": entries_json(entries)})
+    else:
+        say_entries(entries)
+
+
+@commands.command()
+def retire(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Take a bot out of play and out of the ratings."""
+    from arena.league.entries import retire
+    from arena.league.opening import open_league
+    from arena.report.publish import publish
+    from arena.report.terminal import say
+
+    with open_league(options.league_folder(context)) as league:
+        entry = retire(league, name)
+        if league.published.exists():
+            publish(league)
+    say(f"{entry.label} is retired. Its games are kept, and `arena submit {entry.name}` brings it back.")

@@ -1,0 +1,112 @@
+"""Starting a league, running it and reading its results."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from arena.cli import options
+from arena.limits import DEFAULT_TABLES
+
+if TYPE_CHECKING:
+    from arena.league.table import LeagueTable
+
+commands = typer.Typer()
+
+_TableFormat = Annotated[
+    Literal["table", "json", "csv", "markdown"], typer.Option("--format", help="How to print the table.")
+]
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    rules: options.Preset = None,
+    target: options.Target = None,
+    max_hands: options.MaxHands = None,
+    partnerships: options.Partnerships = None,
+    name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
+    reference_bots: Annotated[bool, typer.Option(help="Enter the four reference bots.")] = True,
+) -> None:
+    """Start a league, with a commented league.toml."""
+    from arena.league.opening import init_league
+    from arena.report.terminal import say
+
+    folder = options.league_folder(context)
+    changes = {"name": name, "reference_bots": reference_bots, "partnerships": partnerships}
+    init_league(
+        folder, changes | {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    )
+    say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
+
+
+@commands.command()
+def run_league(
+    context: typer.Context,
+    boards: options.Boards = None,
+    seed: options.Seed = None,
+    rules: options.Preset = None,
+    target: options.Target = None,
+    max_hands: options.MaxHands = None,
+    partnerships: options.Partnerships = None,
+    move_ms: options.MoveMs = None,
+    reserve_ms: options.ReserveMs = None,
+    jobs: options.Jobs = None,
+    tables: options.Tables = DEFAULT_TABLES,
+    format_: _TableFormat = "table",
+) -> None:
+    """Play what is missing, rate it and publish the standings.
+
+    Options for the rules, the partnerships and the clock are saved to league.toml.
+    """
+    from arena.league.run import RunOptions, prepared
+    from arena.matches.pool import all_cores
+    from arena.report.publish import publish
+    from arena.report.run import play_with_progress
+
+    changes = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
+    run = RunOptions(jobs or all_cores(), tables, boards, seed, changes)
+    with prepared(options.league_folder(context), run) as (league, plan):
+        play_with_progress(league, plan, run)
+        _print_table(publish(league), format_, crosstable=False)
+
+
+@commands.command()
+def leaderboard(
+    context: typer.Context,
+    crosstable: Annotated[bool, typer.Option("--crosstable", help="Each bot against each other.")] = False,
+    format_: _TableFormat = "table",
+) -> None:
+    """Show the standings."""
+    from arena.league.opening import open_league
+    from arena.league.table import read_table
+
+    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
+        _print_table(read_table(session, league.settings), format_, crosstable)
+
+
+@commands.command()
+def export(context: typer.Context) -> None:
+    """Write every game to standard output, as JSON Lines."""
+    from arena.league.opening import open_league
+    from arena.records.json_lines import game_line
+    from arena.store.games import all_games
+
+    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
+        sys.stdout.writelines(map(game_line, all_games(session)))
+
+
+def _print_table(table: "LeagueTable", format_: str, crosstable: bool) -> None:
+    from arena.report import leaderboard as report
+    from arena.report.terminal import say_json
+
+    match format_:
+        case "json":
+            say_json(report.leaderboard_json(table, crosstable))
+        case "csv":
+            sys.stdout.write(report.leaderboard_csv(table, crosstable))
+        case "markdown":
+            sys.stdout.write(report.leaderboard_markdown(table, crosstable))
+        case _:
+            report.say_leaderboard(table, crosstable)

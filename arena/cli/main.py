@@ -1,0 +1,92 @@
+"""The entry point: the list of commands, and how a failure reaches the user."""
+
+import errno
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import authoring, entries, league, matches
+from arena.errors import ArenaError, InputError, MachineError
+from arena.text import one_line, printable
+
+_INTERRUPTED = 130
+_BAD_PATH = (
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.EEXIST,
+    errno.EACCES,
+    errno.ENAMETOOLONG,
+    errno.ELOOP,
+)
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for commands in (
+    league.commands,
+    entries.commands,
+    matches.commands,
+    authoring.commands,
+):
+    app.add_typer(commands)
+
+
+@app.callback(invoke_without_command=True)
+def arena(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The league's folder.")] = Path(),
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Spades Arena: play, compare and rank Spades programs.
+
+    A BOT is a reference bot (random, greedy, careful, tactician), an entry (ada, ada@2), your own code
+    (./bot.py, ./mybot/), an image (docker://IMAGE), or attach.
+    """
+    context.obj = folder
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"spades-arena {installed('spades-arena')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", newline="\n")
+    try:
+        status = app(standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        status = _INTERRUPTED
+    except typer.TyperException as error:
+        status = _report(InputError(error.format_message()))
+    except ArenaError as error:
+        status = _report(error)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader, such as `head`, is done.
+        status = 0
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        status = _report(InputError(problem) if error.errno in _BAD_PATH else MachineError(problem))
+    except Exception as error:
+        import traceback
+
+        status = _report(
+            MachineError(f"the arena has a bug; please report this: {error!r}", traceback.format_exc())
+        )
+    sys.exit(status)
+
+
+def _report(error: ArenaError) -> int:
+    if error.details:
+        print(printable(error.details.rstrip()), file=sys.stderr)
+    print(f"error: {one_line(str(error))}", file=sys.stderr)
+    return error.exit_status

@@ -1,0 +1,52 @@
+"""Where a league keeps its files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.config_file import read_text
+from arena.errors import InputError
+from arena.files import write_whole
+from arena.league.settings import TEMPLATE, Settings, changed
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: Path
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "league.toml"
+
+    @property
+    def private(self) -> Path:
+        return self.path / ".arena"
+
+    @property
+    def database(self) -> Path:
+        return self.private / "league.db"
+
+    @property
+    def shelf(self) -> Path:
+        return self.private.absolute() / "bots"
+
+    def log_file(self, label: str) -> Path:
+        return self.private / "logs" / f"{label}.log"
+
+    @property
+    def has_league(self) -> bool:
+        return self.settings_file.exists() or self.database.exists()
+
+    def read_settings(self, changes: Mapping[str, object] | None = None) -> tuple[str, Settings]:
+        """The text of `league.toml` with these changes, and its meaning. With no league, the defaults."""
+        if self.database.exists() and not self.settings_file.exists():
+            raise InputError(
+                f"{self.settings_file} is missing; restore it, or write a new one with `arena init`"
+            )
+        text = read_text(self.settings_file) if self.has_league else TEMPLATE
+        return changed(text, changes or {}, str(self.settings_file))
+
+    def make_private(self) -> None:
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (ignore := self.private / ".gitignore").exists():
+            write_whole(ignore, "*\n")

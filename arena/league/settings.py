@@ -1,0 +1,132 @@
+"""`league.toml`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self, TypeAlias
+
+import tomlkit
+from pydantic import AfterValidator, Field, model_validator
+
+from arena.bots.sandbox import Sandbox
+from arena.config_file import Section, parse_config
+from arena.league.names import checked_name
+from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
+from arena.referee.clock import Clock
+from arena.rules.ruleset import (
+    MAX_BONUS,
+    MAX_HANDS,
+    MAX_TARGET,
+    PRESETS,
+    BiddingOrder,
+    FirstTrick,
+    Rules,
+    SpadesBrokenBy,
+)
+
+Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
+
+
+_Name = Annotated[str, AfterValidator(checked_name)]
+_CLOCK = Clock()
+
+
+class RulesSection(Section):
+    preset: Literal["classic", "low-club"] = "classic"
+    target: Annotated[int, Field(ge=1, le=MAX_TARGET)] | None = None
+    max_hands: Annotated[int, Field(ge=1, le=MAX_HANDS)] | None = None
+    bidding_order: BiddingOrder | None = None
+    nil_bonus: Annotated[int, Field(ge=0, le=MAX_BONUS)] | None = None
+    nil_tricks_count: bool | None = None
+    blind_nil: bool | None = None
+    blind_nil_bonus: Annotated[int, Field(ge=0, le=MAX_BONUS)] | None = None
+    first_trick: FirstTrick | None = None
+    spades_broken_by: SpadesBrokenBy | None = None
+
+    def resolved(self) -> Rules:
+        return PRESETS[self.preset].adjusted(**self.model_dump(exclude={"preset"}, exclude_none=True))
+
+    def to_check(self) -> dict[str, Rules]:
+        """What a bot must play to get in: both presets, and the league's own rules if they differ."""
+        own = self.resolved()
+        return PRESETS if own in PRESETS.values() else {**PRESETS, "this league's": own}
+
+
+class ClockSection(Section):
+    move_ms: Annotated[int, Field(ge=1, le=MAX_MS)] = _CLOCK.move_ms
+    reserve_ms: Annotated[int, Field(ge=0, le=MAX_MS)] = _CLOCK.reserve_ms
+    start_ms: Annotated[int, Field(ge=1, le=MAX_MS)] = _CLOCK.start_ms
+
+    def resolved(self) -> Clock:
+        return Clock(**self.model_dump())
+
+
+class Settings(Section):
+    name: _Name = "local"
+    boards: Annotated[int, Field(ge=1, le=MAX_BOARDS)] = DEFAULT_BOARDS
+    reference_bots: bool = True
+    partnerships: Partnerships = "twins"
+    teams: list[Annotated[list[_Name], Field(min_length=2, max_length=2)]] = []  # noqa: RUF012 (pydantic copies it)
+    rules: RulesSection = RulesSection()
+    clock: ClockSection = ClockSection()
+    sandbox: Sandbox = Sandbox()
+
+    @model_validator(mode="after")
+    def _teams_make_sense(self) -> Self:
+        seen = set()
+        for team in self.teams:
+            if frozenset(team) in seen:
+                raise ValueError(f"'teams' lists {' and '.join(team)} twice")
+            seen.add(frozenset(team))
+        return self
+
+
+_SANDBOX = Sandbox()
+TEMPLATE = f"""\
+# Standings are written to leaderboards/NAME/.
+name = "local"
+
+# For each match. A board is two games on the same deals, with the partnerships swapped.
+boards = {DEFAULT_BOARDS}
+
+# Enter random, greedy, careful and tactician. Once they are in, `arena retire` takes one out.
+reference_bots = true
+
+# "twins": every two bots meet, each partnered by a copy of itself. Use this for strangers' bots.
+# "mixed": every bot partners every other. It needs four or more.
+# "teams": every two of the partnerships in `teams` meet.
+partnerships = "twins"
+# teams = [["tactician", "random"], ["careful", "greedy"]]
+
+# The rules and the clock cannot change once the league has games.
+[rules]
+preset = "classic"  # or "low-club"
+# Any rule can be overridden, for example:
+# target = 500
+# max_hands = 50
+
+[clock]
+move_ms = {_CLOCK.move_ms}  # for each turn
+reserve_ms = {_CLOCK.reserve_ms}  # spare time, refilled by time saved
+start_ms = {_CLOCK.start_ms}  # for a bot to start and connect
+
+# The limits on each container.
+[sandbox]
+memory_mb = {_SANDBOX.memory_mb}
+cpus = {_SANDBOX.cpus}
+processes = {_SANDBOX.processes}  # threads count too
+scratch_mb = {_SANDBOX.scratch_mb}  # /tmp, the only place that a bot can write
+image_mb = {_SANDBOX.image_mb}
+engine_flags = []  # for example ["--gpus=all"]
+"""
+
+
+def changed(text: str, changes: Mapping[str, object], where: str) -> tuple[str, Settings]:
+    """The file's text with some keys set, such as `clock.move_ms`, and its comments kept. `None` is no change."""
+    settings = parse_config(text, Settings, where)
+    if wanted := {key: value for key, value in changes.items() if value is not None}:
+        document = tomlkit.parse(text)
+        for key, value in wanted.items():
+            table, _, name = key.rpartition(".")
+            (document.setdefault(table, tomlkit.table()) if table else document)[name] = value
+        text = tomlkit.dumps(document)
+        settings = parse_config(text, Settings, where)
+    return text, settings

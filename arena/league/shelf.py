@@ -1,0 +1,45 @@
+"""Where an entry's pinned content is kept, and making it ready to play.
+
+A trusted entry's folder has `source/`, and `built/` if it has a build step. An image's has `image.tar`.
+"""
+
+import shutil
+from pathlib import Path
+from typing import cast
+
+from arena.bots.folder import build, local_program, read_manifest
+from arena.bots.program import ImageProgram, Program, Transport
+from arena.bots.reference import reference_program
+from arena.errors import InputError, MachineError
+from arena.league.reference_entries import reference_digest
+from arena.store.tables import Entry
+
+SOURCE = "source"
+ARCHIVE = "image.tar"
+
+
+def entry_program(shelf: Path, entry: Entry) -> Program:
+    if entry.kind == "reference":
+        if entry.digest != reference_digest(entry.location):
+            raise InputError(
+                f"this arena has another version of {entry.location} than {entry.label}; name it without @"
+            )
+        return reference_program(entry.location)
+    kept = shelf / entry.location
+    if entry.kind == "image":
+        return ImageProgram(entry.digest, cast(Transport, entry.transport), kept / ARCHIVE)
+    if not (kept / SOURCE).is_dir():
+        raise MachineError(f"the files of {entry.label} are missing from {kept}; restore them, or retire it")
+    return local_program(_built(kept, entry.name))
+
+
+def _built(kept: Path, shown_as: str) -> Path:
+    if not read_manifest(kept / SOURCE).build:
+        return kept / SOURCE
+    built, done = kept / "built", kept / "built.done"
+    if not done.exists():
+        shutil.rmtree(built, ignore_errors=True)
+        shutil.copytree(kept / SOURCE, built)
+        build(built, shown_as)
+        done.touch()
+    return built

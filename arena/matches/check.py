@@ -1,0 +1,144 @@
+"""Putting a bot through every kind of turn."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from arena.bots.launcher import Launcher
+from arena.bots.leftovers import Owner
+from arena.bots.program import AttachedProgram, Program
+from arena.bots.sandbox import Sandbox
+from arena.matches.positions import Exercise, exercises
+from arena.protocol.turns import TurnWriter, read_turn
+from arena.referee.answers import make_answer
+from arena.referee.clock import Clock
+from arena.referee.conduct import MoveTime
+from arena.referee.conversation import Conversation
+from arena.referee.player import Failure, PlayerFailedError
+from arena.referee.table import TableIds
+from arena.rules.game import PlayedHand
+from arena.rules.hand import Question
+from arena.rules.ruleset import Rules
+from arena.rules.seats import SEATS
+from arena.sdk.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    failure: Failure
+    rules_name: str
+    turns_in_request: int = 0
+    exercise: str | None = None
+    view: View | None = None
+    """The turn to blame, where one is known."""
+
+
+@dataclass
+class CheckReport:
+    """The check stops at the first `problem`."""
+
+    problem: Problem | None = None
+    questions: Counter[Question] = field(default_factory=Counter)
+    start_seconds: float = 0.0
+    max_tables: int = 0
+    move_times: dict[bool, MoveTime] = field(default_factory=lambda: {False: MoveTime(), True: MoveTime()})
+    """By whether the turns were batched."""
+    repeatable: bool | None = None
+
+
+def check_bot(
+    program: Program, rule_sets: Mapping[str, Rules], clock: Clock, sandbox: Sandbox
+) -> CheckReport:
+    """Each rule set is played twice, by two processes: one turn to a request, and then batched."""
+    report = CheckReport()
+    repeatable = True
+    try:
+        for name, rules in rule_sets.items():
+            with Launcher(rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
+                trial = _Trial(report, name, rules, clock)
+                trial.start(launcher, program)
+                singly = trial.play(batched=False)
+                if not isinstance(program, AttachedProgram):
+                    launcher.dismiss("bot")
+                    trial.start(launcher, program)
+                repeatable &= trial.play(batched=True) == singly
+    except _ProblemError as error:
+        report.problem = error.problem
+    else:
+        report.repeatable = repeatable
+    return report
+
+
+class _ProblemError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class _Drill:
+    """An exercise in progress, always at the bot's turn unless it is `over`."""
+
+    def __init__(self, exercise: Exercise, rules: Rules, table: int) -> None:
+        self.exercise = exercise
+        self.table = table
+        self.game = exercise.start(rules)
+        self.turn = TurnWriter(self.game, exercise.board.turn_seeds, [table for _ in SEATS]).turn
+        self.play_others()
+
+    @property
+    def over(self) -> bool:
+        return bool(self.game.ending) or len(self.game.history) >= self.exercise.hands
+
+    def play_others(self) -> None:
+        game = self.game
+        while not self.over and (game.hand.seat != self.exercise.seat or len(game.hand.legal) == 1):
+            game.make(self.exercise.stand_in(game.hand))
+
+
+class _Trial:
+    def __init__(self, report: CheckReport, rules_name: str, rules: Rules, clock: Clock) -> None:
+        self._report = report
+        self._rules_name = rules_name
+        self._rules = rules
+        self._clock = clock
+        self._ids = TableIds()
+
+    def start(self, launcher: Launcher, program: Program) -> None:
+        try:
+            bot = launcher.launch("bot", program)
+        except PlayerFailedError as error:
+            raise _ProblemError(Problem(error.failure, self._rules_name)) from None
+        self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
+        self._report.max_tables = bot.max_tables
+        self._talk = Conversation(bot, self._clock, self._clock.reserve_ms / 1000)
+
+    def play(self, batched: bool) -> list[list[PlayedHand]]:
+        drills = [_Drill(exercise, self._rules, self._ids.take()) for exercise in exercises(self._rules)]
+        tables = self._report.max_tables if batched else 1
+        while open_drills := [drill for drill in drills if not drill.over][:tables]:
+            self._ask(open_drills, batched)
+        return [drill.game.history for drill in drills]
+
+    def _ask(self, drills: Sequence[_Drill], batched: bool) -> None:
+        turns = [drill.turn() for drill in drills]
+        try:
+            answers, time = self._talk.ask([drill.table for drill in drills], turns)
+        except PlayerFailedError as error:
+            raise self._problem(error.failure, len(drills), drills[0] if len(drills) == 1 else None) from None
+        self._report.move_times[batched] = self._report.move_times[batched].plus(time)
+        for drill, answer in zip(drills, answers, strict=True):
+            hand = drill.game.hand
+            self._report.questions[hand.question] += 1
+            if answer.HasField("blind_nil") and drill.exercise.blind_nil_seat is not None:
+                answer.blind_nil = hand.seat == drill.exercise.blind_nil_seat
+            if failure := make_answer(drill.game, answer):
+                output = failure.output or self._talk.player.output()
+                raise self._problem(failure._replace(output=output), len(drills), drill)
+            drill.play_others()
+            if drill.over:
+                self._talk.leave(drill.table)
+
+    def _problem(self, failure: Failure, turns: int, drill: _Drill | None) -> _ProblemError:
+        if drill is None:
+            return _ProblemError(Problem(failure, self._rules_name, turns))
+        view = View(read_turn(drill.turn()), self._rules)
+        return _ProblemError(Problem(failure, self._rules_name, turns, drill.exercise.name, view))

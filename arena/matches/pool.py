@@ -1,0 +1,130 @@
+"""Playing units on this machine's cores."""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from arena.bots.engine import Engine, find_engine
+from arena.bots.leftovers import Owner, remove_leftovers
+from arena.errors import ArenaError, MachineError
+from arena.matches.work import Results, Unit
+from arena.records.line_up import LineUp
+
+MAX_TRIES = 3
+
+_Message: TypeAlias = Results | ArenaError | None
+"""From a worker. `None` ends a unit."""
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass
+class Job:
+    """A unit, and how far it has got."""
+
+    unit: Unit
+    failed_tries: int = 0
+    played: defaultdict[LineUp, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+    def note(self, results: Results) -> None:
+        self.played[results.line_up].update(first.board for first, _ in results.boards)
+
+    def again(self, error: ArenaError) -> "Job":
+        """What is left, for new processes to play. A failure that keeps coming back is raised."""
+        failed_tries = 1 if any(self.played.values()) else self.failed_tries + 1
+        if failed_tries >= MAX_TRIES or not isinstance(error, MachineError):
+            raise error
+        return Job(self.unit.without(self.played), failed_tries)
+
+
+def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Results, None, None]:
+    """Results as they come. However this ends, closing the generator leaves nothing running.
+
+    Stopping is the same as crashing: the workers are killed, and their leftovers removed.
+    """
+    unstarted = map(Job, units)
+    retries: deque[Job] = deque()
+    # Bounded, so that workers wait when the store is behind.
+    messages: queue.Queue[tuple[_Worker, _Message]] = queue.Queue(maxsize=4 * jobs)
+    busy: dict[_Worker, Job] = {}
+    idle: list[_Worker] = []
+    engine: Engine | None = None
+    try:
+        while True:
+            while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
+                if job.unit.has_containers:
+                    engine = find_engine()
+                worker = idle.pop() if idle else _Worker(owner.new_worker(), messages.put)
+                busy[worker] = job
+                worker.send(job.unit)
+            if not busy:
+                return
+            worker, message = messages.get()
+            if worker not in busy:
+                worker.kill()
+                idle = [other for other in idle if other is not worker]
+            elif isinstance(message, Results):
+                busy[worker].note(message)
+                yield message
+            elif message is None:
+                del busy[worker]
+                idle.append(worker)
+            else:
+                worker.kill()
+                remove_leftovers(worker.owner, engine)
+                retries.append(busy.pop(worker).again(message))
+    finally:
+        for worker in (*busy, *idle):
+            worker.kill()
+        remove_leftovers(owner, engine)
+
+
+class _Worker:
+    def __init__(self, owner: Owner, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
+        self.owner = owner
+        # In a session of its own, so that Ctrl-C reaches the coordinator alone.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "arena.matches.worker", owner.league, owner.worker],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **owner.environment()},
+            start_new_session=True,
+        )
+        threading.Thread(target=self._listen, args=(report,), daemon=True).start()
+
+    def send(self, unit: Unit) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):  # `_listen` reports its death.
+            pickle.dump(unit, self._process.stdin)
+            self._process.stdin.flush()
+
+    def kill(self) -> None:
+        assert self._process.stdin
+        self._process.kill()
+        self._process.wait()
+        with contextlib.suppress(BrokenPipeError):
+            self._process.stdin.close()
+
+    def _listen(self, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
+        assert self._process.stdout
+        with self._process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                report((self, pickle.load(results)))
+        report(
+            (
+                self,
+                MachineError(
+                    f"a worker died (status {self._process.wait()}); is the machine short of memory?"
+                ),
+            )
+        )

@@ -1,0 +1,31 @@
+"""The running result of a match, from side A."""
+
+from dataclasses import dataclass, field
+
+from arena.ratings.outcomes import Outcomes
+from arena.records.line_up import side_of
+from arena.records.record import Fault, PlayedBoard
+from arena.rules.seats import partnership_of
+
+
+@dataclass(frozen=True, slots=True)
+class Forfeit:
+    game: str
+    side: str
+    bot: str
+    fault: Fault
+
+
+@dataclass
+class MatchScore:
+    outcomes: Outcomes = field(default_factory=Outcomes)
+    hands_played: int = 0
+    forfeits: list[Forfeit] = field(default_factory=list)
+
+    def add(self, board: PlayedBoard) -> None:
+        self.outcomes.add_board([game.half_points for game in board])
+        for game in board:
+            self.hands_played += game.hands_played
+            if fault := game.fault:
+                side = "ab"[side_of(partnership_of(fault.seat), game.leg)]
+                self.forfeits.append(Forfeit(game.id, side, game.players[fault.seat], fault))

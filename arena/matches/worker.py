@@ -1,0 +1,58 @@
+"""A worker process: pickled units in on standard input, pickled results out on standard output."""
+
+import os
+import pickle
+import queue
+import sys
+import threading
+import traceback
+
+from arena.bots.engine import find_engine
+from arena.bots.leftovers import Owner, remove_leftovers
+from arena.errors import ArenaError, MachineError
+from arena.matches.unit import play_unit
+from arena.matches.work import Unit
+
+
+def main() -> None:
+    owner = Owner(*sys.argv[1:])
+    units: queue.SimpleQueue[Unit] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(owner, units), daemon=True).start()
+    while True:
+        unit = units.get()
+        try:
+            for results in play_unit(unit, owner):
+                _send(results)
+            _send(None)
+        except BrokenPipeError:
+            pass  # The coordinator has gone, and `_listen` is about to see it.
+        except ArenaError as error:
+            _send(error)
+        except OSError as error:
+            _send(MachineError(f"a worker failed: {error}"))
+        except Exception as error:
+            _send(MachineError(f"a worker failed: {error!r}", traceback.format_exc()))
+
+
+def _listen(owner: Owner, units: "queue.SimpleQueue[Unit]") -> None:
+    has_containers = False
+    try:
+        while True:
+            unit: Unit = pickle.load(sys.stdin.buffer)
+            has_containers |= unit.has_containers
+            units.put(unit)
+    except (EOFError, pickle.UnpicklingError):
+        # The coordinator was killed. A second pass catches a bot that was started during the first.
+        for _ in range(2):
+            remove_leftovers(owner, find_engine() if has_containers else None)
+    finally:
+        os._exit(0)
+
+
+def _send(message: object) -> None:
+    pickle.dump(message, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

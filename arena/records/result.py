@@ -1,0 +1,19 @@
+"""All that a table or a rating needs to know of a game."""
+
+from typing import NamedTuple, TypeAlias
+
+from arena.records.record import PlayedBoard
+
+
+class GameResult(NamedTuple):
+    winner: int | None
+    fault_seat: int | None
+
+
+BoardResult: TypeAlias = tuple[GameResult, GameResult]
+"""By leg."""
+
+
+def board_result(board: PlayedBoard) -> BoardResult:
+    first, second = (GameResult(game.winner, game.fault.seat if game.fault else None) for game in board)
+    return first, second

@@ -1,0 +1,34 @@
+"""Putting a bot's answer to the rules."""
+
+from arena.protocol.wire import pb
+from arena.referee.player import Failure
+from arena.rules.game import Game
+from arena.rules.hand import IllegalMoveError, Question
+
+_ERROR_CHARACTERS = 2000
+_FIELD_FOR = {
+    Question.BLIND_NIL: "blind_nil",
+    Question.PASS_CARDS: "cards",
+    Question.RETURN_CARDS: "cards",
+    Question.BID: "bid",
+    Question.PLAY: "card",
+}
+
+
+def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
+    """Make the move, or say why there is none. A failure leaves the game as it was."""
+    if isinstance(answer, Failure):
+        return answer
+    given, wanted = answer.WhichOneof("move"), _FIELD_FOR[game.hand.question]
+    if given == wanted:
+        try:
+            game.make(answer.cards.cards if given == "cards" else getattr(answer, wanted))
+        except IllegalMoveError as error:
+            return Failure("illegal", str(error))
+        return None
+    if given == "error":
+        text = answer.error.text[-_ERROR_CHARACTERS:].strip()
+        last_line = text.rpartition("\n")[2][:300] or "it gave no reason"
+        return Failure("crash", f"failed when asked `{game.hand.question}`: {last_line}", text)
+    gave = f"`{given}`" if given else "no move"
+    return Failure("protocol", f"answered `{game.hand.question}` with {gave}, where `{wanted}` was due")

@@ -1,0 +1,54 @@
+"""Requests and replies with one process, on the clock."""
+
+from collections.abc import Sequence
+
+from arena.protocol.turns import request_message
+from arena.protocol.wire import pb
+from arena.referee.clock import Clock
+from arena.referee.conduct import MoveTime
+from arena.referee.player import Player
+from arena.text import counted
+
+_LONGEST_TIME_LEFT_MS = 2**31 - 1
+
+
+class Conversation:
+    """It is over once `ask` has raised `PlayerFailedError`."""
+
+    def __init__(self, player: Player, clock: Clock, reserve: float) -> None:
+        self.player = player
+        self.reserve = reserve
+        """In seconds."""
+        self.requests = 0
+        self._clock = clock
+        self._finished_tables: list[int] = []
+
+    def leave(self, table: int) -> None:
+        self._finished_tables.append(table)
+
+    def ask(self, tables: Sequence[int], turns: Sequence[bytes]) -> tuple[list[pb.Answer], MoveTime]:
+        """The answers, in the order of the turns."""
+        player, allowed = self.player, self._clock.seconds_for(len(turns)) + self.reserve
+        self.requests += 1
+        header = pb.Request(id=self.requests, finished_tables=self._finished_tables)
+        if self._clock.running:
+            header.time_left_ms = min(round(allowed * 1000), _LONGEST_TIME_LEFT_MS)
+        self._finished_tables = []
+
+        reply, spent = player.ask(request_message(header, turns), allowed)
+        if reply.request_id != self.requests:
+            raise player.fail(
+                "protocol", f"replied to request {reply.request_id} when request {self.requests} was open"
+            )
+        if len(reply.answers) != len(turns):
+            raise player.fail(
+                "protocol", f"gave {counted(len(reply.answers), 'answer')} to {counted(len(turns), 'turn')}"
+            )
+        by_table = {answer.table: answer for answer in reply.answers}
+        try:
+            answers = [by_table[table] for table in tables]
+        except KeyError:
+            raise player.fail("protocol", "answered for another table: copy `table` from the turn") from None
+
+        self.reserve = min(self._clock.reserve_ms / 1000, max(0.0, allowed - spent))
+        return answers, MoveTime(len(turns), spent, spent / len(turns))

@@ -1,0 +1,54 @@
+"""The result of a one-off match."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from arena.matches.score import Forfeit, MatchScore
+from arena.ratings.intervals import interval
+from arena.report.figures import is_too_close, outcomes_json, percent, percent_range
+from arena.report.terminal import indented, note, say
+from arena.rules.ruleset import Rules
+from arena.text import counted, one_line
+
+
+def match_json(
+    bots: Sequence[str], partner: str | None, seed: str, rules: Rules, score: MatchScore
+) -> dict[str, object]:
+    return {
+        "bots": list(bots),
+        "partner": partner,
+        "seed": seed,
+        "rules": asdict(rules),
+        "boards": score.outcomes.boards,
+        "hands_played": score.hands_played,
+        **outcomes_json(score.outcomes),
+        "forfeits": [
+            {"game": each.game, "side": each.side, "bot": each.bot, "kind": each.fault.kind}
+            for each in score.forfeits
+        ],
+    }
+
+
+def say_match(bots: Sequence[str], score: MatchScore) -> None:
+    outcomes, (a, b) = score.outcomes, bots
+    bounds = interval(outcomes)
+    say(
+        f"{a} against {b}: {counted(outcomes.boards, 'board')}, {counted(outcomes.games, 'game')}, {counted(score.hands_played, 'hand')}"
+    )
+    say(
+        f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: {percent(outcomes.win_rate)} (95% interval {percent_range(bounds)})"
+    )
+    say("Too close to call." if is_too_close(bounds) else f"{a if bounds[0] > 0.5 else b} is stronger.")
+
+
+def note_forfeits(forfeits: Sequence[Forfeit]) -> None:
+    """The first of each kind for each bot, with the end of its output."""
+    counts = Counter((each.bot, each.fault.kind) for each in forfeits)
+    for each in forfeits:
+        if count := counts.pop((each.bot, each.fault.kind), 0):
+            note(f"{each.bot} forfeits game {each.game}: it {one_line(each.fault.reason)}.")
+            if each.fault.output.strip():
+                note(indented(each.fault.output))
+            if count > 1:
+                note(f"{each.bot} has {counted(count - 1, 'more forfeit')} of this kind ({each.fault.kind}).")

@@ -1,0 +1,108 @@
+"""Storing games, and reading them back."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import insert
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, func, select
+
+from arena.errors import MachineError
+from arena.records.line_up import LineUp
+from arena.records.record import Fault, GameRecord, PlayedBoard, game_id
+from arena.records.result import GameResult
+from arena.referee.conduct import MoveTime
+from arena.rules.ruleset import Rules
+from arena.store.entries import league_row
+from arena.store.matches import add_move_times, add_to_totals, match_row, stored_matches
+from arena.store.tables import FaultRow, Game, Match
+
+_ROWS_AT_A_TIME = 1000
+
+
+def add_boards(
+    session: Session, line_up: LineUp, boards: Sequence[PlayedBoard], times: Mapping[str, MoveTime]
+) -> int:
+    """Returns how many were new. A board that arrives twice counts once."""
+    match = match_row(session, line_up)
+    add_move_times(session, match, times)
+    new = {board[0].board: board for board in boards}
+    for number in stored_boards(session, match, range(min(new, default=0), max(new, default=-1) + 1)):
+        new.pop(number, None)
+    add_to_totals(match, new.values())
+    games = [game for board in new.values() for game in board]
+    if games:
+        session.connection().execute(insert(Game), [_key(match, game) | _columns(game) for game in games])
+    faults = [
+        _key(match, game) | {"bot": game.players[fault.seat], "reason": fault.reason, "output": fault.output}
+        for game in games
+        if (fault := game.fault)
+    ]
+    if faults:
+        session.connection().execute(insert(FaultRow), faults)
+    return len(new)
+
+
+def stored_boards(session: Session, match: Match, among: range) -> Sequence[int]:
+    return session.exec(select(Game.board).where(*_boards(match, among))).all()
+
+
+def count_boards(session: Session, match: Match, among: range) -> int:
+    return session.exec(select(func.count()).where(*_boards(match, among))).one()
+
+
+def all_games(session: Session) -> Iterator[GameRecord]:
+    """In the export's order: by line-up, then board, then leg."""
+    for match in stored_matches(session).values():
+        yield from games_of(session, match)
+
+
+def games_of(session: Session, match: Match, board: int | None = None) -> Iterator[GameRecord]:
+    """A match's games in order, or one board's."""
+    line_up, rules = LineUp.parse(match.line_up), Rules(**(league_row(session).rules or {}))
+    query = (
+        select_columns(Game).where(col(Game.match_id) == match.id).order_by(col(Game.board), col(Game.leg))
+    )
+    if board is not None:
+        query = query.where(col(Game.board) == board)
+    for row in session.connection().execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)):
+        try:
+            hands = zlib.decompress(row.record)
+        except zlib.error:
+            name = game_id(line_up, row.board, row.leg)
+            raise MachineError(
+                f"the stored record of game {name} is damaged; restore the database from a copy"
+            ) from None
+        fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
+        yield GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
+
+
+def results_by_board(session: Session) -> Iterator[tuple[int, int, int, GameResult]]:
+    """Board, match id, leg and result of every game, in order of board."""
+    columns = Game.board, Game.match_id, Game.leg, Game.winner, Game.fault_seat
+    query = (
+        select_columns(*map(col, columns))
+        .order_by(col(Game.board))
+        .execution_options(yield_per=_ROWS_AT_A_TIME)
+    )
+    for board, match_id, leg, winner, fault_seat in session.connection().execute(query):
+        yield board, match_id, leg, GameResult(winner, fault_seat)
+
+
+def _boards(match: Match, among: range) -> tuple[Any, ...]:
+    return Game.match_id == match.id, Game.board >= among.start, Game.board < among.stop, Game.leg == 0
+
+
+def _key(match: Match, game: GameRecord) -> dict[str, Any]:
+    return {"match_id": match.id, "board": game.board, "leg": game.leg}
+
+
+def _columns(game: GameRecord) -> dict[str, Any]:
+    return {
+        "ending": game.ending,
+        "winner": game.winner,
+        "fault_seat": game.fault.seat if game.fault else None,
+        "fault_kind": game.fault.kind if game.fault else None,
+        "record": zlib.compress(game.packed_hands),
+    }

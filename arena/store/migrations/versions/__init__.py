@@ -1,0 +1,1 @@
+"""One file for each schema. A released one is never edited."""

@@ -1,0 +1,115 @@
+"""The schema. A change here needs a migration; see docs/architecture.md."""
+
+from typing import Any
+
+from sqlalchemy import JSON, Column, ForeignKeyConstraint, Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+
+class LeagueRow(SQLModel, table=True):
+    """There is one. `rules` and `clock` are those that its games were played under."""
+
+    __tablename__ = "league"
+
+    id: int = Field(default=1, primary_key=True)
+    secret: str
+    seeded: bool = False
+    revealed: bool = False
+    rules: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+    clock: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+    boards: int = 0
+    """What the last run asked for."""
+    rated_games: str = ""
+    """A fingerprint of the games behind the `rating` table."""
+
+
+class Entry(SQLModel, table=True):
+    """One version of a bot, pinned to its content."""
+
+    __table_args__ = (UniqueConstraint("name", "version", name="one_of_each_version"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str
+    version: int
+    kind: str
+    """`reference`, `trusted` or `image`."""
+    digest: str
+    """Of what plays."""
+    source_digest: str
+    """Of what was submitted. Building one folder twice need not give one image."""
+    location: str
+    """A reference bot's name, or else its folder under `.arena/bots/`."""
+    transport: str = "grpc"
+    retired: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class Event(SQLModel, table=True):
+    """The league's history: a change of its entries, schedule or board count."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    at: str
+    kind: str
+    subject: str
+    games_before: int
+
+
+class Match(SQLModel, table=True):
+    """A line-up, and totals that are updated in the same transaction as its games."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    line_up: str = Field(unique=True)
+    boards: int = 0
+    hands: int = 0
+    totals: dict[str, int] = Field(default_factory=dict, sa_column=Column(JSON, nullable=False))
+    """How many boards ended each way: see `arena.store.matches`."""
+
+
+class Game(SQLModel, table=True):
+    # Rating reads every result in board order, and this index spares it the records.
+    __table_args__ = (Index("game_results", "board", "match_id", "leg", "winner", "fault_seat"),)
+
+    match_id: int = Field(foreign_key="match.id", primary_key=True)
+    board: int = Field(primary_key=True)
+    leg: int = Field(primary_key=True)
+    ending: str
+    winner: int | None
+    fault_seat: int | None
+    fault_kind: str | None
+    record: bytes
+    """The packed hands, compressed with zlib."""
+
+
+class FaultRow(SQLModel, table=True):
+    """What a bot's author needs to know about a forfeit. It is private."""
+
+    __tablename__ = "fault"
+    __table_args__ = (
+        ForeignKeyConstraint(["match_id", "board", "leg"], ["game.match_id", "game.board", "game.leg"]),
+    )
+
+    match_id: int = Field(primary_key=True)
+    board: int = Field(primary_key=True)
+    leg: int = Field(primary_key=True)
+    bot: str = Field(index=True)
+    reason: str
+    output: str
+
+
+class MoveTimeRow(SQLModel, table=True):
+    __tablename__ = "move_time"
+
+    match_id: int = Field(foreign_key="match.id", primary_key=True)
+    bot: str = Field(primary_key=True)
+    turns: int = 0
+    seconds: float = 0.0
+    slowest: float = 0.0
+
+
+class Rating(SQLModel, table=True):
+    bot: str = Field(primary_key=True)
+    mu: float
+    sigma: float
