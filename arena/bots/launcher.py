@@ -67,11 +67,14 @@ class Launcher:
         bot.await_hello(float("inf") if isinstance(program, AttachedProgram) else self._clock.start_seconds)
         return bot
 
-    def dismiss(self, label: str) -> str:
-        """End a bot's processes, and return the end of what one of them printed."""
-        bots = self._running.pop(label, [])
-        self._stop(bots, _SECONDS_TO_EXIT)
-        return max((bot.process.output.tail() for bot in bots if bot.process), key=len, default="")
+    def dismiss_all(self) -> dict[str, str]:
+        """End every process, and return the end of what one process of each bot printed."""
+        running, self._running = self._running, defaultdict(list)
+        self._stop([bot for bots in running.values() for bot in bots], _SECONDS_TO_EXIT)
+        return {
+            label: max((bot.process.output.tail() for bot in bots if bot.process), key=len, default="")
+            for label, bots in running.items()
+        }
 
     def _stop(self, bots: Iterable[RunningBot], grace: float) -> None:
         live = [bot for bot in bots if not bot.stopped]

@@ -64,7 +64,7 @@ def run_league(
     from arena.report.publish import publish
     from arena.report.run import play_with_progress
 
-    changes = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    changes: dict[str, object] = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
     run = RunOptions(jobs or all_cores(), tables, boards, seed, changes)
     with prepared(options.league_folder(context), run) as (league, plan):

@@ -91,7 +91,9 @@ class Submission:
 
     def _pin_copy(self, entry: Entry) -> Entry:
         """Two entries may share files, since nothing on the shelf changes."""
-        return Entry(**entry.model_dump(exclude={"id", "retired"}) | {"name": self.name, "version": 1})
+        return Entry(
+            name=self.name, version=1, **entry.model_dump(exclude={"id", "name", "version", "retired"})
+        )
 
     def _candidate(self, kind: str, digest: str, kept: Path, transport: str) -> Entry:
         return Entry(

@@ -19,6 +19,7 @@ from arena.matches.pool import play_units
 from arena.matches.work import Results, Terms, Unit
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
+from arena.store.move_times import add_move_times
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,8 @@ def play_plan(league: League, plan: Plan, options: RunOptions, on_stored: Callab
     with contextlib.closing(play_units(units, options.jobs, Owner.of_league(league.folder.path))) as arriving:
         for results in arriving:
             with league.database.writing() as session:
-                add_boards(session, results.line_up, results.boards, results.move_times)
+                add_boards(session, results.boards)
+                add_move_times(session, results.move_times)
             for bot, output in results.outputs.items():
                 if output:
                     write_whole(league.folder.log_file(bot), output)

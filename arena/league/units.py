@@ -1,11 +1,11 @@
 """Cutting the missing boards into units of work."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from arena.matches.work import Fixture
+from arena.referee.seating import Place, places
 
 MAX_LIVE_BOTS = 40
 """Bot processes in one unit, and so for each job."""
@@ -36,7 +36,7 @@ def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
 
     alike = [list(block) for _, block in groupby(sorted(fixtures, key=groups), key=groups)]
     made = sorted((part for block in alike for part in _within_limit(block)), key=_boards, reverse=True)
-    while made and len(made) < jobs and _boards(made[0]) > 1:
+    while made and len(made) < jobs and len(made[0][0].boards) > 1:
         made = sorted([*made[1:], *_halves(made[0])], key=_boards, reverse=True)
     return made
 
@@ -47,19 +47,24 @@ def _boards(block: Sequence[Fixture]) -> int:
 
 def _within_limit(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
     block: list[Fixture] = []
-    processes: Counter[str] = Counter()
+    processes: set[Place] = set()
     for fixture in fixtures:
-        needed = Counter(2 * (fixture.line_up.a + fixture.line_up.b))
-        if (processes | needed).total() > MAX_LIVE_BOTS:
+        needed = {place for leg in places(fixture.line_up) for place in leg}
+        if len(processes | needed) > MAX_LIVE_BOTS:
             yield block
-            block, processes = [], Counter()
+            block, processes = [], set()
         block.append(fixture)
         processes |= needed
     yield block
 
 
 def _halves(block: list[Fixture]) -> list[list[Fixture]]:
-    """By match where it can be, which keeps the batches large."""
-    if len(block) > 1:
-        return [block[::2], block[1::2]]
-    return [[replace(block[0], boards=block[0].boards[first::2])] for first in (0, 1)]
+    """Every other board of every match, so that the halves take about as long."""
+    halves = [
+        [
+            replace(fixture, boards=fixture.boards[(first + place) % 2 :: 2])
+            for place, fixture in enumerate(block)
+        ]
+        for first in (0, 1)
+    ]
+    return [[fixture for fixture in half if fixture.boards] for half in halves if _boards(half)]

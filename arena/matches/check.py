@@ -59,7 +59,7 @@ def check_bot(
                 trial.start(launcher, program)
                 singly = trial.play(batched=False)
                 if not isinstance(program, AttachedProgram):
-                    launcher.dismiss("bot")
+                    launcher.dismiss_all()
                     trial.start(launcher, program)
                 repeatable &= trial.play(batched=True) == singly
     except _ProblemError as error:

@@ -37,7 +37,8 @@ class Job:
     played: defaultdict[LineUp, set[int]] = field(default_factory=lambda: defaultdict(set))
 
     def note(self, results: Results) -> None:
-        self.played[results.line_up].update(first.board for first, _ in results.boards)
+        for game, _ in results.boards:
+            self.played[game.line_up].add(game.board)
 
     def again(self, error: ArenaError) -> "Job":
         """What is left, for new processes to play. A failure that keeps coming back is raised."""

@@ -32,7 +32,7 @@ class Fixture:
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """Fixtures of different matches, played in order by one worker."""
+    """Fixtures of different matches, played side by side by one worker."""
 
     fixtures: Sequence[Fixture]
     programs: Mapping[str, Program]
@@ -56,7 +56,6 @@ class Unit:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    line_up: LineUp
     boards: Sequence[PlayedBoard]
     move_times: Mapping[str, MoveTime] = field(default_factory=dict)
     outputs: Mapping[str, str] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """A worker process: pickled units in on standard input, pickled results out on standard output."""
 
+import gc
 import os
 import pickle
 import queue
@@ -16,6 +17,9 @@ from arena.matches.work import Unit
 
 def main() -> None:
     owner = Owner(*sys.argv[1:])
+    # A circuit makes and drops thousands of objects, and hardly a cycle among them.
+    gc.freeze()
+    gc.set_threshold(50_000)
     units: queue.SimpleQueue[Unit] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(owner, units), daemon=True).start()
     while True:

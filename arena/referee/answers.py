@@ -19,13 +19,16 @@ def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
     """Make the move, or say why there is none. A failure leaves the game as it was."""
     if isinstance(answer, Failure):
         return answer
-    given, wanted = answer.WhichOneof("move"), _FIELD_FOR[game.hand.question]
-    if given == wanted:
-        try:
+    try:
+        if game.hand.legal and (card := answer.card):
+            game.play(card)
+            return None
+        given, wanted = answer.WhichOneof("move"), _FIELD_FOR[game.hand.question]
+        if given == wanted:
             game.make(answer.cards.cards if given == "cards" else getattr(answer, wanted))
-        except IllegalMoveError as error:
-            return Failure("illegal", str(error))
-        return None
+            return None
+    except IllegalMoveError as error:
+        return Failure("illegal", str(error))
     if given == "error":
         text = answer.error.text[-_ERROR_CHARACTERS:].strip()
         last_line = text.rpartition("\n")[2][:300] or "it gave no reason"

@@ -1,7 +1,8 @@
-"""A match's tables, played side by side so that each request carries many turns."""
+"""Many tables, of one match or several, played side by side so that each request carries many turns."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from time import monotonic
 
 from arena.records.line_up import LEGS, LineUp
@@ -15,61 +16,80 @@ from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS
 
 
-class Room:
-    """Goes round the eight chairs, one request at a time. `chairs` is by leg, then by seat."""
+@dataclass(frozen=True, slots=True)
+class SeatedMatch:
+    line_up: LineUp
+    boards: Iterator[Board]
+    chairs: Sequence[Sequence[Chair]]
+    """By leg, then seat."""
 
-    def __init__(
-        self, line_up: LineUp, rules: Rules, clock: Clock, chairs: Sequence[Sequence[Chair]]
-    ) -> None:
-        self._line_up = line_up
+
+class Room:
+    """Makes circuits of the chairs, seat by seat, with one request out at a time."""
+
+    def __init__(self, matches: Sequence[SeatedMatch], rules: Rules, clock: Clock, tables: int) -> None:
         self._rules = rules
-        self._chairs = chairs
-        # A game takes some 250 circuits, so at this pace an interruption loses only minutes of work.
-        # It is also longer than eight requests of one turn, so a fixed cost for each request never
-        # keeps the batches small.
-        self._longest_circuit = max(1.0, clock.seconds_for(10))
+        self._unfinished = deque(matches)
+        self._chairs = {match.line_up: match.chairs for match in matches}
+        self._waiting: dict[tuple[int, Chair], list[Table]] = {
+            (seat, leg[seat]): [] for seat in SEATS for match in matches for leg in match.chairs
+        }
+        self._free_tables = Counter(
+            {chair: int(min(tables, chair.max_tables())) for _, chair in self._waiting}
+        )
+        # A game takes some 250 circuits, so at this pace an interruption loses only minutes of work. It
+        # also leaves room for a bot's fixed cost for each request, which smaller batches would not cut.
+        self._longest_circuit = max(1.0, clock.seconds_for(max(10, len(self._waiting) // 2)))
         self._ids = TableIds()
-        self._waiting: list[list[list[Table]]] = [[[] for _ in SEATS] for _ in LEGS]
         self._open_boards = 0
-        self._first_to_finish: dict[int, GameRecord] = {}
+        self._first_to_finish: dict[tuple[LineUp, int], GameRecord] = {}
         self._finished: list[PlayedBoard] = []
 
-    def play(self, boards: Iterable[Board], tables: int) -> Iterator[list[PlayedBoard]]:
+    def play(self) -> Iterator[list[PlayedBoard]]:
         """Yields the boards that each circuit finished, even if there are none."""
-        most = int(min(tables, *(chair.max_tables() for leg in self._chairs for chair in leg)))
-        unplayed, wanted = iter(boards), 1
-        while True:
-            for board in islice(unplayed, max(0, wanted - self._open_boards)):
-                self._open(board)
-            if not (playing := self._open_boards):
-                return
+        wanted = 1
+        while playing := self._open_up_to(wanted):
             started = monotonic()
-            for leg in LEGS:
-                for seat in SEATS:
-                    self._serve(leg, seat)
-            affordable = playing * self._longest_circuit / max(monotonic() - started, 1e-6)
-            wanted = max(1, int(min(most, 2 * wanted, affordable)))
+            for (seat, chair), waiting in self._waiting.items():
+                if waiting:
+                    self._serve(seat, chair, waiting)
+            affordable = self._longest_circuit / max(monotonic() - started, 1e-6)
+            wanted = max(1, int(playing * min(4.0, affordable)))
             finished, self._finished = self._finished, []
             yield finished
 
-    def _open(self, board: Board) -> None:
+    def _open_up_to(self, wanted: int) -> int:
+        """The matches take turns, so that they advance together. Returns how many boards are open."""
+        unfinished, full = self._unfinished, []
+        while unfinished and self._open_boards < wanted:
+            match = unfinished.popleft()
+            if not all(self._free_tables[chair] > 0 for leg in match.chairs for chair in leg):
+                full.append(match)
+            elif board := next(match.boards, None):
+                self._open(match, board)
+                unfinished.append(match)
+        unfinished.extendleft(reversed(full))
+        return self._open_boards
+
+    def _open(self, match: SeatedMatch, board: Board) -> None:
         self._open_boards += 1
         for leg in LEGS:
-            table = Table(self._rules, board, leg, [self._ids.take() for _ in SEATS])
-            self._waiting[leg][table.game.hand.seat].append(table)
+            self._free_tables.subtract(match.chairs[leg])
+            queues = [self._waiting[place] for place in enumerate(match.chairs[leg])]
+            table = Table(self._rules, match.line_up, board, leg, [self._ids.take() for _ in SEATS], queues)
+            queues[table.game.hand.seat].append(table)
 
-    def _serve(self, leg: int, seat: int) -> None:
-        waiting, chair = self._waiting[leg], self._chairs[leg][seat]
-        due, waiting[seat] = waiting[seat], []
-        asked = []
+    def _serve(self, seat: int, chair: Chair, waiting: list[Table]) -> None:
+        due, asked = waiting.copy(), []
+        waiting.clear()
         for table in due:
             # A forced card waits for its seat's place in the circuit like any other. If it were played
             # early, the next seat could tell from when it is asked that there was no other choice.
             if len(legal := table.game.hand.legal) == 1:
-                table.game.make(legal[0])
+                table.game.play(legal[0])
             else:
                 asked.append(table)
-        answers = chair.ask([table.ids[seat] for table in asked], [table.turn() for table in asked])
+        answers = chair.ask([table.ids[seat] for table in asked], [table.turns.turn() for table in asked])
         for table, answer in zip(asked, answers, strict=True):
             if failure := make_answer(table.game, answer):
                 table.forfeit(failure, chair.output())
@@ -77,15 +97,17 @@ class Room:
             if table.game.ending:
                 self._close(table)
             else:
-                waiting[table.game.hand.seat].append(table)
+                table.queues[table.game.hand.seat].append(table)
 
     def _close(self, table: Table) -> None:
-        for chair, table_id in zip(self._chairs[table.leg], table.ids, strict=True):
+        chairs = self._chairs[table.line_up][table.leg]
+        for chair, table_id in zip(chairs, table.ids, strict=True):
             chair.leave(table_id)
+        self._free_tables.update(chairs)
         self._ids.release(table.ids)
-        record = table.record(self._line_up)
-        if other := self._first_to_finish.pop(record.board, None):
+        record = table.record()
+        if other := self._first_to_finish.pop((record.line_up, record.board), None):
             self._open_boards -= 1
             self._finished.append((other, record) if record.leg else (record, other))
         else:
-            self._first_to_finish[record.board] = record
+            self._first_to_finish[record.line_up, record.board] = record

@@ -30,25 +30,36 @@ class TableIds:
 
 
 class Table:
-    __slots__ = ("board", "fault", "game", "ids", "leg", "turn")
+    __slots__ = ("board", "fault", "game", "ids", "leg", "line_up", "queues", "turns")
 
-    def __init__(self, rules: Rules, board: Board, leg: int, ids: Sequence[int]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        line_up: LineUp,
+        board: Board,
+        leg: int,
+        ids: Sequence[int],
+        queues: Sequence[list["Table"]],
+    ) -> None:
+        self.line_up = line_up
         self.board = board
         self.leg = leg
         self.ids = ids
         """What each seat knows this table as."""
+        self.queues = queues
+        """Where it waits for each seat."""
         self.game = Game(rules, board.deal, board.first_dealer)
-        self.turn = TurnWriter(self.game, board.turn_seeds, ids).turn
+        self.turns = TurnWriter(self.game, board.turn_seeds, ids)
         self.fault: Fault | None = None
 
     def forfeit(self, failure: Failure, output: str) -> None:
         self.fault = Fault(self.game.hand.seat, failure.kind, failure.reason, failure.output or output)
         self.game.forfeit()
 
-    def record(self, line_up: LineUp) -> GameRecord:
+    def record(self) -> GameRecord:
         game = self.game
         assert game.ending
         hands = pack_hands(game.history)
         return GameRecord(
-            line_up, self.board.number, self.leg, game.rules, hands, game.ending, game.winner, self.fault
+            self.line_up, self.board.number, self.leg, game.rules, hands, game.ending, game.winner, self.fault
         )

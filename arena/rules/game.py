@@ -56,6 +56,13 @@ class Game:
         if self.hand.finished:
             self._finish_hand()
 
+    def play(self, card: int) -> None:
+        """`make` for a card, without finding out what was asked."""
+        hand = self.hand
+        hand.play(card)
+        if hand.finished:
+            self._finish_hand()
+
     def forfeit(self) -> None:
         """End the game against the partnership of the seat that is to move."""
         self._keep_hand()

@@ -52,14 +52,19 @@ class _Seats:
         for table in request.finished_tables:
             bots.pop(table, None)
         add_answer = reply.answers.add
-        for turn in request.turns:
+        for turn in request.turns[:]:
             answer = add_answer()
             answer.table = table = turn.table
             try:
-                if table not in bots:
-                    bots[table] = self._make_bot()
+                bot = bots.get(table)
+                if bot is None:
+                    bot = bots[table] = self._make_bot()
                 view = View(turn, rules)
-                _write_move(answer, view.question, getattr(bots[table], view.question)(view))
+                if view.question is PLAY:
+                    card: Any = bot.play(view)
+                    answer.card = card if card.__class__ is Card else checked_move(PLAY, card)
+                else:
+                    _write_move(answer, view.question, getattr(bot, view.question)(view))
             except Exception:
                 _write_error(answer)
 
@@ -102,7 +107,7 @@ def checked_move(question: Question, move: Any) -> Any:
             if isinstance(move, Card):
                 return move
         elif question is Question.BID:
-            if not isinstance(move, Card):
+            if not isinstance(move, Card | bool):
                 return operator.index(move)
         elif question is Question.BLIND_NIL:
             if move in (True, False):

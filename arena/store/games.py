@@ -1,7 +1,8 @@
 """Storing games, and reading them back."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import insert
@@ -12,23 +13,26 @@ from arena.errors import MachineError
 from arena.records.line_up import LineUp
 from arena.records.record import Fault, GameRecord, PlayedBoard, game_id
 from arena.records.result import GameResult
-from arena.referee.conduct import MoveTime
 from arena.rules.ruleset import Rules
 from arena.store.entries import league_row
-from arena.store.matches import add_move_times, add_to_totals, match_row, stored_matches
+from arena.store.matches import add_to_totals, match_row, stored_matches
 from arena.store.tables import FaultRow, Game, Match
 
 _ROWS_AT_A_TIME = 1000
 
 
-def add_boards(
-    session: Session, line_up: LineUp, boards: Sequence[PlayedBoard], times: Mapping[str, MoveTime]
-) -> int:
-    """Returns how many were new. A board that arrives twice counts once."""
-    match = match_row(session, line_up)
-    add_move_times(session, match, times)
+def add_boards(session: Session, boards: Iterable[PlayedBoard]) -> None:
+    """A board that arrives twice counts once."""
+    by_match = defaultdict(list)
+    for board in boards:
+        by_match[board[0].line_up].append(board)
+    for line_up, its_boards in by_match.items():
+        _add_to_match(session, match_row(session, line_up), its_boards)
+
+
+def _add_to_match(session: Session, match: Match, boards: Sequence[PlayedBoard]) -> None:
     new = {board[0].board: board for board in boards}
-    for number in stored_boards(session, match, range(min(new, default=0), max(new, default=-1) + 1)):
+    for number in stored_boards(session, match, range(min(new), max(new) + 1)):
         new.pop(number, None)
     add_to_totals(match, new.values())
     games = [game for board in new.values() for game in board]
@@ -41,7 +45,6 @@ def add_boards(
     ]
     if faults:
         session.connection().execute(insert(FaultRow), faults)
-    return len(new)
 
 
 def stored_boards(session: Session, match: Match, among: range) -> Sequence[int]:
@@ -80,12 +83,10 @@ def games_of(session: Session, match: Match, board: int | None = None) -> Iterat
 
 def results_by_board(session: Session) -> Iterator[tuple[int, int, int, GameResult]]:
     """Board, match id, leg and result of every game, in order of board."""
-    columns = Game.board, Game.match_id, Game.leg, Game.winner, Game.fault_seat
-    query = (
-        select_columns(*map(col, columns))
-        .order_by(col(Game.board))
-        .execution_options(yield_per=_ROWS_AT_A_TIME)
+    query = select_columns(
+        col(Game.board), col(Game.match_id), col(Game.leg), col(Game.winner), col(Game.fault_seat)
     )
+    query = query.order_by(col(Game.board)).execution_options(yield_per=_ROWS_AT_A_TIME)
     for board, match_id, leg, winner, fault_seat in session.connection().execute(query):
         yield board, match_id, leg, GameResult(winner, fault_seat)
 

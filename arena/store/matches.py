@@ -2,15 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sqlmodel import Session, col, func, select
 
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 from arena.records.result import BoardResult, GameResult, board_result
-from arena.referee.conduct import MoveTime
-from arena.store.tables import Match, MoveTimeRow
+from arena.store.tables import Match
 
 
 def stored_matches(session: Session) -> dict[LineUp, Match]:
@@ -48,18 +47,3 @@ def add_to_totals(match: Match, boards: Iterable[PlayedBoard]) -> None:
         match.boards += 1
         match.hands += sum(game.hands_played for game in board)
     match.totals = {json.dumps(result): count for result, count in counted.items()}
-
-
-def add_move_times(session: Session, match: Match, times: Mapping[str, MoveTime]) -> None:
-    for bot, time in times.items():
-        row = session.get(MoveTimeRow, (match.id, bot)) or MoveTimeRow(match_id=match.id, bot=bot)
-        row.turns, row.seconds, row.slowest = time.plus(MoveTime(row.turns, row.seconds, row.slowest))
-        session.add(row)
-
-
-def move_times(session: Session) -> dict[str, MoveTime]:
-    """By bot, over all of its matches."""
-    times: dict[str, MoveTime] = {}
-    for row in session.exec(select(MoveTimeRow)):
-        times[row.bot] = times.get(row.bot, MoveTime()).plus(MoveTime(row.turns, row.seconds, row.slowest))
-    return times

@@ -102,7 +102,6 @@ class FaultRow(SQLModel, table=True):
 class MoveTimeRow(SQLModel, table=True):
     __tablename__ = "move_time"
 
-    match_id: int = Field(foreign_key="match.id", primary_key=True)
     bot: str = Field(primary_key=True)
     turns: int = 0
     seconds: float = 0.0

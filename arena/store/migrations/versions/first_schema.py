@@ -72,7 +72,6 @@ def upgrade() -> None:
     )
     op.create_table(
         "move_time",
-        sa.Column("match_id", sa.Integer, sa.ForeignKey("match.id"), primary_key=True),
         sa.Column("bot", sa.String, primary_key=True),
         sa.Column("turns", sa.Integer, nullable=False),
         sa.Column("seconds", sa.Float, nullable=False),
