@@ -27,6 +27,7 @@ install: .venv/.ready
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q arena reference_bots
 	@touch $@
 
 .venv/.%: .venv/.ready

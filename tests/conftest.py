@@ -1,7 +1,11 @@
 """Opt-in tests, and the settings that every test shares."""
 
+import shutil
+
 import pytest
 from hypothesis import settings
+
+from tests.command import Arena
 
 OPT_IN = ("containers", "browser", "toolchains", "peer", "slow")
 
@@ -38,3 +42,18 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--with") == "all":
         report.outcome, report.longrepr = "failed", f"skipped under WITH=all: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def arena(tmp_path):
+    """The command, in an empty folder."""
+    return Arena(tmp_path / "league")
+
+
+@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.containers) for name in ("podman", "docker")])
+def engine(request, monkeypatch):
+    """Each container engine's name. Ask for it before `arena`, which copies the environment."""
+    if not shutil.which(request.param):
+        pytest.skip(f"{request.param} is not installed")
+    monkeypatch.setenv("ARENA_ENGINE", request.param)
+    return request.param

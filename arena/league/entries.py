@@ -43,7 +43,7 @@ def entry_named(entries: Sequence[Entry], typed: str, others: Sequence[str] = ()
 def refuse_if_closed(session: Session) -> None:
     if league_row(session).revealed:
         raise InputError(
-            "this league's secret is revealed, so it is closed; start the next with `arena -C NEW init --from DIR`"
+            "this league is revealed, and so closed; start the next with `arena -C NEW init --from DIR`"
         )
 
 

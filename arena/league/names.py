@@ -9,6 +9,7 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 def checked_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise ValueError(
-            f"{name!r:.60} is not a valid name: use up to 40 letters (a to z), digits, - and _, starting with a letter or digit"
+            f"{name!r:.60} is not a valid name: use up to 40 letters (a to z), digits, - and _, "
+            "starting with a letter or digit"
         )
     return name

@@ -60,7 +60,8 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
     if not folder.has_league:
         if not create:
             raise InputError(
-                f"there is no league in {folder.path.resolve()}; start one with `arena init`, or name its folder with -C DIR"
+                f"there is no league in {folder.path.resolve()}; "
+                "start one with `arena init`, or name its folder with -C DIR"
             )
         write_whole(folder.settings_file, TEMPLATE)
     _, settings = folder.read_settings()

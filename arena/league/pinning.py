@@ -51,7 +51,8 @@ class Submission:
                 raise InputError(f"there is no file or folder {source}")
         if self.trusted:
             raise InputError(
-                f"--trusted takes a Python file or a folder, and {source} is neither; an image always runs in the sandbox"
+                f"--trusted takes a Python file or a folder, and {source} is neither; "
+                "an image always runs in the sandbox"
             )
         return (
             self._pin_archive(path, kept)

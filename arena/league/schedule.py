@@ -45,9 +45,11 @@ def require_playable(settings: Settings, playing: Mapping[str, str], all_names: 
         return
     if settings.partnerships == "teams":
         raise InputError(
-            'a teams league needs two teams in play; list them in league.toml, as teams = [["a", "b"], ["c", "d"]]'
+            "a teams league needs two teams in play; "
+            'list them in league.toml, as teams = [["a", "b"], ["c", "d"]]'
         )
     needed = "four" if settings.partnerships == "mixed" else "two"
     raise InputError(
-        f"a {settings.partnerships} league needs {needed} bots, and this has {len(playing)}; add more with `arena submit`"
+        f"a {settings.partnerships} league needs {needed} bots, and this has {len(playing)}; "
+        "add more with `arena submit`"
     )

@@ -120,7 +120,7 @@ engine_flags = []  # for example ["--gpus=all"]
 
 
 def changed(text: str, changes: Mapping[str, object], where: str) -> tuple[str, Settings]:
-    """The file's text with some keys set, such as `clock.move_ms`, and its comments kept. `None` is no change."""
+    """The text with some keys set, such as `clock.move_ms`, and its comments kept. `None` is no change."""
     settings = parse_config(text, Settings, where)
     if wanted := {key: value for key, value in changes.items() if value is not None}:
         document = tomlkit.parse(text)

@@ -42,7 +42,9 @@ def say_check(bot: str, report: CheckReport) -> None:
     say(f"{bot} passed: {counted(report.questions.total(), 'turn')} of every kind, under both rule sets.")
     say(f"  start-up    {duration(report.start_seconds)}")
     say(
-        f"  a move      {duration(singly.seconds / singly.turns)} singly, {duration(batched.seconds / batched.turns)} batched, {duration(max(singly.slowest, batched.slowest))} at worst"
+        f"  a move      {duration(singly.seconds / singly.turns)} singly, "
+        f"{duration(batched.seconds / batched.turns)} batched, "
+        f"{duration(max(singly.slowest, batched.slowest))} at worst"
     )
     say(f"  tables      {report.max_tables:,} at once")
     advice = "no: use only the view and its seed (view.rng), and your games can be played again"
@@ -73,7 +75,8 @@ def describe_position(view: View) -> str:
         )
 
     facts = {
-        "asked": f"{SEAT_NAMES[view.seat]} to {view.question.replace('_', ' ')}; {SEAT_NAMES[view.dealer]} dealt",
+        "asked": f"{SEAT_NAMES[view.seat]} to {view.question.replace('_', ' ')}; "
+        f"{SEAT_NAMES[view.dealer]} dealt",
         "hand": spelled(view.hand),
         "legal": spelled(view.legal),
         "trick": ", ".join(f"{SEAT_NAMES[seat]} {card}" for seat, card in view.current_trick),
@@ -81,6 +84,7 @@ def describe_position(view: View) -> str:
         "passed": spelled(view.passed),
         "bids": by_seat(view.bids),
         "tricks": by_seat(view.tricks_won) if view.played else "",
-        "score": f"North-South {view.scores[0]} ({counted(view.bags[0], 'bag')}), East-West {view.scores[1]} ({counted(view.bags[1], 'bag')})",
+        "score": f"North-South {view.scores[0]} ({counted(view.bags[0], 'bag')}), "
+        f"East-West {view.scores[1]} ({counted(view.bags[1], 'bag')})",
     }
     return "\n".join(f"  {name:<7} {fact}" for name, fact in facts.items() if fact)

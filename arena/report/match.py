@@ -34,10 +34,12 @@ def say_match(bots: Sequence[str], score: MatchScore) -> None:
     outcomes, (a, b) = score.outcomes, bots
     bounds = interval(outcomes)
     say(
-        f"{a} against {b}: {counted(outcomes.boards, 'board')}, {counted(outcomes.games, 'game')}, {counted(score.hands_played, 'hand')}"
+        f"{a} against {b}: {counted(outcomes.boards, 'board')}, "
+        f"{counted(outcomes.games, 'game')}, {counted(score.hands_played, 'hand')}"
     )
     say(
-        f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: {percent(outcomes.win_rate)} (95% interval {percent_range(bounds)})"
+        f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: "
+        f"{percent(outcomes.win_rate)} (95% interval {percent_range(bounds)})"
     )
     say("Too close to call." if is_too_close(bounds) else f"{a if bounds[0] > 0.5 else b} is stronger.")
 

@@ -18,7 +18,8 @@ def play_with_progress(league: League, plan: Plan, options: RunOptions) -> None:
         note(f"warning: {warning}")
     if not plan.missing:
         note(
-            f"Nothing to play: every match has its {counted(plan.boards, 'board')}. A larger --boards extends the league."
+            f"Nothing to play: every match has its {counted(plan.boards, 'board')}. "
+            "A larger --boards extends the league."
         )
         return
     note(

@@ -1,0 +1,22 @@
+"""How long each bot has taken over its turns."""
+
+from collections.abc import Mapping
+
+from sqlmodel import Session, select
+
+from arena.referee.conduct import MoveTime
+from arena.store.tables import MoveTimeRow
+
+
+def add_move_times(session: Session, times: Mapping[str, MoveTime]) -> None:
+    rows = {row.bot: row for row in session.exec(select(MoveTimeRow))}
+    for bot, time in times.items():
+        row = rows.get(bot) or MoveTimeRow(bot=bot)
+        row.turns, row.seconds, row.slowest = time.plus(MoveTime(row.turns, row.seconds, row.slowest))
+        session.add(row)
+
+
+def move_times(session: Session) -> dict[str, MoveTime]:
+    return {
+        row.bot: MoveTime(row.turns, row.seconds, row.slowest) for row in session.exec(select(MoveTimeRow))
+    }
