@@ -115,10 +115,10 @@ def summary(table: LeagueTable) -> str:
     preset = next(
         (name for name, rules in PRESETS.items() if rules == table.rules), f"adjusted {settings.rules.preset}"
     )
-    return f"League {settings.name}: {preset} rules to {table.rules.target:,}, "
-
-
-f"{settings.partnerships}, {counted(table.games, 'game')}"
+    games = counted(table.games, "game")
+    return (
+        f"League {settings.name}: {preset} rules to {table.rules.target:,}, {settings.partnerships}, {games}"
+    )
 
 
 def _grid(table: LeagueTable, crosstable: bool) -> tuple[Sequence[str], list[list[str]], list[str]]:

@@ -62,7 +62,9 @@ class _Seats:
                 view = View(turn, rules)
                 if view.question is PLAY:
                     card: Any = bot.play(view)
-                    answer.card = card if card.__class__ is Card else checked_move(PLAY, card)
+                    if card.__class__ is not Card:
+                        checked_move(PLAY, card)
+                    answer.card = card
                 else:
                     _write_move(answer, view.question, getattr(bot, view.question)(view))
             except Exception:
