@@ -10,8 +10,9 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, func, select
 
 from arena.errors import MachineError
+from arena.records.hashes import game_hash
 from arena.records.line_up import LineUp
-from arena.records.record import Fault, GameRecord, PlayedBoard, game_id
+from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.records.result import GameResult
 from arena.rules.ruleset import Rules
 from arena.store.entries import league_row
@@ -63,6 +64,16 @@ def all_games(session: Session) -> Iterator[GameRecord]:
 
 def games_of(session: Session, match: Match, board: int | None = None) -> Iterator[GameRecord]:
     """A match's games in order, or one board's."""
+    for game in unchecked_games_of(session, match, board):
+        if not game.packed_hands:
+            raise MachineError(
+                f"the stored record of game {game.id} is damaged; restore the database from a copy"
+            )
+        yield game
+
+
+def unchecked_games_of(session: Session, match: Match, board: int | None = None) -> Iterator[GameRecord]:
+    """A game whose record is damaged has no hands."""
     line_up, rules = LineUp.parse(match.line_up), Rules(**(league_row(session).rules or {}))
     query = (
         select_columns(Game).where(col(Game.match_id) == match.id).order_by(col(Game.board), col(Game.leg))
@@ -72,11 +83,8 @@ def games_of(session: Session, match: Match, board: int | None = None) -> Iterat
     for row in session.connection().execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)):
         try:
             hands = zlib.decompress(row.record)
-        except zlib.error:
-            name = game_id(line_up, row.board, row.leg)
-            raise MachineError(
-                f"the stored record of game {name} is damaged; restore the database from a copy"
-            ) from None
+        except (zlib.error, TypeError):
+            hands = b""
         fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
         yield GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
 
@@ -105,5 +113,6 @@ def _columns(game: GameRecord) -> dict[str, Any]:
         "winner": game.winner,
         "fault_seat": game.fault.seat if game.fault else None,
         "fault_kind": game.fault.kind if game.fault else None,
+        "hash": game_hash(game),
         "record": zlib.compress(game.packed_hands),
     }

@@ -45,5 +45,6 @@ def add_to_totals(match: Match, boards: Iterable[PlayedBoard]) -> None:
     for board in boards:
         counted[board_result(board)] += 1
         match.boards += 1
+        match.hashes = None
         match.hands += sum(game.hands_played for game in board)
     match.totals = {json.dumps(result): count for result, count in counted.items()}

@@ -1,4 +1,4 @@
-"""The schema. A change here needs a migration; see docs/architecture.md."""
+"""The schema. A change here needs a migration; see docs/formats.md."""
 
 from typing import Any
 
@@ -66,6 +66,8 @@ class Match(SQLModel, table=True):
     hands: int = 0
     totals: dict[str, int] = Field(default_factory=dict, sa_column=Column(JSON, nullable=False))
     """How many boards ended each way: see `arena.store.matches`."""
+    hashes: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+    """As last published, or `None` if it has gained games since: see `arena.store.hashes`."""
 
 
 class Game(SQLModel, table=True):
@@ -79,6 +81,8 @@ class Game(SQLModel, table=True):
     winner: int | None
     fault_seat: int | None
     fault_kind: str | None
+    hash: bytes
+    """Taken as the game arrived."""
     record: bytes
     """The packed hands, compressed with zlib."""
 

@@ -47,6 +47,7 @@ def upgrade() -> None:
         sa.Column("boards", sa.Integer, nullable=False),
         sa.Column("hands", sa.Integer, nullable=False),
         sa.Column("totals", sa.JSON, nullable=False),
+        sa.Column("hashes", sa.JSON),
     )
     op.create_table(
         "game",
@@ -57,6 +58,7 @@ def upgrade() -> None:
         sa.Column("winner", sa.Integer),
         sa.Column("fault_seat", sa.Integer),
         sa.Column("fault_kind", sa.String),
+        sa.Column("hash", sa.LargeBinary, nullable=False),
         sa.Column("record", sa.LargeBinary, nullable=False),
     )
     op.create_index("game_results", "game", ["board", "match_id", "leg", "winner", "fault_seat"])
