@@ -1,6 +1,7 @@
 """What a user may type to name a bot outside a league, and turning it into a `Program`."""
 
 import os
+import shlex
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,12 @@ def is_written_as_path(typed: str) -> bool:
     return not typed.startswith(IMAGE_PREFIX) and (
         "/" in typed or os.sep in typed or typed.endswith(".py") or typed in (".", "..")
     )
+
+
+def written_as_path(path: Path) -> str:
+    """How to name this file or folder as a `BOT`, in a shell."""
+    typed = path.as_posix()
+    return shlex.quote(typed if is_written_as_path(typed) else f"./{typed}")
 
 
 def is_code(path: Path) -> bool:
