@@ -145,14 +145,14 @@ class Hand:
         self.legal = legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False)
 
     def play(self, card: int) -> None:
-        if card not in _AS_CARDS or card not in self.legal:
+        played = _AS_CARDS.get(card)
+        if played is None or card not in self.legal:
             raise IllegalMoveError(self._why_not(card))
         seat, suit, held = self.seat, SUIT_OF[card], self.held
         if not self.trick and not self._lowest_club_trick:
             self._suit_led = suit
         if suit is _SPADES and (self._suit_led is not _SPADES or self.rules.spades_broken_by == "any-spade"):
             self.spades_broken = True
-        played = _AS_CARDS[card]
         held[seat] = held[seat].replace(played, b"")
         self.plays += played
         self.played_by.append(seat)

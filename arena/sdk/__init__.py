@@ -1,12 +1,26 @@
 """Write a Spades bot in Python: subclass `Bot`, and pass the class to `run`."""
 
+from typing import TYPE_CHECKING
+
 from arena.rules.cards import DECK, Card, Suit
 from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, Rules
 from arena.sdk.bot import BatchBot, Bot, Move
 from arena.sdk.client import run
-from arena.sdk.self_play import SelfPlay, decisions
 from arena.sdk.view import EarlierHand, Play, View
+
+if TYPE_CHECKING:
+    from arena.sdk.self_play import SelfPlay, decisions
+else:
+
+    def __getattr__(name: str) -> object:
+        """Self-play is imported on first use: a league starts bots by the hundred, and they never need it."""
+        if name not in ("SelfPlay", "decisions"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from arena.sdk import self_play
+
+        return getattr(self_play, name)
+
 
 __all__ = [
     "CLASSIC",

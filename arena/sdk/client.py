@@ -1,5 +1,6 @@
 """The bot's end of the stream."""
 
+import gc
 import os
 import queue
 import sys
@@ -30,6 +31,8 @@ def run(bot: Callable[[], Bot | BatchBot], *, max_tables: int = MAX_TABLES) -> N
             f"ARENA_ADDRESS is not set, because the arena starts a bot. Try: arena match {script} greedy"
         )
     answer = answerer(bot)
+    # What is loaded by now stays for good, so no collection need walk it again, even the one at exit.
+    gc.freeze()
     hello = pb.Hello(token=os.environ.get("ARENA_TOKEN", ""), revision=REVISION, max_tables=max_tables)
     outbox: queue.SimpleQueue[pb.BotMessage | None] = queue.SimpleQueue()
     outbox.put(pb.BotMessage(hello=hello))

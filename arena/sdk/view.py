@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.protocol.wire import pb
 from arena.rules.cards import CARD_BY_NUMBER, DECK, Card, Suit, spelled
-from arena.rules.hand import Question
+from arena.rules.hand import PLAY, Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS, partner_of, partnership_of
 from arena.rules.tricks import winning_card
@@ -52,16 +52,15 @@ def _cards(numbers: Sequence[int]) -> tuple[Card, ...]:
 
 
 class View:
-    """Everything that a seat knows. Each field is decoded on first use, so unused ones cost nothing."""
+    """Everything that a seat knows. Most fields are decoded on first use, so unused ones cost nothing."""
 
     def __init__(self, turn: pb.Turn, rules: Rules) -> None:
         self._turn = turn
+        self._seen = turn.view
         self.rules = rules
-        self.question: Question = _QUESTIONS[turn.WhichOneof("question")]
-
-    @cached_property
-    def _seen(self) -> pb.View:
-        return self._turn.view
+        self.legal: tuple[Card, ...] = tuple(map(_card, turn.play.legal[:]))
+        """The cards that may be played, by suit, then rank. Empty for any other question."""
+        self.question: Question = PLAY if self.legal else _QUESTIONS[turn.WhichOneof("question")]
 
     @cached_property
     def seat(self) -> int:
@@ -85,11 +84,6 @@ class View:
     def hand(self) -> tuple[Card, ...]:
         """By suit, then rank. Empty while a blind nil is on offer."""
         return _cards(self._seen.hand)
-
-    @cached_property
-    def legal(self) -> tuple[Card, ...]:
-        """The cards that may be played, by suit, then rank. Empty for any other question."""
-        return tuple(map(_card, self._turn.play.legal[:]))
 
     @cached_property
     def played(self) -> tuple[Play, ...]:
