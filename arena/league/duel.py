@@ -1,8 +1,9 @@
 """Two named bots, set up to play each other outside the league's schedule."""
 
+import math
 import secrets
 from collections.abc import Generator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.bots.program import AttachedProgram, Program
 from arena.league.naming import Naming
@@ -12,6 +13,9 @@ from arena.matches.work import Terms
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 
+# With fewer, the cost of a request outweighs the boards that are saved.
+_FEWEST_TABLES = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Duel:
@@ -20,6 +24,7 @@ class Duel:
     programs: Mapping[str, Program]
     terms: Terms
     seed: str
+    seed_is_random: bool = False
 
     @staticmethod
     def between(
@@ -30,20 +35,21 @@ class Duel:
         }
         labels = named[a][0], named[b][0]
         partner = None if partner is None else named[partner][0]
-        return Duel(labels, partner, dict(named.values()), terms, seed or secrets.token_hex(16))
+        return Duel(labels, partner, dict(named.values()), terms, seed or secrets.token_hex(16), seed is None)
 
     @property
     def is_attached(self) -> bool:
         return any(isinstance(program, AttachedProgram) for program in self.programs.values())
 
+    def with_open_boards(self, boards: int, jobs: int | None) -> "Duel":
+        """Keep about this many in play at once, over all workers: an early stop wastes them."""
+        tables = max(_FEWEST_TABLES, math.ceil(boards / self._workers(jobs)))
+        return replace(self, terms=replace(self.terms, tables=min(tables, self.terms.tables)))
+
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         a, b = self.bots
         line_up = LineUp((a, self.partner or a), (b, self.partner or b))
-        return play_match(
-            line_up,
-            self.programs,
-            self.terms,
-            self.seed,
-            boards,
-            1 if self.is_attached else jobs or all_cores(),
-        )
+        return play_match(line_up, self.programs, self.terms, self.seed, boards, self._workers(jobs))
+
+    def _workers(self, jobs: int | None) -> int:
+        return 1 if self.is_attached else jobs or all_cores()

@@ -1,10 +1,10 @@
 """The running result of a match, from side A."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.ratings.outcomes import Outcomes
 from arena.records.line_up import side_of
-from arena.records.record import Fault, PlayedBoard
+from arena.records.record import Fault, FaultKind, PlayedBoard
 from arena.rules.seats import partnership_of
 
 
@@ -21,11 +21,18 @@ class MatchScore:
     outcomes: Outcomes = field(default_factory=Outcomes)
     hands_played: int = 0
     forfeits: list[Forfeit] = field(default_factory=list)
+    """Only a bot's first of each kind keeps its reason and output."""
+    first_forfeits: dict[tuple[str, FaultKind], PlayedBoard] = field(default_factory=dict)
+    """The boards of those."""
 
     def add(self, board: PlayedBoard) -> None:
         self.outcomes.add_board([game.half_points for game in board])
         for game in board:
             self.hands_played += game.hands_played
             if fault := game.fault:
+                bot = game.players[fault.seat]
+                if (bot, fault.kind) in self.first_forfeits:
+                    fault = replace(fault, reason="", output="")
+                self.first_forfeits.setdefault((bot, fault.kind), board)
                 side = "ab"[side_of(partnership_of(fault.seat), game.leg)]
-                self.forfeits.append(Forfeit(game.id, side, game.players[fault.seat], fault))
+                self.forfeits.append(Forfeit(game.id, side, bot, fault))

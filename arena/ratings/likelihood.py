@@ -1,8 +1,11 @@
 """The likeliest distribution of board scores that has a given mean."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from arena.ratings.outcomes import BOARD_SCORES
+
+_TOLERANCE = 1e-9
 
 
 def tilt(board_counts: Sequence[int], mean: float) -> float:
@@ -11,12 +14,41 @@ def tilt(board_counts: Sequence[int], mean: float) -> float:
     At either bound of λ, what is left over goes to a score of 0 or 1 that has not been seen. That is what
     keeps a run of tied boards from looking like certainty.
     """
-    seen = [(count, score - mean) for count, score in zip(board_counts, BOARD_SCORES, strict=True) if count]
+    gaps = _gaps(board_counts, mean)
+    low, high = -1 / (1 - mean), 1 / mean
+    if not board_counts[0] and _excess(gaps, high)[0] >= 0:
+        return high
+    if not board_counts[-1] and _excess(gaps, low)[0] <= 0:
+        return low
+    guess, step = 0.0, math.inf
+    while abs(step) > _TOLERANCE:
+        excess, slope = _excess(gaps, guess)
+        low, high = (guess, high) if excess > 0 else (low, guess)
+        step = excess / slope
+        if abs(step) > _TOLERANCE and not low < guess + step < high:
+            step = (low + high) / 2 - guess
+        guess += step
+    return guess
 
-    def too_small(candidate: float) -> bool:
-        return sum(count * gap / (1 + candidate * gap) for count, gap in seen) > 0
 
-    return bisect(too_small, -1 / (1 - mean), 1 / mean)
+def misfit(board_counts: Sequence[int], mean: float) -> float:
+    """How much log-likelihood it costs to insist on this mean."""
+    lean = tilt(board_counts, mean)
+    return sum(count * math.log1p(lean * gap) for count, gap in _gaps(board_counts, mean))
+
+
+def _gaps(board_counts: Sequence[int], mean: float) -> list[tuple[int, float]]:
+    return [(count, score - mean) for count, score in zip(board_counts, BOARD_SCORES, strict=True) if count]
+
+
+def _excess(gaps: Sequence[tuple[int, float]], lean: float) -> tuple[float, float]:
+    """How far the tilted scores lie above the mean in all, and how fast that falls as λ grows."""
+    excess = slope = 0.0
+    for count, gap in gaps:
+        tilted = gap / (1 + lean * gap)
+        excess += count * tilted
+        slope += count * tilted * tilted
+    return excess, slope
 
 
 def bisect(is_below: Callable[[float], bool], low: float, high: float) -> float:

@@ -1,9 +1,12 @@
-"""The file behind `--record`."""
+"""The file behind `--record`, and the one that stands in for it."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from arena.files import write_whole
 from arena.records.json_lines import game_line
 from arena.records.record import PlayedBoard
 
@@ -25,3 +28,13 @@ def recording(path: Path | None) -> Iterator[Callable[[PlayedBoard], None]]:
             file.writelines(map(game_line, board))
 
         yield write
+
+
+def keep_for_replay(boards: Iterable[PlayedBoard]) -> Path | None:
+    """Write a few boards to a temporary file. It is named for its content, so a repeat adds no file."""
+    in_order = sorted({board[0].board: board for board in boards}.items())
+    if not (text := "".join(game_line(game) for _, board in in_order for game in board)):
+        return None
+    path = Path(tempfile.gettempdir()) / f"spades-{hashlib.sha256(text.encode()).hexdigest()[:8]}.jsonl"
+    write_whole(path, text)
+    return path

@@ -1,15 +1,27 @@
 """The result of a one-off match."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
+from arena.league.duel import Duel
 from arena.matches.score import Forfeit, MatchScore
 from arena.ratings.intervals import interval
+from arena.records.recording import keep_for_replay
 from arena.report.figures import is_too_close, outcomes_json, percent, percent_range
-from arena.report.terminal import indented, note, say
+from arena.report.terminal import indented, note, say, say_json
 from arena.rules.ruleset import Rules
 from arena.text import counted, one_line
+
+
+def report_match(duel: Duel, score: MatchScore, record: Path | None, as_json: bool) -> None:
+    note_forfeits(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), duel.seed)
+    if as_json:
+        say_json(match_json(duel.bots, duel.partner, duel.seed, duel.terms.rules, score))
+    else:
+        say_match(duel.bots, score)
 
 
 def match_json(
@@ -31,6 +43,12 @@ def match_json(
 
 
 def say_match(bots: Sequence[str], score: MatchScore) -> None:
+    say_score(bots, score)
+    bounds = interval(score.outcomes)
+    say("Too close to call." if is_too_close(bounds) else f"{bots[bounds[0] < 0.5]} is stronger.")
+
+
+def say_score(bots: Sequence[str], score: MatchScore) -> None:
     outcomes, (a, b) = score.outcomes, bots
     bounds = interval(outcomes)
     say(
@@ -41,10 +59,13 @@ def say_match(bots: Sequence[str], score: MatchScore) -> None:
         f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: "
         f"{percent(outcomes.win_rate)} (95% interval {percent_range(bounds)})"
     )
-    say("Too close to call." if is_too_close(bounds) else f"{a if bounds[0] > 0.5 else b} is stronger.")
 
 
-def note_forfeits(forfeits: Sequence[Forfeit]) -> None:
+def replay_command(game: str, record: Path | None, seed: str) -> str:
+    return shlex.join(["arena", "replay", game, "--record", str(record), "--seed", seed])
+
+
+def note_forfeits(forfeits: Sequence[Forfeit], record: Path | None = None, seed: str = "") -> None:
     """The first of each kind for each bot, with the end of its output."""
     counts = Counter((each.bot, each.fault.kind) for each in forfeits)
     for each in forfeits:
@@ -52,5 +73,7 @@ def note_forfeits(forfeits: Sequence[Forfeit]) -> None:
             note(f"{each.bot} forfeits game {each.game}: it {one_line(each.fault.reason)}.")
             if each.fault.output.strip():
                 note(indented(each.fault.output))
+            if record:
+                note(f"See the position: {replay_command(each.game, record, seed)}")
             if count > 1:
                 note(f"{each.bot} has {counted(count - 1, 'more forfeit')} of this kind ({each.fault.kind}).")

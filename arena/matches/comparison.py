@@ -1,0 +1,56 @@
+"""A match that ends as soon as it is clear whether side A is better."""
+
+from bisect import insort
+from dataclasses import dataclass, field
+
+from arena.matches.score import MatchScore
+from arena.ratings.sequential import SequentialTest, Verdict
+from arena.records.record import PlayedBoard
+
+WORST_BOARDS_KEPT = 5
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class BoardMargin:
+    """How side A did over a board's two games. The worst sorts first."""
+
+    half_points: int
+    points: int
+    number: int
+    games: PlayedBoard = field(compare=False)
+
+    @staticmethod
+    def of(board: PlayedBoard) -> "BoardMargin":
+        points = sum(ours - theirs for ours, theirs in (scores_by_side(board, leg) for leg in (0, 1)))
+        return BoardMargin(sum(game.half_points for game in board), points, board[0].board, board)
+
+    @property
+    def is_lost(self) -> bool:
+        """On games, or with the games level, on points."""
+        return (self.half_points, self.points) < (2, 0)
+
+
+def scores_by_side(board: PlayedBoard, leg: int) -> tuple[int, int]:
+    scores = board[leg].hands[-1].scores
+    return scores[leg], scores[1 - leg]
+
+
+@dataclass
+class Comparison:
+    """Boards must be added in board order: those that finish first are the short ones, and no fair sample."""
+
+    test: SequentialTest
+    score: MatchScore = field(default_factory=MatchScore)
+    evidence: float = 0.0
+    worst_boards: list[BoardMargin] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.test.verdict(self.evidence)
+
+    def add(self, board: PlayedBoard) -> None:
+        self.score.add(board)
+        self.evidence = self.test.evidence(self.score.outcomes.board_counts)
+        if (margin := BoardMargin.of(board)).is_lost:
+            insort(self.worst_boards, margin)
+            del self.worst_boards[WORST_BOARDS_KEPT:]

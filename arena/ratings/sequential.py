@@ -1,0 +1,46 @@
+"""The generalised sequential probability ratio test, over boards."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from arena.errors import InputError
+from arena.ratings.likelihood import misfit
+
+Verdict: TypeAlias = Literal["better", "not-better", "undecided"]
+
+
+@dataclass(frozen=True, slots=True)
+class SequentialTest:
+    """Is the win rate `low` or `high`? At either, the answer is wrong at most `error` of the time."""
+
+    low: float = 0.50
+    high: float = 0.53
+    error: float = 0.05
+
+    def __post_init__(self) -> None:
+        if self.low >= self.high:
+            raise InputError(f"--low ({100 * self.low:g}%) must be below --high ({100 * self.high:g}%)")
+        if self.error >= 0.5:
+            raise InputError(f"--error ({100 * self.error:g}%) must be below 50%, which a coin would give")
+
+    @property
+    def bound(self) -> float:
+        """Wald's log((1 − error) / error) is a little lower, and lets the errors run over."""
+        return -math.log(self.error)
+
+    @property
+    def fewest_boards(self) -> int:
+        """No verdict comes much sooner than that of a run of boards all won, or all lost."""
+        steps = self.high / self.low, (1 - self.low) / (1 - self.high)
+        return math.ceil(self.bound / math.log(max(steps)))
+
+    def evidence(self, board_counts: Sequence[int]) -> float:
+        """The log-likelihood ratio of `high` to `low`, each with its likeliest spread of board scores."""
+        return misfit(board_counts, self.low) - misfit(board_counts, self.high)
+
+    def verdict(self, evidence: float) -> Verdict:
+        if abs(evidence) < self.bound:
+            return "undecided"
+        return "better" if evidence > 0 else "not-better"
