@@ -18,10 +18,13 @@ class Section(BaseModel):
 _Model = TypeVar("_Model", bound=Section)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES // 1024} KiB")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not an ordinary file")
+        if path.stat().st_size > limit:
+            size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit // 2**10} KiB"
+            raise InputError(f"{path} is over the limit of {size}")
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None

@@ -9,6 +9,8 @@ from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.settings import TEMPLATE, Settings, changed
 
+STANDINGS = "leaderboard.json"
+
 
 @dataclass(frozen=True, slots=True)
 class Folder:

@@ -1,13 +1,12 @@
 """Making a league, and opening one."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlmodel import Session
 
 from arena.errors import InputError
 from arena.files import write_whole
@@ -15,7 +14,8 @@ from arena.league.folder import Folder
 from arena.league.reference_entries import enter_reference_bots
 from arena.league.settings import TEMPLATE, Settings, changed
 from arena.store.database import Database
-from arena.store.tables import LeagueRow
+from arena.store.entries import note_event
+from arena.store.tables import Entry, LeagueRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class League:
             lock.acquire()
         except Timeout:
             raise InputError(
-                f"`arena run-league` is already running in {self.folder.path}; wait for it to end"
+                f"`arena run-league` is already running in {self.folder.path.resolve()}; wait for it to end"
             ) from None
         try:
             yield
@@ -70,12 +70,16 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
         with database.reading() as session:
             is_new = session.get(LeagueRow, 1) is None
         if is_new:
-            with database.writing() as session:
-                _found(session, settings)
+            found_league(database, settings)
         yield League(folder, settings, database)
 
 
-def _found(session: Session, settings: Settings) -> None:
-    if session.get(LeagueRow, 1) is None:
-        session.add(LeagueRow(secret=secrets.token_hex(32)))
-        enter_reference_bots(session, settings)
+def found_league(database: Database, settings: Settings, entries: Sequence[Entry] = ()) -> None:
+    """Give a new database its secret and first entries, unless another command has just done so."""
+    with database.writing() as session:
+        if session.get(LeagueRow, 1) is None:
+            session.add(LeagueRow(secret=secrets.token_hex(32)))
+            for entry in entries:
+                session.add(entry)
+                note_event(session, "retire" if entry.retired else "submit", entry.label)
+            enter_reference_bots(session, settings)

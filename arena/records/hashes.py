@@ -1,10 +1,13 @@
 """The hashes that commit a league to its games. docs/proof.md gives the method, which can never change."""
 
 import hashlib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
+from arena.records.line_up import LEGS
 from arena.records.record import GameRecord
 
 _GROUPS = 256
@@ -22,9 +25,19 @@ class MatchHash(NamedTuple):
     two bytes of its games' hashes. There is one string of marks for each digit, lowest first.
     """
 
+    @property
+    def games(self) -> int:
+        return 2 * sum(last - first + 1 for first, last in self.boards)
+
+    def board_numbers(self) -> Iterator[int]:
+        return (board for first, last in self.boards for board in range(first, last + 1))
+
     def game_numbers(self) -> Iterator[int]:
-        for first, last in self.boards:
-            yield from range(game_number(first, 0), game_number(last, 1) + 1)
+        return (game_number(board, leg) for board in self.board_numbers() for leg in LEGS)
+
+    def holds(self, number: int) -> bool:
+        run = bisect_right(self.boards, number // 2, key=itemgetter(0))
+        return run > 0 and number // 2 <= self.boards[run - 1][1]
 
 
 def game_number(board: int, leg: int) -> int:

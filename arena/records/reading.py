@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -32,33 +32,52 @@ _INT32 = 2**31 - 1
 class UnreadableGameError(ValueError):
     """Not in the export's format. Whether its moves are legal is a separate question."""
 
+    game_id: str | None = None
+    """What the line calls itself, if that much could be read."""
+
 
 def read_games(path: Path) -> Iterator[GameRecord]:
+    for number, line in numbered_lines(path):
+        try:
+            yield game_from_line(line)
+        except UnreadableGameError as error:
+            raise not_an_export(path, number, error) from None
+
+
+def not_an_export(path: Path, line: int, cause: object) -> InputError:
+    return InputError(f"{path}, line {line}: {cause}; expected one game a line, as `arena export` writes")
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
-                if not line.strip():
-                    continue
-                try:
-                    yield game_from_line(line)
-                except UnreadableGameError as error:
-                    raise InputError(
-                        f"{path}, line {number}: {error}; expected one game a line, as `arena export` writes"
-                    ) from None
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise not_an_export(path, number, "it is over the limit of 128 MiB")
+                if not line.isspace():
+                    yield number, line
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        raise InputError(
+            f"{path} is not UTF-8 text; unpack it if it is packed, or save it as UTF-8"
+        ) from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def game_from_line(line: str) -> GameRecord:
-    if len(line) > MAX_LINE_CHARACTERS:
-        raise UnreadableGameError("it is over the limit of 128 MiB")
     try:
         document = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise UnreadableGameError(f"it is not JSON ({error.msg}, column {error.pos + 1})") from None
     except (ValueError, RecursionError) as error:
         raise UnreadableGameError(f"it is not JSON ({error})") from None
-    return game_from_json(document)
+    try:
+        return game_from_json(document)
+    except UnreadableGameError as error:
+        if isinstance(document, dict) and isinstance(document.get("id"), str):
+            error.game_id = document["id"][:60]
+        raise
 
 
 def game_from_json(document: object) -> GameRecord:
@@ -123,11 +142,20 @@ def _hand(hand: "_Fields") -> PlayedHand:
     )
 
 
+@lru_cache(maxsize=256)
+def _card_named(name: object) -> Card:
+    if not isinstance(name, str):
+        raise TypeError
+    return Card.parse(name[:10])
+
+
 def _cards(name: str, value: Any, most: int) -> Cards:
-    if not isinstance(value, list) or len(value) > most or not all(isinstance(card, str) for card in value):
+    if not isinstance(value, list) or len(value) > most:
         raise UnreadableGameError(f"'{name}' must be a list of up to {most} cards")
     try:
-        cards = bytes(Card.parse(card[:10]) for card in value)
+        cards = bytes(map(_card_named, value))
+    except TypeError:
+        raise UnreadableGameError(f"'{name}' must be a list of cards") from None
     except ValueError as error:
         raise UnreadableGameError(f"in '{name}', {error}") from None
     if len(set(cards)) != len(cards):

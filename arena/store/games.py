@@ -12,6 +12,7 @@ from sqlmodel import Session, col, func, select
 from arena.errors import MachineError
 from arena.records.hashes import game_hash
 from arena.records.line_up import LineUp
+from arena.records.packing import count_hands
 from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.records.result import GameResult
 from arena.rules.ruleset import Rules
@@ -62,9 +63,11 @@ def all_games(session: Session) -> Iterator[GameRecord]:
         yield from games_of(session, match)
 
 
-def games_of(session: Session, match: Match, board: int | None = None) -> Iterator[GameRecord]:
-    """A match's games in order, or one board's."""
-    for game in unchecked_games_of(session, match, board):
+def games_of(
+    session: Session, match: Match, board: int | None = None, limit: int | None = None
+) -> Iterator[GameRecord]:
+    """A match's games in order, or one board's. `limit` takes only the first so many."""
+    for game in unchecked_games_of(session, match, board, limit):
         if not game.packed_hands:
             raise MachineError(
                 f"the stored record of game {game.id} is damaged; restore the database from a copy"
@@ -72,7 +75,9 @@ def games_of(session: Session, match: Match, board: int | None = None) -> Iterat
         yield game
 
 
-def unchecked_games_of(session: Session, match: Match, board: int | None = None) -> Iterator[GameRecord]:
+def unchecked_games_of(
+    session: Session, match: Match, board: int | None = None, limit: int | None = None
+) -> Iterator[GameRecord]:
     """A game whose record is damaged has no hands."""
     line_up, rules = LineUp.parse(match.line_up), Rules(**(league_row(session).rules or {}))
     query = (
@@ -80,11 +85,8 @@ def unchecked_games_of(session: Session, match: Match, board: int | None = None)
     )
     if board is not None:
         query = query.where(col(Game.board) == board)
-    for row in session.connection().execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)):
-        try:
-            hands = zlib.decompress(row.record)
-        except (zlib.error, TypeError):
-            hands = b""
+    for row in session.connection().execute(query.limit(limit).execution_options(yield_per=_ROWS_AT_A_TIME)):
+        hands = _packed_hands(row.record)
         fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
         yield GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
 
@@ -97,6 +99,15 @@ def results_by_board(session: Session) -> Iterator[tuple[int, int, int, GameResu
     query = query.order_by(col(Game.board)).execution_options(yield_per=_ROWS_AT_A_TIME)
     for board, match_id, leg, winner, fault_seat in session.connection().execute(query):
         yield board, match_id, leg, GameResult(winner, fault_seat)
+
+
+def _packed_hands(record: bytes) -> bytes:
+    try:
+        packed = zlib.decompress(record)
+    except (zlib.error, TypeError):
+        return b""
+    is_whole = count_hands(packed) > count_hands(packed[:-1])
+    return packed if is_whole else b""
 
 
 def _boards(match: Match, among: range) -> tuple[Any, ...]:

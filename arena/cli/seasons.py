@@ -1,0 +1,98 @@
+"""Starting a league, closing it and checking it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+commands = typer.Typer()
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    rules: options.Preset = None,
+    target: options.Target = None,
+    max_hands: options.MaxHands = None,
+    partnerships: options.Partnerships = None,
+    name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
+    reference_bots: Annotated[
+        bool | None, typer.Option(help="Enter the four reference bots. [default: yes]")
+    ] = None,
+    earlier: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="DIR", help="Take this league's entries and settings, with a new secret."
+        ),
+    ] = None,
+) -> None:
+    """Start a league, with a commented league.toml."""
+    from arena.league.folder import Folder
+    from arena.league.opening import init_league
+    from arena.league.seasons import init_from
+    from arena.report.terminal import say
+
+    folder = options.league_folder(context)
+    changes: dict[str, object] = {
+        "name": name,
+        "reference_bots": reference_bots,
+        "partnerships": partnerships,
+    }
+    changes |= {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    if earlier is None:
+        init_league(folder, changes)
+    else:
+        labels = ", ".join(entry.label for entry in init_from(folder, Folder(earlier), changes))
+        say(f"Took the settings of {earlier}, and its entries: {labels or 'none'}. The secret is new.")
+    say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
+
+
+@commands.command()
+def reveal(context: typer.Context, format_: options.Format = "table") -> None:
+    """Publish the secret, and close the league for good."""
+    from arena.league import seasons
+    from arena.league.opening import open_league
+    from arena.report.proof import say_revealed
+    from arena.report.publish import publish
+
+    with open_league(options.league_folder(context)) as league, league.running():
+        secret = seasons.reveal(league)
+        say_revealed(league, publish(league), secret, as_json=format_ == "json")
+
+
+@commands.command()
+def verify(
+    context: typer.Context,
+    export: Annotated[
+        Path | None, typer.Argument(metavar="[EXPORT]", help="From `arena export`. [default: the database]")
+    ] = None,
+    secret: Annotated[
+        str | None, typer.Option(metavar="S", help="From `arena reveal`. [default: the one in the standings]")
+    ] = None,
+    standings: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The published leaderboard.json. [default: one found nearby]"),
+    ] = None,
+    format_: options.Format = "table",
+) -> None:
+    """Check a league's deals, games and table.
+
+    It deals every hand again from the secret, replays every game and makes the table again. It names each
+    game that was altered, left out or doubled, and then exits with status 1.
+    """
+    from arena.league.verify import verify_export, verify_league
+    from arena.report.proof import replay_progress, say_verdict, verdict_json
+    from arena.report.terminal import say_json
+
+    folder = options.league_folder(context)
+    if export is None:
+        verdict = verify_league(folder, secret, standings, replay_progress)
+    else:
+        verdict = verify_export(folder, export, secret, standings, replay_progress)
+    if format_ == "json":
+        say_json(verdict_json(verdict))
+    else:
+        say_verdict(verdict)
+    raise typer.Exit(1 if verdict.problems else 0)

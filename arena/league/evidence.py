@@ -1,0 +1,97 @@
+"""Replaying games one at a time, and keeping only what `verify` needs of each."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from arena.records.hashes import game_hash, game_number
+from arena.records.line_up import LineUp
+from arena.records.reading import UnreadableGameError, game_from_line, not_an_export, numbered_lines
+from arena.records.record import GameRecord
+from arena.records.replay import FalseRecordError, check_record
+from arena.records.result import GameResult
+from arena.rules.deals import Board, match_key
+from arena.rules.ruleset import Rules
+
+# Up to here a file with no game in it may be a damaged export, and after that it is some other file.
+_LINES_TO_FIND_A_GAME = 100
+
+ProblemKind: TypeAlias = Literal[
+    "secret", "altered", "suspect", "left-out", "doubled", "added", "unreadable", "match", "table"
+]
+
+
+class Problem(NamedTuple):
+    kind: ProblemKind
+    game: str | None
+    message: str
+
+
+class Seen(NamedTuple):
+    hash: bytes
+    result: GameResult
+    rules: Rules
+    falsehood: str
+    """Why it does not replay, if it does not."""
+    misdealt_hand: int | None
+    """Counted from 1: the first that the secret does not deal."""
+
+
+class Evidence:
+    """Its size grows with the games, and not with their hands."""
+
+    def __init__(self, secret: bytes) -> None:
+        self.secret = secret
+        self.matches: defaultdict[LineUp, dict[int, Seen]] = defaultdict(dict)
+        """Each one's games, by number."""
+        self.problems: list[Problem] = []
+        """Those that need no standings to be seen."""
+        self.games = self.hands = 0
+        self._one_result: Callable[[GameResult], GameResult] = cache(lambda result: result)
+        self._one_rules: Callable[[Rules], Rules] = cache(lambda rules: rules)
+
+    def examine(self, game: GameRecord) -> None:
+        games, number = self.matches[game.line_up], game_number(game.board, game.leg)
+        if number in games:
+            differs = "" if game_hash(game) == games[number].hash else ", and the copies differ"
+            self.problems.append(Problem("doubled", game.id, f"it appears more than once{differs}"))
+            return
+        whole = bool(game.packed_hands)
+        games[number] = Seen(
+            hash=game_hash(game),
+            result=self._one_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
+            rules=self._one_rules(game.rules),
+            falsehood=_falsehood(game) if whole else "its stored record is damaged",
+            misdealt_hand=self._misdealt_hand(game) if whole else None,
+        )
+        self.games += 1
+        self.hands += game.hands_played
+
+    def examine_export(self, path: Path, advance: Callable[[int], None]) -> None:
+        first_error = None
+        for count, (number, line) in enumerate(numbered_lines(path), 1):
+            try:
+                self.examine(game_from_line(line))
+            except UnreadableGameError as error:
+                first_error = first_error or not_an_export(path, number, error)
+                kind: ProblemKind = "altered" if error.game_id else "unreadable"
+                self.problems.append(Problem(kind, error.game_id, f"line {number}: {error}"))
+            if not self.games and count == _LINES_TO_FIND_A_GAME:
+                break
+            advance(1)
+        if first_error and not self.games:
+            raise first_error
+
+    def _misdealt_hand(self, game: GameRecord) -> int | None:
+        board = Board(match_key(self.secret, str(game.line_up)), game.board)
+        return next((at + 1 for at, hand in enumerate(game.hands) if hand.deal != board.deal(at)), None)
+
+
+def _falsehood(game: GameRecord) -> str:
+    try:
+        check_record(game)
+    except FalseRecordError as error:
+        return str(error)
+    return ""
