@@ -1,37 +1,123 @@
-"""95% intervals for a win rate, over boards."""
+"""95% intervals for a win rate, over boards.
+
+An interval holds every rate that the boards cannot rule out. Each rate is tried with the likeliest spread
+of board scores that would give it, since the observed variance will not do: near-identical bots split most
+boards, and it is then near zero. A rate is ruled out when both the score test and the likelihood ratio test
+reject it. With only a few games won or lost, each alone is too bold on one side.
+"""
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
 
-from arena.ratings.likelihood import bisect, tilt
 from arena.ratings.outcomes import BOARD_SCORES, Outcomes
 
-_Z_SQUARED = 1.959964**2
+_Z = 1.959964
+_TOLERANCE = 1e-7
+# A smaller match shows too little of its own variance, so it is pooled with its like.
+_FEWEST_BOARDS_APART = 5
+
+_Term: TypeAlias = tuple[float, tuple[int, ...]]
+"""A positive weight, and a match's board counts."""
 
 
-def interval(outcomes: Outcomes) -> tuple[float, float]:
-    """A score interval: each candidate rate is tested with the variance that it would imply.
-
-    The observed variance will not do. Near-identical bots split most boards, and it is then near zero.
-    """
-    counts, boards = outcomes.board_counts, outcomes.boards
-    if not boards:
+def interval(*matches: Outcomes) -> tuple[float, float]:
+    """Of the win rate over these matches. That some opponents are easier than others does not widen it."""
+    overall = sum(matches, Outcomes())
+    if not overall.boards:
         return 0.0, 1.0
-    mean = sum(count * score for count, score in zip(counts, BOARD_SCORES, strict=True)) / boards
-
-    def rejected(rate: float) -> bool:
-        return boards * tilt(counts, rate) * (mean - rate) > _Z_SQUARED
-
-    low = bisect(rejected, 0, mean) if mean > 0 else 0.0
-    high = bisect(lambda rate: not rejected(rate), mean, 1) if mean < 1 else 1.0
-    return low, high
+    weighted = [(match.boards / overall.boards, match) for match in matches]
+    low = lower_bound(weighted)
+    high = -lower_bound((-weight, match) for weight, match in weighted)
+    # Rounding must not put the win rate outside, and nor must a board with only one game that counts.
+    return max(0.0, min(low, overall.win_rate)), min(1.0, max(overall.win_rate, high))
 
 
 def lower_bound(weighted: Iterable[tuple[float, Outcomes]]) -> float:
-    """Of a weighted sum of independent win rates, by adding their intervals' widths in quadrature."""
-    estimate = squares = 0.0
-    for weight, outcomes in weighted:
-        low, high = interval(outcomes)
-        estimate += weight * outcomes.win_rate
-        squares += (weight * (outcomes.win_rate - (low if weight > 0 else high))) ** 2
-    return estimate - math.sqrt(squares)
+    """The lower end of the interval for a weighted sum of independent matches' win rates.
+
+    A match with no boards is left out.
+    """
+    terms: list[_Term] = []
+    small: defaultdict[float, Outcomes] = defaultdict(Outcomes)
+    constant = 0.0
+
+    def add(weight: float, match: Outcomes) -> None:
+        nonlocal constant
+        # Taking a win rate away is adding the opponents', less one.
+        constant += min(weight, 0.0)
+        terms.append((abs(weight), tuple(match.board_counts[:: 1 if weight > 0 else -1])))
+
+    for weight, match in weighted:
+        if weight and match.boards >= _FEWEST_BOARDS_APART:
+            add(weight, match)
+        elif weight and match.boards:
+            small[float(f"{weight / match.boards:.12g}")] += match
+    for weight_of_a_board, pool in small.items():
+        add(weight_of_a_board * pool.boards, pool)
+    return constant + _lowest_sum(tuple(terms))
+
+
+@lru_cache(maxsize=4096)
+def _lowest_sum(terms: tuple[_Term, ...]) -> float:
+    """Pull every match's rate down, each as far as is likeliest, until both tests object."""
+    matches = [_Match(weight, counts) for weight, counts in terms if any(counts[1:])]
+    if not matches:
+        return 0.0
+    estimate = sum(match.weight * match.mean for match in matches)
+
+    def pulled(pull: float) -> tuple[float, float]:
+        """The sum, and by how many standard errors it passes the point of being ruled out."""
+        total = score = misfit = 0.0
+        for match in matches:
+            rate, its_misfit = match.tilted(pull * match.weight / match.boards)
+            total += match.weight * rate
+            score += pull * match.weight * (match.mean - rate) * match.caution
+            misfit += its_misfit * match.caution
+        return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - _Z
+
+    # The secant method, kept inside what is known. It starts from the normal approximation.
+    variance = sum(match.weight**2 * (match.variance + 1 / match.boards) / match.boards for match in matches)
+    too_weak, too_strong = 0.0, math.inf
+    last, last_excess, pull = 0.0, -_Z, _Z / math.sqrt(variance)
+    while True:
+        total, excess = pulled(pull)
+        if abs(excess) < _TOLERANCE or too_strong - too_weak < _TOLERANCE * pull:
+            return min(total, estimate)
+        too_weak, too_strong = (pull, too_strong) if excess < 0 else (too_weak, pull)
+        slope = (excess - last_excess) / (pull - last)
+        last, last_excess = pull, excess
+        pull = pull - excess / slope if slope > 0 else math.inf
+        if not too_weak < pull < min(too_strong, 16 * last):
+            pull = min((too_weak + too_strong) / 2, 4 * last)
+
+
+class _Match:
+    def __init__(self, weight: float, counts: Sequence[int]) -> None:
+        self.weight = weight
+        self.boards = boards = sum(counts)
+        self._shares = [(count / boards, x) for count, x in zip(counts, BOARD_SCORES, strict=True) if count]
+        self.mean = sum(share * x for share, x in self._shares)
+        self.variance = sum(share * (x - self.mean) ** 2 for share, x in self._shares)
+        # Both tests are exact only in the limit, and too bold over a handful of boards.
+        self.caution = boards / (boards + 1)
+
+    def tilted(self, tilt: float) -> tuple[float, float]:
+        """The rate that has this positive `likelihood.tilt`, and its `likelihood.misfit`.
+
+        The shares over tilt × (x + shift) must sum to one, or to less with no shift at all. Their harmonic
+        mean is concave and nearly straight in the shift, so Newton's method climbs to it in a few steps.
+        """
+        shares, wanted = self._shares, 1 / tilt
+        least_share, least = shares[0]
+        shift, step = max(0.0, wanted - self.mean, wanted * least_share - least), math.inf
+        while step > _TOLERANCE * shift + 1e-15:
+            inverses = squares = 0.0
+            for share, x in shares:
+                inverses += share / (x + shift)
+                squares += share / (x + shift) ** 2
+            step = max(0.0, (wanted * inverses - 1) * inverses / squares)
+            shift += step
+        return wanted - shift, self.boards * sum(share * math.log(tilt * (x + shift)) for share, x in shares)

@@ -1,7 +1,7 @@
 """The likeliest distribution of board scores that has a given mean."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from arena.ratings.outcomes import BOARD_SCORES
 
@@ -49,11 +49,3 @@ def _excess(gaps: Sequence[tuple[int, float]], lean: float) -> tuple[float, floa
         excess += count * tilted
         slope += count * tilted * tilted
     return excess, slope
-
-
-def bisect(is_below: Callable[[float], bool], low: float, high: float) -> float:
-    """Where `is_below` turns false. It is never called on either end."""
-    for _ in range(32):
-        middle = (low + high) / 2
-        low, high = (middle, high) if is_below(middle) else (low, middle)
-    return (low + high) / 2

@@ -15,6 +15,8 @@ from arena.rules.seats import partner_of
 Totals: TypeAlias = Mapping[LineUp, Counter[BoardResult]]
 """For each match, how many boards ended each way."""
 
+_ROUNDING = 1e-9
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
@@ -28,12 +30,17 @@ class Standing:
     by_match: Mapping[LineUp, Outcomes]
 
     def against(self, opponent: str) -> Outcomes:
-        facing = (
+        return sum(self._facing(opponent), Outcomes())
+
+    def interval_against(self, opponent: str) -> tuple[float, float]:
+        return interval(*self._facing(opponent))
+
+    def _facing(self, opponent: str) -> list[Outcomes]:
+        return [
             outcomes
             for line_up, outcomes in self.by_match.items()
             if opponent in (line_up.b if self.bot in line_up.a else line_up.a)
-        )
-        return sum(facing, Outcomes())
+        ]
 
 
 def rate(bots: Iterable[str], games: Iterable[tuple[LineUp, int, GameResult]]) -> dict[str, Skill]:
@@ -80,7 +87,7 @@ def rank(skills: Mapping[str, Skill], totals: Totals) -> list[Standing]:
             bot=bot,
             skill=skills[bot],
             outcomes=overall[bot],
-            interval=interval(overall[bot]),
+            interval=interval(*by_match[bot].values()),
             too_close_to_next=place < len(order) and not _clearly_ahead(bot, order[place], by_match),
             faults=faults[bot],
             by_match=by_match[bot],
@@ -106,7 +113,10 @@ def _clearly_ahead(upper: str, lower: str, by_match: Mapping[str, Mapping[LineUp
 
     σ will not do: it knows nothing of the pairing. A match that both played in is one observation.
     """
-    ours, theirs = by_match[upper], by_match[lower]
+    ours, theirs = (
+        {line_up: outcomes for line_up, outcomes in by_match[bot].items() if outcomes.boards}
+        for bot in (upper, lower)
+    )
     if not ours or not theirs:
         return False
     our_weight, their_weight = 1 / len(ours), 1 / len(theirs)
@@ -120,4 +130,4 @@ def _clearly_ahead(upper: str, lower: str, by_match: Mapping[str, Mapping[LineUp
             terms.append((our_weight + their_weight, outcomes))
             constant -= their_weight
     terms += [(-their_weight, outcomes) for line_up, outcomes in theirs.items() if line_up not in ours]
-    return lower_bound(terms) + constant > 0
+    return lower_bound(terms) + constant > _ROUNDING

@@ -7,7 +7,6 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.league.table import LeagueTable
-from arena.ratings.intervals import interval
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, outcomes_json, percent, percent_range
 from arena.report.terminal import say, say_table
@@ -69,7 +68,7 @@ def crosstable_json(table: LeagueTable) -> list[dict[str, Any]]:
     for row in table.standings:
         for column in table.standings:
             if (outcomes := row.against(column.bot)).games:
-                bounds = interval(outcomes)
+                bounds = row.interval_against(column.bot)
                 cells.append(
                     {
                         "bot": row.bot,
@@ -160,7 +159,7 @@ def _cell(row: Standing, column: Standing) -> str:
     outcomes = row.against(column.bot)
     if not outcomes.games:
         return "- "
-    return percent(outcomes.win_rate) + (_TOO_CLOSE if is_too_close(interval(outcomes)) else " ")
+    return percent(outcomes.win_rate) + (_TOO_CLOSE if is_too_close(row.interval_against(column.bot)) else " ")
 
 
 def _standing_json(table: LeagueTable, standing: Standing) -> dict[str, Any]:
