@@ -43,6 +43,8 @@ class Comparison:
     score: MatchScore = field(default_factory=MatchScore)
     evidence: float = 0.0
     worst_boards: list[BoardMargin] = field(default_factory=list)
+    plays_alike: bool = True
+    """Whether each board's two games have been the same, card for card."""
 
     @property
     def verdict(self) -> Verdict:
@@ -51,6 +53,7 @@ class Comparison:
     def add(self, board: PlayedBoard) -> None:
         self.score.add(board)
         self.evidence = self.test.evidence(self.score.outcomes.board_counts)
+        self.plays_alike &= board[0].packed_hands == board[1].packed_hands and not board[0].fault
         if (margin := BoardMargin.of(board)).is_lost:
             insort(self.worst_boards, margin)
             del self.worst_boards[WORST_BOARDS_KEPT:]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from arena.league.duel import Duel
 from arena.matches.comparison import BoardMargin, Comparison, scores_by_side
+from arena.ratings.intervals import interval
 from arena.records.line_up import LEGS
 from arena.records.recording import keep_for_replay
 from arena.report.figures import percent
@@ -71,8 +72,12 @@ def _conclusion(duel: Duel, comparison: Comparison) -> str:
         case "better":
             claim = "is better than" if test.low >= 0.5 else "holds its own against"
             return f"{new} {claim} {old}: it wins more than {low} of games ({error} risk of error)."
+        case "not-better" if comparison.plays_alike:
+            return f"{new} is not better than {old}: they made the same move at every turn."
         case "not-better":
-            claim = "is not shown to be better than" if test.high > 0.5 else "is worse than"
+            # Unless it is losing, it may yet be better by less than was asked.
+            is_losing = test.high <= 0.5 or interval(comparison.score.outcomes)[1] < 0.5
+            claim = "is not better than" if is_losing else "is not clearly better than"
             return f"{new} {claim} {old}: it wins less than {high} of games ({error} risk of error)."
         case "undecided":
             boards = counted(comparison.score.outcomes.boards, "board")

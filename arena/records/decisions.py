@@ -1,0 +1,41 @@
+"""The turns of a recorded game that were put to a bot, numbered from 1."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from arena.errors import InputError
+from arena.records.record import GameRecord
+from arena.records.replay import FalseRecordError, replay
+from arena.rules.cards import spelled
+from arena.rules.game import Game
+from arena.rules.hand import Move, Question
+
+
+def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, Move | None]]:
+    """`replay`, with each turn's number. A forced card has none."""
+    numbers = count(1)
+    for game, move in replay(record):
+        yield None if len(game.hand.legal) == 1 else next(numbers), game, move
+
+
+def count_turns(record: GameRecord) -> int:
+    """This also checks the record, so call it before any of it is shown."""
+    try:
+        return sum(turn is not None for turn, _, _ in numbered_moves(record))
+    except FalseRecordError as error:
+        raise InputError(f"game {record.id} has been altered: {error}; use the original record") from None
+
+
+def position_at(record: GameRecord, turn: int) -> tuple[Game, Move | None]:
+    """The game just before that turn, and the move that was made. A forfeit's last turn has none."""
+    if turn > (turns := count_turns(record)):
+        raise InputError(f"game {record.id} has no turn {turn:,}; its turns run from 1 to {turns:,}")
+    return next((game, move) for number, game, move in numbered_moves(record) if number == turn)
+
+
+def written_move(question: Question, move: Move) -> str:
+    if not isinstance(move, int):
+        return spelled(sorted(move)) or "nothing"
+    if question is Question.BLIND_NIL:
+        return "yes" if move else "no"
+    return spelled([move]) if question is Question.PLAY else str(move or "nil")

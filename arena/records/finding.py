@@ -1,0 +1,89 @@
+"""Picking games out, and finding them in a record file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from arena.errors import InputError, suggestion
+from arena.records.line_up import half_points
+from arena.records.reading import read_games
+from arena.records.record import FaultKind, GameRecord
+from arena.records.result import GameResult
+from arena.rules.scoring import NIL
+from arena.rules.seats import SEATS, partner_of, partnership_of
+
+RESULTS = ("loss", "draw", "win")
+"""By half points."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameFilter:
+    """Admits a game if all of this is true of one of its seats."""
+
+    bot: str | None = None
+    opponent: str | None = None
+    partner: str | None = None
+    result: Literal["win", "draw", "loss"] | None = None
+    fault: bool = False
+    fault_kind: FaultKind | None = None
+    failed_nil: bool = False
+
+    def __post_init__(self) -> None:
+        if self.result in ("win", "loss") and not self.named:
+            raise InputError(f"--result {self.result} needs a side to see it from; add --bot BOT")
+
+    @property
+    def named(self) -> list[str]:
+        return [bot for bot in (self.bot, self.opponent, self.partner) if bot is not None]
+
+    def seats(self, players: Sequence[str], result: GameResult) -> list[int]:
+        """Those that pass every test that can be made without the game's record."""
+        return [
+            seat
+            for seat in SEATS
+            if _is_called(players[seat], self.bot)
+            and _is_called(players[partner_of(seat)], self.partner)
+            and any(_is_called(other, self.opponent) for other in players[1 - partnership_of(seat) :: 2])
+            and self.result in (None, RESULTS[half_points(result.winner, partnership_of(seat))])
+            and (seat == result.fault_seat or not (self.fault or self.fault_kind))
+        ]
+
+    def admits(self, game: GameRecord) -> bool:
+        if self.fault_kind and not (game.fault and game.fault.kind == self.fault_kind):
+            return False
+        return bool(self.failed_nils(game) if self.failed_nil else self._seats_in(game))
+
+    def failed_nils(self, game: GameRecord) -> list[int]:
+        """The hands, counted from 1, in which a seat that it admits bid nil and took a trick."""
+        seats = self._seats_in(game)
+        return [
+            number
+            for number, hand in enumerate(game.hands if seats else (), 1)
+            if any(hand.bids[seat] == NIL and hand.tricks_won[seat] for seat in seats)
+        ]
+
+    def _seats_in(self, game: GameRecord) -> list[int]:
+        return self.seats(game.players, GameResult(game.winner, game.fault.seat if game.fault else None))
+
+
+def games_in_file(path: Path, wanted: GameFilter) -> Iterator[GameRecord]:
+    bots: set[str] = set()
+    for game in read_games(path):
+        bots.update(game.players)
+        if wanted.admits(game):
+            yield game
+    for name in wanted.named:
+        if not any(_is_called(bot, name) for bot in bots):
+            raise InputError(f"no bot named '{name}' plays in {path}; {suggestion(name, sorted(bots))}")
+
+
+def game_in_file(path: Path, game_id: str) -> GameRecord:
+    for game in read_games(path):
+        if game.id == game_id:
+            return game
+    raise InputError(f"there is no game '{game_id}' in {path}; list them with `arena games --record {path}`")
+
+
+def _is_called(label: str, name: str | None) -> bool:
+    return name in (None, label, label.rpartition("@")[0] or label)
