@@ -1,15 +1,17 @@
 """Docker or Podman, through its command line."""
 
+import contextlib
 import functools
 import os
 import shutil
 import subprocess
+import time
 from dataclasses import dataclass
 
 from arena.errors import InputError, MachineError
 
 ENGINES = ("docker", "podman")
-_PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,20 +20,37 @@ class Engine:
     is_podman: bool
 
     def attempt(
-        self, *arguments: str, patience: float | None = _PATIENCE_SECONDS
+        self, *arguments: str, patience: float | None = PATIENCE_SECONDS
     ) -> subprocess.CompletedProcess[str]:
         return _attempt(self.name, arguments, patience)
 
-    def call(self, *arguments: str, patience: float | None = _PATIENCE_SECONDS) -> str:
+    def call(self, *arguments: str, patience: float | None = PATIENCE_SECONDS) -> str:
         """Its standard output. A failure is the engine's."""
         done = self.attempt(*arguments, patience=patience)
         if done.returncode:
             raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(done.stderr)}")
         return done.stdout.strip()
 
+    def set_going(self, *arguments: str, wait: float) -> None:
+        """Wait this many seconds at most. The command outlives the arena if it has to."""
+        nowhere = subprocess.DEVNULL
+        command = subprocess.Popen(
+            [self.name, *arguments], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        )
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            command.wait(wait)
+
     def require_running(self) -> None:
         """After a failure that could be the user's, tells whether it was the engine's."""
         self.call("version")
+
+    def answers_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while self.attempt("version").returncode:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.5)
+        return True
 
 
 def find_engine() -> Engine:
@@ -48,7 +67,7 @@ def _first_that_answers(names: tuple[str, ...]) -> Engine:
     for name in names:
         if not shutil.which(name):
             problems.append(f"{name} is not installed")
-        elif (done := _attempt(name, ("version",), _PATIENCE_SECONDS)).returncode:
+        elif (done := _attempt(name, ("version",), PATIENCE_SECONDS)).returncode:
             problems.append(f"{name} says: {last_line(done.stderr)}")
         else:
             # A `docker` command can be Podman under another name.

@@ -29,10 +29,13 @@ _OPTIONS = [
     ("grpc.http2.bdp_probe", 0),
 ]
 
+# Refusing a stream costs the referee more than opening it costs the bot, and it happens on others' turns.
+_MAX_STREAMS = 16
+
 _Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
-class GrpcLink:
+class GrpcLink(grpc.GenericRpcHandler):
     """Runs the event loop only while it waits, so the referee is plain code on one thread.
 
     `listen` is a socket file or a TCP address. With a server to each process, whatever arrives is known
@@ -54,6 +57,8 @@ class GrpcLink:
         self._patient = patient
         self._connected = False
         self._receiving = False
+        self._streams = 0
+        self._stopping: asyncio.Task[None] | None = None
         self._outbox: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._inbox: bytes | None = None
         self._error: Exception | None = None
@@ -84,18 +89,25 @@ class GrpcLink:
         if isinstance(self._listen, Path):
             self._listen.unlink(missing_ok=True)
 
+    def service(
+        self, handler_call_details: grpc.HandlerCallDetails
+    ) -> "grpc.RpcMethodHandler[Any, Any] | None":
+        """The server asks this of every new stream, whatever method it names."""
+        self._streams += 1
+        if self._streams > _MAX_STREAMS and not self._patient and not self._stopping:
+            self._error = GarbledError(f"opened more than {_MAX_STREAMS} streams, where one is needed")
+            self._stopping = self._loop.create_task(self._server.stop(grace=None))
+        if handler_call_details.method == f"/{SERVICE}/{METHOD}":
+            return grpc.stream_stream_rpc_method_handler(self._play)
+        return None
+
     def _wake(self) -> None:
         if self._receiving:
             self._receiving = False
             self._loop.stop()
 
     async def _serve(self) -> tuple[grpc.aio.Server, str]:
-        handlers: dict[str, Any] = {METHOD: grpc.stream_stream_rpc_method_handler(self._play)}
-        server = grpc.aio.server(
-            handlers=[grpc.method_handlers_generic_handler(SERVICE, handlers)],
-            options=_OPTIONS,
-            maximum_concurrent_rpcs=4,
-        )
+        server = grpc.aio.server(handlers=[self], options=_OPTIONS, maximum_concurrent_rpcs=4)
         address = f"unix:{self._listen}" if isinstance(self._listen, Path) else self._listen
         try:
             port = server.add_insecure_port(address)
@@ -125,7 +137,7 @@ class GrpcLink:
         except grpc.aio.InternalError:
             pass  # A write to a bot that has gone.
         finally:
-            self._error = HungUpError()
+            self._error = self._error or HungUpError()
             self._wake()
 
     async def _admit(self, context: _Context) -> bytes:

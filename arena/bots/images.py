@@ -98,6 +98,8 @@ def ensure_loaded(engine: Engine, program: ImageProgram) -> ImageProgram:
         raise MachineError(
             f"{engine.name} no longer has image {program.image_id}, and there is no archive of it"
         )
-    return ImageProgram(
-        load_image(engine, program.archive, str(program.archive)), program.transport, program.archive
-    )
+    try:
+        image_id = load_image(engine, program.archive, str(program.archive))
+    except InputError as error:  # The archive is the arena's own, so it is the disk or the engine.
+        raise MachineError(str(error)) from None
+    return ImageProgram(image_id, program.transport, program.archive)

@@ -11,10 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
-from arena.bots.container import Container
-from arena.bots.engine import Engine, find_engine
+from arena.bots.container import Containers
+from arena.bots.engine import find_engine
 from arena.bots.grpc_link import GrpcLink
-from arena.bots.images import ensure_loaded
 from arena.bots.leftovers import Owner, remove_leftovers
 from arena.bots.process import BotProcess
 from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Program, with_own_python
@@ -42,8 +41,7 @@ class Launcher:
             welcome.clock.CopyFrom(pb.Clock(move_ms=clock.move_ms, reserve_ms=clock.reserve_ms))
         self._welcome = pb.RefereeMessage(welcome=welcome).SerializeToString()
         self._running: defaultdict[str, list[RunningBot]] = defaultdict(list)
-        self._engine: Engine | None = None
-        self._loaded: dict[str, ImageProgram] = {}
+        self._containers: Containers | None = None
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
@@ -57,7 +55,9 @@ class Launcher:
                 0 if error_type else _SECONDS_TO_EXIT,
             )
         finally:
-            remove_leftovers(self._owner, self._engine)
+            if self._containers:
+                self._containers.close()
+            remove_leftovers(self._owner, self._containers.engine if self._containers else None)
             self._loop.close()
 
     def launch(self, label: str, program: Program) -> RunningBot:
@@ -105,13 +105,9 @@ class Launcher:
 
     def _process(self, program: LocalProgram | ImageProgram, address: str | None, token: str) -> BotProcess:
         if isinstance(program, ImageProgram):
-            engine = self._engine = find_engine()
-            if program.image_id not in self._loaded:
-                self._loaded[program.image_id] = ensure_loaded(engine, program)
+            self._containers = self._containers or Containers(find_engine(), self._sandbox, self._owner)
             socket_file = Path(address.removeprefix("unix:")) if address else None
-            return Container(
-                engine, self._loaded[program.image_id], self._sandbox, self._owner, socket_file, token
-            )
+            return self._containers.start(program, socket_file, token)
         env = {**os.environ, "PYTHONUNBUFFERED": "1", **program.env, **self._owner.environment()}
         if address:
             env |= {"ARENA_ADDRESS": address, "ARENA_TOKEN": token}

@@ -9,10 +9,12 @@ import socket
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from time import monotonic, sleep
 
 import psutil
 
-from arena.bots.engine import Engine
+from arena.bots.cgroup import thaw
+from arena.bots.engine import PATIENCE_SECONDS, Engine
 from arena.errors import MachineError
 
 _VARIABLE = "ARENA_OWNER"
@@ -54,28 +56,41 @@ class Owner:
         return Path(tempfile.mkdtemp(prefix=f"arena-{self}", dir=_temp_folder()))
 
 
-def remove_leftovers(owner: Owner, engine: Engine | None) -> None:
-    """End this owner's processes and containers, and no others, and remove its sockets."""
-    while _kill_marked(owner):
-        pass  # One may have forked as it was found.
-    if engine:
-        label = f"{_LABEL}.worker={owner}" if owner.worker else f"{_LABEL}.league={owner.league}"
-        # If the engine is down, the league's next run finds them.
-        with contextlib.suppress(MachineError):
-            if containers := engine.call("ps", "--all", "--quiet", f"--filter=label={label}").split():
-                engine.call("rm", "--force", "--volumes", *containers)
+def remove_leftovers(owner: Owner, engine: Engine | None, within: float = PATIENCE_SECONDS) -> None:
+    """End this owner's processes and containers, and no others, and remove its sockets.
+
+    If the engine needs more than `within` seconds, it finishes by itself.
+    """
+    deadline = monotonic() + within
+    # One may have forked as it was found.
+    while _kill_marked(owner) and monotonic() < deadline:
+        sleep(0.005)
     for folder in _temp_folder().glob(f"arena-{owner}*"):
         shutil.rmtree(folder, ignore_errors=True)
+    if engine:
+        # If the engine is down, the league's next run finds them.
+        with contextlib.suppress(MachineError):
+            _remove_containers(owner, engine, deadline)
 
 
 def _kill_marked(owner: Owner) -> bool:
-    killed = []
+    """Whether there were any."""
+    found = False
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
             if process.pid != os.getpid() and process.environ().get(_VARIABLE, "").startswith(str(owner)):
-                process.kill()
-                killed.append(process)
-    return bool(killed)
+                found = True
+                # Killed halfway through `create`, a client can leave a container that is listed too late.
+                if not any(word.startswith(f"--label={_LABEL}.") for word in process.cmdline()):
+                    process.kill()
+    return found
+
+
+def _remove_containers(owner: Owner, engine: Engine, deadline: float) -> None:
+    label = f"{_LABEL}.worker={owner}" if owner.worker else f"{_LABEL}.league={owner.league}"
+    if containers := engine.call("ps", "--all", "--quiet", "--no-trunc", f"--filter=label={label}").split():
+        thaw(containers)
+        engine.set_going("rm", "--force", "--volumes", *containers, wait=deadline - monotonic())
 
 
 def _temp_folder() -> Path:

@@ -6,23 +6,40 @@ from typing import IO
 KEPT_BYTES = 64 * 1024
 FAULT_BYTES = 2 * 1024
 
+_SECONDS_BETWEEN_IDLE_READS = 0.02
+
 
 class Output:
-    """Drains a pipe as fast as it fills, so the bot never blocks, and keeps only the end."""
+    """Drains a pipe, and keeps only the end.
+
+    On the bot's turn it is drained as fast as it fills. Between turns it is drained slowly, since reading a
+    flood takes CPU from the bot that is thinking.
+    """
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._kept = b""
+        self._hurried = threading.Event()
+        self._hurried.set()
         self._reader = threading.Thread(target=self._drain, args=(pipe,), daemon=True)
         self._reader.start()
 
     def tail(self, size: int = KEPT_BYTES) -> str:
         return self._kept[-size:].decode(errors="replace")
 
+    def hurry(self) -> None:
+        self._hurried.set()
+
+    def dawdle(self) -> None:
+        self._hurried.clear()
+
     def finish(self) -> None:
         """Wait for the last words of a process that has ended, but not for a child that holds its pipe."""
+        self.hurry()
         self._reader.join(0.5)
+        self.dawdle()
 
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := pipe.read(KEPT_BYTES):
                 self._kept = (self._kept + chunk)[-KEPT_BYTES:]
+                self._hurried.wait(_SECONDS_BETWEEN_IDLE_READS)

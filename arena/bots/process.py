@@ -44,6 +44,19 @@ class BotProcess:
         assert log
         self.output = Output(log)
 
+    def said_hello(self) -> None:
+        """Its start-up is over."""
+
+    def begin_turn(self) -> None:
+        self.output.hurry()
+
+    def end_turn(self) -> None:
+        self.output.dawdle()
+
+    def seconds_held_up(self, since: float) -> float:
+        """How much of a wait that began at this time of day was the machine's doing."""
+        return 0.0
+
     def has_exited(self, within: float = 0) -> bool:
         if within:
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -60,6 +73,7 @@ class BotProcess:
         return f"exited with status {status}"
 
     def stop(self, grace: float = 0) -> None:
+        self.output.hurry()
         self.has_exited(within=grace)
         if hasattr(os, "killpg"):
             with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -1,5 +1,7 @@
 """A process and its stream, together the referee's `Player`."""
 
+import time
+
 from arena.bots.link import GarbledError, HungUpError, Link
 from arena.bots.output import FAULT_BYTES
 from arena.bots.process import BotProcess
@@ -7,6 +9,7 @@ from arena.protocol.wire import pb
 from arena.records.record import FaultKind
 from arena.referee.clock import wait_for
 from arena.referee.player import Failure, PlayerFailedError
+from arena.text import printable
 
 # A dying process closes its stream a moment before it has an exit status.
 _SECONDS_TO_DIE = 2.0
@@ -28,12 +31,19 @@ class RunningBot:
         except PlayerFailedError as error:
             raise PlayerFailedError(error.failure._replace(kind="no-start")) from None
         self.max_tables = message.hello.max_tables or 1
+        if self.process:
+            self.process.said_hello()
+            self.process.end_turn()
 
     def ask(self, request: bytes, seconds: float) -> tuple[pb.Reply, float]:
+        if self.process:
+            self.process.begin_turn()
         self.link.send(request)
         message, spent = self._receive(seconds, "answer")
         if not message.HasField("reply"):
             raise self.fail("protocol", "sent something other than a Reply")
+        if self.process:
+            self.process.end_turn()
         return message.reply, spent
 
     def fail(self, kind: FaultKind, reason: str) -> PlayerFailedError:
@@ -42,7 +52,8 @@ class RunningBot:
                 self.process.cause_of_death()  # Raises if the engine failed, and not the bot.
         finally:
             self.stop()
-        return PlayerFailedError(Failure(kind, reason, self.output()))
+        # A reason can quote the bot, and the store refuses half of a surrogate pair.
+        return PlayerFailedError(Failure(kind, printable(reason), self.output()))
 
     def output(self) -> str:
         return self.process.output.tail(FAULT_BYTES) if self.process else ""
@@ -57,8 +68,11 @@ class RunningBot:
                 self.link.close()
 
     def _receive(self, seconds: float, due_to: str) -> tuple[pb.BotMessage, float]:
+        since = time.time()
         try:
             message, spent = wait_for(self._poll, seconds)
+            if message is None and self.process:
+                message, _ = wait_for(self._poll, min(seconds, self.process.seconds_held_up(since)))
         except GarbledError as error:
             raise self.fail("protocol", str(error)) from None
         except HungUpError:

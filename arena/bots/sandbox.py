@@ -1,13 +1,19 @@
 """The limits on a container, and the engine flags that impose them."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from arena.bots.engine import Engine
 from arena.config_file import Section
+from arena.errors import MachineError
 
 _NOBODY = "65534:65534"
+_OPEN_FILES = 4096
+# Podman lowers its own hard limit to the kernel's pid_max, whose default is at least this.
+_LEAST_PID_MAX = 32768
+_PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY")
 
 
 class Sandbox(Section):
@@ -36,6 +42,7 @@ class Sandbox(Section):
             f"--cpus={self.cpus}",
             f"--pids-limit={self.processes}",
             "--ulimit=core=0",
+            f"--ulimit=nofile={_OPEN_FILES}",
             "--log-driver=none",
             "--no-healthcheck",
             "--stop-signal=KILL",
@@ -45,4 +52,34 @@ class Sandbox(Section):
         if engine.is_podman:
             # Or it adds writable folders, passes the host's proxy settings in, and boots a systemd image.
             flags += ["--read-only-tmpfs=false", "--http-proxy=false", "--systemd=false"]
+            flags += [f"--ulimit=nproc={_most_processes()}"]
+        else:
+            # Or it passes in the proxy settings of its own configuration, passwords and all.
+            flags += [f"--env={spelling}=" for name in _PROXY_VARIABLES for spelling in (name, name.lower())]
         return [*flags, *self.engine_flags]
+
+
+def require_limits(engine: Engine, host_config: Mapping[str, Any]) -> None:
+    """An engine with no control group for a limit drops that limit with a warning, and carries on."""
+    kept = {
+        "memory": host_config.get("Memory"),
+        "CPU": host_config.get("NanoCpus") or host_config.get("CpuQuota"),
+        "processes": host_config.get("PidsLimit"),
+    }
+    disabled = host_config.get("Cgroups") == "disabled"
+    if dropped := [name for name, limit in kept.items() if disabled or (limit or 0) <= 0]:
+        raise MachineError(
+            f"{engine.name} will not limit a bot's {' or '.join(dropped)} here, so there is no sandbox; "
+            "run it as root, or give your user the cgroup v2 controllers cpu, memory and pids"
+        )
+
+
+def _most_processes() -> int:
+    """Podman's own default can be above this machine's hard limit, and then nothing starts.
+
+    Every bot has the same user, so a low figure would let one use up the others' share.
+    """
+    import resource  # Windows has none, and local bots must run there.
+
+    hard = resource.getrlimit(resource.RLIMIT_NPROC)[1]
+    return _LEAST_PID_MAX if hard == resource.RLIM_INFINITY else min(hard, _LEAST_PID_MAX)

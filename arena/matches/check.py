@@ -131,7 +131,10 @@ class _Trial:
             if answer.HasField("blind_nil") and drill.exercise.blind_nil_seat is not None:
                 answer.blind_nil = hand.seat == drill.exercise.blind_nil_seat
             if failure := make_answer(drill.game, answer):
-                output = failure.output or self._talk.player.output()
+                # Only once it is stopped is all that it printed sure to have arrived.
+                output = self._talk.player.fail(failure.kind, failure.reason).failure.output
+                if failure.output not in output:
+                    output = f"{output.rstrip()}\n{failure.output}".lstrip()
                 raise self._problem(failure._replace(output=output), len(drills), drill)
             drill.play_others()
             if drill.over:

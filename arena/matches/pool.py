@@ -12,13 +12,15 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from arena.bots.engine import Engine, find_engine
+from arena.bots.engine import PATIENCE_SECONDS, Engine, find_engine
 from arena.bots.leftovers import Owner, remove_leftovers
 from arena.errors import ArenaError, MachineError
 from arena.matches.work import Results, Unit
 from arena.records.line_up import LineUp
 
 MAX_TRIES = 3
+_SECONDS_FOR_ENGINE_TO_RETURN = 20
+_SECONDS_TO_STOP = 1.5
 
 _Message: TypeAlias = Results | ArenaError | None
 """From a worker. `None` ends a unit."""
@@ -60,6 +62,7 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
     busy: dict[_Worker, Job] = {}
     idle: list[_Worker] = []
     engine: Engine | None = None
+    patience: float = PATIENCE_SECONDS
     try:
         while True:
             while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
@@ -82,12 +85,20 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
                 idle.append(worker)
             else:
                 worker.kill()
+                if engine and not engine.answers_within(_SECONDS_FOR_ENGINE_TO_RETURN):
+                    raise MachineError(
+                        f"{engine.name} has stopped answering, and no bot is charged for it; "
+                        "start it, and run this command again"
+                    )
                 remove_leftovers(worker.owner, engine)
                 retries.append(busy.pop(worker).again(message))
+    except (KeyboardInterrupt, GeneratorExit):
+        patience = _SECONDS_TO_STOP
+        raise
     finally:
         for worker in (*busy, *idle):
             worker.kill()
-        remove_leftovers(owner, engine)
+        remove_leftovers(owner, engine, patience)
 
 
 class _Worker:
@@ -121,11 +132,5 @@ class _Worker:
         with self._process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 report((self, pickle.load(results)))
-        report(
-            (
-                self,
-                MachineError(
-                    f"a worker died (status {self._process.wait()}); is the machine short of memory?"
-                ),
-            )
-        )
+        death = f"a worker died (status {self._process.wait()}); is the machine short of memory?"
+        report((self, MachineError(death)))

@@ -8,8 +8,8 @@ import sys
 import threading
 import traceback
 
-from arena.bots.engine import find_engine
-from arena.bots.leftovers import Owner, remove_leftovers
+from arena.bots.leftovers import Owner
+from arena.bots.sweep import become_sweeper
 from arena.errors import ArenaError, MachineError
 from arena.matches.unit import play_unit
 from arena.matches.work import Unit
@@ -46,9 +46,7 @@ def _listen(owner: Owner, units: "queue.SimpleQueue[Unit]") -> None:
             has_containers |= unit.has_containers
             units.put(unit)
     except (EOFError, pickle.UnpicklingError):
-        # The coordinator was killed. A second pass catches a bot that was started during the first.
-        for _ in range(2):
-            remove_leftovers(owner, find_engine() if has_containers else None)
+        become_sweeper(owner, has_containers)  # The coordinator was killed.
     finally:
         os._exit(0)
 

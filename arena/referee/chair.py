@@ -9,9 +9,6 @@ from arena.referee.conduct import Conduct
 from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, Launch, PlayerFailedError
 
-# A new process is often slow over its first turn. With no reserve at all, one time-out would cause more.
-_SHARE_OF_RESERVE_AFTER_TIMEOUT = 0.25
-
 
 class Chair:
     """Whatever the process does, every turn gets an answer or a `Failure`."""
@@ -21,8 +18,7 @@ class Chair:
         self._clock = clock
         self._conduct = conduct
         self._talk: Conversation | None = None
-        self._next_reserve = clock.reserve_ms / 1000
-        self._reserve_after_timeout = self._next_reserve * _SHARE_OF_RESERVE_AFTER_TIMEOUT
+        self._next_reserve = self._full_reserve = clock.reserve_ms / 1000
 
     def max_tables(self) -> float:
         """Starts the process if need be."""
@@ -60,15 +56,15 @@ class Chair:
         talk = self._started()
         if isinstance(talk, Failure):
             return talk
-        if self._conduct.timed_out_last and not talk.requests:
+        if self._conduct.timeouts_in_a_row and not talk.requests:
             # Or a bot that never answers would use up a whole reserve in each of its chairs.
-            talk.reserve = min(talk.reserve, self._reserve_after_timeout)
+            talk.reserve = min(talk.reserve, self._conduct.reserve_after_timeout(self._full_reserve))
         try:
             return self._request(talk, [table], [turn])[0]
         except PlayerFailedError as error:
             if error.failure.kind == "timeout":
-                self._conduct.timed_out_last = True
-                self._next_reserve = self._reserve_after_timeout
+                self._conduct.timeouts_in_a_row += 1
+                self._next_reserve = self._conduct.reserve_after_timeout(self._full_reserve)
             return error.failure
 
     def _request(self, talk: Conversation, tables: Sequence[int], turns: Sequence[bytes]) -> list[pb.Answer]:
@@ -78,7 +74,7 @@ class Chair:
             self._talk, self._next_reserve = None, talk.reserve
             self._conduct.failed(error.failure)
             raise
-        self._conduct.answered(time)
+        self._conduct.answered(time, first_turn=talk.requests == 1)
         return answers
 
     def _started(self) -> Conversation | Failure:

@@ -8,6 +8,7 @@ from arena.referee.player import Failure
 MAX_FAILED_STARTS = 2
 MAX_FAILURES_IN_A_ROW = 10
 MAX_BLAMELESS_RESTARTS = 3
+_SHARE_OF_RESERVE_AFTER_TIMEOUT = 0.25
 
 
 class MoveTime(NamedTuple):
@@ -28,7 +29,9 @@ class Conduct:
     """Once set, the bot is not asked again, and this is its answer to every turn."""
     failed_starts: int = 0
     failures_in_a_row: int = 0
-    timed_out_last: bool = False
+    timeouts_in_a_row: int = 0
+    slowest_first_turn: float | None = None
+    """In seconds, of any of its processes. `None` until it has answered something."""
     blameless_restarts: int = 0
     _move_time: MoveTime = MoveTime()  # noqa: RUF009 (a NamedTuple is immutable)
 
@@ -37,8 +40,16 @@ class Conduct:
         """A bot that keeps failing only on batches gets single turns, where each failure has a culprit."""
         return self.blameless_restarts < MAX_BLAMELESS_RESTARTS and not self.cut_off
 
-    def answered(self, time: MoveTime) -> None:
-        self.failures_in_a_row, self.timed_out_last = 0, False
+    def reserve_after_timeout(self, full: float) -> float:
+        """A new process is often slow over its first turn, so with none, one time-out would cause more."""
+        if self.slowest_first_turn is None:
+            return full * _SHARE_OF_RESERVE_AFTER_TIMEOUT**self.timeouts_in_a_row
+        return min(full, max(full * _SHARE_OF_RESERVE_AFTER_TIMEOUT, 2 * self.slowest_first_turn))
+
+    def answered(self, time: MoveTime, first_turn: bool) -> None:
+        self.failures_in_a_row = self.timeouts_in_a_row = 0
+        if first_turn:
+            self.slowest_first_turn = max(self.slowest_first_turn or 0.0, time.seconds)
         self._move_time = self._move_time.plus(time)
 
     def failed_to_start(self, failure: Failure) -> None:

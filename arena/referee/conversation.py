@@ -6,7 +6,7 @@ from arena.protocol.turns import request_message
 from arena.protocol.wire import pb
 from arena.referee.clock import Clock
 from arena.referee.conduct import MoveTime
-from arena.referee.player import Player
+from arena.referee.player import Player, PlayerFailedError
 from arena.text import counted
 
 _LONGEST_TIME_LEFT_MS = 2**31 - 1
@@ -35,7 +35,15 @@ class Conversation:
             header.time_left_ms = min(round(allowed * 1000), _LONGEST_TIME_LEFT_MS)
         self._finished_tables = []
 
-        reply, spent = player.ask(request_message(header, turns), allowed)
+        try:
+            reply, spent = player.ask(request_message(header, turns), allowed)
+        except PlayerFailedError as error:
+            if error.failure.kind != "timeout":
+                raise
+            why = f"{self._clock.move_ms:,} ms a turn, and {self.reserve * 1000:,.0f} ms left in its reserve"
+            raise PlayerFailedError(
+                error.failure._replace(reason=f"{error.failure.reason} ({why})")
+            ) from None
         if reply.request_id != self.requests:
             raise player.fail(
                 "protocol", f"replied to request {reply.request_id} when request {self.requests} was open"

@@ -1,0 +1,72 @@
+"""A container's control group: how much CPU it has used, and freezing it."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_ROOT = Path("/sys/fs/cgroup")
+
+
+@dataclass(frozen=True, slots=True)
+class Cgroup:
+    """Version 1 or 2, told apart by the names of the files."""
+
+    usage: Path
+    freezer: Path
+
+    @staticmethod
+    def of_container(container_id: str, pid: int) -> "Cgroup | None":
+        """`None` if it has exited, or if the engine runs it in another kernel."""
+        try:
+            return Cgroup.from_membership(Path(f"/proc/{pid}/cgroup").read_text(), container_id, _ROOT)
+        except OSError:
+            return None
+
+    @staticmethod
+    def from_membership(membership: str, container_id: str, root: Path) -> "Cgroup | None":
+        """`membership` is a process's `/proc/PID/cgroup`.
+
+        A pid from an engine in a virtual machine is some other process here, so a path must hold the id.
+        """
+        paths: dict[str, str] = {}
+        for line in membership.splitlines():
+            _, controllers, path = line.split(":", 2)
+            if container_id in path:
+                paths |= dict.fromkeys(controllers.split(","), path.lstrip("/"))
+        if "cpuacct" in paths and "freezer" in paths:
+            return Cgroup(
+                root / "cpuacct" / paths["cpuacct"] / "cpuacct.usage",
+                root / "freezer" / paths["freezer"] / "freezer.state",
+            )
+        if "" in paths:
+            return Cgroup(root / paths[""] / "cpu.stat", root / paths[""] / "cgroup.freeze")
+        return None
+
+    @property
+    def can_freeze(self) -> bool:
+        return os.access(self.freezer, os.W_OK)
+
+    def cpu_seconds(self) -> float:
+        words = self.usage.read_text().split()
+        if self.usage.name == "cpuacct.usage":
+            return int(words[0]) / 1e9
+        return int(words[words.index("usage_usec") + 1]) / 1e6
+
+    def set_frozen(self, frozen: bool) -> None:
+        states = ("THAWED", "FROZEN") if self.freezer.name == "freezer.state" else ("0", "1")
+        with contextlib.suppress(OSError):  # The group goes when the container exits.
+            self.freezer.write_text(states[frozen])
+
+
+def thaw(container_ids: Sequence[str]) -> None:
+    """Under version 1 a frozen process cannot be killed, and the engine does not know that it is frozen."""
+    for file in Path("/proc").glob("[0-9]*/cgroup"):
+        with contextlib.suppress(OSError):
+            membership = file.read_text()
+            for container_id in container_ids:
+                if container_id in membership and (
+                    group := Cgroup.from_membership(membership, container_id, _ROOT)
+                ):
+                    group.set_frozen(False)
