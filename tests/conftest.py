@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from tests.command import Arena
 
-OPT_IN = ("containers", "browser", "toolchains", "peer", "slow")
+OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "slow")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")

@@ -1,4 +1,4 @@
-"""Starting a league, running it and reading its results."""
+"""Running a league, and reading its results."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -19,32 +19,16 @@ _TableFormat = Annotated[
 
 
 @commands.command()
-def init(
-    context: typer.Context,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    partnerships: options.Partnerships = None,
-    name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
-    reference_bots: Annotated[bool, typer.Option(help="Enter the four reference bots.")] = True,
-) -> None:
-    """Start a league, with a commented league.toml."""
-    from arena.league.opening import init_league
-    from arena.report.terminal import say
-
-    folder = options.league_folder(context)
-    changes = {"name": name, "reference_bots": reference_bots, "partnerships": partnerships}
-    init_league(
-        folder, changes | {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
-    )
-    say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
-
-
-@commands.command()
 def run_league(
     context: typer.Context,
     boards: options.Boards = None,
     seed: options.Seed = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what is missing, and about how long it will take.")
+    ] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
@@ -59,14 +43,18 @@ def run_league(
 
     Options for the rules, the partnerships and the clock are saved to league.toml.
     """
+    from arena.league.estimate import estimate
     from arena.league.run import RunOptions, prepared
     from arena.matches.pool import all_cores
     from arena.report.publish import publish
-    from arena.report.run import play_with_progress
+    from arena.report.run import play_with_progress, say_estimate
 
     changes: dict[str, object] = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
-    run = RunOptions(jobs or all_cores(), tables, boards, seed, changes)
+    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes)
+    if dry_run:
+        say_estimate(estimate(options.league_folder(context), run), as_json=format_ == "json")
+        return
     with prepared(options.league_folder(context), run) as (league, plan):
         play_with_progress(league, plan, run)
         _print_table(publish(league), format_, crosstable=False)

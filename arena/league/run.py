@@ -1,19 +1,19 @@
 """Playing what a league is missing."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 
 from arena.bots.engine import find_engine
-from arena.bots.images import ensure_loaded
 from arena.bots.leftovers import Owner, remove_leftovers
-from arena.bots.program import ImageProgram, Program
-from arena.errors import MachineError
+from arena.bots.program import Program
+from arena.errors import InputError, MachineError
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.plan import Plan, make_plan
-from arena.league.shelf import entry_program
+from arena.league.shelf import ready_program
 from arena.league.units import blocks, rounds
 from arena.matches.pool import play_units
 from arena.matches.work import Results, Terms, Unit
@@ -28,6 +28,7 @@ class RunOptions:
     tables: int
     boards: int | None = None
     seed: str | None = None
+    cluster: str | None = None
     changes: Mapping[str, object] = field(default_factory=dict)
     """Flags that stand for keys of `league.toml`. They are written to it, so the next run agrees."""
 
@@ -35,6 +36,8 @@ class RunOptions:
 @contextlib.contextmanager
 def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan]]:
     """The league, locked for this run, with the last run's leftovers gone."""
+    if options.cluster and not find_spec("distributed"):
+        raise InputError('--cluster needs Dask; in the arena\'s folder, run: pip install ".[cluster]"')
     text, settings = folder.read_settings(options.changes)
     if not folder.has_league:
         write_whole(folder.settings_file, text)
@@ -51,27 +54,30 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
         yield replace(league, settings=settings), plan
 
 
-def play_plan(league: League, plan: Plan, options: RunOptions, on_stored: Callable[[Results], None]) -> None:
-    if not plan.missing:
-        return
-    programs = {
-        label: _loaded(entry_program(league.folder.shelf, entry)) for label, entry in plan.entries.items()
-    }
-    units = _units(league, plan, programs, options)
-    with contextlib.closing(play_units(units, options.jobs, Owner.of_league(league.folder.path))) as arriving:
-        for results in arriving:
+def play_plan(
+    league: League, plan: Plan, options: RunOptions, note: Callable[[str], None]
+) -> Generator[Results, None, None]:
+    """Results, once they are stored. Close the generator to stop."""
+    with contextlib.ExitStack() as stack:
+        if options.cluster:
+            from arena.league import cluster
+
+            client = stack.enter_context(cluster.connected(options.cluster))
+            units = _units(league, plan, {}, replace(options, jobs=cluster.threads(client)))
+            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.shelf, note)
+        else:
+            programs = {bot: ready_program(league.folder.shelf, entry) for bot, entry in plan.entries.items()}
+            arriving = play_units(
+                _units(league, plan, programs, options), options.jobs, Owner.of_league(league.folder.path)
+            )
+        for results in stack.enter_context(contextlib.closing(arriving)):
             with league.database.writing() as session:
                 add_boards(session, results.boards)
                 add_move_times(session, results.move_times)
             for bot, output in results.outputs.items():
                 if output:
                     write_whole(league.folder.log_file(bot), output)
-            on_stored(results)
-
-
-def _loaded(program: Program) -> Program:
-    """Here, so that a pruned image is loaded once, and a missing engine is reported before any play."""
-    return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
+            yield results
 
 
 def _units(
@@ -83,4 +89,5 @@ def _units(
         with league.database.reading() as session:
             fixtures = list(plan.fixtures(session, boards))
         for block in blocks(fixtures, options.jobs):
-            yield Unit(block, {bot: programs[bot] for each in block for bot in each.line_up.bots}, terms)
+            bots = {bot for fixture in block for bot in fixture.line_up.bots}
+            yield Unit(block, {bot: program for bot, program in programs.items() if bot in bots}, terms)

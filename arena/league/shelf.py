@@ -3,11 +3,14 @@
 A trusted entry's folder has `source/`, and `built/` if it has a build step. An image's has `image.tar`.
 """
 
+import os
 import shutil
 from pathlib import Path
 from typing import cast
 
+from arena.bots.engine import find_engine
 from arena.bots.folder import build, local_program, read_manifest
+from arena.bots.images import ensure_loaded
 from arena.bots.program import ImageProgram, Program, Transport
 from arena.bots.reference import reference_program
 from arena.errors import InputError, MachineError
@@ -33,13 +36,20 @@ def entry_program(shelf: Path, entry: Entry) -> Program:
     return local_program(_built(kept, entry.name))
 
 
+def ready_program(shelf: Path, entry: Entry) -> Program:
+    """With a pruned image loaded again: once, and not by each worker."""
+    program = entry_program(shelf, entry)
+    return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
+
+
 def _built(kept: Path, shown_as: str) -> Path:
     if not read_manifest(kept / SOURCE).build:
         return kept / SOURCE
     built, done = kept / "built", kept / "built.done"
-    if not done.exists():
+    # A build may hold absolute paths, so a league that has moved builds again.
+    if not done.exists() or done.read_bytes() != os.fsencode(built):
         shutil.rmtree(built, ignore_errors=True)
         shutil.copytree(kept / SOURCE, built)
         build(built, shown_as)
-        done.touch()
+        done.write_bytes(os.fsencode(built))
     return built

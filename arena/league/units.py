@@ -1,6 +1,7 @@
 """Cutting the missing boards into units of work."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -27,44 +28,59 @@ def rounds(boards: int) -> Iterator[range]:
 
 
 def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
-    """Fixtures among a few bots go together, to share their processes. The largest block comes first."""
+    """Fixtures among a few bots go together, to share their processes. The largest block comes first.
+
+    A block that is more than one job's share of the work is split.
+    """
+    share = _boards(fixtures) / jobs
+    parts = [
+        part
+        for block in _grouped(fixtures)
+        for part in _split(block, math.ceil(_boards(block) / share - 1e-9))
+    ]
+    return sorted(parts, key=_boards, reverse=True)
+
+
+def _grouped(fixtures: Sequence[Fixture]) -> list[list[Fixture]]:
+    if len(processes(fixtures)) <= MAX_LIVE_BOTS:
+        return [list(fixtures)] if fixtures else []
     bots = sorted({bot for fixture in fixtures for bot in fixture.line_up.bots})
     group_of = {bot: place // _GROUP for place, bot in enumerate(bots)}
 
     def groups(fixture: Fixture) -> list[int]:
         return sorted({group_of[bot] for bot in fixture.line_up.bots})
 
-    alike = [list(block) for _, block in groupby(sorted(fixtures, key=groups), key=groups)]
-    made = sorted((part for block in alike for part in _within_limit(block)), key=_boards, reverse=True)
-    while made and len(made) < jobs and len(made[0][0].boards) > 1:
-        made = sorted([*made[1:], *_halves(made[0])], key=_boards, reverse=True)
-    return made
+    return [
+        block
+        for _, alike in groupby(sorted(fixtures, key=groups), key=groups)
+        for block in _within_limit(alike)
+    ]
 
 
 def _boards(block: Sequence[Fixture]) -> int:
     return sum(len(fixture.boards) for fixture in block)
 
 
-def _within_limit(fixtures: Sequence[Fixture]) -> Iterator[list[Fixture]]:
+def processes(fixtures: Sequence[Fixture]) -> set[Place]:
+    return {place for fixture in fixtures for leg in places(fixture.line_up) for place in leg}
+
+
+def _within_limit(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:
     block: list[Fixture] = []
-    processes: set[Place] = set()
     for fixture in fixtures:
-        needed = {place for leg in places(fixture.line_up) for place in leg}
-        if len(processes | needed) > MAX_LIVE_BOTS:
+        if len(processes([*block, fixture])) > MAX_LIVE_BOTS:
             yield block
-            block, processes = [], set()
+            block = []
         block.append(fixture)
-        processes |= needed
     yield block
 
 
-def _halves(block: list[Fixture]) -> list[list[Fixture]]:
-    """Every other board of every match, so that the halves take about as long."""
-    halves = [
-        [
-            replace(fixture, boards=fixture.boards[(first + place) % 2 :: 2])
-            for place, fixture in enumerate(block)
-        ]
-        for first in (0, 1)
-    ]
-    return [[fixture for fixture in half if fixture.boards] for half in halves if _boards(half)]
+def _split(block: Sequence[Fixture], parts: int) -> list[list[Fixture]]:
+    """The boards are dealt round, so that each part has its share of every match and takes about as long."""
+    split: list[list[Fixture]] = [[] for _ in range(parts)]
+    dealt = 0
+    for fixture in block:
+        for first in range(min(parts, len(fixture.boards))):
+            split[(dealt + first) % parts].append(replace(fixture, boards=fixture.boards[first::parts]))
+        dealt += len(fixture.boards)
+    return [part for part in split if part]

@@ -16,6 +16,8 @@ from arena.referee.seating import Place, places
 from arena.rules.deals import Board
 
 _SECONDS_BETWEEN_DELIVERIES = 0.25
+# A cluster's task looks between deliveries for an order to stop.
+_LONGEST_SILENCE = 2.0
 
 
 def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
@@ -39,10 +41,10 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
         finished: list[PlayedBoard] = []
-        delivered_at = 0.0
+        delivered_at = monotonic()
         for circuit in Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables).play():
             finished += circuit
-            if finished and monotonic() - delivered_at > _SECONDS_BETWEEN_DELIVERIES:
+            if monotonic() - delivered_at > (_SECONDS_BETWEEN_DELIVERIES if finished else _LONGEST_SILENCE):
                 yield Results(finished, move_times())
                 finished, delivered_at = [], monotonic()
         yield Results(finished, move_times())
