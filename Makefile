@@ -1,14 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: league test lint proto install
+.PHONY: league test lint proto benchmarks leaderboards install
 
 # Play the reference league and print its table.
 league: install
 	@$(BIN)/arena run-league
 
-# WITH=containers,browser,toolchains,peer,slow (or WITH=all) switches the opt-in tests on.
-test: .venv/.test
+# WITH=containers,browser,toolchains,cluster,peer,slow (or WITH=all) switches the opt-in tests on.
+test: .venv/.test $(if $(WITH),.venv/.opt-in)
 	$(BIN)/pytest -n auto --with "$(WITH)" $(ARGS)
 
 lint: .venv/.lint
@@ -16,6 +16,13 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmarks: .venv/.peer
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+# Play the committed reference leagues again. It needs Rust, for searcher.
+leaderboards: install
+	leaderboards/remake $(CURDIR)/$(BIN)/arena
 
 # The generator needs an older protobuf than the arena runs on, so it has an environment of its own.
 proto: .tools/generate/.ready

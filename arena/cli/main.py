@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, entries, faults, games, kits, league, matches, reports, seasons
+from arena.cli import authoring, entries, faults, games, kits, league, matches, play, reports, seasons
 from arena.errors import ArenaError, InputError, MachineError
 from arena.text import one_line, printable
 
@@ -26,7 +26,7 @@ _BAD_PATH = (
 )
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (kits, authoring, matches, entries, league, reports, faults, games, seasons):
+for group in (kits, authoring, matches, entries, league, reports, faults, games, play, seasons):
     app.add_typer(group.commands)
 
 

@@ -1,0 +1,200 @@
+"""Measures the arena against its targets: `make benchmarks`, or `make benchmarks ONLY="hands help"`."""
+
+import functools
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pyspiel
+from measuring import ARENA, TRIVIAL, Cost, quickest, timed, trivial_league, trivial_match
+from stores import games_and_hands, grow
+
+from arena.bots.leftovers import Owner
+from arena.bots.sandbox import Sandbox
+from arena.bots.source import program_from_code
+from arena.league.schedule import schedule
+from arena.league.settings import Settings
+from arena.league.units import MAX_LIVE_BOTS, blocks, processes
+from arena.matches.unit import play_unit
+from arena.matches.work import Fixture, Terms, Unit
+from arena.rules.deals import match_key
+from arena.rules.ruleset import CLASSIC
+
+BOARDS = 1000
+
+Rows = Iterator[tuple[str, str, str]]
+"""What was measured, the figure, and its target."""
+
+
+def hands(scratch: Path) -> Rows:
+    league = trivial_league(scratch / "hands")
+    before = _open_spiel(observe=True)
+    cost = timed(ARENA, "-C", league, "run-league", "--boards", BOARDS, "--jobs", 1, "--seed", "benchmark")
+    ours = games_and_hands(league)[1] / cost.cpu
+    observed, bare = (before + _open_spiel(observe=True)) / 2, _open_spiel(observe=False)
+    yield "Refereed and stored hands a CPU-second", f"{ours:,.0f}", ""
+    yield f"  against OpenSpiel with observations ({observed:,.0f})", f"{ours / observed:.2f}x", "at least 1x"
+    yield f"  against its bare loop ({bare:,.0f})", f"{ours / bare:.2f}x", ""
+
+
+def batching(scratch: Path) -> Rows:
+    """A thousand boards at one table would take most of an hour, so its rate is taken over a few."""
+    start_up = trivial_match(1, "--jobs", 1, "--max-hands", 1).wall
+    singly = trivial_match(10, "--jobs", 1, "--tables", 1)
+    slow = singly.json["hands_played"] / (singly.wall - start_up)
+    fast = _one_job().json["hands_played"] / _one_job().wall
+    yield (
+        f"Default batching against --tables 1 ({fast:,.0f} and {slow:,.0f} hands/s)",
+        f"{fast / slow:.1f}x",
+        "at least 15x",
+    )
+
+
+def jobs(scratch: Path) -> Rows:
+    yield (
+        "Two jobs against one",
+        f"{_one_job().wall / trivial_match(BOARDS, '--jobs', 2).wall:.2f}x",
+        "at least 1.7x",
+    )
+
+
+def containers(scratch: Path) -> Rows:
+    trivial_match(1, "--jobs", 1, "--max-hands", 1, "--sandbox")  # Builds the image.
+    boxed = trivial_match(BOARDS, "--jobs", 1, "--sandbox")
+    yield "Bots in containers against local ones", f"{_one_job().wall / boxed.wall:.2f}x", "at least 0.85x"
+
+
+def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
+    """The league is 21 units. One is played, and its costs are scaled by processes and by matches."""
+    line_ups = schedule(Settings(), {f"bot{number:02}": f"bot{number:02}" for number in range(30)})
+    units = blocks(
+        [Fixture(each, match_key(b"benchmark", str(each)), range(100)) for each in line_ups], jobs=2
+    )
+    program = program_from_code(str(TRIVIAL), sandbox)
+
+    def seconds(fixtures: list[Fixture], terms: Terms) -> float:
+        started, programs = time.perf_counter(), {place.bot: program for place in processes(fixtures)}
+        for _ in play_unit(Unit(fixtures, programs, terms), Owner.one_off().new_worker()):
+            pass
+        return time.perf_counter() - started
+
+    idle = seconds([Fixture(each.line_up, each.key, []) for each in units[0]], Terms(CLASSIC))
+    playing = (seconds(units[0], Terms(CLASSIC)) - idle) * len(line_ups) / len(units[0])
+    starting = idle * sum(len(processes(unit)) for unit in units) / len(processes(units[0]))
+    kind, target = ("containers", "") if sandbox else ("local bots", "under 25%")
+    yield (
+        f"30 {kind}, 100 boards: time starting and stopping",
+        f"{starting / (starting + playing):.0%}",
+        target,
+    )
+    yield (
+        "  live bot processes for each job",
+        str(max(len(processes(unit)) for unit in units)),
+        f"at most {MAX_LIVE_BOTS}",
+    )
+
+
+def container_starts(scratch: Path) -> Rows:
+    return starts(scratch, Sandbox())
+
+
+def growth(scratch: Path) -> Rows:
+    few, many = (
+        timed(
+            *(ARENA, "-C", trivial_league(scratch / f"growth{boards}", "--max-hands", 5)),
+            *("run-league", "--jobs", 1, "--boards", boards),
+            watch_memory=True,
+        )
+        for boards in (500, 5000)
+    )
+    yield "Ten times the games: time", f"{many.wall / few.wall:.1f}x", "at most 11x"
+    yield f"  peak memory ({many.peak_mb:,.0f} MB)", f"{many.peak_mb / few.peak_mb:.2f}x", "at most 1.2x"
+
+
+def reference(scratch: Path) -> Rows:
+    league, cost = _reference_league(scratch)
+    yield f"The reference league ({cost.cpu:.0f} CPU-seconds)", f"{cost.wall:.1f} s", "under 30 s"
+    games, hands_played = games_and_hands(league)
+    size = (league / ".arena" / "league.db").stat().st_size / games
+    yield (
+        f"A stored game to 500 ({hands_played / games:.1f} hands)",
+        f"{size / 1000:.2f} KB",
+        "at most 1.5 KB",
+    )
+
+
+def leaderboard(scratch: Path) -> Rows:
+    small, _ = _reference_league(scratch)
+    large = shutil.copytree(small, scratch / "million")
+    grow(large, boards := 1_000_000 // 12 + 1)
+    rating = timed(ARENA, "-C", large, "run-league", "--boards", boards)
+    few, many = quickest((ARENA, "-C", small, "leaderboard"), (ARENA, "-C", large, "leaderboard"), tries=5)
+    yield f"leaderboard on a million games against 1,200 ({few:.2f} s)", f"{many / few:.2f}x", "at most 2x"
+    yield "  rating and publishing the million afresh", f"{rating.wall:.0f} s", ""
+
+
+def help_(scratch: Path) -> Rows:
+    ours, floor = quickest((ARENA, "--help"), (sys.executable, "-c", "import typer, rich.console"), tries=20)
+    yield (
+        f"arena --help ({ours * 1000:.0f} ms) against importing typer and rich",
+        f"{ours / floor:.2f}x",
+        "at most 1.5x",
+    )
+
+
+@functools.cache
+def _one_job() -> Cost:
+    return trivial_match(BOARDS, "--jobs", 1)
+
+
+@functools.cache
+def _reference_league(scratch: Path) -> tuple[Path, Cost]:
+    return scratch / "reference", timed(
+        ARENA, "-C", scratch / "reference", "run-league", "--seed", "benchmark"
+    )
+
+
+def _open_spiel(observe: bool, count: int = 3000) -> float:
+    """Hands a CPU-second, played at random in this process."""
+    game, choose, started = pyspiel.load_game("spades"), random.Random(0).choice, time.process_time()
+    for _ in range(count):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if observe and not state.is_chance_node():
+                state.observation_tensor()
+            state.apply_action(choose(state.legal_actions()))
+    return count / (time.process_time() - started)
+
+
+MEASURES: dict[str, Callable[[Path], Rows]] = {
+    measure.__name__.strip("_").replace("_", "-"): measure
+    for measure in (
+        reference,
+        hands,
+        batching,
+        jobs,
+        containers,
+        starts,
+        container_starts,
+        growth,
+        leaderboard,
+        help_,
+    )
+}
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(MEASURES):
+        sys.exit(f"no such measure: {', '.join(unknown)}; choose from {', '.join(MEASURES)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or MEASURES:
+            for measured, figure, target in MEASURES[name](Path(scratch)):
+                print(f"{measured:<72}{figure:>9}   {target}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
