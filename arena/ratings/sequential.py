@@ -27,8 +27,8 @@ class SequentialTest:
 
     @property
     def bound(self) -> float:
-        """Wald's log((1 − error) / error) is a little lower, and lets the errors run over."""
-        return -math.log(self.error)
+        """Wald's log((1 − error) / error) lets the errors run over for bots that split most boards."""
+        return -math.log(0.9 * self.error)
 
     @property
     def fewest_boards(self) -> int:
