@@ -44,7 +44,7 @@ def playthrough(bot):
     return hashlib.sha256(repr(moves).encode()).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("name", VERSIONS)
+@pytest.mark.parametrize("name", BOTS)
 def test_a_bots_play_does_not_change_without_its_version(name):
     assert playthrough(BOTS[name]) == GOLDEN.get(f"{name}@{VERSIONS[name]}"), (
         f"{name} plays differently: raise its number in VERSIONS, and add the new hash to GOLDEN"
@@ -61,7 +61,7 @@ def test_every_bot_plays_legally_under_any_rules(rules, seed):
         game.make(answer(bots[turn % len(bots)], view_of(game)))
 
 
-@pytest.mark.parametrize("name", VERSIONS)
+@pytest.mark.parametrize("name", BOTS)
 @pytest.mark.parametrize("rules", [CLASSIC, LOW_CLUB], ids=["classic", "low-club"])
 def test_every_bot_plays_legally_with_a_hand_of_one_suit(name, rules):
     game = game_with(rules.adjusted(max_hands=4, target=5000), ONE_SUIT_EACH, scores=(0, 101))

@@ -1,0 +1,12 @@
+ARG BUILD_IMAGE=rust:1-slim-bookworm
+ARG BASE_IMAGE=debian:bookworm-slim
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /bot
+COPY . .
+RUN cargo build --release
+
+FROM ${BASE_IMAGE}
+COPY --from=build /bot/target/release/searcher /usr/local/bin/searcher
+# For a stronger and slower bot, add "--simulations", "10000".
+CMD ["searcher"]

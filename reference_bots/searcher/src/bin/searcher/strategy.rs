@@ -1,0 +1,36 @@
+//! The five functions that the starter kit's client calls.
+
+use searcher::random::Random;
+use searcher::search::Search;
+
+use crate::cards::{Position, to_message};
+use crate::effort;
+use crate::spades::Card;
+
+pub fn bid(position: &Position) -> usize {
+    search(position).bid() as usize
+}
+
+pub fn play(position: &Position, _legal: Vec<Card>) -> Card {
+    to_message(search(position).card())
+}
+
+pub fn blind_nil(position: &Position) -> bool {
+    search(position).blind_nil()
+}
+
+pub fn pass_cards(position: &Position) -> Vec<Card> {
+    search(position).cards_to_pass().iter().map(to_message).collect()
+}
+
+pub fn return_cards(position: &Position) -> Vec<Card> {
+    search(position).cards_to_return().iter().map(to_message).collect()
+}
+
+fn search(position: &Position) -> Search {
+    Search {
+        view: position.search_view(),
+        random: Random::seeded(position.seed),
+        simulations: effort::simulations().expect("main has checked it"),
+    }
+}
