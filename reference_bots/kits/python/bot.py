@@ -1,0 +1,42 @@
+"""Your bot: edit this file. Printing is safe, and an exception loses only that game."""
+
+from collections.abc import Iterable
+
+from arena.sdk import Bot, Card, Suit, View, run
+
+KING = 13
+
+
+class Strategy(Bot):
+    def bid(self, view: View) -> int:
+        """From 0 (nil) to 13."""
+        high_cards = sum(card.rank >= KING for card in view.hand)
+        spades = sum(card.suit is Suit.SPADES for card in view.hand)
+        return max(1, high_cards + max(0, spades - 3))
+
+    def play(self, view: View) -> Card:
+        """One of `view.legal`. Leads high, and otherwise wins as cheaply as it can."""
+        cards = weakest_first(view.legal)
+        if not view.current_trick:
+            return cards[-1]
+        return next((card for card in cards if view.beats(card)), cards[0])
+
+    def blind_nil(self, view: View) -> bool:
+        """Bid nil before seeing the cards?"""
+        return False
+
+    def pass_cards(self, view: View) -> list[Card]:
+        """After a blind nil: two cards for the partner, or none."""
+        return weakest_first(view.hand)[-2:]
+
+    def return_cards(self, view: View) -> list[Card]:
+        """Two cards for a partner on blind nil."""
+        return weakest_first(view.hand)[:2]
+
+
+def weakest_first(cards: Iterable[Card]) -> list[Card]:
+    return sorted(cards, key=lambda card: (card.suit is Suit.SPADES, card.rank))
+
+
+if __name__ == "__main__":
+    run(Strategy)
