@@ -1,6 +1,9 @@
 """Reading a TOML file into a checked model, with errors that name the key and the fix."""
 
+import json
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,28 +41,69 @@ def read_config(path: Path, model: type[_Model]) -> _Model:
 
 def parse_config(text: str, model: type[_Model], where: str) -> _Model:
     try:
-        return model.model_validate(tomllib.loads(text))
+        document = tomllib.loads(text)
     except RecursionError:
         raise InputError(f"{where} is nested too deeply to be settings") from None
+    except ValueError as error:
+        raise InputError(f"{where} is not valid TOML: {error}{_quoted_line(text, str(error))}") from None
+    if stray := _stray_key(model, document):
+        raise InputError(f"{where}: {stray}")
+    try:
+        return model.model_validate(document)
     except ValidationError as error:
         problems = error.errors()
         # A misspelt key is also a missing one, and the spelling is the cause.
         problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
         raise InputError(f"{where}: {_explain(model, dict(problem))}") from None
-    except ValueError as error:
-        raise InputError(f"{where} is not valid TOML: {error}") from None
+
+
+def _quoted_line(text: str, complaint: str) -> str:
+    """The line that the parser names, and the character in it that a web page or word processor put there."""
+    if not (place := re.search(r"at line (\d+), column (\d+)", complaint)):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    quoted = f" in `{line.strip()[:80]}`"
+    if not (character := line[column : column + 1]).isascii():
+        return f"{quoted}; retype the {unicodedata.name(character, 'odd character').lower()} in plain ASCII"
+    if character.isalpha() and complaint.startswith("Invalid value"):
+        return f'{quoted}; text needs "quotes", and true and false are in lower case'
+    return f"{quoted}; write each \\ twice" if "\\" in line else quoted
+
+
+def _stray_key(model: type[Section], document: dict[str, Any]) -> str:
+    """A table of free keys, such as [env], would swallow a setting that is written below it."""
+    for table, field in model.model_fields.items():
+        if isinstance(field.default, dict) and isinstance(keys := document.get(table), dict):
+            for key in keys:
+                if key in model.model_fields and key not in document:
+                    return f"'{key}' is under [{table}]; move it above the first [table]"
+    return ""
 
 
 def _explain(model: type[Section], problem: dict[str, Any]) -> str:
     key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
-    if problem["type"] == "extra_forbidden":
-        return f"unknown key '{key}'; {_nearest_key(model, key)}"
-    if problem["type"] == "missing":
-        return f"'{key}' is missing"
-    if problem["type"] == "value_error":
-        return f"'{key}': {problem['ctx']['error']}" if key else str(problem["ctx"]["error"])
-    expected = "should be a table" if problem["type"] == "model_type" else problem["msg"].partition(" ")[2]
-    return f"'{key}' {expected}, not {problem['input']!r:.60}"
+    given = problem["input"]
+    match problem["type"]:
+        case "extra_forbidden":
+            return f"unknown key '{key}'; {_nearest_key(model, key)}"
+        case "missing":
+            return f"'{key}' is missing"
+        case "value_error":
+            return f"'{key}': {problem['ctx']['error']}" if key else str(problem["ctx"]["error"])
+        case "model_type":
+            keys = ", ".join(list(type(model.model_fields[key].default).model_fields)[:3])
+            return f"'{key}' should be a heading, [{key}], with keys such as {keys} on the lines below it"
+        case "list_type" if isinstance(problem["loc"][-1], int):
+            return f'\'{key}\' should be a list of lists, such as [["a", "b"], ["c", "d"]]'
+        case "list_type" if isinstance(given, str):
+            return f"'{key}' should be a list, such as {json.dumps(given[:60].split(), ensure_ascii=False)}"
+        case "int_type" | "float_type" | "bool_type" if isinstance(given, str):
+            fix = "; write it with no quotes or unit"
+        case "string_type" if isinstance(given, int | float):
+            fix = '; put it in "quotes"'
+        case _:
+            fix = ""
+    return f"'{key}' {problem['msg'].partition(' ')[2]}, not {given!r:.60}{fix}"
 
 
 def _nearest_key(model: type[Section], key: str) -> str:

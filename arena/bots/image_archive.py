@@ -4,9 +4,11 @@ Loading an archive applies its tags, so a stranger's could replace an image that
 The rewritten one has the configuration and the layers, and nothing else.
 """
 
+import gzip
 import hashlib
 import io
 import json
+import lzma
 import tarfile
 import zlib
 from pathlib import Path
@@ -15,17 +17,34 @@ from typing import IO
 from arena.errors import InputError
 
 MAX_MEMBERS = 10_000
+MAX_LAYERS = 256
 MAX_JSON_BYTES = 4 * 2**20
+
+_MAX_HEADER_BYTES = 64 * 2**10
+_GZIP = b"\x1f\x8b"
+# bzip2, xz and zstd. An engine would unpack these too, but `save` writes them only on request.
+_OTHER_COMPRESSIONS = (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+
+
+class _Member(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """`tarfile`'s hook for subclasses. It reads a long name or an extended header into memory whole."""
+        if self.size < 0 or (not self.isreg() and self.size > _MAX_HEADER_BYTES):
+            raise ValueError(self.name)
+        member: tarfile.TarInfo = super()._proc_member(archive)  # type: ignore[misc]
+        return member
 
 
 def rewrite_archive(source: Path, target: Path, limit_mb: int) -> str:
     """Returns the image's digest: the hash of its configuration, which names the hash of each layer."""
     try:
-        with tarfile.open(source) as given, tarfile.open(target, "w") as clean:
+        with tarfile.open(source, tarinfo=_Member) as given, tarfile.open(target, "w") as clean:
             _check_size(source, given, limit_mb)
             images = json.loads(_small_file(given, "manifest.json"))
             if len(images) != 1:
                 raise InputError(f"{source} holds {len(images)} images; save only the bot's")
+            if len(images[0]["Layers"]) > MAX_LAYERS:
+                raise InputError(f"the image in {source} has over {MAX_LAYERS} layers; squash it")
             config = _small_file(given, images[0]["Config"])
             digest = hashlib.sha256(config).hexdigest()
             # An image may use one layer twice, and it is written once.
@@ -35,7 +54,7 @@ def rewrite_archive(source: Path, target: Path, limit_mb: int) -> str:
             room = limit_mb * 2**20
             for name, clean_name in layers.items():
                 layer = _file(given, name)
-                if (room := room - layer.seek(0, io.SEEK_END)) < 0:
+                if (room := room - _unpacked_size(source, layer, room)) < 0:
                     raise _too_large(source, limit_mb)
                 _add(clean, clean_name, layer)
             manifest = {
@@ -49,6 +68,8 @@ def rewrite_archive(source: Path, target: Path, limit_mb: int) -> str:
         tarfile.TarError,
         EOFError,
         zlib.error,
+        gzip.BadGzipFile,
+        lzma.LZMAError,
         AttributeError,
         LookupError,
         TypeError,
@@ -65,11 +86,23 @@ def _check_size(source: Path, archive: tarfile.TarFile, limit_mb: int) -> None:
     """From the headers, so that a small file which unpacks to a huge one is refused before it does."""
     size = 0
     for count, member in enumerate(archive):
-        size += member.size
+        size += max(0, member.size)
         if size > limit_mb * 2**20 + 2 * MAX_JSON_BYTES:
             raise _too_large(source, limit_mb)
         if count == MAX_MEMBERS:
             raise InputError(f"{source} holds more than {MAX_MEMBERS:,} files, which no saved image does")
+
+
+def _unpacked_size(source: Path, layer: IO[bytes], room: int) -> int:
+    """Counted no further than `room`. The engine unpacks a layer before the image's size can be asked."""
+    start = layer.read(8)
+    if start.startswith(_OTHER_COMPRESSIONS):
+        raise InputError(f"{source} has a layer that is neither plain nor gzip; save it with `docker save`")
+    if not start.startswith(_GZIP):
+        return layer.seek(0, io.SEEK_END)
+    layer.seek(0)
+    with gzip.open(layer) as unpacked:
+        return unpacked.seek(room + 1)
 
 
 def _too_large(source: Path, limit_mb: int) -> InputError:

@@ -12,6 +12,8 @@ from arena.bots.folder import MANIFEST, read_manifest
 from arena.errors import InputError
 
 MAX_FILES = 20_000
+"""Folders count too."""
+MAX_DEPTH = 64
 
 # `.arena` holds a league's secret, and a bot's folder is often the league's too.
 _NEVER = {
@@ -40,6 +42,7 @@ def snapshot(source: Path, target: Path, limit_mb: int) -> str:
         copy.chmod(0o755 if file.stat().st_mode & 0o100 else 0o644)
     if source.is_file():
         (target / MANIFEST).write_text('command = ["python", "bot.py"]\n')
+        (target / MANIFEST).chmod(0o644)
     # The sandbox's user must be able to read the copy, whatever our umask.
     for folder, _, _ in os.walk(target):
         Path(folder).chmod(0o755)
@@ -60,9 +63,10 @@ def _listed(folder: Path) -> dict[str, Path]:
     ignore = read_manifest(folder).ignore if (folder / MANIFEST).is_file() else []
     patterns = [*_LEAGUE_FILES, *(pattern.removeprefix("./").strip("/") for pattern in ignore)]
     files = {}
-    for file in _walk(folder, folder, patterns):
-        files[file.relative_to(folder).as_posix()] = file
-        if len(files) > MAX_FILES:
+    for count, path in enumerate(_walk(folder, folder, patterns), 1):
+        if path.is_file():
+            files[path.relative_to(folder).as_posix()] = path
+        if count > MAX_FILES:
             raise InputError(
                 f"{folder} holds over {MAX_FILES:,} files; list the spare ones under `ignore` in {MANIFEST}"
             )
@@ -85,7 +89,8 @@ def _walk(top: Path, folder: Path, patterns: list[str]) -> Iterator[Path]:
                     f"{path} is a link, and not to one of the bot's own files; "
                     f"replace it with a copy, or list it under `ignore` in {MANIFEST}"
                 )
+        if name.count("/") >= MAX_DEPTH:
+            raise InputError(f"{top} has folders nested over {MAX_DEPTH} deep; flatten them")
+        yield path
         if path.is_dir():
             yield from _walk(top, path, patterns)
-        elif path.is_file():
-            yield path
