@@ -1,10 +1,12 @@
 """Opening the database, bringing it up to date, and transactions on it."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
+from filelock import FileLock
 from sqlalchemy import URL, Connection, event, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
@@ -15,17 +17,31 @@ SCHEMA = "0001"
 """The newest migration. Knowing it saves importing Alembic for every command."""
 
 _LOCK_WAIT_SECONDS = 60
+_RESTORE = "restore it from a copy"
+_FREE_SPACE = "free some space and run again: stored games are safe"
+_PERMISSIONS = "check that you may write to it and to its folder"
+_FIXES = {
+    sqlite3.SQLITE_FULL: _FREE_SPACE,
+    sqlite3.SQLITE_IOERR: _FREE_SPACE,
+    sqlite3.SQLITE_BUSY: "close the other program that is writing to it",
+    sqlite3.SQLITE_READONLY: _PERMISSIONS,
+    sqlite3.SQLITE_CANTOPEN: _PERMISSIONS,
+}
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": _LOCK_WAIT_SECONDS}
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": _LOCK_WAIT_SECONDS},
+            json_deserializer=self._json,
         )
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)
-        with self.reading() as session:
+        # SQLite does not always wait its turn to switch a new file to WAL.
+        is_new = not path.exists() or not path.stat().st_size
+        with FileLock(path.with_suffix(".lock")) if is_new else nullcontext(), self.reading() as session:
             schema = _schema(session.connection())
         if schema != SCHEMA:
             with self.writing() as session:
@@ -51,16 +67,14 @@ class Database:
             ):
                 yield session
         except DBAPIError as error:
-            full = getattr(error.orig, "sqlite_errorcode", 0) % 256 in (
-                sqlite3.SQLITE_FULL,
-                sqlite3.SQLITE_IOERR,
-            )
-            fix = (
-                "free some space and run again: stored games are safe"
-                if full
-                else "check its permissions, or restore it from a copy"
-            )
+            fix = _FIXES.get(getattr(error.orig, "sqlite_errorcode", 0) % 256, _RESTORE)
             raise MachineError(f"cannot use {self.path}: {error.orig}; {fix}") from None
+
+    def _json(self, text: str) -> object:
+        try:
+            return json.loads(text)
+        except ValueError:
+            raise MachineError(f"cannot use {self.path}: a stored value is damaged; {_RESTORE}") from None
 
     def _migrate(self, connection: Connection) -> None:
         from alembic import command
