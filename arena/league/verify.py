@@ -75,7 +75,7 @@ def verify_export(
     published = {str(standings): read_claims(standings)} if standings else _at_hand(folder, export, given)
     claims = next(iter(published.values()), None)
     evidence = Evidence(given or _known_secret(folder, claims))
-    listed = claims and sum(each.games for each in claims.hashes().values())
+    listed = sum(each.games for each in claims.hashes().values()) if claims else None
     with progress(listed) as advance:
         evidence.examine_export(export, advance)
     if not evidence.games and not claims:
