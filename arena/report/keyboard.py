@@ -4,7 +4,10 @@ import math
 import queue
 import sys
 import threading
+from contextlib import suppress
 from time import monotonic
+
+from arena.errors import InputError
 
 _LONGEST_LINE = 1000
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
@@ -12,6 +15,8 @@ _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 class Keyboard:
     def __init__(self) -> None:
+        if sys.stdin is None:
+            raise InputError("standard input is closed; run this in a terminal")
         self._at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
         self._lines: queue.Queue[bytes] = queue.Queue(maxsize=1)
         threading.Thread(target=self._listen, daemon=True).start()
@@ -39,7 +44,7 @@ class Keyboard:
 
     def _listen(self) -> None:
         # Unbuffered, since Python cannot exit while a thread holds the lock of a buffered input.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as typed:
             while line := typed.readline(_LONGEST_LINE):
                 self._lines.put(line)
         self._lines.put(b"")
