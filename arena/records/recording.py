@@ -8,24 +8,24 @@ from pathlib import Path
 
 from arena.files import write_whole
 from arena.records.json_lines import game_line
-from arena.records.record import PlayedBoard
+from arena.records.record import GameRecord, PlayedBoard
 
 
 @contextmanager
-def recording(path: Path | None) -> Iterator[Callable[[PlayedBoard], None]]:
-    """Gives a function that writes a board. A bad path fails at once, and an old file lasts until then."""
+def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], None]]:
+    """Gives a function that writes games. A bad path fails at once, and an old file lasts until then."""
     if path is None:
         yield lambda _: None
         return
     with path.open("a", encoding="utf-8", newline="\n") as file:
         holds_old_games = path.is_file()
 
-        def write(board: PlayedBoard) -> None:
+        def write(games: Iterable[GameRecord]) -> None:
             nonlocal holds_old_games
             if holds_old_games:
                 holds_old_games = False
                 file.truncate(0)
-            file.writelines(map(game_line, board))
+            file.writelines(map(game_line, games))
 
         yield write
 

@@ -1,9 +1,11 @@
 """A list of games."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
+from arena.league.highlights import side_name
 from arena.records.finding import GameFilter
+from arena.records.line_up import side_of
 from arena.records.record import GameRecord
 from arena.report.terminal import note, say, say_json, say_table
 from arena.rules.seats import SEAT_NAMES
@@ -28,8 +30,8 @@ def report_games(found: Iterable[GameRecord], wanted: GameFilter, limit: int | N
         note(f"These are the first {limit:,}; --limit 0 shows them all.")
 
 
-def partnership_label(players: Sequence[str], partnership: int) -> str:
-    return " + ".join(dict.fromkeys(players[partnership::2]))
+def partnership_label(game: GameRecord, partnership: int) -> str:
+    return side_name(game.line_up[side_of(partnership, game.leg)])
 
 
 def _game_json(game: GameRecord, wanted: GameFilter) -> dict[str, object]:
@@ -55,7 +57,7 @@ def _row(game: GameRecord, wanted: GameFilter) -> list[str]:
         notes.append(f"nil fails in hand {', '.join(map(str, wanted.failed_nils(game)))}")
     return [
         game.id,
-        *(partnership_label(game.players, partnership) for partnership in (0, 1)),
+        *(partnership_label(game, partnership) for partnership in (0, 1)),
         " to ".join(map(str, game.hands[-1].scores)),
         f"{game.hands_played:,}",
         "draw" if game.winner is None else ("N-S", "E-W")[game.winner],

@@ -152,7 +152,5 @@ def _ending(record: GameRecord, turns: int) -> str:
         return f"A draw at {scores[0]} each, after the last hand allowed."
     how = "by forfeit" if fault else f"by {scores[winner]} to {scores[1 - winner]}"
     limit = ", after the last hand allowed" if record.ending == "max-hands" else ""
-    lines.append(
-        f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record.players, winner)}) win {how}{limit}."
-    )
+    lines.append(f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record, winner)}) win {how}{limit}.")
     return "\n".join(lines)

@@ -54,6 +54,7 @@ def test_running_out_of_boards_is_undecided_and_has_the_fields_of_a_match(arena)
     assert matched.items() <= compared.items()
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_jobs_or_tables(arena):
     question = ("compare", "./bold", "./sound", *SHORT, "--low", "0.6", "--high", "70")
     alone = arena.json(*question, "--jobs", "1", "--tables", "1", status=1)
@@ -92,6 +93,7 @@ def test_a_forfeit_is_explained_once_and_points_at_its_position(arena):
 
 
 @pytest.mark.parametrize(("options", "most"), [((), 16), (("--tables", "40"), 40)])
+@pytest.mark.slow
 def test_few_tables_are_opened_unless_more_are_asked_for(arena, tmp_path, options, most):
     log = tmp_path / "sizes"
     counter = stdio_bot(
@@ -101,6 +103,7 @@ def test_few_tables_are_opened_unless_more_are_asked_for(arena, tmp_path, option
     assert 1 < max(map(int, log.read_text().split())) <= most
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_the_evidence_live_and_an_interruption_keeps_it(arena, tmp_path):
     ours, theirs = pty.openpty()
     endless = ("--high", "50.001", "--jobs", "1", "--tables", "4")

@@ -71,6 +71,7 @@ def test_a_league_finds_the_true_order_and_says_that_it_is_clear(schedule):
 
 
 @pytest.mark.parametrize("schedule", [round_robin, mixed])
+@pytest.mark.slow
 def test_equal_bots_are_called_apart_about_one_time_in_twenty(schedule):
     chance, strengths = random.Random(1), {"a": 1.0, "b": 1.0, "c": 0.0, "d": -0.5}
     tables = [standings(simulated(schedule("abcd"), strengths, 20, chance)) for _ in range(300)]

@@ -47,6 +47,7 @@ FILTERS = {
 
 @pytest.mark.parametrize("file", [None, "export.jsonl"])
 @pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.slow
 def test_a_filter_picks_what_a_reader_of_the_export_would(league, name, file):
     (wanted, picks), games = FILTERS[name], exported(league)
     found = GameSource(Folder(league.folder), file and league.folder / file).games(wanted)
@@ -64,10 +65,12 @@ def test_a_filter_picks_what_a_reader_of_the_export_would(league, name, file):
         GameFilter(fault_kind="timeout"),
     ],
 )
+@pytest.mark.slow
 def test_what_an_opponent_did_is_not_the_bots(league, wanted):
     assert list(GameSource(Folder(league.folder), None).games(wanted)) == []
 
 
+@pytest.mark.slow
 def test_the_table_has_a_line_for_each_game_and_says_when_there_are_more(league):
     done = league("games", "--bot", "faulty", "--fault", "--limit", "2")
     first, second = (line.split() for line in done.stdout.splitlines()[2:])
@@ -87,6 +90,7 @@ def test_the_table_has_a_line_for_each_game_and_says_when_there_are_more(league)
     assert "--limit 0" in done.stderr
 
 
+@pytest.mark.slow
 def test_json_names_the_hands_in_which_a_nil_failed(league):
     document = league.json("games", "--bot", "dice", "--failed-nil", "--record", "export.jsonl")
     games = {game["id"]: game for game in exported(league)}
@@ -107,6 +111,7 @@ def test_json_names_the_hands_in_which_a_nil_failed(league):
         (("--record", "league.toml"), "league.toml, line 1"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_search_is_refused_in_one_line(league, options, words):
     assert words in league.error("games", *options)
 
@@ -114,3 +119,15 @@ def test_a_bad_search_is_refused_in_one_line(league, options, words):
 def test_with_no_league_it_points_at_record(arena):
     assert "--record FILE" in arena.error("games")
     assert list(arena.folder.iterdir()) == []
+
+
+def test_a_matchs_record_is_searched_by_the_names_that_were_typed(recorded):
+    games = [json.loads(line) for line in (recorded.folder / "games.jsonl").read_text().splitlines()]
+    search = ("--bot", "./dice", "--result", "loss", "--failed-nil", "--record", "games.jsonl")
+    expected = [
+        game["id"]
+        for game in games
+        if game["winning_partnership"] != game["leg"] and fails_a_nil(game, range(4))
+    ]
+    assert [game["id"] for game in recorded.json("games", *search)["found"]] == expected
+    assert 0 < len(expected) < len(games)

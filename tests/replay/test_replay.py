@@ -95,6 +95,7 @@ def test_every_kind_of_turn_is_put_again_exactly_as_it_was_sent(recorded, games,
     ],
     ids=["league", "export beside it", "export and secret"],
 )
+@pytest.mark.slow
 def test_a_leagues_turn_is_put_again_with_its_own_seed(league, bots, source):
     record = next(each for each in read_games(league.folder / "export.jsonl") if not each.fault)
     number, _ = turns_of(record, "dice@1")[20]
@@ -132,6 +133,7 @@ def test_an_sdk_bot_has_its_printing_and_its_traceback_shown_once(recorded, game
     assert shown.endswith("ZeroDivisionError: division by zero.\n")
 
 
+@pytest.mark.slow
 def test_a_leagues_forfeit_ends_with_its_reason_and_position(league):
     record = next(each for each in read_games(league.folder / "export.jsonl") if each.fault)
     shown = league("replay", record.id).stdout
@@ -157,6 +159,7 @@ def test_a_bad_request_is_refused_in_one_line(recorded, games, options, words):
     assert words in recorded.error("replay", games[0].id, *FILE, *options)
 
 
+@pytest.mark.slow
 def test_an_unknown_game_points_at_the_list(league, recorded):
     assert "`arena games`" in league.error("replay", "3f9c")
     assert "`arena games --record games.jsonl`" in recorded.error("replay", "3f9c", *FILE)
