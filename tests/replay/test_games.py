@@ -122,12 +122,12 @@ def test_with_no_league_it_points_at_record(arena):
 
 
 def test_a_matchs_record_is_searched_by_the_names_that_were_typed(recorded):
-    games = [json.loads(line) for line in (recorded.folder / "games.jsonl").read_text().splitlines()]
-    search = ("--bot", "./dice", "--result", "loss", "--failed-nil", "--record", "games.jsonl")
-    expected = [
-        game["id"]
-        for game in games
-        if game["winning_partnership"] != game["leg"] and fails_a_nil(game, range(4))
-    ]
-    assert [game["id"] for game in recorded.json("games", *search)["found"]] == expected
-    assert 0 < len(expected) < len(games)
+    def found(**filters):
+        source = GameSource(Folder(recorded.folder), recorded.folder / "games.jsonl")
+        return len(list(source.games(GameFilter(**filters))))
+
+    assert found(bot="./dice", result="loss") == found(opponent="./dice", result="win") == 6
+    assert found(bot="./dice", failed_nil=True) == 6
+    assert (
+        found(bot="./dice", result="win") == found(bot="./plain", failed_nil=True) == found(fault=True) == 0
+    )
