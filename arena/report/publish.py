@@ -1,18 +1,25 @@
 """Rating the league, and writing `leaderboards/NAME/`. Nothing private goes there."""
 
 from arena.files import write_whole
+from arena.league.folder import STANDINGS
 from arena.league.opening import League
+from arena.league.proof import read_proof
 from arena.league.table import LeagueTable, read_table, store_ratings
 from arena.report.leaderboard import leaderboard_csv, leaderboard_json, leaderboard_markdown
+from arena.report.proof import proof_json
+from arena.report.site.pages import write_site
 from arena.report.terminal import json_document
+from arena.store.hashes import store_hashes
 
 
 def publish(league: League) -> LeagueTable:
+    with league.database.writing() as session:
+        store_hashes(session)
     with league.database.reading() as session:
-        table = read_table(session, league.settings)
+        table, proof = read_table(session, league.settings), read_proof(session, league.settings)
     store_ratings(league, table)
     files = {
-        "leaderboard.json": json_document(leaderboard_json(table, crosstable=True)),
+        STANDINGS: json_document(leaderboard_json(table, crosstable=True) | proof_json(proof)),
         "leaderboard.csv": leaderboard_csv(table),
         "leaderboard.md": leaderboard_markdown(table),
         "crosstable.csv": leaderboard_csv(table, crosstable=True),
@@ -20,4 +27,5 @@ def publish(league: League) -> LeagueTable:
     }
     for name, text in files.items():
         write_whole(league.published / name, text)
+    write_site(league, table)
     return table

@@ -1,0 +1,136 @@
+"""Counting how bots bid and play, from finished hands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.records.line_up import Side
+from arena.records.record import GameRecord
+from arena.rules.cards import DECK
+from arena.rules.ruleset import Rules
+from arena.rules.scoring import NIL, POINTS_PER_TRICK
+
+
+@dataclass(slots=True)
+class PlayCounts:
+    """One bot's hands. What its partnership did counts once for it, even when its partner is its twin."""
+
+    hands: int = 0
+    points: int = 0
+    contracts: int = 0
+    contracts_made: int = 0
+    made_points: int = 0
+    failed_points: int = 0
+    nil_points: int = 0
+    bags: int = 0
+    opposing_contracts: int = 0
+    opposing_contracts_set: int = 0
+    opposing_nils: int = 0
+    opposing_nils_broken: int = 0
+    nils_made: int = 0
+    blind_nils: int = 0
+    blind_nils_made: int = 0
+    partner_nils: int = 0
+    partner_nils_made: int = 0
+    bids: Counter[int] = field(default_factory=Counter)
+    """How often it made each bid itself. A blind nil is a nil."""
+    tricks_after_bid: Counter[int] = field(default_factory=Counter)
+    """The tricks that it then took itself, in all."""
+
+    @property
+    def bag_penalty_points(self) -> int:
+        return self.points - self.made_points - self.failed_points - self.nil_points
+
+    def __add__(self, other: "PlayCounts") -> "PlayCounts":
+        return PlayCounts(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+
+
+class _Partners(NamedTuple):
+    """One partnership's hand. Few of these differ, so each is counted first and weighed up once."""
+
+    bids: tuple[int, ...]
+    tricks: tuple[int, ...]
+    blind: int | None
+    """Which partner, 0 or 1, bid blind nil."""
+
+    def over_contract(self, rules: Rules) -> int:
+        helping = (n for bid, n in zip(self.bids, self.tricks, strict=True) if bid or rules.nil_tricks_count)
+        return sum(helping) - sum(self.bids)
+
+
+def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCounts]:
+    """By bot. A hand that a forfeit cut short is left out."""
+    counts: dict[str, PlayCounts] = defaultdict(PlayCounts)
+    own: dict[Side, Counter[_Partners]] = defaultdict(Counter)
+    faced: dict[Side, Counter[_Partners]] = defaultdict(Counter)
+    for game in games:
+        hands = [hand for hand in game.hands if len(hand.plays) == len(DECK)]
+        north, east, south, west = game.players
+        sides = (north, south), (east, west)
+        for partnership, side in enumerate(sides if hands else ()):
+            places = {partnership: 0, partnership + 2: 1, None: None}
+            played = [
+                _Partners(
+                    tuple([bid or NIL for bid in hand.bids[partnership::2]]),
+                    hand.tricks_won[partnership::2],
+                    places.get(hand.blind_nil_seat),
+                )
+                for hand in hands
+            ]
+            own[side].update(played)
+            faced[sides[1 - partnership]].update(played)
+            for bot in set(side):
+                counts[bot].points += hands[-1].scores[partnership]
+
+    for side, its_hands in own.items():
+        for partners, times in its_hands.items():
+            for bot in set(side):
+                _add_partnership(counts[bot], partners, times, rules)
+            for place, bot in enumerate(side):
+                _add_seat(counts[bot], partners, place, times)
+        for partners, times in faced[side].items():
+            for bot in set(side):
+                _add_opponents(counts[bot], partners, times, rules)
+    return dict(counts)
+
+
+def _add_partnership(counts: PlayCounts, partners: _Partners, times: int, rules: Rules) -> None:
+    contract, extra = sum(partners.bids), partners.over_contract(rules)
+    counts.hands += times
+    counts.contracts += times * (contract > 0)
+    if extra >= 0:
+        counts.contracts_made += times * (contract > 0)
+        counts.made_points += times * (POINTS_PER_TRICK * contract + extra)
+        counts.bags += times * extra
+    else:
+        counts.failed_points -= times * POINTS_PER_TRICK * contract
+    for place, (bid, taken) in enumerate(zip(partners.bids, partners.tricks, strict=True)):
+        if bid == NIL:
+            bonus = rules.blind_nil_bonus if partners.blind == place else rules.nil_bonus
+            counts.nil_points += times * (-bonus if taken else bonus)
+            counts.bags += times * (0 if rules.nil_tricks_count else taken)
+
+
+def _add_seat(counts: PlayCounts, partners: _Partners, place: int, times: int) -> None:
+    bid, taken = partners.bids[place], partners.tricks[place]
+    counts.bids[bid] += times
+    counts.tricks_after_bid[bid] += times * taken
+    if bid == NIL and not taken:
+        counts.nils_made += times
+    if partners.blind == place:
+        counts.blind_nils += times
+        counts.blind_nils_made += times * (not taken)
+    if partners.bids[1 - place] == NIL:
+        counts.partner_nils += times
+        counts.partner_nils_made += times * (not partners.tricks[1 - place])
+
+
+def _add_opponents(counts: PlayCounts, opponents: _Partners, times: int, rules: Rules) -> None:
+    if any(opponents.bids):
+        counts.opposing_contracts += times
+        counts.opposing_contracts_set += times * (opponents.over_contract(rules) < 0)
+    for bid, taken in zip(opponents.bids, opponents.tricks, strict=True):
+        if bid == NIL:
+            counts.opposing_nils += times
+            counts.opposing_nils_broken += times * (taken > 0)
