@@ -1,6 +1,99 @@
+"""Writing the site. It is a function of the stored games, so it has no dates and no move times."""
+
+import hashlib
+from collections.abc import Iterator
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from arena.files import write_whole
+from arena.league.highlights import choose_highlights, side_name
 from arena.league.opening import League
+from arena.league.survey import Survey
 from arena.league.table import LeagueTable
+from arena.report import figures, play_figures
+from arena.report.site.boards import boards_script
+from arena.report.site.plots import heat, rating_plot, win_rate_plot
+from arena.rules.ruleset import PRESETS
+from arena.text import counted
+
+_BOT_PAGES = "bots"
 
 
 def write_site(league: League, table: LeagueTable) -> None:
-    pass
+    written = set()
+    with league.database.reading() as session:
+        survey = Survey(session, table)
+        for name, text in _site(table, survey):
+            write_whole(league.published / name, text)
+            written.add(league.published / name)
+    for page in set((league.published / _BOT_PAGES).glob("*.html")) - written:
+        page.unlink()
+
+
+def _site(table: LeagueTable, survey: Survey) -> Iterator[tuple[str, str]]:
+    """Each file's path and text. The front page comes last, so that its links are never dead."""
+    for file in files(__package__).joinpath("static").iterdir():
+        yield f"static/{file.name}", file.read_text(encoding="utf-8")
+    highlights = choose_highlights(survey.sample.games, table.totals)
+    yield "boards.js", boards_script(highlights)
+
+    templates = _templates(table)
+    yield "replay.html", templates.get_template("replay.html").render(root="")
+
+    reports = [survey.report(table.entries[each.bot]) for each in table.standings]
+    for report in reports:
+        page = templates.get_template("bot.html").render(
+            root="../",
+            report=report,
+            figures=play_figures.play_figures(report, table.rules),
+            bids=play_figures.bid_rows(report),
+            faults=play_figures.fault_figure(report),
+            sample_note=play_figures.sample_note(report),
+            highlights=[each for each in highlights if report.entry.label in each.game.players],
+        )
+        yield _page_of(report.entry.name), page
+
+    played = [each for each in table.standings if each.outcomes.games]
+    front = templates.get_template("index.html").render(
+        root="",
+        rating_plot=rating_plot(played),
+        win_rate_plot=win_rate_plot(played),
+        crosstable={each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
+        highlights=highlights,
+        chosen_from="every board" if survey.sample.complete else play_figures.sampled_boards(survey.sample),
+    )
+    yield "index.html", front
+
+
+def _templates(table: LeagueTable) -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.globals |= {
+        "table": table,
+        "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
+        or f"adjusted {table.settings.rules.preset}",
+        "pages": {label: _page_of(entry.name) for label, entry in table.entries.items()},
+    }
+    templates.filters |= {
+        "percent": figures.percent,
+        "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),
+        "is_too_close": figures.is_too_close,
+        "counted": counted,
+        "thousands": "{:,}".format,
+        "heat": heat,
+        "side_name": side_name,
+    }
+    return templates
+
+
+def _page_of(name: str) -> str:
+    """`Ada` and `ada` are two bots, but one file on macOS and Windows."""
+    mark = "" if name == name.lower() else "." + hashlib.sha256(name.encode()).hexdigest()[:6]
+    return f"{_BOT_PAGES}/{name}{mark}.html"

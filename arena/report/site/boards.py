@@ -1,0 +1,31 @@
+"""The viewer's games. They are a script, since a page opened from a file may not fetch."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from arena.league.highlights import Highlight
+from arena.records.json_lines import game_json
+from arena.records.record import GameRecord
+
+
+def boards_script(highlights: Sequence[Highlight]) -> str:
+    boards = (
+        {
+            "title": f"{each.kind}: {each.caption}",
+            "leg": each.leg,
+            "hand": each.hand,
+            "games": [_compact(game) for game in each.board],
+        }
+        for each in highlights
+    )
+    lines = "".join(json.dumps(board, separators=(",", ":")) + ",\n" for board in boards)
+    return f'"use strict";\nconst PUBLISHED_BOARDS = [\n{lines}];\n'
+
+
+def _compact(game: GameRecord) -> dict[str, Any]:
+    """As it is exported, with the long lists of cards run together, which nearly halves it."""
+    document: dict[str, Any] = game_json(game)
+    for hand in document["hands"]:
+        hand["deal"], hand["plays"] = ["".join(cards) for cards in hand["deal"]], "".join(hand["plays"])
+    return document

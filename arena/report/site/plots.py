@@ -1,0 +1,75 @@
+"""Where a plot's marks go. Positions are percentages, so one drawing fits any width with its text unscaled."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.ratings.standings import Standing
+from arena.report.figures import percent, percent_range
+
+_MOST_TICKS = 5
+_HEAT_STEPS = (0.02, 0.07, 0.15, 0.3, 0.42)
+
+
+class Mark(NamedTuple):
+    bot: str
+    low: str
+    middle: str
+    high: str
+    description: str
+
+
+class Plot(NamedTuple):
+    ticks: Sequence[tuple[str, str]]
+    """Position and label."""
+    marks: Sequence[Mark]
+
+
+class _Axis:
+    """Round ends that hold every value."""
+
+    def __init__(self, values: Sequence[float]) -> None:
+        least, most = min(values), max(values)
+        self.step = next(
+            (step for step in (1, 2, 5, 10, 20) if math.ceil(most / step) - least // step <= _MOST_TICKS), 25
+        )
+        self.start = self.step * math.floor(least / self.step)
+        self.end = max(self.step * math.ceil(most / self.step), self.start + self.step)
+
+    def position(self, value: float) -> str:
+        return f"{100 * (value - self.start) / (self.end - self.start):.2f}%"
+
+    def ticks(self, unit: str) -> list[tuple[str, str]]:
+        return [(self.position(at), f"{at}{unit}") for at in range(self.start, self.end + 1, self.step)]
+
+
+def rating_plot(standings: Sequence[Standing]) -> Plot:
+    def row(each: Standing) -> tuple[str, Sequence[float], str]:
+        mu, rating = each.skill.mu, each.skill.rating
+        return each.bot, (rating, mu, 2 * mu - rating), f"mu {mu:.1f}, sigma {each.skill.sigma:.2f}"
+
+    return _plot([row(each) for each in standings], unit="")
+
+
+def win_rate_plot(standings: Sequence[Standing]) -> Plot:
+    def row(each: Standing) -> tuple[str, Sequence[float], str]:
+        (low, high), rate = each.interval, each.outcomes.win_rate
+        description = f"{percent(rate)}, interval {percent_range(each.interval)}"
+        return each.bot, (100 * low, 100 * rate, 100 * high), description
+
+    return _plot([row(each) for each in standings], unit="%")
+
+
+def heat(win_rate: float) -> str:
+    """The style sheet's class for a cell. The steps are finest near even, where good bots differ."""
+    level = sum(abs(win_rate - 0.5) >= step for step in _HEAT_STEPS)
+    return f"{'up' if win_rate > 0.5 else 'down'}-{level}" if level else "even"
+
+
+def _plot(rows: Sequence[tuple[str, Sequence[float], str]], unit: str) -> Plot:
+    axis = _Axis([value for _, values, _ in rows for value in values] or [0])
+    marks = [
+        Mark(bot, axis.position(low), axis.position(middle), axis.position(high), description)
+        for bot, (low, middle, high), description in rows
+    ]
+    return Plot(axis.ticks(unit), marks)
