@@ -3,11 +3,11 @@
 import json
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.bots.building import run_build
 from arena.bots.engine import Engine
 from arena.bots.folder import MANIFEST, read_manifest
 from arena.bots.images import TRANSPORT_LABEL, inspect_image
@@ -70,14 +70,8 @@ def _copy_sdk(target: Path) -> None:
 def _build(engine: Engine, context: Path, flags: Sequence[str], shown_as: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         id_file = Path(folder) / "id"
-        done = subprocess.run(
-            [engine.name, "build", "--force-rm", f"--iidfile={id_file}", *flags, str(context)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
+        done = run_build(
+            [engine.name, "build", "--force-rm", f"--iidfile={id_file}", *flags, str(context)], shown_as
         )
         if done.returncode:
             engine.require_running()

@@ -12,6 +12,9 @@ from arena.bots.link import OVERSIZED, GarbledError, HungUpError
 from arena.protocol.json_line import json_line
 from arena.protocol.wire import MAX_MESSAGE_BYTES, pb
 
+# A stray blank line is forgiven. A flood of them would keep the referee busy at no cost to the bot.
+_MAX_BLANK_LINES = 100
+
 
 class StdioLink:
     """A thread for each pipe, so that a bot which stops reading or writing cannot block the referee."""
@@ -53,10 +56,12 @@ class StdioLink:
                 lines.flush()
 
     def _read(self, pipe: IO[bytes]) -> None:
+        blanks = 0
         with io.BufferedReader(pipe, 64 * 1024) as lines:  # type: ignore[type-var]
             while not self._closed.is_set():
                 line = lines.readline(MAX_MESSAGE_BYTES + 1)
-                if not line.isspace():
+                blanks = blanks + 1 if line.isspace() else 0
+                if not 0 < blanks <= _MAX_BLANK_LINES:
                     self._inbox.put(line)
                 if not line:
                     return
@@ -67,6 +72,8 @@ def _parse(line: bytes) -> pb.BotMessage:
         raise HungUpError
     if len(line) > MAX_MESSAGE_BYTES:
         raise GarbledError(OVERSIZED)
+    if line.isspace():
+        raise GarbledError(f"printed more than {_MAX_BLANK_LINES} blank lines in a row")
     text = line.decode(errors="replace")
     try:
         # Strictly: ignoring unknown fields would drop a misspelt card in silence.

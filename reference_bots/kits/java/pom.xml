@@ -9,7 +9,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.86.0</grpc.version>
     <!-- No newer than the protobuf-java that grpc-protobuf brings. -->
-    <protoc.version>3.25.8</protoc.version>
+    <protoc.version>3.25.9</protoc.version>
   </properties>
 
   <dependencies>
