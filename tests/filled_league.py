@@ -20,6 +20,7 @@ from arena.store.move_times import add_move_times
 from arena.store.tables import Entry
 from tests.playouts import random_move
 
+SEED = "a seed for tests"
 PRIVATE_REASON = "<script>alert('private reason')</script>"
 PRIVATE_OUTPUT = "\x1b[31mprivate output"
 
@@ -38,7 +39,7 @@ def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, publish
                 entry = enter(session, _candidate(name))
                 entry.digest = entry.source_digest = f"sha256:{zlib.crc32(entry.label.encode()):064x}"
                 session.flush()
-            plan = make_plan(session, league.settings, boards, "a seed for tests")
+            plan = make_plan(session, league.settings, boards, SEED)
             for fixture in list(plan.fixtures(session, range(boards))):
                 rules = league.settings.rules.resolved()
                 played = ([_game(rules, fixture, board, leg) for leg in LEGS] for board in fixture.boards)

@@ -14,12 +14,14 @@ from arena.rules.scoring import NIL
 MAX_BOARDS = 24
 MAX_HANDS = 480
 
-Kind: TypeAlias = Literal["Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep"]
+Kind: TypeAlias = Literal[
+    "Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep", "Split board"
+]
 
 _CLOSE_POINTS = 30
 _COMEBACK_POINTS = 100
 _UNDERDOG_WIN_RATE = 0.35
-_MOST_OF_A_KIND: dict[Kind, int] = {"Forfeit": 2, "Clean sweep": 2}
+_MOST_OF_A_KIND: dict[Kind, int] = {"Forfeit": 2, "Clean sweep": 2, "Split board": 1}
 
 
 class Highlight(NamedTuple):
@@ -111,7 +113,11 @@ def _highlights(board: PlayedBoard, win_rate_of_a: float) -> Iterator[Highlight]
         for kind, interest, caption, hand in _stories(game, win_rate_of_a):
             yield Highlight(kind, interest, caption, board, game.leg, hand)
     first, second = board
-    if first.half_points == second.half_points != 1 and not (first.fault or second.fault):
+    if first.fault or second.fault:
+        return
+    if {first.half_points, second.half_points} == {0, 2}:
+        yield Highlight("Split board", -abs(win_rate_of_a - 0.5), "The same cards win both games", board, 0)
+    elif first.half_points == second.half_points != 1:
         caption = f"{side_name(first.line_up[first.half_points == 0])} wins with both sides' cards"
         yield Highlight("Clean sweep", -abs(win_rate_of_a - 0.5), caption, board, 0)
 

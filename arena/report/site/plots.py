@@ -1,4 +1,4 @@
-"""Where a plot's marks go. Positions are percentages, so one drawing fits any width with its text unscaled."""
+"""Where a plot's marks go. Positions are percentages, so a drawing fits any width with its text unscaled."""
 
 import math
 from collections.abc import Sequence

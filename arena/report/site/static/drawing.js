@@ -66,8 +66,8 @@ function drawCard(card, classes) {
   );
 }
 
-// A very long game shows only the hands around this one.
-function drawSheet(game, number) {
+// Only the first `known` hands are filled in. A very long game shows only the hands around this one.
+function drawSheet(game, number, known) {
   const first = number - (number % SHEET_ROWS);
   const heading = (text, attributes) => element("th", { scope: "col", ...attributes }, text);
   const head = element(
@@ -75,21 +75,24 @@ function drawSheet(game, number) {
     element("tr", {}, element("td", {}), ...PARTNERSHIP_NAMES.map((name, side) => heading(name, { colspan: 3, class: `side-${side}` }))),
     element("tr", {}, ...["Hand", "Bid", "Took", "Score", "Bid", "Took", "Score"].map((text) => heading(text))),
   );
-  const rows = game.hands.slice(first, first + SHEET_ROWS).map((hand, place) => drawSheetRow(hand, first + place, number));
+  const rows = game.hands
+    .slice(first, first + SHEET_ROWS)
+    .map((hand, place) => drawSheetRow(first + place < known ? hand : null, first + place, number));
   return [
     element("h2", {}, `${game.leg ? "Second" : "First"} game, to ${game.target}`),
     element("div", { class: "scroll" }, element("table", { "aria-label": "Score sheet" }, head, element("tbody", {}, ...rows))),
-    element("p", { class: "note" }, "N is nil, and B blind nil. Game ", element("code", {}, game.id)),
+    element("p", { class: "note" }, "N is nil, and B is blind nil.", element("code", {}, `Game ${game.id}`)),
   ];
 }
 
 function drawSheetRow(hand, number, current) {
   const bid = (seat) => (seat === hand.blindSeat ? "B" : hand.bids[seat] === 0 ? "N" : (hand.bids[seat] ?? "–"));
-  const cells = [0, 1].flatMap((side) => [
+  const cellsOf = (side) => [
     element("td", {}, `${bid(side)}+${bid(side + 2)}`),
     element("td", {}, `${hand.tricks[side]}+${hand.tricks[side + 2]}`),
     element("td", {}, element("b", {}, minus(hand.scores[side]))),
-  ]);
+  ];
+  const cells = hand ? [0, 1].flatMap(cellsOf) : [element("td", { colspan: 6 })];
   const jump = element("button", { type: "button", value: number, "aria-label": `Go to hand ${number + 1}` }, number + 1);
   return element("tr", number === current ? { "aria-current": "true" } : {}, element("th", { scope: "row" }, jump), ...cells);
 }

@@ -46,7 +46,7 @@ function show(changes) {
   addressTimer = setTimeout(writeAddress, 200);
 }
 
-// A sheet is redrawn only for a new hand, so stepping leaves its scrolling and focus alone.
+// A sheet is redrawn only when it changes, so stepping leaves its scrolling and focus alone.
 function drawGames(positions) {
   const [games, holder] = [shownGames(), byId("games")];
   holder.classList.toggle("both", view.both);
@@ -57,10 +57,11 @@ function drawGames(positions) {
   positions.forEach((position, place) => {
     const [stage, sheet] = holder.children[place].children;
     stage.replaceChildren(...drawStage(games[place], position));
-    if (sheet.number === position.number) return;
+    const known = view.seat === null ? Infinity : position.number + (position.step === STEP.score);
+    if (sheet.number === position.number && sheet.known === known) return;
     const hadFocus = sheet.contains(document.activeElement);
-    sheet.number = position.number;
-    sheet.replaceChildren(...drawSheet(games[place], position.number));
+    Object.assign(sheet, { number: position.number, known });
+    sheet.replaceChildren(...drawSheet(games[place], position.number, known));
     const [row, scroller] = [sheet.querySelector("[aria-current]"), sheet.querySelector(".scroll")];
     scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
     if (hadFocus) row.querySelector("button").focus({ preventScroll: true });
