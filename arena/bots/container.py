@@ -125,8 +125,8 @@ class Container(BotProcess):
             return None
         if _started_at(state) is None:
             return self._why_never_started(state["Error"] or self.output.tail())
-        # A client that stays to the end exits with the container's status.
-        if state["Running"] or client_status not in (None, state["ExitCode"]):
+        # No bot can make either negative: the client was killed, or Podman lost the container's monitor.
+        if state["Running"] or min(client_status or 0, state["ExitCode"]) < 0:
             raise MachineError(f"{self._engine.name} lost its hold on a running container")
         over_limit = f"using more than its {self._containers.sandbox.memory_mb} MB of memory"
         if state["OOMKilled"]:

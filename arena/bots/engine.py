@@ -1,6 +1,5 @@
 """Docker or Podman, through its command line."""
 
-import contextlib
 import functools
 import os
 import shutil
@@ -30,15 +29,6 @@ class Engine:
         if done.returncode:
             raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(done.stderr)}")
         return done.stdout.strip()
-
-    def set_going(self, *arguments: str, wait: float) -> None:
-        """Wait this many seconds at most. The command outlives the arena if it has to."""
-        nowhere = subprocess.DEVNULL
-        command = subprocess.Popen(
-            [self.name, *arguments], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
-        )
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            command.wait(wait)
 
     def require_running(self) -> None:
         """After a failure that could be the user's, tells whether it was the engine's."""

@@ -59,7 +59,7 @@ class Owner:
 def remove_leftovers(owner: Owner, engine: Engine | None, within: float = PATIENCE_SECONDS) -> None:
     """End this owner's processes and containers, and no others, and remove its sockets.
 
-    If the engine needs more than `within` seconds, it finishes by itself.
+    It waits `within` seconds at most for the processes to go.
     """
     deadline = monotonic() + within
     # One may have forked as it was found.
@@ -70,7 +70,7 @@ def remove_leftovers(owner: Owner, engine: Engine | None, within: float = PATIEN
     if engine:
         # If the engine is down, the league's next run finds them.
         with contextlib.suppress(MachineError):
-            _remove_containers(owner, engine, deadline)
+            _remove_containers(owner, engine)
 
 
 def _kill_marked(owner: Owner) -> bool:
@@ -86,11 +86,11 @@ def _kill_marked(owner: Owner) -> bool:
     return found
 
 
-def _remove_containers(owner: Owner, engine: Engine, deadline: float) -> None:
+def _remove_containers(owner: Owner, engine: Engine) -> None:
     label = f"{_LABEL}.worker={owner}" if owner.worker else f"{_LABEL}.league={owner.league}"
     if containers := engine.call("ps", "--all", "--quiet", "--no-trunc", f"--filter=label={label}").split():
         thaw(containers)
-        engine.set_going("rm", "--force", "--volumes", *containers, wait=deadline - monotonic())
+        engine.call("rm", "--force", "--volumes", *containers)
 
 
 def _temp_folder() -> Path:

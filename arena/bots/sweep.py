@@ -1,8 +1,11 @@
-"""A program that removes one worker's leftovers: `sweep LEAGUE WORKER [containers]`."""
+"""Removing one worker's leftovers from a process of its own: `sweep LEAGUE WORKER [containers]`."""
 
 import contextlib
 import os
+import subprocess
 import sys
+from collections.abc import Iterable
+from time import monotonic
 from typing import NoReturn
 
 from arena.bots.engine import find_engine
@@ -10,10 +13,23 @@ from arena.bots.leftovers import Owner, remove_leftovers
 from arena.errors import MachineError
 
 
-def become_sweeper(owner: Owner, has_containers: bool) -> NoReturn:
+def become_sweeper(worker: Owner, has_containers: bool) -> NoReturn:
     """Replacing the process stops all of its threads at once, so none starts a bot behind the sweep."""
-    arguments = [owner.league, owner.worker, *(["containers"] if has_containers else [])]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", __name__, *arguments])
+    os.execv(sys.executable, _command(worker, has_containers))
+
+
+def sweep_containers(workers: Iterable[Owner], seconds: float) -> None:
+    """Waits this long at most. An engine can take far longer, and the sweepers then outlive the arena."""
+    deadline, nowhere = monotonic() + seconds, subprocess.DEVNULL
+    sweepers = [
+        subprocess.Popen(
+            _command(worker, True), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        )
+        for worker in workers
+    ]
+    for sweeper in sweepers:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            sweeper.wait(deadline - monotonic())
 
 
 def main(league: str, worker: str, containers: str = "") -> None:
@@ -21,6 +37,11 @@ def main(league: str, worker: str, containers: str = "") -> None:
     with contextlib.suppress(MachineError):
         engine = find_engine() if containers else None
     remove_leftovers(Owner(league, worker), engine)
+
+
+def _command(worker: Owner, has_containers: bool) -> list[str]:
+    arguments = [worker.league, worker.worker, *(["containers"] if has_containers else [])]
+    return [sys.executable, "-P", "-m", __name__, *arguments]
 
 
 if __name__ == "__main__":

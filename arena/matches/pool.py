@@ -12,15 +12,17 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from arena.bots.engine import PATIENCE_SECONDS, Engine, find_engine
+from arena.bots.engine import Engine, find_engine
 from arena.bots.leftovers import Owner, remove_leftovers
+from arena.bots.sweep import sweep_containers
 from arena.errors import ArenaError, MachineError
 from arena.matches.work import Results, Unit
 from arena.records.line_up import LineUp
 
 MAX_TRIES = 3
 _SECONDS_FOR_ENGINE_TO_RETURN = 20
-_SECONDS_TO_STOP = 1.5
+_SECONDS_FOR_PROCESSES_TO_GO = 0.3
+_SECONDS_FOR_CONTAINERS_TO_GO = 1.5
 
 _Message: TypeAlias = Results | ArenaError | None
 """From a worker. `None` ends a unit."""
@@ -62,7 +64,6 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
     busy: dict[_Worker, Job] = {}
     idle: list[_Worker] = []
     engine: Engine | None = None
-    patience: float = PATIENCE_SECONDS
     try:
         while True:
             while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
@@ -92,13 +93,19 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
                     )
                 remove_leftovers(worker.owner, engine)
                 retries.append(busy.pop(worker).again(message))
-    except (KeyboardInterrupt, GeneratorExit):
-        patience = _SECONDS_TO_STOP
-        raise
     finally:
         for worker in (*busy, *idle):
             worker.kill()
-        remove_leftovers(owner, engine, patience)
+        if engine and _is_ctrl_c(sys.exception()):
+            remove_leftovers(owner, None, within=_SECONDS_FOR_PROCESSES_TO_GO)
+            sweep_containers([worker.owner for worker in (*busy, *idle)], _SECONDS_FOR_CONTAINERS_TO_GO)
+        else:
+            remove_leftovers(owner, engine)
+
+
+def _is_ctrl_c(error: BaseException | None) -> bool:
+    """One that lands in the caller reaches a generator as the context of its closing."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_ctrl_c(error.__context__))
 
 
 class _Worker:
