@@ -101,8 +101,7 @@ def test_building_an_unchanged_bot_writes_nothing(author, language):
     def written():
         return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
-    for _ in range(2):  # The first build may add a lock file to the bot.
-        build(folder, language)
+    build(folder, language)
     before = written()
     build(folder, language)
     changed = {path.name for path, _ in written().items() - before.items()}

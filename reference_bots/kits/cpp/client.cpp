@@ -110,6 +110,7 @@ int main() {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     std::ios::sync_with_stdio(false);
+    std::cout << std::unitbuf;
     const auto send = [&](const std::string& message) {
         std::fprintf(referee, "%s\n", message.c_str());
         std::fflush(referee);
