@@ -156,4 +156,9 @@ def _stories(game: GameRecord, win_rate_of_a: float) -> Iterator[tuple[Kind, flo
         yield "Comeback", -min(leads), f"{name} wins from {-min(leads)} behind", 0
     if (win_rate := 1 - win_rate_of_a if side else win_rate_of_a) <= _UNDERDOG_WIN_RATE:
         share = f"{win_rate:.0%}" if win_rate >= 0.01 else "under 1%"
-        yield "Upset", -win_rate, f"{name} wins, as it does in {share} of this match's games", 0
+        yield (
+            "Upset",
+            -win_rate,
+            f"{name} beats {side_name(game.line_up[1 - side])}, as it does {share} of the time",
+            0,
+        )

@@ -26,6 +26,7 @@ function laidOut(cards) {
 
 function winningPlay(trick, lowestClubTrick) {
   const [led, trumps] = lowestClubTrick ? ["C", "C"] : [trick[0].card[1], "S"];
-  const strength = ({ card }) => (card[1] === trumps ? 14 + rankOf(card) : card[1] === led ? 1 + rankOf(card) : 0);
+  const strength = ({ card }) =>
+    card[1] === trumps ? 14 + rankOf(card) : card[1] === led ? 1 + rankOf(card) : 0;
   return trick.reduce((best, play) => (strength(play) > strength(best) ? play : best));
 }

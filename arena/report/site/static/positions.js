@@ -9,8 +9,17 @@ function positionsOf(game, number, viewer) {
   const hand = game.hands[number];
   const before = game.hands[number - 1] ?? { scores: [0, 0], bags: [0, 0] };
   const now = {
-    held: hand.deal.map(laidOut), received: [], bids: [null, null, null, null], blindSeat: null, tricks: [0, 0, 0, 0],
-    trick: [], winning: null, scores: before.scores, bags: before.bags, dealer: hand.dealer, number,
+    held: hand.deal.map(laidOut),
+    received: [],
+    bids: [null, null, null, null],
+    blindSeat: null,
+    tricks: [0, 0, 0, 0],
+    trick: [],
+    winning: null,
+    scores: before.scores,
+    bags: before.bags,
+    dealer: hand.dealer,
+    number,
   };
   const positions = [];
   let faceDown = hand.declines > 0 || hand.blindSeat !== null;
@@ -28,7 +37,11 @@ function positionsOf(game, number, viewer) {
     now.held[partnerOf(giver)] = laidOut([...now.held[partnerOf(giver)], ...cards]);
     now.received.push(...cards);
     const isKnown = viewer === null || viewer % 2 === giver % 2;
-    keep(step, giver, `${SEAT_NAMES[giver]} ${verb} ${isKnown ? `the ${cards.map(cardWords).join(" and the ")}` : "two cards"}.`);
+    keep(
+      step,
+      giver,
+      `${SEAT_NAMES[giver]} ${verb} ${isKnown ? `the ${cards.map(cardWords).join(" and the ")}` : "two cards"}.`,
+    );
   }
 
   keep(STEP.deal, null, `${SEAT_NAMES[hand.dealer]} deals hand ${number + 1}.`);
@@ -39,7 +52,11 @@ function positionsOf(game, number, viewer) {
     give(STEP.return, partnerOf(hand.blindSeat), "returns", hand.returned);
   } else if (hand.declines === 2) {
     faceDown = false;
-    keep(STEP.blindNil, null, `${PARTNERSHIP_NAMES[+(before.scores[1] < before.scores[0])]} decline a blind nil.`);
+    keep(
+      STEP.blindNil,
+      null,
+      `${PARTNERSHIP_NAMES[+(before.scores[1] < before.scores[0])]} decline a blind nil.`,
+    );
   }
 
   (game.byPartnerships ? [1, 3, 2, 0] : [1, 2, 3, 0]).forEach((offset, place) => {
@@ -68,7 +85,9 @@ function positionsOf(game, number, viewer) {
     keep(STEP.score, seat, `${SEAT_NAMES[seat]} forfeits (${kind}). ${endingWords(game)}`);
   } else {
     Object.assign(now, { trick: [], winning: null, scores: hand.scores, bags: hand.bags });
-    const gains = [0, 1].map((side) => `${PARTNERSHIP_NAMES[side]} ${signed(hand.scores[side] - before.scores[side])}`);
+    const gains = [0, 1].map(
+      (side) => `${PARTNERSHIP_NAMES[side]} ${signed(hand.scores[side] - before.scores[side])}`,
+    );
     keep(STEP.score, null, `${gains.join(", ")}.${isLast ? ` ${endingWords(game)}` : ""}`);
   }
   return positions;
@@ -79,7 +98,8 @@ function endingWords(game) {
 }
 
 const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
-const endsTrick = (step) => step === STEP.deal || step === STEP.score || (step >= STEP.firstCard - 1 && step % 4 === 3);
+const endsTrick = (step) =>
+  step === STEP.deal || step === STEP.score || (step >= STEP.firstCard - 1 && step % 4 === 3);
 
 function stepWords(step) {
   if (step === STEP.score) return "score";

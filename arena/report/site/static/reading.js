@@ -17,7 +17,9 @@ async function readFile(file) {
     try {
       games.push(readGame(JSON.parse(line[0])));
     } catch (error) {
-      throw new Error(`game ${games.length + 1}: ${error instanceof SyntaxError ? "it is not JSON" : error.message}`);
+      throw new Error(
+        `game ${games.length + 1}: ${error instanceof SyntaxError ? "it is not JSON" : error.message}`,
+      );
     }
   }
   if (!games.length) throw new Error(`there is no game in its first ${MAX_FILE_MEGABYTES} MB`);
@@ -56,7 +58,8 @@ function readGame(game) {
     leg: readNumber(game.leg, "leg", 0, 1),
     players: readList(game.players, "players", 4, 4).map((name) => readText(name, "players")),
     target: readNumber(game.rules?.target, "target", 1, INT32),
-    byPartnerships: readChoice(game.rules.bidding_order, "bidding_order", ["clockwise", "partnerships"]) !== "clockwise",
+    byPartnerships:
+      readChoice(game.rules.bidding_order, "bidding_order", ["clockwise", "partnerships"]) !== "clockwise",
     lowestClub: readChoice(game.rules.first_trick, "first_trick", ["lead", "lowest-club"]) !== "lead",
     hands: readList(game.hands, "hands", 1, 100000).map(readHand),
     winner: readChoice(game.winning_partnership, "winning_partnership", [0, 1, null]),
@@ -76,7 +79,9 @@ function readHand(hand) {
     blindSeat: readChoice(hand.blind_nil_seat, "blind_nil_seat", [...SEATS, null]),
     passed: readCards(hand.passed, "passed", hand.blind_nil_seat === null ? 0 : 2),
     returned: readCards(hand.returned, "returned", hand.blind_nil_seat === null ? 0 : 2),
-    bids: readList(hand.bids, "bids", 4, 4).map((bid) => (bid === null ? null : readNumber(bid, "bids", 0, 13))),
+    bids: readList(hand.bids, "bids", 4, 4).map((bid) =>
+      bid === null ? null : readNumber(bid, "bids", 0, 13),
+    ),
     plays: readCards(hand.plays, "plays", 52),
     tricks: numbers("tricks_won", 4, 0, 13),
     scores: numbers("scores", 2, -INT32, INT32),
@@ -88,7 +93,8 @@ function readHand(hand) {
 function readCards(value, name, most) {
   const cards = readList(typeof value === "string" ? (value.match(/..?/gs) ?? []) : value, name, 0, most);
   const isCard = (card) => typeof card === "string" && /^[2-9TJQKA][CDHS]$/.test(card);
-  if (!cards.every(isCard) || new Set(cards).size < cards.length) throw new Error(`'${name}' must be different cards`);
+  if (!cards.every(isCard) || new Set(cards).size < cards.length)
+    throw new Error(`'${name}' must be different cards`);
   return cards;
 }
 
