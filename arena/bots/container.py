@@ -30,10 +30,11 @@ _FAULTS_OF_THE_IMAGE = ("exec: ", "executable file", "chdir to cwd")
 class Containers:
     """One owner's containers on one engine."""
 
-    def __init__(self, engine: Engine, sandbox: Sandbox, owner: Owner) -> None:
+    def __init__(self, engine: Engine, sandbox: Sandbox, owner: Owner, scratch: Path) -> None:
         self.engine = engine
         self.sandbox = sandbox
         self.owner = owner
+        self.scratch = scratch
         self.witness = Witness(engine, owner)
         self.watch = Watch()
         self._loaded: dict[str, ImageProgram] = {}
@@ -83,7 +84,10 @@ class Container(BotProcess):
         self._curfew: Curfew | None = None
         attach = ["--attach", "--interactive"] if self._talks_through_engine else ["--attach"]
         env = {**os.environ, **containers.owner.environment()}
-        super().__init__([self._engine.name, "start", *attach, name], env, None, program.transport)
+        # Podman's monitor leaves a file in its folder when a container runs out of memory.
+        super().__init__(
+            [self._engine.name, "start", *attach, name], env, containers.scratch, program.transport
+        )
 
     def said_hello(self) -> None:
         if not (cgroup := Cgroup.of_container(self._id, self._state()["Pid"])):

@@ -105,7 +105,9 @@ class Launcher:
 
     def _process(self, program: LocalProgram | ImageProgram, address: str | None, token: str) -> BotProcess:
         if isinstance(program, ImageProgram):
-            self._containers = self._containers or Containers(find_engine(), self._sandbox, self._owner)
+            self._containers = self._containers or Containers(
+                find_engine(), self._sandbox, self._owner, self._sockets
+            )
             socket_file = Path(address.removeprefix("unix:")) if address else None
             return self._containers.start(program, socket_file, token)
         env = {**os.environ, "PYTHONUNBUFFERED": "1", **program.env, **self._owner.environment()}

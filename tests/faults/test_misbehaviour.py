@@ -40,7 +40,7 @@ SAY = "print(json.dumps({'reply': reply}), flush=True)"
         ("print('thinking...', flush=True)", "protocol", "log to standard error"),
         ("print('{\"hello\": {}}', flush=True)", "protocol", "other than a Reply"),
         ("print('x' * 5_000_000, flush=True)", "protocol", "over the limit of 4 MiB"),
-        ("while True: print('\\n' * 1000)", "protocol", "not a BotMessage"),
+        ("while True: print('\\n' * 1000)", "protocol", "more than 100 blank lines"),
     ],
 )
 def test_one_misdeed_forfeits_one_game_and_says_why(tmp_path, misdeed, kind, reason):

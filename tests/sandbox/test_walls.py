@@ -92,9 +92,11 @@ def test_the_limits_on_processes_and_cpu_hold(engine, tmp_path):
     assert findings["share"] < 0.35
 
 
-def test_a_memory_hog_is_killed_and_told_its_limit(engine, tmp_path):
+def test_a_memory_hog_is_killed_and_told_its_limit(engine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with contained(engine, tmp_path, limits={"memory_mb": 64}, before_move="b'x' * 128 * 2**20") as start:
         talk = start()
         with pytest.raises(PlayerFailedError, match="more than its 64 MB of memory") as raised:
             ask_for_a_bid(talk)
     assert raised.value.failure.kind == "crash"
+    assert [path.name for path in tmp_path.iterdir()] == ["bot"]
