@@ -1,11 +1,15 @@
 """What a folder's build and an image's have in common."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.text import printable
+
+# Maven prints these even into a pipe.
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def run_build(
@@ -14,7 +18,7 @@ def run_build(
     """All of its output is in `stdout`, to be shown if it fails."""
     if sys.stderr.isatty():  # A first build can take minutes.
         print(f"Building {printable(shown_as)} ...", file=sys.stderr, flush=True)
-    return subprocess.run(
+    done = subprocess.run(
         command,
         cwd=folder,
         env=env,
@@ -25,3 +29,5 @@ def run_build(
         errors="replace",
         check=False,
     )
+    done.stdout = _COLOUR_CODES.sub("", done.stdout)
+    return done

@@ -13,7 +13,7 @@ with open("../builds", "a") as log:
     log.write("x")
 pathlib.Path("out").mkdir(exist_ok=True)
 pathlib.Path("out/bot").write_text(source := pathlib.Path("src/source").read_text())
-sys.exit("line 1: nonsense" if source == "nonsense" else 0)
+sys.exit("\\x1b[31mline 1:\\x1b[0m nonsense" if source == "nonsense" else 0)
 """
 
 
