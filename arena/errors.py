@@ -1,6 +1,5 @@
 """The failures that a user is told about in one message, each with its exit status."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -34,6 +33,8 @@ class MachineError(ArenaError):
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """The end of an error message: the nearest right word, or else the choices."""
+    import difflib  # Here, since every bot process imports this module.
+
     choices = list(known)
     if nearest := difflib.get_close_matches(wrong.lower(), choices, n=1):
         return f"did you mean '{nearest[0]}'?"

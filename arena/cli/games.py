@@ -1,6 +1,5 @@
 """Finding games, and stepping through them."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ import typer
 
 from arena.cli import options
 from arena.errors import InputError
+from arena.rules.deals import parse_secret
 
 commands = typer.Typer()
 
@@ -19,12 +19,6 @@ _Record = Annotated[
         metavar="FILE", help="Look in this file, from --record or `arena export`. [default: the league]"
     ),
 ]
-
-
-def _secret(text: str) -> bytes:
-    if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
-        raise typer.BadParameter("it must be the 64 hexadecimal digits that `arena reveal` printed")
-    return bytes.fromhex(text)
 
 
 @commands.command()
@@ -88,7 +82,7 @@ def replay(
     ] = None,
     secret: Annotated[
         bytes | None,
-        typer.Option(metavar="S", parser=_secret, help="The same for an export: its league's secret."),
+        typer.Option(metavar="S", parser=parse_secret, help="The same for an export: its league's secret."),
     ] = None,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,

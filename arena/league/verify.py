@@ -1,6 +1,5 @@
 """Checking a league's games and table, from its database or from an export."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from arena.league.proof import read_proof
 from arena.league.table import read_table
 from arena.league.table_checks import check_table, likely_table
 from arena.ratings.standings import Standing
-from arena.rules.deals import secret_hash
+from arena.rules.deals import parse_secret, secret_hash
 from arena.store.entries import league_row
 from arena.store.games import unchecked_games_of
 from arena.store.matches import count_games, stored_matches
@@ -49,7 +48,7 @@ def verify_league(folder: Folder, secret: str | None, standings: Path | None, pr
             f"there is no league's database in {folder.path.resolve()}; "
             "name its folder with -C DIR, or check an export: `arena verify EXPORT --secret S`"
         )
-    given = None if secret is None else _secret(secret)
+    given = None if secret is None else parse_secret(secret)
     with open_league(folder) as league:
         # Read first, since a running league may publish games that are newer than our snapshot.
         path = standings or league.published / STANDINGS
@@ -71,7 +70,7 @@ def verify_league(folder: Folder, secret: str | None, standings: Path | None, pr
 def verify_export(
     folder: Folder, export: Path, secret: str | None, standings: Path | None, progress: Progress
 ) -> Verdict:
-    given = None if secret is None else _secret(secret)
+    given = None if secret is None else parse_secret(secret)
     published = {str(standings): read_claims(standings)} if standings else _at_hand(folder, export, given)
     claims = next(iter(published.values()), None)
     evidence = Evidence(given or _known_secret(folder, claims))
@@ -137,12 +136,6 @@ def _at_hand(folder: Folder, export: Path, secret: bytes | None) -> dict[str, Cl
     if any(other.matches != claims.matches for other in found.values()):
         raise InputError(f"there are several standings here ({', '.join(found)}); choose with --standings")
     return {path: claims}
-
-
-def _secret(typed: str) -> bytes:
-    if not re.fullmatch("[0-9a-fA-F]{64}", typed.strip()):
-        raise InputError("--secret must be the 64 hexadecimal digits that `arena reveal` prints, not a seed")
-    return bytes.fromhex(typed.strip())
 
 
 def _known_secret(folder: Folder, claims: Claims | None) -> bytes:

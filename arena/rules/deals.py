@@ -2,10 +2,12 @@
 
 import hashlib
 import hmac
+import re
 import struct
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from arena.errors import InputError
 from arena.rules.cards import Cards, in_order
 
 Deal: TypeAlias = tuple[Cards, ...]
@@ -22,6 +24,12 @@ _CARD_NUMBERS = range(1, 53)
 
 def secret_from_seed(seed: str) -> bytes:
     return hashlib.sha256(seed.encode(errors="surrogateescape")).digest()
+
+
+def parse_secret(typed: str) -> bytes:
+    if not re.fullmatch("[0-9a-fA-F]{64}", typed.strip()):
+        raise InputError("--secret must be the 64 hexadecimal digits that `arena reveal` prints, not a seed")
+    return bytes.fromhex(typed.strip())
 
 
 def secret_hash(secret: bytes) -> str:
