@@ -18,9 +18,9 @@ def become_sweeper(worker: Owner, has_containers: bool) -> NoReturn:
     os.execv(sys.executable, _command(worker, has_containers))
 
 
-def sweep_containers(workers: Iterable[Owner], seconds: float) -> None:
-    """Waits this long at most. An engine can take far longer, and the sweepers then outlive the arena."""
-    deadline, nowhere = monotonic() + seconds, subprocess.DEVNULL
+def sweep_containers(workers: Iterable[Owner], deadline: float) -> None:
+    """Waits until the deadline at most. An engine can take far longer, and the sweepers then outlive the arena."""
+    nowhere = subprocess.DEVNULL
     sweepers = [
         subprocess.Popen(
             _command(worker, True), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True

@@ -10,6 +10,7 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import TypeAlias
 
 from arena.bots.engine import Engine, find_engine
@@ -21,8 +22,7 @@ from arena.records.line_up import LineUp
 
 MAX_TRIES = 3
 _SECONDS_FOR_ENGINE_TO_RETURN = 20
-_SECONDS_FOR_PROCESSES_TO_GO = 0.3
-_SECONDS_FOR_CONTAINERS_TO_GO = 1.5
+_SECONDS_TO_STOP = 1.2
 
 _Message: TypeAlias = Results | ArenaError | None
 """From a worker. `None` ends a unit."""
@@ -97,8 +97,9 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
         for worker in (*busy, *idle):
             worker.kill()
         if engine and _is_ctrl_c(sys.exception()):
-            remove_leftovers(owner, None, within=_SECONDS_FOR_PROCESSES_TO_GO)
-            sweep_containers([worker.owner for worker in (*busy, *idle)], _SECONDS_FOR_CONTAINERS_TO_GO)
+            deadline = monotonic() + _SECONDS_TO_STOP
+            remove_leftovers(owner, None, within=0)
+            sweep_containers([worker.owner for worker in (*busy, *idle)], deadline)
         else:
             remove_leftovers(owner, engine)
 
