@@ -19,7 +19,7 @@ def become_sweeper(worker: Owner, has_containers: bool) -> NoReturn:
 
 
 def sweep_containers(workers: Iterable[Owner], deadline: float) -> None:
-    """Waits until the deadline at most. An engine can take far longer, and the sweepers then outlive the arena."""
+    """An engine can need far longer than the deadline, and the sweepers then outlive the arena."""
     nowhere = subprocess.DEVNULL
     sweepers = [
         subprocess.Popen(
