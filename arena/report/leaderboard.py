@@ -159,7 +159,8 @@ def _cell(row: Standing, column: Standing) -> str:
     outcomes = row.against(column.bot)
     if not outcomes.games:
         return "- "
-    return percent(outcomes.win_rate) + (_TOO_CLOSE if is_too_close(row.interval_against(column.bot)) else " ")
+    mark = _TOO_CLOSE if is_too_close(row.interval_against(column.bot)) else " "
+    return percent(outcomes.win_rate) + mark
 
 
 def _standing_json(table: LeagueTable, standing: Standing) -> dict[str, Any]:
