@@ -1,11 +1,12 @@
 PYTHON ?= python3
+BOARDS ?= 40
 BIN := .venv/bin
 
 .PHONY: league test lint proto benchmarks leaderboards install
 
-# Play the reference league and print its table.
+# Play the reference league and print its table. Forty boards a match are enough to separate its bots.
 league: install
-	@$(BIN)/arena run-league
+	@$(BIN)/arena run-league --boards $(BOARDS)
 
 # WITH=containers,browser,toolchains,cluster,peer,slow (or WITH=all) switches the opt-in tests on.
 test: .venv/.test $(if $(WITH),.venv/.opt-in)

@@ -33,6 +33,7 @@ def test_a_stall_in_a_batch_loses_only_the_game_that_caused_it(tmp_path):
     assert [fault.kind for fault in faults(games)] == ["timeout"]
 
 
+@pytest.mark.slow
 def test_a_bot_that_warms_up_slowly_loses_one_game_to_one_stall(tmp_path):
     stall = once(tmp_path / "done", "time.sleep(600)").replace("if ", "if request['id'] == 2 and ", 1)
     bot = stdio_bot(tmp_path / "bot", before_reply=f"if request['id'] == 1: time.sleep(1)\n{stall}")
@@ -77,6 +78,7 @@ def test_a_bot_that_never_connects_costs_two_start_up_limits(tmp_path):
     assert starts.read_text() == ".."
 
 
+@pytest.mark.slow
 def test_eight_seconds_to_start_is_no_fault(tmp_path):
     bot = stdio_bot(tmp_path / "bot", at_start=once(tmp_path / "done", "time.sleep(8)"))
     games, _ = play(bot, tmp_path, clock=Clock())

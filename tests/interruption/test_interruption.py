@@ -70,6 +70,7 @@ def test_a_running_league_can_be_read_refuses_a_second_run_and_stops_at_ctrl_c(l
     assert outcome(league) == undisturbed
 
 
+@pytest.mark.slow
 def test_a_killed_workers_games_are_played_again_and_no_bot_is_charged(league, undisturbed):
     run = start_slowly(league, *RUN, dawdle=0.001)
     await_progress(league, run)
@@ -90,6 +91,7 @@ def test_when_the_coordinator_is_killed_its_workers_clear_up(league):
     eventually(lambda: leftovers(league) == [])
 
 
+@pytest.mark.slow
 def test_the_next_run_removes_what_a_killed_league_left(league, undisturbed):
     run = start_slowly(league, *RUN)
     await_progress(league, run)
@@ -108,6 +110,7 @@ def test_the_next_run_removes_what_a_killed_league_left(league, undisturbed):
     assert outcome(league) == undisturbed
 
 
+@pytest.mark.slow
 def test_a_board_that_is_delivered_twice_counts_once(league, undisturbed):
     league(*RUN)
     board = tuple(map(game_from_line, undisturbed[0].splitlines()[:2]))

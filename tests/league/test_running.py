@@ -61,6 +61,7 @@ def test_jobs_tables_and_extending_change_no_byte(league, tmp_path):
     assert other.json("leaderboard") == league.json("leaderboard")
 
 
+@pytest.mark.slow
 def test_a_run_plays_only_what_is_missing_as_bots_come_and_go(league, tmp_path):
     league("retire", "dee")
     assert "Playing 12 games in 3 matches" in league(*RUN, 2).stderr
@@ -110,6 +111,7 @@ def test_teams_play_as_the_organiser_names_them(league):
     ]
 
 
+@pytest.mark.slow
 def test_a_dry_run_in_an_empty_folder_makes_nothing(arena):
     assert "1,200 games in 6 matches to play: about" in arena("run-league", "--dry-run").stdout
     assert list(arena.folder.iterdir()) == []

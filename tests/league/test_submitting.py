@@ -9,6 +9,7 @@ from tests.small_bots import sdk_bot, stdio_bot
 EXAMPLE = REPOSITORY / "docker" / "example-bot"
 
 
+@pytest.mark.slow
 def test_an_entry_is_pinned_to_what_was_submitted(arena, tmp_path):
     arena("init", "--no-reference-bots", "--max-hands", "1")
     folder = stdio_bot(tmp_path / "ada", bid=2)

@@ -33,7 +33,7 @@ def test_every_link_leads_somewhere(page):
 def test_every_command_shown_has_the_options_shown(page):
     commands = typer.main.get_command(app).commands
     for name, rest in re.findall(
-        r"(?:^|`|\$ )arena (?:-C \S+ )?([a-z][a-z-]*)([^`#|\n]*)", page.read_text(), re.MULTILINE
+        r"(?:^|`|\$ )arena (?:-C \S+ )?([a-z][a-z-]*)([^`#|&\n]*)", page.read_text(), re.MULTILINE
     ):
         options = {
             flag for option in commands[name].params for flag in (*option.opts, *option.secondary_opts)

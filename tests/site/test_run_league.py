@@ -1,9 +1,12 @@
+import pytest
+
 from tests.command import QUICK
 from tests.small_bots import stdio_bot
 
 HOSTILE = "=HYPERLINK(1)\x1b[2J<script>alert('marker')</script>"
 
 
+@pytest.mark.slow
 def test_what_a_bot_writes_reaches_its_log_and_neither_the_site_nor_its_report(arena, tmp_path):
     # It passes the check at `submit`, and turns hostile once this file exists.
     switch = tmp_path / "switch"
