@@ -1,10 +1,10 @@
 PYTHON ?= python3
-BOARDS ?= 40
+BOARDS ?= 20
 BIN := .venv/bin
 
 .PHONY: league test lint proto benchmarks leaderboards install
 
-# Play the reference league and print its table. Forty boards a match are enough to separate its bots.
+# Play the reference league and print its table. Twenty boards a match are enough to separate its bots.
 league: install
 	@$(BIN)/arena run-league --boards $(BOARDS)
 
