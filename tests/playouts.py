@@ -4,7 +4,8 @@ import random
 
 from hypothesis import strategies as st
 
-from arena.protocol.turns import TurnWriter, read_turn
+from arena.protocol.turns import TurnWriter
+from arena.protocol.wire import pb
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
@@ -13,7 +14,7 @@ from arena.rules.deals import Board, match_key, secret_from_seed
 from arena.rules.game import Game
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, Rules
-from arena.sdk import View
+from arena.sdk.view import read_view
 
 NORTH, EAST, SOUTH, WEST = range(4)
 TABLE_IDS = (11, 222, 33_333, 2**31 - 1)
@@ -133,5 +134,9 @@ def writer_for(game):
     return TurnWriter(game, board_for("turns").turn_seeds, TABLE_IDS)
 
 
+def read_turn(turn):
+    return pb.Request.FromString(turn).turns[0]
+
+
 def view_of(game):
-    return View(read_turn(writer_for(game).turn()), game.rules)
+    return read_view(writer_for(game).turn(), game.rules)

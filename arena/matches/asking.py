@@ -6,7 +6,7 @@ from arena.bots.launcher import Launcher
 from arena.bots.leftovers import Owner
 from arena.bots.program import Program
 from arena.bots.sandbox import Sandbox
-from arena.protocol.turns import TurnWriter, read_turn
+from arena.protocol.turns import TurnWriter
 from arena.records.decisions import position_at, written_move
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
@@ -15,7 +15,7 @@ from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, PlayerFailedError
 from arena.rules.deals import SEEDS_PER_SEAT, Board
 from arena.rules.seats import SEATS
-from arena.sdk.view import View
+from arena.sdk.view import read_view
 
 _TABLE = 1
 _NO_SEEDS = (0,) * (len(SEATS) * SEEDS_PER_SEAT)
@@ -43,7 +43,7 @@ class RecordedTurn:
         self.move = None if move is None else written_move(game.hand.question, move)
         seeds = board.turn_seeds if board else lambda _: _NO_SEEDS
         self._message = TurnWriter(game, seeds, [_TABLE for _ in SEATS]).turn()
-        self.view = View(read_turn(self._message), record.rules)
+        self.view = read_view(self._message, record.rules)
 
     @property
     def bot(self) -> str:

@@ -9,7 +9,7 @@ from arena.bots.leftovers import Owner
 from arena.bots.program import AttachedProgram, Program
 from arena.bots.sandbox import Sandbox
 from arena.matches.positions import Exercise, exercises
-from arena.protocol.turns import TurnWriter, read_turn
+from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
 from arena.referee.clock import Clock
 from arena.referee.conduct import MoveTime
@@ -20,7 +20,7 @@ from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS
-from arena.sdk.view import View
+from arena.sdk.view import View, read_view
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,5 +143,5 @@ class _Trial:
     def _problem(self, failure: Failure, turns: int, drill: _Drill | None) -> _ProblemError:
         if drill is None:
             return _ProblemError(Problem(failure, self._rules_name, turns))
-        view = View(read_turn(drill.turn()), self._rules)
+        view = read_view(drill.turn(), self._rules)
         return _ProblemError(Problem(failure, self._rules_name, turns, drill.exercise.name, view))

@@ -9,7 +9,6 @@ from arena.bots.launcher import Launcher
 from arena.bots.leftovers import Owner
 from arena.bots.program import AttachedProgram, Program
 from arena.matches.work import Terms
-from arena.protocol.turns import read_turn
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
@@ -20,7 +19,7 @@ from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.rules.hand import Hand, Move, Question
 from arena.rules.seats import SEATS, partner_of
-from arena.sdk.view import Play, View
+from arena.sdk.view import Play, View, read_view
 
 PERSON = "you"
 
@@ -77,7 +76,7 @@ class Sitting:
             if seat in self._chairs:
                 self._ask_bot(seat)
             else:
-                yield View(read_turn(self._table.turns.turn()), game.rules)
+                yield read_view(self._table.turns.turn(), game.rules)
                 assert self._move is not None
                 game.make(self._move)
             if not self._table.fault:
@@ -115,7 +114,7 @@ def sit_down(
 ) -> Iterator[Sitting]:
     """Leg 0 of the first board of `arena match --seed SEED`, with a process for each other seat."""
     board, ids = Board(match_key(secret_from_seed(seed), ONE_OFF_LABEL), 0), TableIds()
-    table = Table(terms.rules, line_up, board, 0, [ids.take() for _ in SEATS], queues=[])
+    table = Table(terms.rules, line_up, board, 0, ids.take_for_seats(), queues=[])
     with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
         chairs: dict[int, Chair] = {}
         attached = None

@@ -12,19 +12,20 @@ from collections.abc import Callable, Iterable, Sequence
 from arena.protocol.wire import pb
 from arena.rules.deals import SEEDS_PER_SEAT
 from arena.rules.game import Game
-from arena.rules.hand import PLAY, Hand, Question
-from arena.rules.seats import partnership_of
+from arena.rules.hand import Hand, Question
+from arena.rules.seats import SEATS, partnership_of
 
 EARLIER_HANDS_SHOWN = 200
 NO_BID = -1
 
-_SEED_SLOTS = {Question.BID: 13, Question.BLIND_NIL: 14, Question.PASS_CARDS: 15, Question.RETURN_CARDS: 15}
+_BLIND_NIL = Question.BLIND_NIL
 _QUESTIONS = {
-    Question.BLIND_NIL: pb.Turn(blind_nil=pb.BlindNilQuestion()).SerializeToString(),
-    Question.PASS_CARDS: pb.Turn(pass_cards=pb.PassQuestion()).SerializeToString(),
-    Question.RETURN_CARDS: pb.Turn(return_cards=pb.ReturnQuestion()).SerializeToString(),
-    Question.BID: pb.Turn(bid=pb.BidQuestion()).SerializeToString(),
+    Question.BID: (13, pb.Turn(bid=pb.BidQuestion()).SerializeToString()),
+    Question.BLIND_NIL: (14, pb.Turn(blind_nil=pb.BlindNilQuestion()).SerializeToString()),
+    Question.PASS_CARDS: (15, pb.Turn(pass_cards=pb.PassQuestion()).SerializeToString()),
+    Question.RETURN_CARDS: (15, pb.Turn(return_cards=pb.ReturnQuestion()).SerializeToString()),
 }
+"""Each with its place among a seat's seeds."""
 
 
 def _varint(number: int) -> bytes:
@@ -56,8 +57,14 @@ _LEGAL = [
     _key(pb.Turn.PLAY_FIELD_NUMBER, 2) + _varint(len(header) + length) + header
     for length, header in enumerate(_headers(pb.PlayQuestion.LEGAL_FIELD_NUMBER, 13))
 ]
-_SEAT = [pb.View(seat=seat).SerializeToString() for seat in range(4)]
-_SPADES_BROKEN = [pb.View(spades_broken=broken).SerializeToString() for broken in (False, True)]
+_SEAT_AND_HAND = [[pb.View(seat=seat).SerializeToString() + header for header in _HAND] for seat in SEATS]
+_BROKEN_AND_TRICKS_WON = [
+    pb.View(spades_broken=broken).SerializeToString() + _TRICKS_WON for broken in (False, True)
+]
+_BY_CARDS_PLAYED = [
+    (count // 4, count // 4 * 4, _PLAYED[count], _PLAYED_BY[count], _TRICK[count % 4]) for count in range(53)
+]
+"""The trick's place among a seat's seeds, and the headers of the lists that grow with each card."""
 _ZIGZAG_BID = {None: -2 * NO_BID - 1} | {bid: 2 * bid for bid in range(14)}
 _TABLE_KEY, _SEED_KEY = _key(pb.Turn.TABLE_FIELD_NUMBER, 5), _key(pb.Turn.SEED_FIELD_NUMBER, 5)
 _pack_table_and_seed = struct.Struct("<cIcI").pack
@@ -66,6 +73,11 @@ _REQUEST_KEY = _key(pb.RefereeMessage.REQUEST_FIELD_NUMBER, 2)
 
 class TurnWriter:
     """Writes one game's turns, each as a serialised `Request` that holds that turn alone."""
+
+    __slots__ = (
+        "_before_this_hand", "_earlier_bids", "_earlier_tricks", "_game", "_hand", "_hands_shown", "_seeds",
+        "_settled", "_table_ids", "_turn_seeds",
+    )  # fmt: skip
 
     def __init__(
         self, game: Game, turn_seeds: Callable[[int], Sequence[int]], table_ids: Sequence[int]
@@ -77,37 +89,40 @@ class TurnWriter:
         self._seeds: Sequence[int] = ()
         self._hands_shown = 0
         self._earlier_bids = self._earlier_tricks = self._before_this_hand = b""
-        self._after_bidding: list[bytes] = []
+        self._settled: tuple[bytes, ...] = ()
+        """By partnership: what no card played can change. Empty until the bidding is over."""
 
     def turn(self) -> bytes:
         hand = self._game.hand
         if hand is not self._hand:
             self._start_hand(hand)
-        seat, played, held = hand.seat, len(hand.plays), hand.held[hand.seat]
-        if hand.question is PLAY:
-            if not self._after_bidding:
-                self._after_bidding = [self._before_play(hand, 0), self._before_play(hand, 1)]
-            settled, slot = self._after_bidding[seat % 2], played // 4
-            question = _LEGAL[len(hand.legal)] + hand.legal
+        seat, plays, legal = hand.seat, hand.plays, hand.legal
+        held = hand.held[seat]
+        slot, trick_start, played_header, played_by_header, trick_header = _BY_CARDS_PLAYED[len(plays)]
+        if legal:
+            settled, question = (self._settled or self._settle(hand))[seat % 2], _LEGAL[len(legal)]
         else:
-            settled, slot = self._before_play(hand, partnership_of(seat)), _SEED_SLOTS[hand.question]
-            question = _QUESTIONS[hand.question]
-            if hand.question is Question.BLIND_NIL:
+            settled = self._before_play(hand, partnership_of(seat))
+            slot, question = _QUESTIONS[hand.question]
+            if hand.question is _BLIND_NIL:
                 held = b""
         view = b"".join((
             settled,
-            _SEAT[seat],
-            _HAND[len(held)], held,
-            _PLAYED[played], hand.plays,
-            _PLAYED_BY[played], hand.played_by,
-            _TRICK[played % 4], hand.trick,
-            _TRICKS_WON, hand.tricks_won,
-            _SPADES_BROKEN[hand.spades_broken],
+            _SEAT_AND_HAND[seat][len(held)], held,
+            played_header, plays,
+            played_by_header, hand.played_by,
+            trick_header, plays[trick_start:],
+            _BROKEN_AND_TRICKS_WON[hand.spades_broken], hand.tricks_won,
         ))  # fmt: skip
         seed = self._seeds[SEEDS_PER_SEAT * seat + slot]
         opening = _pack_table_and_seed(_TABLE_KEY, self._table_ids[seat], _SEED_KEY, seed)
-        turn = b"".join((opening, _VIEW[len(view)], view, question))
+        turn = b"".join((opening, _VIEW[len(view)], view, question, legal))
         return _TURN[len(turn)] + turn
+
+    def _settle(self, hand: Hand) -> tuple[bytes, ...]:
+        north_south = self._before_play(hand, 0)
+        self._settled = north_south, self._before_play(hand, 1) if hand.passed else north_south
+        return self._settled
 
     def _start_hand(self, hand: Hand) -> None:
         game = self._game
@@ -129,7 +144,7 @@ class TurnWriter:
                 tricks,
             )
         )
-        self._hand, self._seeds, self._after_bidding = hand, self._turn_seeds(len(game.history)), []
+        self._hand, self._seeds, self._settled = hand, self._turn_seeds(len(game.history)), ()
 
     def _before_play(self, hand: Hand, partnership: int) -> bytes:
         """The score, the bids and the exchange, as one partnership knows them."""
@@ -147,7 +162,3 @@ def request_message(header: pb.Request, turns: Iterable[bytes]) -> bytes:
     """A serialised `RefereeMessage`: `header` with these turns added."""
     request = header.SerializeToString() + b"".join(turns)
     return _REQUEST_KEY + _varint(len(request)) + request
-
-
-def read_turn(turn: bytes) -> pb.Turn:
-    return pb.Request.FromString(turn).turns[0]

@@ -3,7 +3,7 @@
 from arena.protocol.wire import pb
 from arena.referee.player import Failure
 from arena.rules.game import Game
-from arena.rules.hand import IllegalMoveError, Question
+from arena.rules.hand import BID, IllegalMoveError, Question
 
 _ERROR_CHARACTERS = 2000
 _FIELD_FOR = {
@@ -17,11 +17,14 @@ _FIELD_FOR = {
 
 def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
     """Make the move, or say why there is none. A failure leaves the game as it was."""
-    if isinstance(answer, Failure):
+    if type(answer) is Failure:  # `isinstance` is slow to say no of a protobuf message.
         return answer
     try:
         if game.hand.legal and (card := answer.card):
             game.play(card)
+            return None
+        if game.hand.question is BID and (tricks := answer.bid):
+            game.hand.bid(tricks)
             return None
         given, wanted = answer.WhichOneof("move"), _FIELD_FOR[game.hand.question]
         if given == wanted:

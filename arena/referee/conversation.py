@@ -1,6 +1,7 @@
 """Requests and replies with one process, on the clock."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from arena.protocol.turns import request_message
 from arena.protocol.wire import pb
@@ -10,6 +11,7 @@ from arena.referee.player import Player, PlayerFailedError
 from arena.text import counted
 
 _LONGEST_TIME_LEFT_MS = 2**31 - 1
+_table_of = attrgetter("table")
 
 
 class Conversation:
@@ -52,11 +54,12 @@ class Conversation:
             raise player.fail(
                 "protocol", f"gave {counted(len(reply.answers), 'answer')} to {counted(len(turns), 'turn')}"
             )
-        by_table = {answer.table: answer for answer in reply.answers}
-        try:
+        answers = reply.answers[:]
+        if list(map(_table_of, answers)) != list(tables):
+            by_table = {answer.table: answer for answer in answers}
+            if by_table.keys() != set(tables):
+                raise player.fail("protocol", "answered for another table: copy `table` from the turn")
             answers = [by_table[table] for table in tables]
-        except KeyError:
-            raise player.fail("protocol", "answered for another table: copy `table` from the turn") from None
 
         self.reserve = min(self._clock.reserve_ms / 1000, max(0.0, allowed - spent))
         return answers, MoveTime(len(turns), spent, spent / len(turns))

@@ -1,12 +1,13 @@
 """What the referee needs of a bot process."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias, final
 
 from arena.protocol.wire import pb
 from arena.records.record import FaultKind
 
 
+@final
 class Failure(NamedTuple):
     """Why a turn has no move. `reason` follows the word "it", and `output` is the end of the bot's log."""
 

@@ -10,7 +10,7 @@ from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.answers import make_answer
 from arena.referee.chair import Chair
 from arena.referee.clock import Clock
-from arena.referee.table import Table, TableIds
+from arena.referee.table import Queue, SharedBoard, Table, TableIds
 from arena.rules.deals import Board
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS
@@ -31,8 +31,12 @@ class Room:
         self._rules = rules
         self._unfinished = deque(matches)
         self._chairs = {match.line_up: match.chairs for match in matches}
-        self._waiting: dict[tuple[int, Chair], list[Table]] = {
-            (seat, leg[seat]): [] for seat in SEATS for match in matches for leg in match.chairs
+        self._waiting = {
+            (seat, leg[seat]): Queue() for seat in SEATS for match in matches for leg in match.chairs
+        }
+        self._queues = {
+            match.line_up: [[self._waiting[place] for place in enumerate(leg)] for leg in match.chairs]
+            for match in matches
         }
         self._free_tables = Counter(
             {chair: int(min(tables, chair.max_tables())) for _, chair in self._waiting}
@@ -50,9 +54,9 @@ class Room:
         wanted = 1
         while playing := self._open_up_to(wanted):
             started = monotonic()
-            for (seat, chair), waiting in self._waiting.items():
-                if waiting:
-                    self._serve(seat, chair, waiting)
+            for (_, chair), queue in self._waiting.items():
+                if queue.tables:
+                    self._serve(chair, queue)
             affordable = self._longest_circuit / max(monotonic() - started, 1e-6)
             wanted = max(1, int(playing * min(4.0, affordable)))
             finished, self._finished = self._finished, []
@@ -66,38 +70,33 @@ class Room:
             if not all(self._free_tables[chair] > 0 for leg in match.chairs for chair in leg):
                 full.append(match)
             elif board := next(match.boards, None):
-                self._open(match, board)
+                self._open(match, SharedBoard(board))
                 unfinished.append(match)
         unfinished.extendleft(reversed(full))
         return self._open_boards
 
-    def _open(self, match: SeatedMatch, board: Board) -> None:
+    def _open(self, match: SeatedMatch, board: SharedBoard) -> None:
         self._open_boards += 1
         for leg in LEGS:
             self._free_tables.subtract(match.chairs[leg])
-            queues = [self._waiting[place] for place in enumerate(match.chairs[leg])]
-            table = Table(self._rules, match.line_up, board, leg, [self._ids.take() for _ in SEATS], queues)
-            queues[table.game.hand.seat].append(table)
+            ids, queues = self._ids.take_for_seats(), self._queues[match.line_up][leg]
+            Table(self._rules, match.line_up, board, leg, ids, queues).wait_for_next_seat()
 
-    def _serve(self, seat: int, chair: Chair, waiting: list[Table]) -> None:
-        due, asked = waiting.copy(), []
-        waiting.clear()
-        for table in due:
+    def _serve(self, chair: Chair, queue: Queue) -> None:
+        tables, ids, turns = queue.take()
+        answers = iter(chair.ask(ids, turns))
+        for table in tables:
+            game = table.game
             # A forced card waits for its seat's place in the circuit like any other. If it were played
             # early, the next seat could tell from when it is asked that there was no other choice.
-            if len(legal := table.game.hand.legal) == 1:
-                table.game.play(legal[0])
-            else:
-                asked.append(table)
-        answers = chair.ask([table.ids[seat] for table in asked], [table.turns.turn() for table in asked])
-        for table, answer in zip(asked, answers, strict=True):
-            if failure := make_answer(table.game, answer):
+            if len(legal := game.hand.legal) == 1:
+                game.play(legal[0])
+            elif failure := make_answer(game, next(answers)):
                 table.forfeit(failure, chair.output())
-        for table in due:
-            if table.game.ending:
+            if game.ending:
                 self._close(table)
             else:
-                table.queues[table.game.hand.seat].append(table)
+                table.wait_for_next_seat()
 
     def _close(self, table: Table) -> None:
         chairs = self._chairs[table.line_up][table.leg]

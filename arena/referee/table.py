@@ -1,7 +1,9 @@
 """One game in progress."""
 
 import secrets
+from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 
 from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
@@ -11,6 +13,7 @@ from arena.referee.player import Failure
 from arena.rules.deals import Board
 from arena.rules.game import Game
 from arena.rules.ruleset import Rules
+from arena.rules.seats import SEATS
 
 
 class TableIds:
@@ -25,8 +28,37 @@ class TableIds:
         self._open.add(table)
         return table
 
+    def take_for_seats(self) -> Sequence[int]:
+        return array("I", (self.take() for _ in SEATS))
+
     def release(self, tables: Sequence[int]) -> None:
         self._open.difference_update(tables)
+
+
+class SharedBoard:
+    """A board for both of its games: they keep nearly in step, so each hand is shuffled once."""
+
+    __slots__ = ("deal", "first_dealer", "number", "turn_seeds")
+
+    def __init__(self, board: Board) -> None:
+        self.number, self.first_dealer = board.number, board.first_dealer
+        self.deal, self.turn_seeds = lru_cache(2)(board.deal), lru_cache(2)(board.turn_seeds)
+
+
+class Queue:
+    """The tables that wait for one seat of one chair, and the turns of those that have a choice there."""
+
+    __slots__ = ("ids", "tables", "turns")
+
+    def __init__(self) -> None:
+        self.tables: list[Table] = []
+        self.ids = array("I")
+        self.turns: list[bytes] = []
+
+    def take(self) -> tuple[list["Table"], Sequence[int], list[bytes]]:
+        taken = self.tables, self.ids, self.turns
+        self.tables, self.ids, self.turns = [], array("I"), []
+        return taken
 
 
 class Table:
@@ -36,10 +68,10 @@ class Table:
         self,
         rules: Rules,
         line_up: LineUp,
-        board: Board,
+        board: Board | SharedBoard,
         leg: int,
         ids: Sequence[int],
-        queues: Sequence[list["Table"]],
+        queues: Sequence[Queue],
     ) -> None:
         self.line_up = line_up
         self.board = board
@@ -51,6 +83,15 @@ class Table:
         self.game = Game(rules, board.deal, board.first_dealer)
         self.turns = TurnWriter(self.game, board.turn_seeds, ids)
         self.fault: Fault | None = None
+
+    def wait_for_next_seat(self) -> None:
+        """The turn is written now, while the game is in the processor's cache."""
+        hand = self.game.hand
+        queue = self.queues[hand.seat]
+        queue.tables.append(self)
+        if len(hand.legal) != 1:
+            queue.ids.append(self.ids[hand.seat])
+            queue.turns.append(self.turns.turn())
 
     def forfeit(self, failure: Failure, output: str) -> None:
         self.fault = Fault(self.game.hand.seat, failure.kind, failure.reason, failure.output or output)

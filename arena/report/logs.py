@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from arena.league.entries import entry_named
 from arena.league.opening import League
-from arena.protocol.turns import TurnWriter, read_turn
+from arena.protocol.turns import TurnWriter
 from arena.records.record import GameRecord
 from arena.records.replay import replay
 from arena.report.check import describe_position
 from arena.report.terminal import indented, say
 from arena.rules.seats import SEATS
-from arena.sdk.view import View
+from arena.sdk.view import read_view
 from arena.store.entries import all_entries
 from arena.store.fault_counts import faults_by_kind
 from arena.store.faults import forfeits_of
@@ -84,4 +84,4 @@ def _position(game: GameRecord) -> str:
         for position, move in replay(game)
         if move is None
     )
-    return describe_position(View(read_turn(turn), game.rules))
+    return describe_position(read_view(turn, game.rules))

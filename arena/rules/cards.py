@@ -75,7 +75,8 @@ _NOT_IN_SUIT = [bytes(card for card in DECK if card.suit is not suit) for suit i
 
 
 def only(cards: Cards, suit: Suit) -> Cards:
-    return cards.translate(None, _NOT_IN_SUIT[suit])
+    """Of cards that are in order, where a suit is one run."""
+    return cards.strip(_NOT_IN_SUIT[suit])
 
 
 def without(cards: Cards, suit: Suit) -> Cards:

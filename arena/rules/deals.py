@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import re
 import struct
+from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -56,9 +58,9 @@ class Board:
         deck = sorted(_CARD_NUMBERS, key=sort_keys.__getitem__)
         return in_order(deck[:13]), in_order(deck[13:26]), in_order(deck[26:39]), in_order(deck[39:])
 
-    def turn_seeds(self, hand_number: int) -> tuple[int, ...]:
+    def turn_seeds(self, hand_number: int) -> Sequence[int]:
         """Sixteen for each seat: the thirteen tricks, the bid, the blind nil and the exchange."""
-        return _SEEDS.unpack(self._stream(b"seed", hand_number, _SEEDS.size))
+        return array("I", _SEEDS.unpack(self._stream(b"seed", hand_number, _SEEDS.size)))
 
     def _stream(self, purpose: bytes, hand_number: int, size: int) -> bytes:
         return hashlib.shake_256(self.key + purpose + struct.pack(">QQ", self.number, hand_number)).digest(

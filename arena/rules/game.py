@@ -32,6 +32,8 @@ class PlayedHand(NamedTuple):
 class Game:
     """`hand.seat` is to answer `hand.question`, until there is an `ending`. Deals come from outside."""
 
+    __slots__ = ("_deal", "bags", "ending", "hand", "history", "rules", "scores", "winner")
+
     def __init__(
         self,
         rules: Rules,
@@ -106,7 +108,7 @@ class Game:
                 hand.passed,
                 hand.returned,
                 tuple(hand.bids),
-                bytes(hand.plays),
+                hand.plays,
                 tuple(hand.tricks_won),
                 self.scores,
                 self.bags,

@@ -9,7 +9,13 @@ from arena.rules.deals import Deal
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL
 from arena.rules.seats import left_of, partner_of, partnership_of
-from arena.rules.tricks import legal_follows, legal_in_lowest_club_trick, legal_leads, winning_card
+from arena.rules.tricks import (
+    STRENGTHS,
+    STRENGTHS_IN_LOWEST_CLUB_TRICK,
+    legal_follows,
+    legal_in_lowest_club_trick,
+    legal_leads,
+)
 
 BLIND_NIL_DEFICIT = 100
 
@@ -32,9 +38,9 @@ class IllegalMoveError(ValueError):
 
 
 # Looking a member up on its enum is slow enough to show in a profile.
-PLAY = Question.PLAY
-_SPADES = Suit.SPADES
-_AS_CARDS = {card: bytes([card]) for card in CARD_NAMES}
+BID, PLAY = Question.BID, Question.PLAY
+_CLUBS, _SPADES = Suit.CLUBS, Suit.SPADES
+_BYTE = [bytes([number]) for number in range(256)]
 
 
 def bidding_order(rules: Rules, dealer: int) -> tuple[int, ...]:
@@ -44,8 +50,19 @@ def bidding_order(rules: Rules, dealer: int) -> tuple[int, ...]:
     return first, partner_of(dealer), partner_of(first), dealer
 
 
+def _far_behind(seat: int, scores: Sequence[int]) -> bool:
+    return scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)] > BLIND_NIL_DEFICIT
+
+
 class Hand:
     """`seat` is to answer `question`. Every move is checked before it changes anything."""
+
+    __slots__ = (
+        "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led", "_to_offer",
+        "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer", "finished", "held",
+        "legal", "passed", "played_by", "plays", "question", "returned", "rules", "seat", "spades_broken",
+        "tricks_won",
+    )  # fmt: skip
 
     def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
         self.rules = rules
@@ -57,26 +74,30 @@ class Hand:
         self.passed: Cards = b""
         self.returned: Cards = b""
         self.bids: list[int | None] = [None] * 4
-        self.plays = bytearray()
-        self.played_by = bytearray()
-        self.trick: Cards = b""
+        self.plays: Cards = b""
+        self.played_by = b""
         self.tricks_won = bytearray(4)
         self.spades_broken = False
         self.legal: Cards = b""
         """The cards that `seat` may play. Empty until the bidding is over."""
         self.finished = False
         self.seat = left_of(dealer)
-        self.question = Question.BID
-        self._suit_led = Suit.CLUBS
+        self.question = BID
+        self._suit_led = _CLUBS
+        self._strengths = STRENGTHS_IN_LOWEST_CLUB_TRICK
+        self._best_strength = 0
+        self._winning_seat = self.seat
         self._lowest_club_trick = rules.first_trick == "lowest-club"
         self._bidders = bidding_order(rules, dealer)
-        self._to_offer = [
-            seat
-            for seat in self._bidders
-            if rules.blind_nil
-            and scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)] > BLIND_NIL_DEFICIT
-        ]
+        self._to_offer = (
+            [seat for seat in self._bidders if _far_behind(seat, scores)] if rules.blind_nil else []
+        )
         self._offer_blind_nil()
+
+    @property
+    def trick(self) -> Cards:
+        """The cards of the unfinished trick."""
+        return self.plays[len(self.plays) // 4 * 4 :]
 
     def make(self, move: Move) -> None:
         """Answer the open question. The caller gives the type of move that it calls for."""
@@ -85,7 +106,7 @@ class Hand:
             case "play":
                 self.play(answer)
             case "bid":
-                self._bid(answer)
+                self.bid(answer)
             case "blind_nil":
                 self._answer_blind_nil(answer)
             case "pass_cards":
@@ -129,7 +150,7 @@ class Hand:
         self.held[partner] = in_order(self.held[partner] + gift)
         return gift
 
-    def _bid(self, tricks: int) -> None:
+    def bid(self, tricks: int) -> None:
         if not 0 <= tricks <= 13:
             raise IllegalMoveError(f"bid {tricks}, but a bid runs from 0 (nil) to 13")
         self.bids[self.seat] = tricks
@@ -138,27 +159,28 @@ class Hand:
     def _ask_next_bid(self) -> None:
         for seat in self._bidders:
             if self.bids[seat] is None:
-                self.seat, self.question = seat, Question.BID
+                self.seat, self.question = seat, BID
                 return
         self.seat, self.question = left_of(self.dealer), PLAY
         held = self.held[self.seat]
         self.legal = legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False)
 
     def play(self, card: int) -> None:
-        played = _AS_CARDS.get(card)
-        if played is None or card not in self.legal:
+        if not 0 < card <= 52 or card not in self.legal:
             raise IllegalMoveError(self._why_not(card))
-        seat, suit, held = self.seat, SUIT_OF[card], self.held
-        if not self.trick and not self._lowest_club_trick:
-            self._suit_led = suit
+        seat, suit, played, held = self.seat, SUIT_OF[card], _BYTE[card], self.held
+        place = len(self.plays) % 4
+        if place == 0 and not self._lowest_club_trick:
+            self._suit_led, self._strengths = suit, STRENGTHS[suit]
         if suit is _SPADES and (self._suit_led is not _SPADES or self.rules.spades_broken_by == "any-spade"):
             self.spades_broken = True
+        if (strength := self._strengths[card]) > self._best_strength:
+            self._best_strength, self._winning_seat = strength, seat
         held[seat] = held[seat].replace(played, b"")
         self.plays += played
-        self.played_by.append(seat)
-        self.trick += played
+        self.played_by += _BYTE[seat]
 
-        if len(self.trick) == 4:
+        if place == 3:
             self._finish_trick()
             return
         self.seat = seat = (seat + 1) % 4
@@ -168,17 +190,15 @@ class Hand:
             self.legal = legal_follows(held[seat], self._suit_led)
 
     def _finish_trick(self) -> None:
-        best = winning_card(self.trick, self._suit_led, self._lowest_club_trick)
-        self.seat = winner = self.played_by[self.trick.index(best) - 4]
+        self.seat = winner = self._winning_seat
         self.tricks_won[winner] += 1
-        self.trick = b""
-        self._lowest_club_trick = False
+        self._best_strength, self._lowest_club_trick = 0, False
         self.legal = legal_leads(self.held[winner], self.spades_broken)
         self.finished = not self.legal
 
     def _why_not(self, card: int) -> str:
         held = self.held[self.seat]
-        if card not in _AS_CARDS or card not in held:
+        if card not in CARD_NAMES or card not in held:
             reason = "does not hold it"
         elif self._lowest_club_trick:
             reason = "must play its lowest club" if only(held, Suit.CLUBS) else "holds a heart or a diamond"

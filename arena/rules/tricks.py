@@ -1,12 +1,12 @@
 """Which cards may be played to a trick, and which card wins it."""
 
-from collections.abc import Sequence
-
 from arena.rules.cards import DECK, Cards, Suit, only, without
+
+_SPADES = Suit.SPADES
 
 
 def legal_leads(held: Cards, spades_broken: bool) -> Cards:
-    return held if spades_broken else without(held, Suit.SPADES) or held
+    return held if spades_broken else without(held, _SPADES) or held
 
 
 def legal_follows(held: Cards, suit_led: Suit) -> Cards:
@@ -14,7 +14,7 @@ def legal_follows(held: Cards, suit_led: Suit) -> Cards:
 
 
 def legal_in_lowest_club_trick(held: Cards) -> Cards:
-    return only(held, Suit.CLUBS)[:1] or without(held, Suit.SPADES) or held
+    return only(held, Suit.CLUBS)[:1] or without(held, _SPADES) or held
 
 
 def _strengths(suit_led: Suit, trumps: Suit) -> tuple[int, ...]:
@@ -25,9 +25,6 @@ def _strengths(suit_led: Suit, trumps: Suit) -> tuple[int, ...]:
     )
 
 
-_STRENGTHS = [_strengths(suit, Suit.SPADES).__getitem__ for suit in Suit]
-_STRENGTH_IN_LOWEST_CLUB_TRICK = _strengths(Suit.CLUBS, Suit.CLUBS).__getitem__
-
-
-def winning_card(trick: Sequence[int], suit_led: Suit, lowest_club_trick: bool = False) -> int:
-    return max(trick, key=_STRENGTH_IN_LOWEST_CLUB_TRICK if lowest_club_trick else _STRENGTHS[suit_led])
+STRENGTHS = [_strengths(suit, Suit.SPADES) for suit in Suit]
+"""By the suit led, then by card. The strongest card wins the trick."""
+STRENGTHS_IN_LOWEST_CLUB_TRICK = _strengths(Suit.CLUBS, Suit.CLUBS)

@@ -52,7 +52,7 @@ class _Seats:
         for table in request.finished_tables:
             bots.pop(table, None)
         add_answer = reply.answers.add
-        for turn in request.turns[:]:
+        for turn in request.turns:
             answer = add_answer()
             answer.table = table = turn.table
             try:

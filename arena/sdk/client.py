@@ -8,14 +8,22 @@ from collections.abc import Callable
 
 import grpc
 
+from arena.protocol import compact
 from arena.protocol.rules_message import rules_from_message
-from arena.protocol.wire import MAX_TABLES, METHOD, REVISION, SERVICE, pb
+from arena.protocol.wire import MAX_MESSAGE_BYTES, MAX_TABLES, METHOD, REVISION, SERVICE, pb
 from arena.rules.ruleset import CLASSIC
 from arena.sdk.answering import answerer
 from arena.sdk.bot import BatchBot, Bot
 
-# With the default, a proxy variable in the environment would capture loopback traffic.
-_CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.enable_retries", 0), ("grpc.http2.bdp_probe", 0)]
+_CHANNEL_OPTIONS = [
+    # With the default, a proxy variable in the environment would capture loopback traffic.
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.enable_retries", 0),
+    # Any request is taken in one piece, with no pings or waits to find how much the line can carry.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", MAX_MESSAGE_BYTES),
+    ("grpc.http2.max_frame_size", MAX_MESSAGE_BYTES),
+]
 
 
 def run(bot: Callable[[], Bot | BatchBot], *, max_tables: int = MAX_TABLES) -> None:
@@ -39,7 +47,7 @@ def run(bot: Callable[[], Bot | BatchBot], *, max_tables: int = MAX_TABLES) -> N
 
     with grpc.insecure_channel(address, options=_CHANNEL_OPTIONS) as channel:
         play = channel.stream_stream(
-            f"/{SERVICE}/{METHOD}", pb.BotMessage.SerializeToString, pb.RefereeMessage.FromString
+            f"/{SERVICE}/{METHOD}", pb.BotMessage.SerializeToString, compact.RefereeMessage.FromString
         )
         rules = CLASSIC
         try:

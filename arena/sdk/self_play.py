@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.protocol.turns import TurnWriter, read_turn
+from arena.protocol.turns import TurnWriter
 from arena.records.reading import game_from_json, game_from_line
 from arena.records.replay import replay
 from arena.rules.cards import Card
@@ -13,7 +13,7 @@ from arena.rules.hand import PLAY, Hand, IllegalMoveError
 from arena.rules.ruleset import CLASSIC, Rules
 from arena.sdk.answering import checked_move
 from arena.sdk.bot import Bot, Move
-from arena.sdk.view import View
+from arena.sdk.view import View, read_view
 
 _TABLE_IDS = (1, 2, 3, 4)
 
@@ -42,7 +42,7 @@ class SelfPlay:
     def view(self) -> View:
         """The view of the seat that is to move."""
         self._refuse_if_over()
-        return View(read_turn(self._turns.turn()), self._game.rules)
+        return read_view(self._turns.turn(), self._game.rules)
 
     def make(self, move: Move) -> None:
         """Answer the view's question, then play any forced cards. An illegal move changes nothing."""
@@ -76,7 +76,7 @@ def decisions(game: str | Mapping[str, Any]) -> Iterator[tuple[View, Move]]:
     for position, move in replay(record):
         turns = turns or TurnWriter(position, lambda _: bytes(64), _TABLE_IDS)
         if move is not None and len(position.hand.legal) != 1:
-            yield View(read_turn(turns.turn()), record.rules), _as_bots_give_it(position.hand, move)
+            yield read_view(turns.turn(), record.rules), _as_bots_give_it(position.hand, move)
 
 
 def _as_bots_give_it(hand: Hand, move: int | Sequence[int]) -> Move:

@@ -1,15 +1,17 @@
 """What one seat can see at one turn."""
 
+import operator
 import random
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.protocol import compact
 from arena.protocol.wire import pb
-from arena.rules.cards import CARD_BY_NUMBER, DECK, Card, Suit, spelled
+from arena.rules.cards import DECK, Card, Suit, spelled
 from arena.rules.hand import PLAY, Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS, partner_of, partnership_of
-from arena.rules.tricks import winning_card
+from arena.rules.tricks import STRENGTHS, STRENGTHS_IN_LOWEST_CLUB_TRICK
 
 if TYPE_CHECKING:
     from functools import cached_property
@@ -41,14 +43,19 @@ class EarlierHand(NamedTuple):
     tricks_won: tuple[int, ...]
 
 
-_card = CARD_BY_NUMBER.__getitem__
-_play = {(seat, int(card)): Play(seat, card) for seat in SEATS for card in DECK}.__getitem__
+# By card number, which starts at 1.
+_CARDS = [DECK[0], *DECK]
+_PLAYS = [[Play(seat, card) for card in _CARDS] for seat in SEATS]
+_card, _plays_of = _CARDS.__getitem__, _PLAYS.__getitem__
+_PLAYS_BEFORE = [
+    [[_PLAYS[seat - back] for back in range(count, 0, -1)] for count in range(4)] for seat in SEATS
+]
+"""By the seat to play, then the cards in the trick: the plays of the seats that gave those cards."""
 _QUESTIONS: dict[str | None, Question] = {question.value: question for question in Question}
 
 
 def _cards(numbers: Sequence[int]) -> tuple[Card, ...]:
-    # Slicing copies a protobuf list in one call, which is quicker than iterating over it.
-    return tuple(map(_card, numbers[:]))
+    return tuple(map(_card, numbers))
 
 
 class View:
@@ -56,11 +63,14 @@ class View:
 
     def __init__(self, turn: pb.Turn, rules: Rules) -> None:
         self._turn = turn
-        self._seen = turn.view
         self.rules = rules
-        self.legal: tuple[Card, ...] = tuple(map(_card, turn.play.legal[:]))
+        self.legal: tuple[Card, ...] = tuple(map(_card, turn.play.legal))
         """The cards that may be played, by suit, then rank. Empty for any other question."""
         self.question: Question = PLAY if self.legal else _QUESTIONS[turn.WhichOneof("question")]
+
+    @cached_property
+    def _seen(self) -> pb.View:
+        return self._turn.view
 
     @cached_property
     def seat(self) -> int:
@@ -88,14 +98,13 @@ class View:
     @cached_property
     def played(self) -> tuple[Play, ...]:
         """Every card of this hand so far, in order, the current trick included."""
-        return tuple(map(_play, zip(self._seen.played_by[:], self._seen.played[:], strict=True)))
+        return tuple(map(operator.getitem, map(_plays_of, self._seen.played_by), self._seen.played))
 
     @cached_property
     def current_trick(self) -> tuple[Play, ...]:
         """The unfinished trick, in order. Empty when this seat leads."""
-        cards = self._seen.current_trick[:]
-        leader = self.seat - len(cards)
-        return tuple([_play(((leader + place) % 4, card)) for place, card in enumerate(cards)])
+        cards = self._seen.current_trick
+        return tuple(map(operator.getitem, _PLAYS_BEFORE[self._seen.seat][len(cards)], cards))
 
     @cached_property
     def lowest_club_trick(self) -> bool:
@@ -111,17 +120,21 @@ class View:
     @cached_property
     def winning(self) -> Play | None:
         """The best play of the current trick so far."""
-        trick = self.current_trick
-        if len(trick) < 2 or self.suit_led is None:
-            return trick[0] if trick else None
-        cards: list[int] = [card for _, card in trick]
-        return trick[cards.index(winning_card(cards, self.suit_led, self.lowest_club_trick))]
+        best = None
+        for play in self.current_trick:
+            if best is None or self._strengths[play.card] > self._strengths[best.card]:
+                best = play
+        return best
 
     def beats(self, card: Card) -> bool:
         """Would this card be the best of the current trick so far?"""
-        if self.winning is None or self.suit_led is None:
-            return True
-        return winning_card((self.winning.card, card), self.suit_led, self.lowest_club_trick) == card
+        return self.winning is None or self._strengths[card] > self._strengths[self.winning.card]
+
+    @cached_property
+    def _strengths(self) -> Sequence[int]:
+        if self.lowest_club_trick:
+            return STRENGTHS_IN_LOWEST_CLUB_TRICK
+        return STRENGTHS[self.current_trick[0].card.suit]
 
     @cached_property
     def bids(self) -> tuple[int | None, ...]:
@@ -131,7 +144,7 @@ class View:
     @cached_property
     def tricks_won(self) -> tuple[int, ...]:
         """By seat, in this hand."""
-        return tuple(self._seen.tricks_won[:])
+        return tuple(self._seen.tricks_won)
 
     @cached_property
     def spades_broken(self) -> bool:
@@ -173,7 +186,7 @@ class View:
     @cached_property
     def earlier_hands(self) -> tuple[EarlierHand, ...]:
         """This game's finished hands, oldest first: the latest 200 at most."""
-        bids, tricks = self._seen.earlier_bids[:], self._seen.earlier_tricks_won[:]
+        bids, tricks = self._seen.earlier_bids, self._seen.earlier_tricks_won
         return tuple(
             EarlierHand(tuple(bids[start : start + 4]), tuple(tricks[start : start + 4]))
             for start in range(0, len(bids), 4)
@@ -190,7 +203,7 @@ class View:
         return random.Random(self.seed)
 
     def __reduce__(self) -> tuple[Callable[[bytes, Rules], "View"], tuple[bytes, Rules]]:
-        return _unpickle, (self._turn.SerializeToString(), self.rules)
+        return read_view, (compact.Request(turns=[self._turn]).SerializeToString(), self.rules)
 
     def __repr__(self) -> str:
         trick = spelled(card for _, card in self.current_trick)
@@ -200,5 +213,6 @@ class View:
         )
 
 
-def _unpickle(turn: bytes, rules: Rules) -> View:
-    return View(pb.Turn.FromString(turn), rules)
+def read_view(turn: bytes, rules: Rules) -> View:
+    """From what `TurnWriter` writes."""
+    return View(compact.Request.FromString(turn).turns[0], rules)

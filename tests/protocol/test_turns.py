@@ -3,8 +3,9 @@ import random
 
 from hypothesis import given, settings
 
+from arena.protocol import compact
 from arena.protocol.rules_message import rules_from_message, rules_to_message
-from arena.protocol.turns import read_turn, request_message
+from arena.protocol.turns import request_message
 from arena.protocol.wire import MAX_MESSAGE_BYTES, MAX_TABLES, pb
 from arena.rules.cards import DECK, in_order
 from arena.rules.hand import Question
@@ -15,6 +16,7 @@ from tests.playouts import (
     finish_hand,
     game_with,
     random_moves,
+    read_turn,
     seeded_game,
     seeds,
     short_rules,
@@ -72,6 +74,18 @@ def test_the_written_bytes_are_the_turn_built_field_by_field(rules, seed):
     writer = writer_for(game)
     for _ in random_moves(game, seed):
         assert read_turn(writer.turn()) == plain_turn(game)
+
+
+@given(short_rules, seeds)
+def test_the_sdks_compact_messages_hold_the_same_numbers(rules, seed):
+    game = seeded_game(rules.adjusted(max_hands=2), seed, scores=(0, -120))
+    writer = writer_for(game)
+    for _ in random_moves(game, seed):
+        (turn,), plain = compact.Request.FromString(writer.turn()).turns, plain_turn(game)
+        assert list(turn.play.legal) == plain.play.legal
+        for field in pb.View.DESCRIPTOR.fields:
+            read = getattr(turn.view, field.name)
+            assert (list(read) if field.is_repeated else read) == getattr(plain.view, field.name)
 
 
 def test_past_two_hundred_hands_a_turn_holds_the_latest_two_hundred():

@@ -1,21 +1,21 @@
-import copy
+import pickle
 
 import pytest
 
 from arena.rules.cards import Card, Suit, parse_cards, spelled
 from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from arena.rules.tricks import legal_follows, legal_in_lowest_club_trick, legal_leads, winning_card
+from arena.rules.tricks import STRENGTHS, legal_follows, legal_in_lowest_club_trick, legal_leads
 from tests.playouts import EAST, ONE_SUIT_EACH, SOUTH, deal_with, finish_hand, game_with, legal, make_bids
 
 THREES = (3, 3, 3, 3)
 
 
 def refusal(game, move):
-    before = copy.deepcopy(vars(game.hand))
+    before = pickle.dumps(game.hand)
     with pytest.raises(IllegalMoveError) as refused:
         game.make(move)
-    assert vars(game.hand) == before
+    assert pickle.dumps(game.hand) == before
     return str(refused.value)
 
 
@@ -44,7 +44,7 @@ def test_the_lowest_club_trick_takes_that_club_or_else_a_red_card_or_else_a_spad
     [("5H KH 2H 9H", "KH"), ("2H AC AD 3H", "3H"), ("AH 2S KH AC", "2S"), ("AH 2S 3S KH", "3S")],
 )
 def test_the_highest_spade_wins_or_else_the_highest_of_the_suit_led(trick, best):
-    assert winning_card(parse_cards(trick), Suit.HEARTS) == Card.parse(best)
+    assert max(parse_cards(trick), key=STRENGTHS[Suit.HEARTS].__getitem__) == Card.parse(best)
 
 
 def test_after_a_ruff_its_winner_may_lead_spades():
