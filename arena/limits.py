@@ -4,6 +4,6 @@ MAX_BOARDS = 10_000_000
 MAX_JOBS = 1024
 MAX_MS = 3_600_000
 DEFAULT_BOARDS = 100
-DEFAULT_TABLES = 256
+DEFAULT_TABLES = 1024
 MAX_TABLES = 2048
 """This many of the largest turns fit in one message."""

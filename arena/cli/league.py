@@ -45,7 +45,7 @@ def run_league(
     """
     from arena.league.estimate import estimate
     from arena.league.run import RunOptions, prepared
-    from arena.matches.pool import all_cores
+    from arena.matches.cores import all_cores
     from arena.report.publish import publish
     from arena.report.run import play_with_progress, say_estimate
 

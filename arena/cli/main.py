@@ -1,6 +1,7 @@
 """The entry point: the list of commands, and how a failure reaches the user."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -52,6 +53,8 @@ def arena(
 
 
 def main() -> None:
+    # Importing SQLAlchemy makes a great many objects and hardly any garbage.
+    gc.set_threshold(50_000)
     # SIGINT too, since a script's background job starts with it ignored, and could then not be interrupted.
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, signal.default_int_handler)
@@ -79,6 +82,7 @@ def main() -> None:
         status = _report(
             MachineError(f"the arena has a bug; please report this: {error!r}", traceback.format_exc())
         )
+    gc.freeze()  # Or Python walks them all once more on its way out.
     sys.exit(status)
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from arena.bots.program import AttachedProgram, Program
 from arena.league.naming import Naming
+from arena.matches.cores import all_cores
 from arena.matches.match import play_match
-from arena.matches.pool import all_cores
 from arena.matches.work import Terms
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard

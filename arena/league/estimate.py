@@ -47,7 +47,7 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
             known, hands = move_times(session), _hands_a_game(session, plan)
             starts = sum(
                 _start_seconds(plan, list(plan.fixtures(session, boards)), options.jobs)
-                for boards in rounds(plan.boards)
+                for boards in rounds(plan.boards, len(plan.missing), options.jobs * options.tables)
             )
             session.expunge_all()
             session.rollback()

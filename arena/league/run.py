@@ -15,6 +15,7 @@ from arena.league.opening import League, open_league
 from arena.league.plan import Plan, make_plan
 from arena.league.shelf import ready_program
 from arena.league.units import blocks, rounds
+from arena.matches.cores import own_cores
 from arena.matches.pool import play_units
 from arena.matches.work import Results, Terms, Unit
 from arena.store.entries import all_entries
@@ -67,9 +68,8 @@ def play_plan(
             arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.shelf, note)
         else:
             programs = {bot: ready_program(league.folder.shelf, entry) for bot, entry in plan.entries.items()}
-            arriving = play_units(
-                _units(league, plan, programs, options), options.jobs, Owner.of_league(league.folder.path)
-            )
+            units, cores = _units(league, plan, programs, options), own_cores(options.jobs, programs.values())
+            arriving = play_units(units, options.jobs, Owner.of_league(league.folder.path), cores)
         for results in stack.enter_context(contextlib.closing(arriving)):
             with league.database.writing() as session:
                 add_boards(session, results.boards)
@@ -85,7 +85,7 @@ def _units(
 ) -> Iterator[Unit]:
     settings = plan.settings
     terms = Terms(settings.rules.resolved(), settings.clock.resolved(), settings.sandbox, options.tables)
-    for boards in rounds(plan.boards):
+    for boards in rounds(plan.boards, len(plan.missing), options.jobs * options.tables):
         with league.database.reading() as session:
             fixtures = list(plan.fixtures(session, boards))
         for block in blocks(fixtures, options.jobs):

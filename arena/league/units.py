@@ -13,18 +13,22 @@ MAX_LIVE_BOTS = 40
 
 # Twins have four processes, so two such groups fill a unit: 40 starts for 25 matches.
 _GROUP = 5
+_SHORTEST_ROUND = 200
+_GROWTH = 5
 _LONGEST_ROUND = 5000
 
 
-def rounds(boards: int) -> Iterator[range]:
+def rounds(boards: int, matches: int, tables: int) -> Iterator[range]:
     """Every match plays one round before any plays the next, so that an unfinished table is fair.
 
-    Each round starts the bots again, so the rounds grow.
+    Each round starts the bots again, and ends with small requests. So the rounds grow, and even the first
+    fills the `tables` of all the jobs.
     """
-    start, stop = 0, 200
+    start, stop = 0, max(_SHORTEST_ROUND, tables // max(1, matches))
+    longest = max(_LONGEST_ROUND, _GROWTH * stop)
     while start < boards:
         yield range(start, min(stop, boards))
-        start, stop = stop, min(5 * stop, stop + _LONGEST_ROUND)
+        start, stop = stop, min(_GROWTH * stop, stop + longest)
 
 
 def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:

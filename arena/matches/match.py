@@ -5,6 +5,7 @@ from collections.abc import Generator, Mapping
 
 from arena.bots.leftovers import Owner
 from arena.bots.program import Program
+from arena.matches.cores import own_cores
 from arena.matches.pool import play_units
 from arena.matches.work import Fixture, Terms, Unit
 from arena.records.line_up import LineUp
@@ -24,7 +25,8 @@ def play_match(
     ]
     early: dict[int, PlayedBoard] = {}
     due = 0
-    with contextlib.closing(play_units(units, jobs, Owner.one_off())) as arriving:
+    cores = own_cores(jobs, programs.values())
+    with contextlib.closing(play_units(units, jobs, Owner.one_off(), cores)) as arriving:
         for results in arriving:
             early |= {board[0].board: board for board in results.boards}
             while due in early:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import TypeAlias
@@ -26,10 +26,6 @@ _SECONDS_TO_STOP = 1.2
 
 _Message: TypeAlias = Results | ArenaError | None
 """From a worker. `None` ends a unit."""
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass
@@ -52,10 +48,13 @@ class Job:
         return Job(self.unit.without(self.played), failed_tries)
 
 
-def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Results, None, None]:
+def play_units(
+    units: Iterable[Unit], jobs: int, owner: Owner, cores: Sequence[int] = ()
+) -> Generator[Results, None, None]:
     """Results as they come. However this ends, closing the generator leaves nothing running.
 
-    Stopping is the same as crashing: the workers are killed, and their leftovers removed.
+    Stopping is the same as crashing: the workers are killed, and their leftovers removed. With `cores`,
+    each worker keeps to one of them.
     """
     unstarted = map(Job, units)
     retries: deque[Job] = deque()
@@ -69,7 +68,8 @@ def play_units(units: Iterable[Unit], jobs: int, owner: Owner) -> Generator[Resu
             while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
                 if job.unit.has_containers:
                     engine = find_engine()
-                worker = idle.pop() if idle else _Worker(owner.new_worker(), messages.put)
+                free_core = min(set(cores) - {worker.core for worker in busy}, default=None)
+                worker = idle.pop() if idle else _Worker(owner.new_worker(), free_core, messages.put)
                 busy[worker] = job
                 worker.send(job.unit)
             if not busy:
@@ -110,8 +110,11 @@ def _is_ctrl_c(error: BaseException | None) -> bool:
 
 
 class _Worker:
-    def __init__(self, owner: Owner, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
+    def __init__(
+        self, owner: Owner, core: int | None, report: Callable[[tuple["_Worker", _Message]], None]
+    ) -> None:
         self.owner = owner
+        self.core = core
         # In a session of its own, so that Ctrl-C reaches the coordinator alone.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "arena.matches.worker", owner.league, owner.worker],
@@ -120,6 +123,8 @@ class _Worker:
             env={**os.environ, **owner.environment()},
             start_new_session=True,
         )
+        if core is not None:
+            os.sched_setaffinity(self._process.pid, {core})  # Its threads and its bots inherit this.
         threading.Thread(target=self._listen, args=(report,), daemon=True).start()
 
     def send(self, unit: Unit) -> None:

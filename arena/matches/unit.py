@@ -15,7 +15,7 @@ from arena.referee.room import Room, SeatedMatch
 from arena.referee.seating import Place, places
 from arena.rules.deals import Board
 
-_SECONDS_BETWEEN_DELIVERIES = 0.25
+_SHORTEST_PAUSE = 0.25
 # A cluster's task looks between deliveries for an order to stop.
 _LONGEST_SILENCE = 2.0
 
@@ -41,10 +41,12 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
         finished: list[PlayedBoard] = []
-        delivered_at = monotonic()
+        started = delivered_at = monotonic()
         for circuit in Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables).play():
             finished += circuit
-            if monotonic() - delivered_at > (_SECONDS_BETWEEN_DELIVERIES if finished else _LONGEST_SILENCE):
+            # Each delivery is a transaction, so a long unit makes fewer. A short one is waited for.
+            pause = min((delivered_at - started) / 10, _LONGEST_SILENCE) if finished else _LONGEST_SILENCE
+            if monotonic() - delivered_at > max(pause, _SHORTEST_PAUSE):
                 yield Results(finished, move_times())
                 finished, delivered_at = [], monotonic()
         yield Results(finished, move_times())

@@ -54,13 +54,21 @@ def test_the_mixed_movement_never_changes():
 
 
 def test_rounds_cover_each_board_once_and_grow():
-    assert list(rounds(100)) == [range(100)]
-    assert list(rounds(12_000)) == [
+    assert list(rounds(100, matches=435, tables=2048)) == [range(100)]
+    assert list(rounds(12_000, matches=435, tables=2048)) == [
         range(200),
         range(200, 1000),
         range(1000, 5000),
         range(5000, 10_000),
         range(10_000, 12_000),
+    ]
+
+
+def test_the_first_round_of_a_few_matches_fills_every_table():
+    assert list(rounds(20_000, matches=2, tables=4000)) == [
+        range(2000),
+        range(2000, 10_000),
+        range(10_000, 20_000),
     ]
 
 
