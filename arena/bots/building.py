@@ -13,10 +13,13 @@ _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def run_build(
-    command: Sequence[str], shown_as: str, folder: Path | None = None, env: Mapping[str, str] | None = None
+    command: Sequence[str],
+    shown_as: str | None,
+    folder: Path | None = None,
+    env: Mapping[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
     """All of its output is in `stdout`, to be shown if it fails."""
-    if sys.stderr.isatty():  # A first build can take minutes.
+    if shown_as and sys.stderr.isatty():  # A first build can take minutes.
         print(f"Building {printable(shown_as)} ...", file=sys.stderr, flush=True)
     done = subprocess.run(
         command,

@@ -3,13 +3,13 @@
 import hashlib
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
+from arena.bots.building import run_build
 from arena.errors import InputError, MachineError
 from arena.shipped import shipped
 
@@ -55,16 +55,8 @@ def _build(source: dict[str, bytes], root: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         # `cargo install` moves the program into place whole, so an interrupted build leaves none.
-        done = subprocess.run(
-            ["cargo", "install", "--quiet", "--force", "--path", ".", "--root", root],
-            cwd=copy,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        command = ["cargo", "install", "--quiet", "--force", "--path", ".", "--root", str(root)]
+        done = run_build(command, None, Path(copy))
     if done.returncode:
         raise MachineError(
             "cannot build searcher; it needs Rust 1.88 or later, a linker, and a network to fetch its crates",

@@ -12,6 +12,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from distributed import Client, Event, Future, Queue
+from distributed.comm import get_address_host_port
 
 from arena.errors import ArenaError, InputError, MachineError
 from arena.league.cluster_worker import (
@@ -23,7 +24,7 @@ from arena.league.cluster_worker import (
     installed_arena,
     play_job,
 )
-from arena.league.shelf import ARCHIVE, SOURCE
+from arena.league.shelf import ARCHIVE, source_of
 from arena.matches.pool import Job
 from arena.matches.work import Results, Unit
 from arena.store.tables import Entry
@@ -39,10 +40,20 @@ _QUEUED_MESSAGES = 32
 def connected(address: str) -> Iterator[Client]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
+        # The client would keep trying a malformed address until its time was up.
+        _, port = get_address_host_port(address)
+        if not 0 < port < 2**16:
+            raise ValueError("no such port")
+    except (ValueError, NotImplementedError) as error:
         raise InputError(
             f"'{address}' is not a Dask address ({error}); write it as tcp://HOST:8786"
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (TypeError, RuntimeError) as error:
+        raise InputError(
+            f"cannot connect to {address} ({error}); a tls:// address, and no other, goes with "
+            "the certificates under distributed.comm.tls in Dask's configuration"
         ) from None
     except OSError:
         raise MachineError(
@@ -96,17 +107,17 @@ class _Archives:
         self._scratch = scratch
 
     def chunk(self, entry: Entry, offset: int) -> bytes:
-        kept = self._shelf / entry.location
-        archive = kept / ARCHIVE if entry.kind == "image" else self._scratch / f"{entry.location}.tar"
-        if not archive.exists():
-            if not (kept / SOURCE).is_dir():
-                raise MachineError(
-                    f"the files of {entry.label} are missing from {kept}; restore them, or retire it"
-                )
-            shutil.make_archive(str(archive.with_suffix("")), "tar", kept / SOURCE)
-        with archive.open("rb") as file:
+        with self._archive(entry).open("rb") as file:
             file.seek(offset)
             return file.read(CHUNK_BYTES)
+
+    def _archive(self, entry: Entry) -> Path:
+        if entry.kind == "image":
+            return self._shelf / entry.location / ARCHIVE
+        archive = self._scratch / f"{entry.location}.tar"
+        if not archive.exists():
+            shutil.make_archive(str(archive.with_suffix("")), "tar", source_of(self._shelf, entry))
+        return archive
 
 
 class _Run:

@@ -28,12 +28,17 @@ def entry_program(shelf: Path, entry: Entry) -> Program:
                 f"this arena has another version of {entry.location} than {entry.label}; name it without @"
             )
         return reference_program(entry.location)
-    kept = shelf / entry.location
     if entry.kind == "image":
-        return ImageProgram(entry.digest, cast(Transport, entry.transport), kept / ARCHIVE)
+        return ImageProgram(entry.digest, cast(Transport, entry.transport), shelf / entry.location / ARCHIVE)
+    return local_program(_built(source_of(shelf, entry), entry.name))
+
+
+def source_of(shelf: Path, entry: Entry) -> Path:
+    """A trusted entry's files."""
+    kept = shelf / entry.location
     if not (kept / SOURCE).is_dir():
         raise MachineError(f"the files of {entry.label} are missing from {kept}; restore them, or retire it")
-    return local_program(_built(kept, entry.name))
+    return kept / SOURCE
 
 
 def ready_program(shelf: Path, entry: Entry) -> Program:
@@ -42,14 +47,14 @@ def ready_program(shelf: Path, entry: Entry) -> Program:
     return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
 
 
-def _built(kept: Path, shown_as: str) -> Path:
-    if not read_manifest(kept / SOURCE).build:
-        return kept / SOURCE
-    built, done = kept / "built", kept / "built.done"
+def _built(source: Path, shown_as: str) -> Path:
+    if not read_manifest(source).build:
+        return source
+    built, done = source.with_name("built"), source.with_name("built.done")
     # A build may hold absolute paths, so a league that has moved builds again.
     if not done.exists() or done.read_bytes() != os.fsencode(built):
         shutil.rmtree(built, ignore_errors=True)
-        shutil.copytree(kept / SOURCE, built)
+        shutil.copytree(source, built)
         build(built, shown_as)
         done.write_bytes(os.fsencode(built))
     return built

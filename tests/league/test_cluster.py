@@ -112,6 +112,14 @@ def test_a_worker_is_sent_an_image_that_its_engine_lacks(arena, tmp_path, monkey
     assert [game["fault"] for game in arena.games()] == [None] * 4
 
 
-def test_a_bad_address_is_named(league):
-    done = league("run-league", "--cluster", "tcp://127.0.0.1:port", status=2)
-    assert "'tcp://127.0.0.1:port' is not a Dask address" in done.stderr
+@pytest.mark.parametrize(
+    "address", ["tcp://127.0.0.1:port", "127.0.0.1", "tcp://127.0.0.1:99999", "http://127.0.0.1:1"]
+)
+def test_a_bad_address_is_named(league, address):
+    done = league("run-league", "--cluster", address, status=2)
+    assert f"'{address}' is not a Dask address" in done.stderr
+
+
+def test_a_tls_address_with_no_certificates_says_where_they_go(league):
+    done = league("run-league", "--cluster", "tls://127.0.0.1:1", status=2)
+    assert "distributed.comm.tls" in done.stderr
