@@ -68,10 +68,10 @@ def leaderboard(
 ) -> None:
     """Show the standings."""
     from arena.league.opening import open_league
-    from arena.league.table import read_table
+    from arena.league.table import current_table
 
-    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
-        _print_table(read_table(session, league.settings), format_, crosstable)
+    with open_league(options.league_folder(context)) as league:
+        _print_table(current_table(league), format_, crosstable)
 
 
 @commands.command()

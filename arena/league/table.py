@@ -54,10 +54,12 @@ def read_table(session: Session, settings: Settings) -> LeagueTable:
     line_ups = schedule(settings, {name: entry.label for name, entry in playing.items()})
     counted = {each: totals(matches[each]) if each in matches else Counter() for each in line_ups}
 
-    basis = repr((sorted(entries), [(str(each), boards.total()) for each, boards in counted.items()]))
+    # Matches with no games are left out, so that a new entry does not make a million games be rated again.
+    basis = repr([(str(each), boards.total()) for each, boards in counted.items() if boards])
     fingerprint = hashlib.sha256(basis.encode()).hexdigest()
     if fingerprint == league.rated_games:
-        skills = {row.bot: Skill(row.mu, row.sigma) for row in session.exec(select(Rating))}
+        stored = {row.bot: Skill(row.mu, row.sigma) for row in session.exec(select(Rating))}
+        skills = {bot: stored.get(bot, unrated) for bot, unrated in rate(entries, ()).items()}
     else:
         skills = rate(entries, _in_rating_order(session, line_ups, matches))
     return LeagueTable(
@@ -70,6 +72,15 @@ def read_table(session: Session, settings: Settings) -> LeagueTable:
         totals=counted,
         rated_games=fingerprint,
     )
+
+
+def current_table(league: League) -> LeagueTable:
+    """New ratings are kept, so that the next reader of an interrupted league does not wait for them."""
+    with league.database.reading() as session:
+        table, stored = read_table(session, league.settings), league_row(session).rated_games
+    if table.rated_games != stored and table.games:
+        store_ratings(league, table)
+    return table
 
 
 def store_ratings(league: League, table: LeagueTable) -> None:

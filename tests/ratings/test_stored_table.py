@@ -2,15 +2,19 @@
 
 import random
 
+import pytest
+
+from arena.league import table
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.league.table import read_table
+from arena.league.table import current_table, read_table
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
 from arena.report.leaderboard import leaderboard_json, leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
 from arena.store.entries import league_row
 from arena.store.games import add_boards
+from tests.filled_league import fill_league
 
 
 def table_after(folder, order):
@@ -48,3 +52,33 @@ def test_the_table_and_its_marks_do_not_depend_on_the_order_of_completion(tmp_pa
     assert close == {"careful", "greedy"}
     assert leaderboard_markdown(in_order).count(r"\~ |") == 1
     assert leaderboard_markdown(in_order, crosstable=True).count(r"%\~ |") == 2
+
+
+def skills(folder):
+    with open_league(Folder(folder)) as league:
+        return {each.bot: each.skill for each in current_table(league).standings}
+
+
+def forbid_rating(monkeypatch):
+    monkeypatch.setattr(table, "results_by_board", lambda _: pytest.fail("the games were read again"))
+
+
+def test_an_interrupted_league_is_rated_only_once(tmp_path, monkeypatch):
+    fill_league(tmp_path, ["ada", "bob"], 3, {"rules.max_hands": 1}, published=False)
+    first = skills(tmp_path)
+    forbid_rating(monkeypatch)
+    assert skills(tmp_path) == first
+
+
+def test_a_new_entry_is_listed_unrated_with_no_game_rated_again(tmp_path, monkeypatch):
+    fill_league(tmp_path, ["ada", "bob"], 3, {"rules.max_hands": 1})
+    before = skills(tmp_path)
+    forbid_rating(monkeypatch)
+    fill_league(tmp_path, ["cy"], 0, published=False)
+    assert skills(tmp_path) == before | {"cy@1": (25, 25 / 3)}
+
+
+def test_a_new_version_takes_the_old_ones_games_out_of_the_ratings(tmp_path):
+    fill_league(tmp_path, ["ada", "bob"], 3, {"rules.max_hands": 1})
+    fill_league(tmp_path, ["bob"], 0, published=False)
+    assert skills(tmp_path) == dict.fromkeys(["ada@1", "bob@2"], (25, 25 / 3))
