@@ -2,14 +2,14 @@
 
 import math
 import secrets
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
 
 from arena.bots.program import AttachedProgram, Program
 from arena.league.naming import Naming
 from arena.matches.cores import all_cores
 from arena.matches.match import play_match
-from arena.matches.work import Terms
+from arena.matches.work import Results, Terms
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 
@@ -46,10 +46,12 @@ class Duel:
         tables = max(_FEWEST_TABLES, math.ceil(boards / self._workers(jobs)))
         return replace(self, terms=replace(self.terms, tables=min(tables, self.terms.tables)))
 
-    def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
+    def play(
+        self, boards: int, jobs: int | None, watch: Callable[[Results], None]
+    ) -> Generator[PlayedBoard, None, None]:
         a, b = self.bots
         line_up = LineUp((a, self.partner or a), (b, self.partner or b))
-        return play_match(line_up, self.programs, self.terms, self.seed, boards, self._workers(jobs))
+        return play_match(line_up, self.programs, self.terms, self.seed, boards, self._workers(jobs), watch)
 
     def _workers(self, jobs: int | None) -> int:
         return 1 if self.is_attached else jobs or all_cores()

@@ -10,14 +10,14 @@ from arena.bots.program import AttachedProgram
 from arena.matches.work import Fixture, Results, Unit
 from arena.records.record import PlayedBoard
 from arena.referee.chair import Chair
-from arena.referee.conduct import Conduct, MoveTime
+from arena.referee.conduct import Conduct
 from arena.referee.room import Room, SeatedMatch
 from arena.referee.seating import Place, places
 from arena.rules.deals import Board
 
 _SHORTEST_PAUSE = 0.25
 # A cluster's task looks between deliveries for an order to stop.
-_LONGEST_SILENCE = 2.0
+_LONGEST_PAUSE = 2.0
 
 
 def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
@@ -36,18 +36,24 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
         chairs = [[chair(place) for place in leg] for leg in places(fixture.line_up)]
         return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), chairs)
 
-    def move_times() -> dict[str, MoveTime]:
-        return {bot: conduct.take_move_time() for bot, conduct in conducts.items()}
-
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
-        finished: list[PlayedBoard] = []
-        started = delivered_at = monotonic()
-        for circuit in Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables).play():
-            finished += circuit
-            # Each delivery is a transaction, so a long unit makes fewer. A short one is waited for.
-            pause = min((delivered_at - started) / 10, _LONGEST_SILENCE) if finished else _LONGEST_SILENCE
-            if monotonic() - delivered_at > max(pause, _SHORTEST_PAUSE):
-                yield Results(finished, move_times())
-                finished, delivered_at = [], monotonic()
-        yield Results(finished, move_times())
+        room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables)
+        progress = 0.0
+        for boards in _deliveries(room.play()):
+            move_times = {bot: conduct.take_move_time() for bot, conduct in conducts.items()}
+            before, progress = progress, room.progress()
+            yield Results(boards, move_times, progress=progress - before)
         yield Results([], outputs=launcher.dismiss_all())
+
+
+def _deliveries(circuits: Iterator[list[PlayedBoard]]) -> Iterator[list[PlayedBoard]]:
+    """Each is a transaction, so they grow rarer as a unit goes on. Someone is waiting for a short one."""
+    finished: list[PlayedBoard] = []
+    started = delivered_at = monotonic()
+    for circuit in circuits:
+        finished += circuit
+        pause = min(_SHORTEST_PAUSE + (delivered_at - started) / 10, _LONGEST_PAUSE)
+        if monotonic() - delivered_at > pause:
+            yield finished
+            finished, delivered_at = [], monotonic()
+    yield finished

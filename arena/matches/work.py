@@ -60,3 +60,5 @@ class Results:
     move_times: Mapping[str, MoveTime] = field(default_factory=dict)
     outputs: Mapping[str, str] = field(default_factory=dict)
     """The end of what each bot printed, once its processes have ended."""
+    progress: float = 0.0
+    """How many games' worth was played since the last results, in finished games and open ones."""

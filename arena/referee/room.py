@@ -45,7 +45,7 @@ class Room:
         # also leaves room for a bot's fixed cost for each request, which smaller batches would not cut.
         self._longest_circuit = max(1.0, clock.seconds_for(max(10, len(self._waiting) // 2)))
         self._ids = TableIds()
-        self._open_boards = 0
+        self._open_boards = self._closed_games = 0
         self._first_to_finish: dict[tuple[LineUp, int], GameRecord] = {}
         self._finished: list[PlayedBoard] = []
 
@@ -61,6 +61,11 @@ class Room:
             wanted = max(1, int(playing * min(4.0, affordable)))
             finished, self._finished = self._finished, []
             yield finished
+
+    def progress(self) -> float:
+        """In games, with each open one as a fraction: hundreds may be well on before any ends."""
+        tables = (table for queue in self._waiting.values() for table in queue.tables)
+        return self._closed_games + sum(table.game.progress for table in tables)
 
     def _open_up_to(self, wanted: int) -> int:
         """The matches take turns, so that they advance together. Returns how many boards are open."""
@@ -104,6 +109,7 @@ class Room:
             chair.leave(table_id)
         self._free_tables.update(chairs)
         self._ids.release(table.ids)
+        self._closed_games += 1
         record = table.record()
         if other := self._first_to_finish.pop((record.line_up, record.board), None):
             self._open_boards -= 1

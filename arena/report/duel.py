@@ -1,6 +1,6 @@
 """Playing a duel in front of its user: what `match` and `compare` share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -18,12 +18,13 @@ from arena.report.terminal import note
 def play_boards(duel: Duel, boards: int, jobs: int | None, record: Path | None) -> MatchScore:
     score = MatchScore()
     with (
-        _playing(duel, boards, jobs, record) as played,
-        games_progress(2 * boards, animate=not duel.is_attached) as advance,
+        _recording(duel, record) as write,
+        games_progress(2 * boards, animate=not duel.is_attached) as progress,
+        closing(duel.play(boards, jobs, progress.add_results)) as played,
     ):
         for board in played:
+            write(board)
             score.add(board)
-            advance(2)
     return score
 
 
@@ -33,10 +34,12 @@ def play_until_clear(
     comparison = Comparison(test)
     try:
         with (
-            _playing(duel, max_boards, jobs, record) as played,
+            _recording(duel, record) as write,
             status_line("playing the first boards", animate=not duel.is_attached) as show,
+            closing(duel.play(max_boards, jobs, watch=lambda _: None)) as played,
         ):
             for board in played:
+                write(board)
                 comparison.add(board)
                 if comparison.verdict != "undecided":
                     break
@@ -48,16 +51,8 @@ def play_until_clear(
 
 
 @contextmanager
-def _playing(
-    duel: Duel, boards: int, jobs: int | None, record: Path | None
-) -> Iterator[Iterator[PlayedBoard]]:
-    with recording(record) as write, closing(duel.play(boards, jobs)) as played:
+def _recording(duel: Duel, record: Path | None) -> Iterator[Callable[[PlayedBoard], None]]:
+    with recording(record) as write:
         if duel.seed_is_random:
             note(f"To repeat these deals: --seed {duel.seed}")
-
-        def recorded() -> Iterator[PlayedBoard]:
-            for board in played:
-                write(board)
-                yield board
-
-        yield recorded()
+        yield write

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from time import monotonic
 
 from rich.console import Console
 from rich.progress import (
     BarColumn,
-    MofNCompleteColumn,
     Progress,
     ProgressColumn,
     TextColumn,
@@ -16,38 +16,57 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from arena.matches.work import Results
 from arena.report.terminal import note
 
 _SECONDS_BETWEEN_LINES = 60
 
 
+@dataclass
+class GamesProgress:
+    games: int
+    show: Callable[[str, float], None]
+    finished: int = 0
+    done: float = 0.0
+
+    def add_games(self, games: int) -> None:
+        self._advance(games, games)
+
+    def add_results(self, results: Results) -> None:
+        self._advance(2 * len(results.boards), results.progress)
+
+    def _advance(self, finished: int, done: float) -> None:
+        self.finished += finished
+        # The games that a lost worker had open are played, and counted, twice.
+        self.done = min(self.done + done, self.games)
+        share = self.done / self.games
+        self.show(f"{share:.0%} done, {self.finished:,} of {self.games:,} games finished", self.done)
+
+
 @contextmanager
-def games_progress(total: int, animate: bool = True) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each count of newly finished games."""
+def games_progress(total: int, animate: bool = True) -> Iterator[GamesProgress]:
     if animate and sys.stderr.isatty():
-        with _animated(BarColumn(), MofNCompleteColumn(), TextColumn("games"), TimeRemainingColumn()) as bar:
-            task = bar.add_task("", total=total)
-            yield lambda games: bar.advance(task, games)
-        return
-    done, now_and_then = 0, _occasional_notes()
-
-    def advance(games: int) -> None:
-        nonlocal done
-        done += games
-        now_and_then(f"{done:,} of {total:,} games")
-
-    yield advance
+        with _animated(BarColumn(20), _description(), TimeRemainingColumn()) as bar:
+            task = bar.add_task("starting", total=total)
+            yield GamesProgress(total, lambda line, done: bar.update(task, description=line, completed=done))
+    else:
+        now_and_then = _occasional_notes()
+        yield GamesProgress(total, lambda line, _: now_and_then(line))
 
 
 @contextmanager
 def status_line(first: str, animate: bool = True) -> Iterator[Callable[[str], None]]:
     """For work of unknown length. Gives a function to call with each new state of it."""
     if animate and sys.stderr.isatty():
-        with _animated(TimeElapsedColumn(), TextColumn("{task.description}", markup=False)) as line:
+        with _animated(TimeElapsedColumn(), _description()) as line:
             task = line.add_task(first, total=None)
             yield lambda status: line.update(task, description=status)
     else:
         yield _occasional_notes()
+
+
+def _description() -> TextColumn:
+    return TextColumn("{task.description}", markup=False)
 
 
 def _animated(*columns: ProgressColumn) -> Progress:

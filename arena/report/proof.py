@@ -1,8 +1,8 @@
 """The proof in the published standings, and what `verify` found."""
 
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from arena.league.claims import Row
 from arena.league.folder import STANDINGS
@@ -57,8 +57,13 @@ def say_revealed(league: League, table: LeagueTable, secret: str, as_json: bool)
     )
 
 
-def replay_progress(games: int | None) -> AbstractContextManager[Callable[[int], None]]:
-    return games_progress(games) if games else nullcontext(lambda _: None)
+@contextmanager
+def replay_progress(games: int | None) -> Iterator[Callable[[int], None]]:
+    if games:
+        with games_progress(games) as progress:
+            yield progress.add_games
+    else:
+        yield lambda _: None
 
 
 def verdict_json(verdict: Verdict) -> dict[str, object]:

@@ -26,14 +26,14 @@ def play_with_progress(league: League, plan: Plan, options: RunOptions) -> None:
 
     try:
         with (
-            games_progress(plan.missing_games) as advance,
+            games_progress(plan.missing_games) as progress,
             closing(play_plan(league, plan, options, note)) as arriving,
         ):
             for results in arriving:
                 games = [game for board in results.boards for game in board]
                 stored += len(games)
                 forfeits.update(game.players[game.fault.seat] for game in games if game.fault)
-                advance(len(games))
+                progress.add_results(results)
     except KeyboardInterrupt:
         note(f"Interrupted, with {counted(stored, 'game')} stored. `arena run-league` goes on from there.")
         raise

@@ -51,6 +51,11 @@ class Game:
         self._deal = deal
         self.hand = Hand(rules, deal(0), first_dealer, scores)
 
+    @property
+    def progress(self) -> float:
+        """Roughly what share of it has been played."""
+        return min(1.0, max(max(self.scores) / self.rules.target, len(self.history) / self.rules.max_hands))
+
     def make(self, move: Move) -> None:
         if self.ending:
             raise IllegalMoveError("moved after the end of the game")

@@ -105,3 +105,14 @@ def test_every_move_takes_its_own_place_in_the_circuit_forced_or_not():
         holder = {card: seat for seat, cards in enumerate(hand.deal) for card in cards}
         seats = [(hand.dealer + step) % 4 for step in (1, 2, 3, 4)] + [holder[card] for card in hand.plays]
         assert len(circuits) == 1 + sum(after <= before for before, after in itertools.pairwise(seats))
+
+
+def test_progress_shows_before_any_game_ends_and_adds_up_to_every_game():
+    chairs = [[Chair(partial(Watcher, 4), Clock(), Conduct()) for _ in range(4)] for _ in range(2)]
+    match = SeatedMatch(LineUp.parse("a+a vs b+b"), map(partial(Board, b"key"), range(3)), chairs)
+    room = Room([match], CLASSIC.adjusted(max_hands=4, target=10_000), Clock(running=False), tables=4)
+    seen = [(room.progress(), len(boards)) for boards in room.play()]
+    before_any_ends = [progress for progress, _ in itertools.takewhile(lambda each: not each[1], seen)]
+    assert before_any_ends[0] == 0
+    assert before_any_ends[-1] == 6 * 3 / 4
+    assert seen[-1][0] == 6
