@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,29 +21,53 @@ class Cost(NamedTuple):
     cpu: float
     """Of the command and all of its descendants."""
     output: str
-    peak_mb: float = 0.0
 
     @property
     def json(self) -> Any:
         return json.loads(self.output)
 
 
-def timed(*command: object, watch_memory: bool = False) -> Cost:
-    before, started, peak = os.times(), time.perf_counter(), 0
+def timed(*command: object, meanwhile: Callable[[], None] | None = None, every: float = 1.0) -> Cost:
+    before, started = os.times(), time.perf_counter()
     with subprocess.Popen(
         list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
         while True:
             try:
-                output, errors = process.communicate(timeout=0.25 if watch_memory else None)
+                output, errors = process.communicate(timeout=every if meanwhile else None)
                 break
             except subprocess.TimeoutExpired:
-                peak = max(peak, _resident_bytes(process.pid))
+                meanwhile()
     wall, after = time.perf_counter() - started, os.times()
     if process.returncode:
         sys.exit(errors)
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(wall, cpu, output, peak / 2**20)
+    return Cost(wall, cpu, output)
+
+
+class Peak:
+    """The most memory that this process's descendants have had, whenever it has looked."""
+
+    def __init__(self) -> None:
+        self.megabytes = 0.0
+
+    def look(self) -> None:
+        total = 0
+        for process in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                total += process.memory_info().rss
+        self.megabytes = max(self.megabytes, total / 2**20)
+
+
+@contextlib.contextmanager
+def on_one_core() -> Iterator[None]:
+    """This process and those that it starts, as on a machine with one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def quickest(*commands: tuple[object, ...], tries: int = 9) -> list[float]:
@@ -72,12 +97,3 @@ def trivial_match(boards: int, *options: object) -> Cost:
         boards,
         *options,
     )
-
-
-def _resident_bytes(pid: int) -> int:
-    total = 0
-    with contextlib.suppress(psutil.Error):
-        for process in (top := psutil.Process(pid), *top.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
-                total += process.memory_info().rss
-    return total

@@ -1,7 +1,6 @@
 """Measures the arena against its targets: `make benchmarks`, or `make benchmarks ONLY="hands help"`."""
 
 import functools
-import random
 import shutil
 import sys
 import tempfile
@@ -9,8 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import pyspiel
-from measuring import ARENA, TRIVIAL, Cost, quickest, timed, trivial_league, trivial_match
+from measuring import ARENA, TRIVIAL, Cost, Peak, on_one_core, quickest, timed, trivial_league, trivial_match
+from peer import Peer, gain_from_a_second_process
 from stores import games_and_hands, grow
 
 from arena.bots.leftovers import Owner
@@ -19,30 +18,45 @@ from arena.bots.source import program_from_code
 from arena.league.schedule import schedule
 from arena.league.settings import Settings
 from arena.league.units import MAX_LIVE_BOTS, blocks, processes
+from arena.matches.cores import all_cores
 from arena.matches.unit import play_unit
 from arena.matches.work import Fixture, Terms, Unit
 from arena.rules.deals import match_key
 from arena.rules.ruleset import CLASSIC
 
 BOARDS = 1000
+LONG_MATCH = 2000
+# The trivial bot's games are long, and real ones are not.
+REAL_LENGTH = CLASSIC.adjusted(max_hands=12)
 
 Rows = Iterator[tuple[str, str, str]]
 """What was measured, the figure, and its target."""
 
 
 def hands(scratch: Path) -> Rows:
-    league = trivial_league(scratch / "hands")
-    before = _open_spiel(observe=True)
-    cost = timed(ARENA, "-C", league, "run-league", "--boards", BOARDS, "--jobs", 1, "--seed", "benchmark")
+    with on_one_core():
+        yield from _hands("one core", trivial_league(scratch / "one-core"))
+    yield from _hands(f"{all_cores()} cores", trivial_league(scratch / "all-cores"))
+
+
+def _hands(where: str, league: Path) -> Rows:
+    observing, bare = Peer(observe=True), Peer(observe=False)
+
+    def play_peers() -> None:
+        observing.play()
+        bare.play()
+
+    command = ARENA, "-C", league, "run-league", "--boards", BOARDS, "--seed", "benchmark"
+    cost = timed(*command, meanwhile=play_peers, every=2)
     ours = games_and_hands(league)[1] / cost.cpu
-    observed, bare = (before + _open_spiel(observe=True)) / 2, _open_spiel(observe=False)
-    yield "Refereed and stored hands a CPU-second", f"{ours:,.0f}", ""
-    yield f"  against OpenSpiel with observations ({observed:,.0f})", f"{ours / observed:.2f}x", "at least 1x"
-    yield f"  against its bare loop ({bare:,.0f})", f"{ours / bare:.2f}x", ""
+    yield f"Refereed and stored hands a CPU-second, on {where}", f"{ours:,.0f}", ""
+    for name, peer, target in ("with observations", observing, "at least 1x"), ("bare", bare, ""):
+        theirs = peer.hands_a_cpu_second
+        yield f"  against OpenSpiel, {name} ({theirs:,.0f})", f"{ours / theirs:.2f}x", target
 
 
 def batching(scratch: Path) -> Rows:
-    """A thousand boards at one table would take most of an hour, so its rate is taken over a few."""
+    """A long match at one table would take hours, so its rate is taken over a few."""
     start_up = trivial_match(1, "--jobs", 1, "--max-hands", 1).wall
     singly = trivial_match(10, "--jobs", 1, "--tables", 1)
     slow = singly.json["hands_played"] / (singly.wall - start_up)
@@ -55,17 +69,19 @@ def batching(scratch: Path) -> Rows:
 
 
 def jobs(scratch: Path) -> Rows:
-    yield (
-        "Two jobs against one",
-        f"{_one_job().wall / trivial_match(BOARDS, '--jobs', 2).wall:.2f}x",
-        "at least 1.7x",
-    )
+    one, two = _one_job().wall, trivial_match(LONG_MATCH, "--jobs", 2).wall
+    yield f"Two jobs against one ({two:.0f} and {one:.0f} s)", f"{one / two:.2f}x", "at least 1.7x"
+    yield "  two OpenSpiel processes against one", f"{gain_from_a_second_process():.2f}x", ""
 
 
 def containers(scratch: Path) -> Rows:
     trivial_match(1, "--jobs", 1, "--max-hands", 1, "--sandbox")  # Builds the image.
-    boxed = trivial_match(BOARDS, "--jobs", 1, "--sandbox")
-    yield "Bots in containers against local ones", f"{_one_job().wall / boxed.wall:.2f}x", "at least 0.85x"
+    local, boxed = _one_job().wall, trivial_match(LONG_MATCH, "--jobs", 1, "--sandbox").wall
+    yield (
+        f"Bots in containers against local ones ({boxed:.0f} and {local:.0f} s)",
+        f"{local / boxed:.2f}x",
+        "at least 0.85x",
+    )
 
 
 def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
@@ -82,8 +98,8 @@ def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
             pass
         return time.perf_counter() - started
 
-    idle = seconds([Fixture(each.line_up, each.key, []) for each in units[0]], Terms(CLASSIC))
-    playing = (seconds(units[0], Terms(CLASSIC)) - idle) * len(line_ups) / len(units[0])
+    idle = seconds([Fixture(each.line_up, each.key, []) for each in units[0]], Terms(REAL_LENGTH))
+    playing = (seconds(units[0], Terms(REAL_LENGTH)) - idle) * len(line_ups) / len(units[0])
     starting = idle * sum(len(processes(unit)) for unit in units) / len(processes(units[0]))
     kind, target = ("containers", "") if sandbox else ("local bots", "under 25%")
     yield (
@@ -103,16 +119,16 @@ def container_starts(scratch: Path) -> Rows:
 
 
 def growth(scratch: Path) -> Rows:
-    few, many = (
-        timed(
-            *(ARENA, "-C", trivial_league(scratch / f"growth{boards}", "--max-hands", 5)),
-            *("run-league", "--jobs", 1, "--boards", boards),
-            watch_memory=True,
-        )
-        for boards in (500, 5000)
-    )
-    yield "Ten times the games: time", f"{many.wall / few.wall:.1f}x", "at most 11x"
-    yield f"  peak memory ({many.peak_mb:,.0f} MB)", f"{many.peak_mb / few.peak_mb:.2f}x", "at most 1.2x"
+    """From a thousand boards, which fill the tables. Games are cut short, to save time."""
+
+    def seconds_and_megabytes(boards: int) -> tuple[float, float]:
+        league, peak = trivial_league(scratch / f"growth{boards}", "--max-hands", 5), Peak()
+        command = ARENA, "-C", league, "run-league", "--jobs", 1, "--boards", boards
+        return timed(*command, meanwhile=peak.look, every=0.25).wall, peak.megabytes
+
+    (short, small), (long, large) = seconds_and_megabytes(BOARDS), seconds_and_megabytes(10 * BOARDS)
+    yield "Ten times the games: time", f"{long / short:.1f}x", "at most 11x"
+    yield f"  peak memory ({large:,.0f} MB)", f"{large / small:.2f}x", "at most 1.2x"
 
 
 def reference(scratch: Path) -> Rows:
@@ -148,7 +164,7 @@ def help_(scratch: Path) -> Rows:
 
 @functools.cache
 def _one_job() -> Cost:
-    return trivial_match(BOARDS, "--jobs", 1)
+    return trivial_match(LONG_MATCH, "--jobs", 1)
 
 
 @functools.cache
@@ -156,18 +172,6 @@ def _reference_league(scratch: Path) -> tuple[Path, Cost]:
     return scratch / "reference", timed(
         ARENA, "-C", scratch / "reference", "run-league", "--seed", "benchmark"
     )
-
-
-def _open_spiel(observe: bool, count: int = 3000) -> float:
-    """Hands a CPU-second, played at random in this process."""
-    game, choose, started = pyspiel.load_game("spades"), random.Random(0).choice, time.process_time()
-    for _ in range(count):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            if observe and not state.is_chance_node():
-                state.observation_tensor()
-            state.apply_action(choose(state.legal_actions()))
-    return count / (time.process_time() - started)
 
 
 MEASURES: dict[str, Callable[[Path], Rows]] = {

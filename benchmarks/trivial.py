@@ -1,14 +1,14 @@
-"""A bot that costs next to nothing, yet bids well enough for its games to end."""
+"""A bot that costs next to nothing. Its games run to about thirty hands."""
 
 from arena.sdk import Bot, Card, View, run
 
 
 class Trivial(Bot):
     def bid(self, view: View) -> int:
-        return max(1, sum(card.rank >= 12 for card in view.hand))
+        return 3
 
     def play(self, view: View) -> Card:
-        return view.legal[-1]
+        return view.legal[0]
 
 
 if __name__ == "__main__":
