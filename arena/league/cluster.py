@@ -7,7 +7,6 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
@@ -27,6 +26,7 @@ from arena.league.cluster_worker import (
 from arena.league.shelf import ARCHIVE, source_of
 from arena.matches.pool import Job
 from arena.matches.work import Results, Unit
+from arena.records.record import GameRecord
 from arena.store.tables import Entry
 
 _CONNECT_SECONDS = 10
@@ -80,8 +80,8 @@ def play_on_cluster(
     entries: Mapping[str, Entry],
     shelf: Path,
     note: Callable[[str], None],
-) -> Generator[Results, None, None]:
-    """Results as they come, each board once. Closing the generator stops the workers."""
+) -> Generator[Results[GameRecord], None, None]:
+    """Results as they come, each game once. Closing the generator stops the workers."""
     name = f"spades-arena-{secrets.token_hex(8)}"
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -137,7 +137,7 @@ class _Run:
         self._numbers = count()
         self._jobs: dict[int, tuple[Job, Future]] = {}
 
-    def play(self, units: Iterator[Unit], messages: Queue) -> Iterator[Results]:
+    def play(self, units: Iterator[Unit], messages: Queue) -> Iterator[Results[GameRecord]]:
         self._submit(units)
         while self._jobs:
             # Seen before the queue is emptied, so that all of a finished task's results are in it.
@@ -174,7 +174,7 @@ class _Run:
             hint = "is spades-arena[cluster] installed on the scheduler and on every worker?"
             self._start(job.again(MachineError(f"the cluster keeps failing ({error!r:.300}); {hint}")))
 
-    def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results]:
+    def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
         if isinstance(message, ChunkWanted):
             if not message.offset:
                 self._note(f"Sending {message.bot} to a worker.")
@@ -190,11 +190,7 @@ class _Run:
             )
         else:
             job, _ = self._jobs[message.job]
-            boards = [
-                each for each in message.results.boards if each[0].board not in job.played[each[0].line_up]
-            ]
-            job.note(message.results)
-            yield replace(message.results, boards=boards)
+            yield job.news(message.results)
 
     def _reply(self, queue: str, answer: object) -> None:
         with contextlib.closing(Queue(queue, self._client)) as replies:

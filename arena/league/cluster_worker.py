@@ -23,6 +23,7 @@ from arena.errors import MachineError
 from arena.league.shelf import ARCHIVE, SOURCE, ready_program
 from arena.matches.pool import play_units
 from arena.matches.work import Results, Unit
+from arena.records.record import GameRecord
 from arena.store.tables import Entry
 
 CHUNK_BYTES = 4 * 2**20
@@ -47,7 +48,7 @@ class ChunkWanted(NamedTuple):
 
 class Played(NamedTuple):
     job: int
-    results: Results
+    results: Results[GameRecord]
 
 
 class Assignment(NamedTuple):

@@ -9,6 +9,7 @@ from arena.bots.program import AttachedProgram, Program
 from arena.league.naming import Naming
 from arena.matches.cores import all_cores
 from arena.matches.match import play_match
+from arena.matches.sharing import jobs_a_board
 from arena.matches.work import Results, Terms
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
@@ -43,11 +44,12 @@ class Duel:
 
     def with_open_boards(self, boards: int, jobs: int | None) -> "Duel":
         """Keep about this many in play at once, over all workers: an early stop wastes them."""
-        tables = max(_FEWEST_TABLES, math.ceil(boards / self._workers(jobs)))
+        workers = self._workers(jobs)
+        tables = max(_FEWEST_TABLES, math.ceil(boards * jobs_a_board(workers) / workers))
         return replace(self, terms=replace(self.terms, tables=min(tables, self.terms.tables)))
 
     def play(
-        self, boards: int, jobs: int | None, watch: Callable[[Results], None]
+        self, boards: int, jobs: int | None, watch: Callable[[Results[PlayedBoard]], None]
     ) -> Generator[PlayedBoard, None, None]:
         a, b = self.bots
         line_up = LineUp((a, self.partner or a), (b, self.partner or b))

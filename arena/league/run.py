@@ -17,7 +17,9 @@ from arena.league.shelf import ready_program
 from arena.league.units import blocks, rounds
 from arena.matches.cores import own_cores
 from arena.matches.pool import play_units
+from arena.matches.sharing import whole_boards
 from arena.matches.work import Results, Terms, Unit
+from arena.records.record import PlayedBoard
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
@@ -57,7 +59,7 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
 
 def play_plan(
     league: League, plan: Plan, options: RunOptions, note: Callable[[str], None]
-) -> Generator[Results, None, None]:
+) -> Generator[Results[PlayedBoard], None, None]:
     """Results, once they are stored. Close the generator to stop."""
     with contextlib.ExitStack() as stack:
         if options.cluster:
@@ -70,9 +72,9 @@ def play_plan(
             programs = {bot: ready_program(league.folder.shelf, entry) for bot, entry in plan.entries.items()}
             units, cores = _units(league, plan, programs, options), own_cores(options.jobs, programs.values())
             arriving = play_units(units, options.jobs, Owner.of_league(league.folder.path), cores)
-        for results in stack.enter_context(contextlib.closing(arriving)):
+        for results in stack.enter_context(contextlib.closing(whole_boards(arriving))):
             with league.database.writing() as session:
-                add_boards(session, results.boards)
+                add_boards(session, results.played)
                 add_move_times(session, results.move_times)
             for bot, output in results.outputs.items():
                 if output:

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
+from arena.matches.sharing import share_out
 from arena.matches.work import Fixture
 from arena.referee.seating import Place, places
 
@@ -36,13 +36,13 @@ def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
 
     A block that is more than one job's share of the work is split.
     """
-    share = _boards(fixtures) / jobs
+    share = _games(fixtures) / jobs
     parts = [
         part
         for block in _grouped(fixtures)
-        for part in _split(block, math.ceil(_boards(block) / share - 1e-9))
+        for part in share_out(block, math.ceil(_games(block) / share - 1e-9))
     ]
-    return sorted(parts, key=_boards, reverse=True)
+    return sorted(parts, key=_games, reverse=True)
 
 
 def _grouped(fixtures: Sequence[Fixture]) -> list[list[Fixture]]:
@@ -61,12 +61,12 @@ def _grouped(fixtures: Sequence[Fixture]) -> list[list[Fixture]]:
     ]
 
 
-def _boards(block: Sequence[Fixture]) -> int:
-    return sum(len(fixture.boards) for fixture in block)
+def _games(block: Sequence[Fixture]) -> int:
+    return sum(len(fixture.boards) * len(fixture.legs) for fixture in block)
 
 
 def processes(fixtures: Sequence[Fixture]) -> set[Place]:
-    return {place for fixture in fixtures for leg in places(fixture.line_up) for place in leg}
+    return {place for fixture in fixtures for leg in fixture.legs for place in places(fixture.line_up, leg)}
 
 
 def _within_limit(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:
@@ -77,14 +77,3 @@ def _within_limit(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:
             block = []
         block.append(fixture)
     yield block
-
-
-def _split(block: Sequence[Fixture], parts: int) -> list[list[Fixture]]:
-    """The boards are dealt round, so that each part has its share of every match and takes about as long."""
-    split: list[list[Fixture]] = [[] for _ in range(parts)]
-    dealt = 0
-    for fixture in block:
-        for first in range(min(parts, len(fixture.boards))):
-            split[(dealt + first) % parts].append(replace(fixture, boards=fixture.boards[first::parts]))
-        dealt += len(fixture.boards)
-    return [part for part in split if part]

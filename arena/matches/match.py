@@ -7,10 +7,14 @@ from arena.bots.leftovers import Owner
 from arena.bots.program import Program
 from arena.matches.cores import own_cores
 from arena.matches.pool import play_units
+from arena.matches.sharing import share_out, whole_boards
 from arena.matches.work import Fixture, Results, Terms, Unit
-from arena.records.line_up import LineUp
+from arena.records.line_up import LEGS, LineUp
 from arena.records.record import PlayedBoard
 from arena.rules.deals import ONE_OFF_LABEL, match_key, secret_from_seed
+
+# What a quick job plays ahead of a slow one waits in memory, so no job is given too much at once.
+_BOARDS_A_UNIT = 10_000
 
 
 def play_match(
@@ -20,25 +24,27 @@ def play_match(
     seed: str,
     boards: int,
     jobs: int,
-    watch: Callable[[Results], None] = lambda _: None,
+    watch: Callable[[Results[PlayedBoard]], None] = lambda _: None,
 ) -> Generator[PlayedBoard, None, None]:
     """Boards in order, whatever order they finish in. Close the generator to stop early.
 
     `watch` is shown the results as they come.
     """
     key = match_key(secret_from_seed(seed), ONE_OFF_LABEL)
-    jobs = min(jobs, boards)
-    # Stripes, so that every worker is near the front of the order.
-    units = [
-        Unit([Fixture(line_up, key, range(first, boards, jobs))], programs, terms) for first in range(jobs)
-    ]
+    jobs = min(jobs, len(LEGS) * boards)
+    round_ = _BOARDS_A_UNIT * jobs
+    units = (
+        Unit(part, programs, terms)
+        for start in range(0, boards, round_)
+        for part in share_out([Fixture(line_up, key, range(start, min(start + round_, boards)))], jobs)
+    )
     early: dict[int, PlayedBoard] = {}
     due = 0
-    cores = own_cores(jobs, programs.values())
-    with contextlib.closing(play_units(units, jobs, Owner.one_off(), cores)) as arriving:
+    games = play_units(units, jobs, Owner.one_off(), own_cores(jobs, programs.values()))
+    with contextlib.closing(whole_boards(games)) as arriving:
         for results in arriving:
             watch(results)
-            early |= {board[0].board: board for board in results.boards}
+            early |= {board[0].board: board for board in results.played}
             while due in early:
                 yield early.pop(due)
                 due += 1

@@ -7,9 +7,9 @@ import queue
 import subprocess
 import sys
 import threading
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TypeAlias
 
@@ -17,14 +17,14 @@ from arena.bots.engine import Engine, find_engine
 from arena.bots.leftovers import Owner, remove_leftovers
 from arena.bots.sweep import sweep_containers
 from arena.errors import ArenaError, MachineError
-from arena.matches.work import Results, Unit
-from arena.records.line_up import LineUp
+from arena.matches.work import GameKey, Results, Unit
+from arena.records.record import GameRecord
 
 MAX_TRIES = 3
 _SECONDS_FOR_ENGINE_TO_RETURN = 20
 _SECONDS_TO_STOP = 1.2
 
-_Message: TypeAlias = Results | ArenaError | None
+_Message: TypeAlias = Results[GameRecord] | ArenaError | None
 """From a worker. `None` ends a unit."""
 
 
@@ -34,23 +34,28 @@ class Job:
 
     unit: Unit
     failed_tries: int = 0
-    played: defaultdict[LineUp, set[int]] = field(default_factory=lambda: defaultdict(set))
+    played: set[GameKey] = field(default_factory=set)
+    """In this try and in earlier ones."""
 
-    def note(self, results: Results) -> None:
-        for game, _ in results.boards:
-            self.played[game.line_up].add(game.board)
+    def news(self, results: Results[GameRecord]) -> Results[GameRecord]:
+        """Takes note of them, and leaves out any game that has come before."""
+        games = {(game.line_up, game.board, game.leg): game for game in results.played}
+        new = [game for key, game in games.items() if key not in self.played]
+        if new:
+            self.failed_tries = 0
+            self.played.update(games)
+        return replace(results, played=new)
 
     def again(self, error: ArenaError) -> "Job":
         """What is left, for new processes to play. A failure that keeps coming back is raised."""
-        failed_tries = 1 if any(self.played.values()) else self.failed_tries + 1
-        if failed_tries >= MAX_TRIES or not isinstance(error, MachineError):
+        if self.failed_tries + 1 >= MAX_TRIES or not isinstance(error, MachineError):
             raise error
-        return Job(self.unit.without(self.played), failed_tries)
+        return Job(self.unit.without(self.played), self.failed_tries + 1, self.played)
 
 
 def play_units(
     units: Iterable[Unit], jobs: int, owner: Owner, cores: Sequence[int] = ()
-) -> Generator[Results, None, None]:
+) -> Generator[Results[GameRecord], None, None]:
     """Results as they come. However this ends, closing the generator leaves nothing running.
 
     Stopping is the same as crashing: the workers are killed, and their leftovers removed. With `cores`,
@@ -79,8 +84,7 @@ def play_units(
                 worker.kill()
                 idle = [other for other in idle if other is not worker]
             elif isinstance(message, Results):
-                busy[worker].note(message)
-                yield message
+                yield busy[worker].news(message)
             elif message is None:
                 del busy[worker]
                 idle.append(worker)

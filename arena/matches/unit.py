@@ -8,7 +8,7 @@ from arena.bots.launcher import Launcher
 from arena.bots.leftovers import Owner
 from arena.bots.program import AttachedProgram
 from arena.matches.work import Fixture, Results, Unit
-from arena.records.record import PlayedBoard
+from arena.records.record import GameRecord
 from arena.referee.chair import Chair
 from arena.referee.conduct import Conduct
 from arena.referee.room import Room, SeatedMatch
@@ -20,8 +20,8 @@ _SHORTEST_PAUSE = 0.25
 _LONGEST_PAUSE = 2.0
 
 
-def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
-    """Yields boards as they finish."""
+def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
+    """Yields games as they finish."""
     terms = unit.terms
     conducts = {bot: Conduct() for bot in unit.programs}
 
@@ -33,22 +33,22 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results]:
         return Chair(partial(launcher.launch, place.bot, program), terms.clock, conducts[place.bot])
 
     def seated(fixture: Fixture) -> SeatedMatch:
-        chairs = [[chair(place) for place in leg] for leg in places(fixture.line_up)]
+        chairs = {leg: list(map(chair, places(fixture.line_up, leg))) for leg in fixture.legs}
         return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), chairs)
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
         room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables)
         progress = 0.0
-        for boards in _deliveries(room.play()):
+        for games in _deliveries(room.play()):
             move_times = {bot: conduct.take_move_time() for bot, conduct in conducts.items()}
             before, progress = progress, room.progress()
-            yield Results(boards, move_times, progress=progress - before)
+            yield Results(games, move_times, progress=progress - before)
         yield Results([], outputs=launcher.dismiss_all())
 
 
-def _deliveries(circuits: Iterator[list[PlayedBoard]]) -> Iterator[list[PlayedBoard]]:
+def _deliveries(circuits: Iterator[list[GameRecord]]) -> Iterator[list[GameRecord]]:
     """Each is a transaction, so they grow rarer as a unit goes on. Someone is waiting for a short one."""
-    finished: list[PlayedBoard] = []
+    finished: list[GameRecord] = []
     started = delivered_at = monotonic()
     for circuit in circuits:
         finished += circuit

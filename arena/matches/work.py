@@ -1,16 +1,22 @@
 """What is sent to a worker, and what comes back: plain data, with no secret in it but its matches' keys."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeAlias, TypeVar
 
 from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox import Sandbox
 from arena.limits import DEFAULT_TABLES
-from arena.records.line_up import LineUp
-from arena.records.record import PlayedBoard
+from arena.records.line_up import LEGS, LineUp
+from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.clock import Clock
 from arena.referee.conduct import MoveTime
 from arena.rules.ruleset import Rules
+
+_Played = TypeVar("_Played", GameRecord, PlayedBoard)
+
+GameKey: TypeAlias = tuple[LineUp, int, int]
+"""A line-up, a board and a leg."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,16 @@ class Fixture:
     line_up: LineUp
     key: bytes = field(repr=False)
     boards: Sequence[int]
+    legs: Sequence[int] = LEGS
+
+    def without(self, played: Container[GameKey]) -> "Fixture":
+        """The boards that lack a game."""
+        lacking = [
+            board
+            for board in self.boards
+            if any((self.line_up, board, leg) not in played for leg in self.legs)
+        ]
+        return replace(self, boards=lacking)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +58,15 @@ class Unit:
     def has_containers(self) -> bool:
         return any(isinstance(program, ImageProgram) for program in self.programs.values())
 
-    def without(self, played: Mapping[LineUp, set[int]]) -> "Unit":
-        fixtures = [
-            Fixture(
-                each.line_up,
-                each.key,
-                [board for board in each.boards if board not in played.get(each.line_up, ())],
-            )
-            for each in self.fixtures
-        ]
+    def without(self, played: Container[GameKey]) -> "Unit":
+        fixtures = (fixture.without(played) for fixture in self.fixtures)
         return Unit([fixture for fixture in fixtures if fixture.boards], self.programs, self.terms)
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
-    boards: Sequence[PlayedBoard]
+class Results(Generic[_Played]):
+    played: Sequence[_Played]
+    """Games as a worker sends them, and boards once the coordinator has paired those."""
     move_times: Mapping[str, MoveTime] = field(default_factory=dict)
     outputs: Mapping[str, str] = field(default_factory=dict)
     """The end of what each bot printed, once its processes have ended."""

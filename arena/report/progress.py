@@ -17,6 +17,7 @@ from rich.progress import (
 )
 
 from arena.matches.work import Results
+from arena.records.record import PlayedBoard
 from arena.report.terminal import note
 
 _SECONDS_BETWEEN_LINES = 60
@@ -32,8 +33,8 @@ class GamesProgress:
     def add_games(self, games: int) -> None:
         self._advance(games, games)
 
-    def add_results(self, results: Results) -> None:
-        self._advance(2 * len(results.boards), results.progress)
+    def add_results(self, results: Results[PlayedBoard]) -> None:
+        self._advance(2 * len(results.played), results.progress)
 
     def _advance(self, finished: int, done: float) -> None:
         self.finished += finished

@@ -30,7 +30,7 @@ def play_with_progress(league: League, plan: Plan, options: RunOptions) -> None:
             closing(play_plan(league, plan, options, note)) as arriving,
         ):
             for results in arriving:
-                games = [game for board in results.boards for game in board]
+                games = [game for board in results.played for game in board]
                 stored += len(games)
                 forfeits.update(game.players[game.fault.seat] for game in games if game.fault)
                 progress.add_results(results)

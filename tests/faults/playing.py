@@ -34,7 +34,7 @@ def play(suspect, tmp_path, *, boards=1, tables=256, clock=PATIENT):
     fixture = Fixture(LineUp(("suspect",) * 2, ("honest",) * 2), KEY, range(boards))
     unit = Unit([fixture], programs, Terms(ONE_HAND, clock, tables=tables))
     delivered = list(play_unit(unit, Owner.one_off().new_worker()))
-    games = [game for results in delivered for board in results.boards for game in board]
+    games = [game for results in delivered for game in results.played]
     assert len(games) == 2 * boards
     assert all(game.players[game.fault.seat] == "suspect" for game in games if game.fault)
     return sorted(games, key=lambda game: (game.board, game.leg)), delivered[-1].outputs.get("suspect", "")

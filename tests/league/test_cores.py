@@ -29,7 +29,7 @@ def cores_of_bots(tmp_path, jobs):
 
 def test_with_a_job_for_each_core_a_jobs_bots_keep_to_one(tmp_path):
     (first, second), bots = cores_of_bots(tmp_path, jobs=2)
-    assert bots == [[first]] * 8 + [[second]] * 8
+    assert bots == [[first]] * 4 + [[second]] * 4
 
 
 def test_with_cores_to_spare_a_bot_may_use_them_all(tmp_path):

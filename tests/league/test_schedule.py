@@ -73,13 +73,17 @@ def test_the_first_round_of_a_few_matches_fills_every_table():
 
 
 @pytest.mark.parametrize("partnerships", ["twins", "mixed"])
-@pytest.mark.parametrize(("count", "boards", "jobs"), [(4, 1, 8), (4, 100, 2), (5, 7, 64), (30, 100, 2)])
-def test_units_hold_each_board_once_within_the_bound_on_processes(partnerships, count, boards, jobs):
+@pytest.mark.parametrize(
+    ("count", "boards", "jobs"), [(4, 1, 8), (4, 100, 2), (4, 100, 3), (5, 7, 64), (30, 100, 2)]
+)
+def test_units_hold_each_game_once_within_the_bound_on_processes(partnerships, count, boards, jobs):
     line_ups = schedule(Settings(partnerships=partnerships), labels(count))
     made = blocks([Fixture(line_up, b"", range(boards)) for line_up in line_ups], jobs)
 
-    played = [(fixture.line_up, board) for block in made for fixture in block for board in fixture.boards]
-    assert sorted(played) == sorted(product(line_ups, range(boards)))
+    played = [
+        game for block in made for each in block for game in product([each.line_up], each.boards, each.legs)
+    ]
+    assert sorted(played) == sorted(product(line_ups, range(boards), (0, 1)))
     assert len(made) >= min(jobs, len(played))
     assert all(0 < len(processes(block)) <= MAX_LIVE_BOTS for block in made)
 
@@ -88,3 +92,9 @@ def test_thirty_twins_start_fewer_than_two_processes_a_match():
     line_ups = schedule(Settings(), labels(30))
     made = blocks([Fixture(line_up, b"", range(100)) for line_up in line_ups], jobs=2)
     assert sum(len(processes(block)) for block in made) < 2 * len(line_ups)
+
+
+def test_two_jobs_take_a_leg_each_and_so_start_no_more_bots_than_one():
+    fixtures = [Fixture(line_up, b"", range(100)) for line_up in schedule(Settings(), labels(4))]
+    assert [len(processes(block)) for block in blocks(fixtures, jobs=1)] == [16]
+    assert [len(processes(block)) for block in blocks(fixtures, jobs=2)] == [8, 8]

@@ -6,7 +6,7 @@ from functools import cache, partial
 import pytest
 
 from arena.protocol.wire import pb
-from arena.records.line_up import LineUp
+from arena.records.line_up import LEGS, LineUp
 from arena.records.replay import check_record
 from arena.referee.chair import Chair
 from arena.referee.clock import Clock
@@ -40,46 +40,51 @@ class Watcher:
         return pb.Reply(request_id=request.id, answers=answers[::-1]), 0.0
 
 
-def play(line_ups, boards, tables=256, max_tables=256):
-    watchers = []
+def seated(text, boards, chair):
+    line_up, key = LineUp.parse(text), match_key(b"secret", text)
+    chairs = {leg: list(map(chair, places(line_up, leg))) for leg in LEGS}
+    return SeatedMatch(line_up, map(partial(Board, key), boards), chairs)
 
+
+def chairs_for(watchers, max_tables):
     @cache
     def chair(place):
         watchers.append(watcher := Watcher(max_tables))
         return Chair(lambda: watcher, Clock(), Conduct())
 
-    matches = [
-        SeatedMatch(
-            LineUp.parse(text),
-            map(partial(Board, match_key(b"secret", text)), range(boards)),
-            [list(map(chair, leg)) for leg in places(LineUp.parse(text))],
-        )
-        for text in line_ups
-    ]
+    return chair
+
+
+def circuits_of(line_ups, boards, watchers, tables=256, max_tables=256):
+    chair = chairs_for(watchers, max_tables)
+    matches = [seated(text, boards, chair) for text in line_ups]
     # With no clock the room never holds back for a slow machine.
-    room = Room(matches, ONE_HAND, Clock(running=False), tables)
-    return [board for circuit in room.play() for board in circuit], watchers
+    return list(Room(matches, ONE_HAND, Clock(running=False), tables).play())
+
+
+def play(line_ups, boards, tables=256, max_tables=256):
+    watchers = []
+    circuits = circuits_of(line_ups, range(boards), watchers, tables, max_tables)
+    return [game for circuit in circuits for game in circuit], watchers
 
 
 def test_no_process_is_dealt_into_one_deal_twice():
-    boards, watchers = play(LINE_UPS, boards=8)
-    assert len(boards) == 40
-    for board in boards:
-        dealt = set(board[0].hands[0].deal)
+    games, watchers = play(LINE_UPS, boards=8)
+    assert len(games) == 80
+    for game in games:
+        dealt = set(game.hands[0].deal)
         assert (
             sorted(sum(hand in dealt for hand in watcher.hands) for watcher in watchers)[-9:] == [0] + [1] * 8
         )
 
 
-def test_each_board_comes_whole_and_replays():
-    boards, _ = play(LINE_UPS, boards=3)
-    assert {(str(first.line_up), first.board) for first, _ in boards} == {
-        (text, n) for text in LINE_UPS for n in range(3)
-    }
-    for first, second in boards:
-        assert (first.leg, second.leg, first.board, first.line_up) == (0, 1, second.board, second.line_up)
-        check_record(first)
-        check_record(second)
+def test_each_game_comes_once_and_replays():
+    games, _ = play(LINE_UPS, boards=3)
+    assert sorted((str(game.line_up), game.board, game.leg) for game in games) == sorted(
+        itertools.product(LINE_UPS, range(3), LEGS)
+    )
+    for game in games:
+        check_record(game)
 
 
 @pytest.mark.parametrize(
@@ -98,20 +103,30 @@ def test_matches_that_share_a_bot_share_its_requests():
 def test_every_move_takes_its_own_place_in_the_circuit_forced_or_not():
     """So when a seat is asked tells it nothing of whether the others had a choice."""
     for board in range(10):
-        chairs = [[Chair(partial(Watcher, 1), Clock(), Conduct()) for _ in range(4)] for _ in range(2)]
-        match = SeatedMatch(LineUp.parse("a+a vs b+b"), iter([Board(b"key", board)]), chairs)
-        circuits = list(Room([match], ONE_HAND, Clock(), tables=1).play())
-        hand = circuits[-1][0][0].hands[0]
-        holder = {card: seat for seat, cards in enumerate(hand.deal) for card in cards}
-        seats = [(hand.dealer + step) % 4 for step in (1, 2, 3, 4)] + [holder[card] for card in hand.plays]
-        assert len(circuits) == 1 + sum(after <= before for before, after in itertools.pairwise(seats))
+        circuits = circuits_of(["a+a vs b+b"], [board], [])
+        assert len(circuits) == circuits_needed(circuits[-1][0])
+
+
+def test_in_a_league_of_twins_every_game_goes_round_in_the_order_of_its_seats():
+    line_ups = [f"{a}+{a} vs {b}+{b}" for a, b in itertools.combinations("abcd", 2)]
+    circuits = circuits_of(line_ups, [0], [])
+    late = [number - circuits_needed(game) for number, games in enumerate(circuits, 1) for game in games]
+    # The tables open over the first three circuits.
+    assert len(late) == 12
+    assert set(late) == {0, 1, 2}
+
+
+def circuits_needed(game):
+    (hand,) = game.hands
+    holder = {card: seat for seat, cards in enumerate(hand.deal) for card in cards}
+    seats = [(hand.dealer + step) % 4 for step in (1, 2, 3, 4)] + [holder[card] for card in hand.plays]
+    return 1 + sum(after <= before for before, after in itertools.pairwise(seats))
 
 
 def test_progress_shows_before_any_game_ends_and_adds_up_to_every_game():
-    chairs = [[Chair(partial(Watcher, 4), Clock(), Conduct()) for _ in range(4)] for _ in range(2)]
-    match = SeatedMatch(LineUp.parse("a+a vs b+b"), map(partial(Board, b"key"), range(3)), chairs)
+    match = seated("a+a vs b+b", range(3), chairs_for([], max_tables=4))
     room = Room([match], CLASSIC.adjusted(max_hands=4, target=10_000), Clock(running=False), tables=4)
-    seen = [(room.progress(), len(boards)) for boards in room.play()]
+    seen = [(room.progress(), len(games)) for games in room.play()]
     before_any_ends = [progress for progress, _ in itertools.takewhile(lambda each: not each[1], seen)]
     assert before_any_ends[0] == 0
     assert before_any_ends[-1] == 6 * 3 / 4

@@ -2,6 +2,7 @@
 
 import json
 import types
+from operator import attrgetter
 
 import pytest
 
@@ -42,8 +43,8 @@ def played(program, opponent):
     )
     unit = Unit([match], {"a": program, "b": opponent}, Terms(RULES, Clock(reserve_ms=60_000)))
     results = list(play_unit(unit, Owner.one_off().new_worker()))
-    boards = sorted((board for each in results for board in each.boards), key=lambda board: board[0].board)
-    return [json.loads(game_line(game)) for board in boards for game in board], results[-1].outputs["a"]
+    games = sorted((game for each in results for game in each.played), key=attrgetter("board", "leg"))
+    return [json.loads(game_line(game)) for game in games], results[-1].outputs["a"]
 
 
 @pytest.fixture(scope="module")
