@@ -60,7 +60,7 @@ def batching(scratch: Path) -> Rows:
     start_up = trivial_match(1, "--jobs", 1, "--max-hands", 1).wall
     singly = trivial_match(10, "--jobs", 1, "--tables", 1)
     slow = singly.json["hands_played"] / (singly.wall - start_up)
-    fast = _one_job().json["hands_played"] / _one_job().wall
+    fast = _long_match(jobs=1).json["hands_played"] / _long_match(jobs=1).wall
     yield (
         f"Default batching against --tables 1 ({fast:,.0f} and {slow:,.0f} hands/s)",
         f"{fast / slow:.1f}x",
@@ -69,19 +69,21 @@ def batching(scratch: Path) -> Rows:
 
 
 def jobs(scratch: Path) -> Rows:
-    one, two = _one_job().wall, trivial_match(LONG_MATCH, "--jobs", 2).wall
+    one, two = _long_match(jobs=1).wall, _long_match(jobs=2).wall
     yield f"Two jobs against one ({two:.0f} and {one:.0f} s)", f"{one / two:.2f}x", "at least 1.7x"
     yield "  two OpenSpiel processes against one", f"{gain_from_a_second_process():.2f}x", ""
 
 
 def containers(scratch: Path) -> Rows:
     trivial_match(1, "--jobs", 1, "--max-hands", 1, "--sandbox")  # Builds the image.
-    local, boxed = _one_job().wall, trivial_match(LONG_MATCH, "--jobs", 1, "--sandbox").wall
-    yield (
-        f"Bots in containers against local ones ({boxed:.0f} and {local:.0f} s)",
-        f"{local / boxed:.2f}x",
-        "at least 0.85x",
-    )
+    for count in 1, 2:
+        local = _long_match(jobs=count).wall
+        boxed = trivial_match(LONG_MATCH, "--jobs", count, "--sandbox").wall
+        yield (
+            f"Bots in containers against local ones, --jobs {count} ({boxed:.0f} and {local:.0f} s)",
+            f"{local / boxed:.2f}x",
+            "at least 0.85x",
+        )
 
 
 def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
@@ -163,8 +165,8 @@ def help_(scratch: Path) -> Rows:
 
 
 @functools.cache
-def _one_job() -> Cost:
-    return trivial_match(LONG_MATCH, "--jobs", 1)
+def _long_match(jobs: int) -> Cost:
+    return trivial_match(LONG_MATCH, "--jobs", jobs)
 
 
 @functools.cache
