@@ -15,6 +15,8 @@ import psutil
 ARENA = str(Path(sys.executable).with_name("arena"))
 TRIVIAL = Path(__file__).with_name("trivial.py")
 
+Command = tuple[object, ...]
+
 
 class Cost(NamedTuple):
     wall: float
@@ -70,10 +72,16 @@ def on_one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def quickest(*commands: tuple[object, ...], tries: int = 9) -> list[float]:
+def quickest(*commands: Command, tries: int = 9) -> list[float]:
     """Each command's best time. They take turns, so that a slow spell falls on all alike."""
     times = [[timed(*command).wall for command in commands] for _ in range(tries)]
     return [min(column) for column in zip(*times, strict=True)]
+
+
+def mean_seconds(first: Command, second: Command) -> tuple[float, float]:
+    """Each is run twice, in an order that cancels a steady drift in the machine's speed."""
+    a, b, c, d = (timed(*command).wall for command in (first, second, second, first))
+    return (a + d) / 2, (b + c) / 2
 
 
 def trivial_league(folder: Path, *settings: object) -> Path:
@@ -83,17 +91,6 @@ def trivial_league(folder: Path, *settings: object) -> Path:
     return folder
 
 
-def trivial_match(boards: int, *options: object) -> Cost:
-    return timed(
-        ARENA,
-        "match",
-        TRIVIAL,
-        TRIVIAL,
-        "--seed",
-        "benchmark",
-        "--format",
-        "json",
-        "--boards",
-        boards,
-        *options,
-    )
+def trivial_match(boards: int, *options: object) -> Command:
+    match = ARENA, "match", TRIVIAL, TRIVIAL, "--boards", boards
+    return *match, "--seed", "benchmark", "--format", "json", *options

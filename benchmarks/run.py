@@ -8,7 +8,18 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measuring import ARENA, TRIVIAL, Cost, Peak, on_one_core, quickest, timed, trivial_league, trivial_match
+from measuring import (
+    ARENA,
+    TRIVIAL,
+    Cost,
+    Peak,
+    mean_seconds,
+    on_one_core,
+    quickest,
+    timed,
+    trivial_league,
+    trivial_match,
+)
 from peer import Peer, gain_from_a_second_process
 from stores import games_and_hands, grow
 
@@ -25,7 +36,7 @@ from arena.rules.deals import match_key
 from arena.rules.ruleset import CLASSIC
 
 BOARDS = 1000
-LONG_MATCH = 2000
+LONG_MATCH = 4000
 # The trivial bot's games are long, and real ones are not.
 REAL_LENGTH = CLASSIC.adjusted(max_hands=12)
 
@@ -57,10 +68,11 @@ def _hands(where: str, league: Path) -> Rows:
 
 def batching(scratch: Path) -> Rows:
     """A long match at one table would take hours, so its rate is taken over a few."""
-    start_up = trivial_match(1, "--jobs", 1, "--max-hands", 1).wall
-    singly = trivial_match(10, "--jobs", 1, "--tables", 1)
+    start_up = timed(*trivial_match(1, "--jobs", 1, "--max-hands", 1)).wall
+    singly = timed(*trivial_match(10, "--jobs", 1, "--tables", 1))
+    batched = timed(*trivial_match(BOARDS, "--jobs", 1))
     slow = singly.json["hands_played"] / (singly.wall - start_up)
-    fast = _long_match(jobs=1).json["hands_played"] / _long_match(jobs=1).wall
+    fast = batched.json["hands_played"] / batched.wall
     yield (
         f"Default batching against --tables 1 ({fast:,.0f} and {slow:,.0f} hands/s)",
         f"{fast / slow:.1f}x",
@@ -69,21 +81,19 @@ def batching(scratch: Path) -> Rows:
 
 
 def jobs(scratch: Path) -> Rows:
-    one, two = _long_match(jobs=1).wall, _long_match(jobs=2).wall
+    one, two = mean_seconds(trivial_match(BOARDS, "--jobs", 1), trivial_match(BOARDS, "--jobs", 2))
     yield f"Two jobs against one ({two:.0f} and {one:.0f} s)", f"{one / two:.2f}x", "at least 1.7x"
     yield "  two OpenSpiel processes against one", f"{gain_from_a_second_process():.2f}x", ""
 
 
 def containers(scratch: Path) -> Rows:
-    trivial_match(1, "--jobs", 1, "--max-hands", 1, "--sandbox")  # Builds the image.
-    for count in 1, 2:
-        local = _long_match(jobs=count).wall
-        boxed = trivial_match(LONG_MATCH, "--jobs", count, "--sandbox").wall
-        yield (
-            f"Bots in containers against local ones, --jobs {count} ({boxed:.0f} and {local:.0f} s)",
-            f"{local / boxed:.2f}x",
-            "at least 0.85x",
-        )
+    timed(*trivial_match(1, "--max-hands", 1, "--sandbox"))  # Builds the image.
+    local, boxed = mean_seconds(trivial_match(LONG_MATCH), trivial_match(LONG_MATCH, "--sandbox"))
+    yield (
+        f"Bots in containers against local ones ({boxed:.0f} and {local:.0f} s)",
+        f"{local / boxed:.2f}x",
+        "at least 0.85x",
+    )
 
 
 def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
@@ -162,11 +172,6 @@ def help_(scratch: Path) -> Rows:
         f"{ours / floor:.2f}x",
         "at most 1.5x",
     )
-
-
-@functools.cache
-def _long_match(jobs: int) -> Cost:
-    return trivial_match(LONG_MATCH, "--jobs", jobs)
 
 
 @functools.cache

@@ -23,9 +23,9 @@ from arena.store.move_times import move_times
 # Rough figures, from the reference league.
 _TURNS_A_HAND = 45
 _POINTS_A_HAND = 40
-_REFEREE_SECONDS_A_TURN = 20e-6
+_REFEREE_SECONDS_A_TURN = 15e-6
 _START_SECONDS = {"reference": 0.25, "trusted": 0.25, "image": 0.8}
-_TURNS_A_REQUEST = 30
+_TURNS_A_REQUEST = 60
 _ENOUGH_TURNS = 5000
 
 
