@@ -24,7 +24,7 @@ def play_match(
     seed: str,
     boards: int,
     jobs: int,
-    watch: Callable[[Results[PlayedBoard]], None] = lambda _: None,
+    watch: Callable[[Results[PlayedBoard]], None],
 ) -> Generator[PlayedBoard, None, None]:
     """Boards in order, whatever order they finish in. Close the generator to stop early.
 
