@@ -128,7 +128,8 @@ class View:
 
     def beats(self, card: Card) -> bool:
         """Would this card be the best of the current trick so far?"""
-        return self.winning is None or self._strengths[card] > self._strengths[self.winning.card]
+        best = self.winning
+        return best is None or self._strengths[card] > self._strengths[best.card] or card == best.card
 
     @cached_property
     def _strengths(self) -> Sequence[int]:

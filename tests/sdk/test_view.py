@@ -115,3 +115,8 @@ def test_the_last_seat_to_play_can_tell_who_wins_the_trick(rules, seed):
         if len(game.hand.trick) == 3:
             view = view_of(game)
             winner = view.seat if view.beats(Card(move)) else view.winning.seat
+
+
+def test_the_winning_card_itself_is_the_best_of_the_trick():
+    view = view_of(game_with(CLASSIC, ONE_SUIT_EACH, dealer=NORTH, bids=(3, 3, 3, 3), plays="2H 2D"))
+    assert [view.beats(Card.parse(card)) for card in ("2H", "3H", "2D", "AC")] == [True, True, False, False]
