@@ -23,15 +23,15 @@ from measuring import (
 from peer import Peer, gain_from_a_second_process
 from stores import games_and_hands, grow
 
-from arena.bots.leftovers import Owner
-from arena.bots.sandbox import Sandbox
-from arena.bots.source import program_from_code
-from arena.league.schedule import schedule
+from arena.bots.running.cleanup import Owner
+from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sources.naming import program_from_code
+from arena.execution.cores import all_cores
+from arena.execution.play_unit import play_unit
+from arena.execution.splitting import MAX_LIVE_BOTS, blocks, processes
+from arena.execution.units import Fixture, Terms, Unit
+from arena.league.schedule.line_ups import schedule
 from arena.league.settings import Settings
-from arena.league.units import MAX_LIVE_BOTS, blocks, processes
-from arena.matches.cores import all_cores
-from arena.matches.unit import play_unit
-from arena.matches.work import Fixture, Terms, Unit
 from arena.rules.deals import match_key
 from arena.rules.ruleset import CLASSIC
 

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 
-from arena.matches.cores import all_cores
+from arena.execution.cores import all_cores
 
 HANDS_A_GAME = 5
 

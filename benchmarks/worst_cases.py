@@ -12,9 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from arena.bots.engine import find_engine
-from arena.bots.leftovers import Owner
-from arena.league.units import MAX_LIVE_BOTS
+from arena.bots.running.cleanup import Owner
+from arena.bots.sandbox.engine import find_engine
+from arena.execution.splitting import MAX_LIVE_BOTS
 
 ARENA = [sys.executable, "-m", "arena"]
 EXAMPLE_BOT = Path(__file__).resolve().parent.parent / "docker" / "example-bot"

@@ -5,7 +5,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from tests.command import Arena
+from tests.support.command import Arena
+
+pytest_plugins = ["tests.support.four_entries"]
 
 OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "slow")
 

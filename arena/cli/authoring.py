@@ -27,10 +27,10 @@ def check(
     """
     from dataclasses import replace
 
-    from arena.league.naming import Naming
+    from arena.bots.sources.resolver import Naming
+    from arena.cli.terminal import say_json
     from arena.matches.check import check_bot
-    from arena.report.check import check_json, say_check
-    from arena.report.terminal import say_json
+    from arena.report.text.check import check_json, say_check
 
     folder = options.league_folder(context)
     _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
@@ -48,7 +48,7 @@ def check(
 @commands.command()
 def base_image() -> None:
     """Build the image that Python bots start from."""
-    from arena.bots.engine import find_engine
-    from arena.bots.image_build import build_python_base
+    from arena.bots.sandbox.engine import find_engine
+    from arena.bots.sandbox.image_build import build_python_base
 
     print(f"Built. Begin your Dockerfile with: FROM {build_python_base(find_engine())}")

@@ -31,8 +31,8 @@ def submit(
     format_: options.Format = "table",
 ) -> None:
     """Check a bot, then enter it as that name's next version."""
-    from arena.league.submit import submit
-    from arena.report.entries import say_submitted
+    from arena.league.entries.submit import submit
+    from arena.report.text.entries import say_submitted
 
     submitted = submit(options.league_folder(context), source, name, trusted, build_args or ())
     say_submitted(source, submitted, as_json=format_ == "json")
@@ -43,9 +43,9 @@ def submit(
 @commands.command()
 def bots(context: typer.Context, format_: options.Format = "table") -> None:
     """List the league's entries and their versions."""
+    from arena.cli.terminal import say_json
     from arena.league.opening import open_league
-    from arena.report.entries import entries_json, say_entries
-    from arena.report.terminal import say_json
+    from arena.report.text.entries import entries_json, say_entries
     from arena.store.entries import all_entries
 
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
@@ -59,10 +59,10 @@ def bots(context: typer.Context, format_: options.Format = "table") -> None:
 @commands.command()
 def retire(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Take a bot out of play and out of the ratings."""
-    from arena.league.entries import retire
+    from arena.cli.terminal import say
+    from arena.league.entries.versions import retire
     from arena.league.opening import open_league
-    from arena.report.publish import publish
-    from arena.report.terminal import say
+    from arena.publishing import publish
 
     with open_league(options.league_folder(context)) as league:
         entry = retire(league, name)

@@ -20,9 +20,9 @@ def logs(
     format_: options.Format = "table",
 ) -> None:
     """Show a bot's faults and output, to send to its author."""
+    from arena.cli.terminal import say_json
     from arena.league.opening import open_league
-    from arena.report.logs import logs_json, read_logs, say_logs
-    from arena.report.terminal import say_json
+    from arena.report.text.logs import logs_json, read_logs, say_logs
 
     with open_league(options.league_folder(context)) as league:
         found = read_logs(league, bot, limit)

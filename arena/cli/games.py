@@ -54,9 +54,9 @@ def games(
 
     Every filter is about the same seat: --bot's, or else any one.
     """
-    from arena.league.game_source import GameSource
-    from arena.records.finding import GameFilter
-    from arena.report.games import report_games
+    from arena.analysis.game_filter import GameFilter
+    from arena.analysis.game_search import GameSource
+    from arena.report.text.games import report_games
 
     wanted = GameFilter(bot, opponent, partner, result, fault, fault_kind, failed_nil)
     if limit is None and format_ == "table":
@@ -95,11 +95,11 @@ def replay(
     """Show a game trick by trick, or put one of its turns to a bot."""
     from dataclasses import replace
 
-    from arena.league.game_source import GameSource
-    from arena.league.naming import Naming
-    from arena.matches.asking import RecordedTurn
-    from arena.report.replay import report_replay
-    from arena.report.turn import report_answer, report_turn
+    from arena.analysis.game_search import GameSource
+    from arena.bots.sources.resolver import Naming
+    from arena.matches.recorded_turn import RecordedTurn
+    from arena.report.text.recorded_turn import report_answer, report_turn
+    from arena.report.text.replay import report_replay
 
     folder, as_json = options.league_folder(context), format_ == "json"
     source = GameSource(folder, record)

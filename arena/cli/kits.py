@@ -16,9 +16,9 @@ def new_bot(
     ] = "python",
 ) -> None:
     """Write a starter bot that already plays."""
-    from arena.bots.kits import write_kit
-    from arena.bots.source import written_as_path
-    from arena.report.terminal import say
+    from arena.bots.sources.kits import write_kit
+    from arena.bots.sources.naming import written_as_path
+    from arena.cli.terminal import say
 
     strategy, bot = write_kit(folder, language), written_as_path(folder)
     say(f"Wrote a bot that already plays. Its strategy is in {strategy}.")

@@ -9,7 +9,7 @@ from arena.cli import options
 from arena.limits import DEFAULT_TABLES
 
 if TYPE_CHECKING:
-    from arena.league.table import LeagueTable
+    from arena.league.standings import LeagueTable
 
 commands = typer.Typer()
 
@@ -43,11 +43,11 @@ def run_league(
 
     Options for the rules, the partnerships and the clock are saved to league.toml.
     """
-    from arena.league.estimate import estimate
+    from arena.execution.cores import all_cores
     from arena.league.run import RunOptions, prepared
-    from arena.matches.cores import all_cores
-    from arena.report.publish import publish
-    from arena.report.run import play_with_progress, say_estimate
+    from arena.league.schedule.estimate import estimate
+    from arena.publishing import publish
+    from arena.report.text.run import play_with_progress, say_estimate
 
     changes: dict[str, object] = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
@@ -68,7 +68,7 @@ def leaderboard(
 ) -> None:
     """Show the standings."""
     from arena.league.opening import open_league
-    from arena.league.table import current_table
+    from arena.league.standings import current_table
 
     with open_league(options.league_folder(context)) as league:
         _print_table(current_table(league), format_, crosstable)
@@ -86,8 +86,8 @@ def export(context: typer.Context) -> None:
 
 
 def _print_table(table: "LeagueTable", format_: str, crosstable: bool) -> None:
-    from arena.report import leaderboard as report
-    from arena.report.terminal import say_json
+    from arena.cli.terminal import say_json
+    from arena.report.text import leaderboard as report
 
     match format_:
         case "json":

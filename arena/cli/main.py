@@ -11,7 +11,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, entries, faults, games, kits, league, matches, play, reports, seasons
+from arena.cli import authoring, entries, faults, games, kits, league, matches, reports, seasons
+from arena.cli.play import command as play
 from arena.errors import ArenaError, InputError, MachineError
 from arena.text import one_line, printable
 

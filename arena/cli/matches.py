@@ -48,11 +48,11 @@ def match(
     format_: options.Format = "table",
 ) -> None:
     """Play A with A against B with B."""
+    from arena.bots.sources.resolver import Naming
+    from arena.execution.units import Terms
     from arena.league.duel import Duel
-    from arena.league.naming import Naming
-    from arena.matches.work import Terms
     from arena.report.duel import play_boards
-    from arena.report.match import report_match
+    from arena.report.text.match import report_match
 
     naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
@@ -106,12 +106,12 @@ def compare(
 
     The exit status is 0 if it is, and 1 if it is not or the boards ran out.
     """
+    from arena.bots.sources.resolver import Naming
+    from arena.execution.units import Terms
     from arena.league.duel import Duel
-    from arena.league.naming import Naming
-    from arena.matches.work import Terms
     from arena.ratings.sequential import SequentialTest
-    from arena.report.comparison import report_comparison
     from arena.report.duel import play_until_clear
+    from arena.report.text.compare import report_comparison
 
     test = SequentialTest(low, high, error)
     naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)

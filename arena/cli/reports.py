@@ -16,10 +16,10 @@ def report(
     format_: options.Format = "table",
 ) -> None:
     """Show how a bot bids, plays and fares, beside the league's average."""
-    from arena.league.bot_report import read_report
+    from arena.analysis.read_report import read_report
+    from arena.cli.terminal import say_json
     from arena.league.opening import open_league
-    from arena.report.bot import report_json, say_report
-    from arena.report.terminal import say_json
+    from arena.report.text.bot_report import report_json, say_report
 
     with open_league(options.league_folder(context)) as league:
         found = read_report(league, bot)

@@ -29,10 +29,10 @@ def init(
     ] = None,
 ) -> None:
     """Start a league, with a commented league.toml."""
+    from arena.cli.terminal import say
     from arena.league.folder import Folder
     from arena.league.opening import init_league
     from arena.league.seasons import init_from
-    from arena.report.terminal import say
 
     folder = options.league_folder(context)
     changes: dict[str, object] = {
@@ -54,8 +54,8 @@ def reveal(context: typer.Context, format_: options.Format = "table") -> None:
     """Publish the secret, and close the league for good."""
     from arena.league import seasons
     from arena.league.opening import open_league
-    from arena.report.proof import say_revealed
-    from arena.report.publish import publish
+    from arena.publishing import publish
+    from arena.report.text.verify import say_revealed
 
     with open_league(options.league_folder(context)) as league, league.running():
         secret = seasons.reveal(league)
@@ -82,9 +82,9 @@ def verify(
     It deals every hand again from the secret, replays every game and makes the table again. It names each
     game that was altered, left out or doubled, and then exits with status 1.
     """
-    from arena.league.verify import verify_export, verify_league
-    from arena.report.proof import replay_progress, say_verdict, verdict_json
-    from arena.report.terminal import say_json
+    from arena.cli.terminal import say_json
+    from arena.league.verify.verification import verify_export, verify_league
+    from arena.report.text.verify import replay_progress, say_verdict, verdict_json
 
     folder = options.league_folder(context)
     if export is None:

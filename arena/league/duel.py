@@ -6,11 +6,11 @@ from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
 
 from arena.bots.program import AttachedProgram, Program
-from arena.league.naming import Naming
-from arena.matches.cores import all_cores
+from arena.bots.sources.resolver import Naming
+from arena.execution.cores import all_cores
+from arena.execution.pairing import jobs_a_board
+from arena.execution.units import Results, Terms
 from arena.matches.match import play_match
-from arena.matches.sharing import jobs_a_board
-from arena.matches.work import Results, Terms
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 

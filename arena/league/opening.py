@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 
 from arena.errors import InputError
 from arena.files import write_whole
+from arena.league.entries.reference import enter_reference_bots
 from arena.league.folder import Folder
-from arena.league.reference_entries import enter_reference_bots
 from arena.league.settings import TEMPLATE, Settings, changed
 from arena.store.database import Database
 from arena.store.entries import note_event

@@ -5,20 +5,20 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 
-from arena.bots.engine import find_engine
-from arena.bots.leftovers import Owner, remove_leftovers
 from arena.bots.program import Program
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.sandbox.engine import find_engine
+from arena.bots.sources.kept_files import ready_program
 from arena.errors import InputError, MachineError
+from arena.execution.cores import own_cores
+from arena.execution.pairing import whole_boards
+from arena.execution.pool import play_units
+from arena.execution.splitting import blocks, rounds
+from arena.execution.units import Results, Terms, Unit
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
-from arena.league.plan import Plan, make_plan
-from arena.league.shelf import ready_program
-from arena.league.units import blocks, rounds
-from arena.matches.cores import own_cores
-from arena.matches.pool import play_units
-from arena.matches.sharing import whole_boards
-from arena.matches.work import Results, Terms, Unit
+from arena.league.schedule.plan import Plan, make_plan
 from arena.records.record import PlayedBoard
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
@@ -63,7 +63,7 @@ def play_plan(
     """Results, once they are stored. Close the generator to stop."""
     with contextlib.ExitStack() as stack:
         if options.cluster:
-            from arena.league import cluster
+            from arena.execution import cluster
 
             client = stack.enter_context(cluster.connected(options.cluster))
             units = _units(league, plan, {}, replace(options, jobs=cluster.threads(client)))

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
-from arena.bots.reference import IN_A_DEFAULT_LEAGUE
+from arena.bots.sources.kept_files import ARCHIVE, SOURCE
+from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
 from arena.errors import InputError, MachineError
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
 from arena.league.settings import changed
-from arena.league.shelf import ARCHIVE, SOURCE
 from arena.store.database import Database
 from arena.store.entries import league_row, newest_entries, note_event
 from arena.store.tables import Entry

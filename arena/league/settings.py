@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 import tomlkit
 from pydantic import AfterValidator, Field, model_validator
 
-from arena.bots.sandbox import Sandbox
+from arena.bots.sandbox.limits import Sandbox
 from arena.config_file import Section, parse_config
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS

@@ -1,1 +1,1 @@
-"""Units of work, the workers that play them, and the commands that need no league."""
+"""The commands that play with no league: match, compare, check, a person's game, and asking a turn again."""

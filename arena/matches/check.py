@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.bots.launcher import Launcher
-from arena.bots.leftovers import Owner
 from arena.bots.program import AttachedProgram, Program
-from arena.bots.sandbox import Sandbox
-from arena.matches.positions import Exercise, exercises
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.launcher import Launcher
+from arena.bots.sandbox.limits import Sandbox
+from arena.matches.check_exercises import Exercise, exercises
 from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
 from arena.referee.clock import Clock
-from arena.referee.conduct import MoveTime
 from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, PlayerFailedError
 from arena.referee.table import TableIds
+from arena.referee.track_record import MoveTime
 from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
 from arena.rules.ruleset import Rules

@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Callable, Generator, Mapping
 
-from arena.bots.leftovers import Owner
 from arena.bots.program import Program
-from arena.matches.cores import own_cores
-from arena.matches.pool import play_units
-from arena.matches.sharing import share_out, whole_boards
-from arena.matches.work import Fixture, Results, Terms, Unit
+from arena.bots.running.cleanup import Owner
+from arena.execution.cores import own_cores
+from arena.execution.pairing import share_out, whole_boards
+from arena.execution.pool import play_units
+from arena.execution.units import Fixture, Results, Terms, Unit
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import PlayedBoard
 from arena.rules.deals import ONE_OFF_LABEL, match_key, secret_from_seed

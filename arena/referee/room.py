@@ -8,8 +8,8 @@ from time import monotonic
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
-from arena.referee.chair import Chair
 from arena.referee.clock import Clock
+from arena.referee.supervisor import Chair
 from arena.referee.table import Queue, SharedBoard, Table, TableIds
 from arena.rules.deals import Board
 from arena.rules.ruleset import Rules

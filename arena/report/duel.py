@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from arena.cli.progress import games_progress, status_line
+from arena.cli.terminal import note
 from arena.league.duel import Duel
-from arena.matches.comparison import Comparison
+from arena.matches.compare import Comparison
 from arena.matches.score import MatchScore
 from arena.ratings.sequential import SequentialTest
 from arena.records.record import PlayedBoard
 from arena.records.recording import recording
-from arena.report.comparison import comparison_status
-from arena.report.progress import games_progress, status_line
-from arena.report.terminal import note
+from arena.report.text.compare import comparison_status
 
 
 def play_boards(duel: Duel, boards: int, jobs: int | None, record: Path | None) -> MatchScore:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.league.sample import Sample
-from arena.league.survey import BotReport
-from arena.records.play_counts import PlayCounts
+from arena.analysis.bot_report import BotReport
+from arena.analysis.play_counts import PlayCounts
+from arena.analysis.sample import Sample
 from arena.report.figures import percent
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlmodel import Session, select
 
-from arena.referee.conduct import MoveTime
+from arena.referee.track_record import MoveTime
 from arena.store.tables import MoveTimeRow
 
 

@@ -9,8 +9,8 @@ from collections import Counter
 
 import pytest
 
-from tests.command import Arena
-from tests.small_bots import stdio_bot
+from tests.support.command import Arena
+from tests.support.small_bots import stdio_bot
 
 pytestmark = pytest.mark.xdist_group("league")
 

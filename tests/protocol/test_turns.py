@@ -10,7 +10,7 @@ from arena.protocol.wire import MAX_MESSAGE_BYTES, MAX_TABLES, pb
 from arena.rules.cards import DECK, in_order
 from arena.rules.hand import Question
 from arena.rules.ruleset import LOW_CLUB
-from tests.playouts import (
+from tests.support.playouts import (
     TABLE_IDS,
     board_for,
     finish_hand,

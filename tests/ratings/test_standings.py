@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from arena.league.whist import whist_movement
+from arena.league.schedule.whist_movement import whist_movement
 from arena.ratings.standings import rank, rate
 from arena.records.line_up import LineUp
 from arena.records.result import GameResult

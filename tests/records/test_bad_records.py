@@ -8,7 +8,7 @@ from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_json, game_from_line, read_games
 from arena.records.replay import FalseRecordError, check_record
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from tests.playouts import random_record
+from tests.support.playouts import random_record
 
 RECORD = random_record(CLASSIC.adjusted(max_hands=3), 0)
 LINE = game_line(RECORD)

@@ -13,7 +13,7 @@ from arena.records.record import Fault
 from arena.records.replay import check_record, replay
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from tests.playouts import (
+from tests.support.playouts import (
     ONE_SUIT_EACH,
     finish_hand,
     game_with,

@@ -8,11 +8,11 @@ import pytest
 from arena.protocol.wire import pb
 from arena.records.line_up import LEGS, LineUp
 from arena.records.replay import check_record
-from arena.referee.chair import Chair
 from arena.referee.clock import Clock
-from arena.referee.conduct import Conduct
 from arena.referee.room import Room, SeatedMatch
 from arena.referee.seating import places
+from arena.referee.supervisor import Chair
+from arena.referee.track_record import Conduct
 from arena.rules.deals import Board, match_key
 from arena.rules.ruleset import CLASSIC
 

@@ -5,7 +5,7 @@ from arena.reference_bots.tactician import Tactician
 
 from arena.rules.cards import spelled
 from arena.sdk import CLASSIC, LOW_CLUB, SelfPlay
-from tests.playouts import NORTH, deal_with, game_with, view_of
+from tests.support.playouts import NORTH, deal_with, game_with, view_of
 
 THREES = (3, 3, 3, 3)
 STRONG = "2C 7C AC 3D 8D KD 4H 9H AH 5S 9S KS AS"

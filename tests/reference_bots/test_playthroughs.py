@@ -9,7 +9,15 @@ from arena.reference_bots.tactician import Tactician
 from hypothesis import given, settings
 
 from arena.sdk import CLASSIC, LOW_CLUB, Question, SelfPlay
-from tests.playouts import ONE_SUIT_EACH, game_with, random_moves, seeded_game, seeds, short_rules, view_of
+from tests.support.playouts import (
+    ONE_SUIT_EACH,
+    game_with,
+    random_moves,
+    seeded_game,
+    seeds,
+    short_rules,
+    view_of,
+)
 
 BOTS = {"random": Random(), "greedy": Greedy(), "careful": Careful(), "tactician": Tactician()}
 

@@ -12,7 +12,7 @@ from arena.records.line_up import LineUp
 from arena.rules.cards import names
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed, secret_hash
 from arena.rules.seats import SEAT_NAMES
-from tests.playouts import board_for
+from tests.support.playouts import board_for
 
 PAGE = (Path(__file__).parents[2] / "docs" / "deals.md").read_text(encoding="utf-8")
 VECTORS = [

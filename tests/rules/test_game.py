@@ -6,7 +6,7 @@ from hypothesis import given
 from arena.rules.cards import DECK, Card, Suit
 from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, Rules
-from tests.playouts import (
+from tests.support.playouts import (
     EAST,
     ONE_SUIT_EACH,
     SOUTH,

@@ -6,7 +6,16 @@ from arena.rules.cards import Card, Suit, parse_cards, spelled
 from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
 from arena.rules.tricks import STRENGTHS, legal_follows, legal_in_lowest_club_trick, legal_leads
-from tests.playouts import EAST, ONE_SUIT_EACH, SOUTH, deal_with, finish_hand, game_with, legal, make_bids
+from tests.support.playouts import (
+    EAST,
+    ONE_SUIT_EACH,
+    SOUTH,
+    deal_with,
+    finish_hand,
+    game_with,
+    legal,
+    make_bids,
+)
 
 THREES = (3, 3, 3, 3)
 

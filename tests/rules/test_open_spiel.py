@@ -5,7 +5,7 @@ import random
 import pytest
 
 from arena.rules.ruleset import CLASSIC
-from tests.playouts import board_for, game_with
+from tests.support.playouts import board_for, game_with
 
 FIRST_BID_ACTION = 52
 

@@ -6,7 +6,7 @@ from arena.rules.cards import parse_cards, spelled
 from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
 from arena.rules.scoring import Tally, score_hand
-from tests.playouts import (
+from tests.support.playouts import (
     EAST,
     NORTH,
     ONE_SUIT_EACH,

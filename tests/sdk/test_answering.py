@@ -3,7 +3,7 @@ import pytest
 from arena.protocol.wire import MAX_MESSAGE_BYTES, MAX_TABLES, pb
 from arena.sdk import LOW_CLUB, BatchBot, Bot, Card, run
 from arena.sdk.answering import answerer
-from tests.playouts import ONE_SUIT_EACH, game_with, read_turn, writer_for
+from tests.support.playouts import ONE_SUIT_EACH, game_with, read_turn, writer_for
 
 ACE, KING = Card.parse("AS"), Card.parse("KS")
 

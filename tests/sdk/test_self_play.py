@@ -5,7 +5,7 @@ import pytest
 from arena.records.json_lines import game_line
 from arena.rules.cards import spelled
 from arena.sdk import CLASSIC, LOW_CLUB, Bot, Card, IllegalMoveError, Question, SelfPlay, decisions
-from tests.playouts import board_for, random_record
+from tests.support.playouts import board_for, random_record
 
 
 class Lowball(Bot):

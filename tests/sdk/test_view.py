@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from arena.rules.cards import parse_cards, spelled
 from arena.sdk import CLASSIC, LOW_CLUB, Card, EarlierHand, Play, Question, Suit
-from tests.playouts import (
+from tests.support.playouts import (
     EAST,
     NORTH,
     ONE_SUIT_EACH,

@@ -17,7 +17,7 @@ from arena.store.games import add_boards, all_games, games_of
 from arena.store.hashes import hash_of, store_hashes
 from arena.store.matches import count_games, stored_matches, totals
 from arena.store.tables import FaultRow, LeagueRow
-from tests.playouts import random_record
+from tests.support.playouts import random_record
 
 RULES = CLASSIC.adjusted(max_hands=1)
 LINE_UP = LineUp.parse("a@1+a@1 vs b@1+b@1")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from arena.league.highlights import Highlight
+from arena.analysis.highlights import Highlight
 from arena.records.json_lines import game_json
 from arena.records.record import GameRecord
 

@@ -6,11 +6,11 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from arena.analysis.bot_report import Survey
+from arena.analysis.highlights import choose_highlights, side_name
 from arena.files import write_whole
-from arena.league.highlights import choose_highlights, side_name
 from arena.league.opening import League
-from arena.league.survey import Survey
-from arena.league.table import LeagueTable
+from arena.league.standings import LeagueTable
 from arena.report import figures, play_figures
 from arena.report.site.boards import boards_script
 from arena.report.site.plots import heat, rating_plot, win_rate_plot

@@ -1,0 +1,67 @@
+"""Finding games in a league's store."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sqlmodel import Session
+
+from arena.analysis.game_filter import GameFilter
+from arena.errors import InputError
+from arena.league.entries.versions import entry_named
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.records.record import GameRecord
+from arena.store.entries import all_entries, league_row
+from arena.store.fault_reasons import fault_reason
+from arena.store.games import games_of
+from arena.store.matches import stored_matches, totals
+
+_GAME_ID = re.compile(r"([0-9a-f]+)-([0-9]{1,9})-([01])")
+
+
+def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
+    """In the export's order."""
+    with _reading(folder) as session:
+        entries = all_entries(session)
+        bot, opponent, partner = (
+            None if typed is None else entry_named(entries, typed).label
+            for typed in (wanted.bot, wanted.opponent, wanted.partner)
+        )
+        wanted = replace(wanted, bot=bot, opponent=opponent, partner=partner)
+        for line_up, match in stored_matches(session).items():
+            # Its totals show whether a match is worth reading.
+            results = {each for board in totals(match) for each in enumerate(board)}
+            if any(wanted.seats(line_up.players(leg), result) for leg, result in results):
+                yield from filter(wanted.admits, games_of(session, match))
+
+
+def game_in_league(folder: Folder, game_id: str) -> GameRecord:
+    """A forfeit comes with its reason."""
+    with _reading(folder) as session:
+        matches = {line_up.id: match for line_up, match in stored_matches(session).items()}
+        if (parts := _GAME_ID.fullmatch(game_id)) and (match := matches.get(parts[1])):
+            for game in list(games_of(session, match, int(parts[2]))):
+                if game.id == game_id:
+                    reason = fault_reason(session, match, game.board, game.leg)
+                    return replace(game, fault=game.fault and replace(game.fault, reason=reason))
+    raise InputError(
+        f"this league has no game '{game_id}'; list them with `arena games`, or name a file with --record"
+    )
+
+
+def league_secret(folder: Folder) -> bytes:
+    with _reading(folder) as session:
+        return bytes.fromhex(league_row(session).secret)
+
+
+@contextmanager
+def _reading(folder: Folder) -> Iterator[Session]:
+    if not folder.has_league:
+        raise InputError(
+            f"there is no league in {folder.path.resolve()}; "
+            "name its folder with -C DIR, or a file of games with --record FILE"
+        )
+    with open_league(folder) as league, league.database.reading() as session:
+        yield session

@@ -1,0 +1,1 @@
+"""Starting bot processes, reading their output, and cleaning up after them."""

@@ -1,0 +1,98 @@
+"""Marking all that is started for a bot, so that it can be found again after any crash."""
+
+import contextlib
+import hashlib
+import os
+import secrets
+import shutil
+import socket
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic, sleep
+
+import psutil
+
+from arena.bots.sandbox.cgroup import thaw
+from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine
+from arena.errors import MachineError
+
+_VARIABLE = "ARENA_OWNER"
+_LABEL = "spades-arena"
+# A Unix socket's whole path is limited to about 100 bytes.
+_LONGEST_TEMP_FOLDER = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """A league or a single command, and within it one `worker`. With no worker, it stands for them all."""
+
+    league: str
+    worker: str = ""
+
+    @staticmethod
+    def of_league(folder: Path) -> "Owner":
+        place = os.fsencode(f"{socket.gethostname()}:{folder.resolve()}")
+        return Owner(hashlib.sha256(place).hexdigest()[:12])
+
+    @staticmethod
+    def one_off() -> "Owner":
+        return Owner(secrets.token_hex(6))
+
+    def new_worker(self) -> "Owner":
+        return Owner(self.league, secrets.token_hex(4))
+
+    def __str__(self) -> str:
+        return f"{self.league}-{self.worker}"
+
+    def environment(self) -> dict[str, str]:
+        """Children inherit it, even those that leave their process group."""
+        return {_VARIABLE: str(self)}
+
+    def labels(self) -> list[str]:
+        return [f"--label={_LABEL}.league={self.league}", f"--label={_LABEL}.worker={self}"]
+
+    def make_socket_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(prefix=f"arena-{self}", dir=_temp_folder()))
+
+
+def remove_leftovers(owner: Owner, engine: Engine | None, within: float = PATIENCE_SECONDS) -> None:
+    """End this owner's processes and containers, and no others, and remove its sockets.
+
+    It waits `within` seconds at most for the processes to go.
+    """
+    deadline = monotonic() + within
+    # One may have forked as it was found.
+    while _kill_marked(owner) and monotonic() < deadline:
+        sleep(0.005)
+    for folder in _temp_folder().glob(f"arena-{owner}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+    if engine:
+        # If the engine is down, the league's next run finds them.
+        with contextlib.suppress(MachineError):
+            _remove_containers(owner, engine)
+
+
+def _kill_marked(owner: Owner) -> bool:
+    """Whether there were any."""
+    found = False
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.pid != os.getpid() and process.environ().get(_VARIABLE, "").startswith(str(owner)):
+                found = True
+                # Killed halfway through `create`, a client can leave a container that is listed too late.
+                if not any(word.startswith(f"--label={_LABEL}.") for word in process.cmdline()):
+                    process.kill()
+    return found
+
+
+def _remove_containers(owner: Owner, engine: Engine) -> None:
+    label = f"{_LABEL}.worker={owner}" if owner.worker else f"{_LABEL}.league={owner.league}"
+    if containers := engine.call("ps", "--all", "--quiet", "--no-trunc", f"--filter=label={label}").split():
+        thaw(containers)
+        engine.call("rm", "--force", "--volumes", *containers)
+
+
+def _temp_folder() -> Path:
+    usual = tempfile.gettempdir()
+    return Path("/tmp" if os.name == "posix" and len(os.fsencode(usual)) > _LONGEST_TEMP_FOLDER else usual)

@@ -1,0 +1,126 @@
+"""Starts bot processes, and ends them all."""
+
+import asyncio
+import os
+import secrets
+import socket
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self
+
+from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Program, with_own_python
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.running.process import BotProcess
+from arena.bots.running.running_bot import RunningBot
+from arena.bots.sandbox.container import Containers
+from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.limits import Sandbox
+from arena.bots.transport.grpc_link import GrpcLink
+from arena.bots.transport.stdio_link import StdioLink
+from arena.protocol.rules_message import rules_to_message
+from arena.protocol.wire import REVISION, pb
+from arena.referee.clock import Clock
+from arena.rules.ruleset import Rules
+
+# Time for a local bot to flush its output, or write a profile, once its stream has ended.
+_SECONDS_TO_EXIT = 1.0
+
+
+class Launcher:
+    """Nothing that it starts outlives its `with` block."""
+
+    def __init__(self, rules: Rules, clock: Clock, sandbox: Sandbox, owner: Owner) -> None:
+        self._clock = clock
+        self._sandbox = sandbox
+        self._owner = owner
+        welcome = pb.Welcome(rules=rules_to_message(rules), revision=REVISION)
+        if clock.running:
+            welcome.clock.CopyFrom(pb.Clock(move_ms=clock.move_ms, reserve_ms=clock.reserve_ms))
+        self._welcome = pb.RefereeMessage(welcome=welcome).SerializeToString()
+        self._running: defaultdict[str, list[RunningBot]] = defaultdict(list)
+        self._containers: Containers | None = None
+
+    def __enter__(self) -> Self:
+        self._loop = asyncio.new_event_loop()
+        self._sockets = self._owner.make_socket_folder()
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        try:
+            self._stop(
+                [bot for bots in self._running.values() for bot in bots],
+                0 if error_type else _SECONDS_TO_EXIT,
+            )
+        finally:
+            if self._containers:
+                self._containers.close()
+            remove_leftovers(self._owner, self._containers.engine if self._containers else None)
+            self._loop.close()
+
+    def launch(self, label: str, program: Program) -> RunningBot:
+        """A new process that has said hello."""
+        bot = self._attach(program) if isinstance(program, AttachedProgram) else self._start(program)
+        self._running[label] = [*(other for other in self._running[label] if not other.stopped), bot]
+        bot.await_hello(float("inf") if isinstance(program, AttachedProgram) else self._clock.start_seconds)
+        return bot
+
+    def dismiss_all(self) -> dict[str, str]:
+        """End every process, and return the end of what one process of each bot printed."""
+        running, self._running = self._running, defaultdict(list)
+        self._stop([bot for bots in running.values() for bot in bots], _SECONDS_TO_EXIT)
+        return {
+            label: max((bot.process.output.tail() for bot in bots if bot.process), key=len, default="")
+            for label, bots in running.items()
+        }
+
+    def _stop(self, bots: Iterable[RunningBot], grace: float) -> None:
+        live = [bot for bot in bots if not bot.stopped]
+        try:
+            for bot in live:
+                bot.stopped = True
+                bot.link.close()
+        finally:
+            with ThreadPoolExecutor(max_workers=8) as threads:
+                list(threads.map(lambda bot: bot.process and bot.process.stop(grace), live))
+
+    def _start(self, program: LocalProgram | ImageProgram) -> RunningBot:
+        if program.transport == "stdio":
+            process = self._process(program, None, "")
+            assert process.popen.stdin
+            assert process.popen.stdout
+            return RunningBot(StdioLink(process.popen.stdin, process.popen.stdout, self._welcome), process)
+        token = secrets.token_hex(16)
+        listen: Path | str = (
+            self._sockets / secrets.token_hex(4) if hasattr(socket, "AF_UNIX") else "127.0.0.1:0"
+        )
+        link = GrpcLink(self._loop, listen, token, self._welcome)
+        try:
+            return RunningBot(link, self._process(program, link.address, token))
+        except BaseException:
+            link.close()
+            raise
+
+    def _process(self, program: LocalProgram | ImageProgram, address: str | None, token: str) -> BotProcess:
+        if isinstance(program, ImageProgram):
+            self._containers = self._containers or Containers(
+                find_engine(), self._sandbox, self._owner, self._sockets
+            )
+            socket_file = Path(address.removeprefix("unix:")) if address else None
+            return self._containers.start(program, socket_file, token)
+        env = {**os.environ, "PYTHONUNBUFFERED": "1", **program.env, **self._owner.environment()}
+        if address:
+            env |= {"ARENA_ADDRESS": address, "ARENA_TOKEN": token}
+        return BotProcess(with_own_python(program.command), env, program.folder, program.transport)
+
+    def _attach(self, program: AttachedProgram) -> RunningBot:
+        token = secrets.token_hex(16)
+        link = GrpcLink(self._loop, program.listen, token, self._welcome, patient=True)
+        print(
+            f"Waiting for a bot. Start it with:\n  ARENA_ADDRESS={link.address} ARENA_TOKEN={token}",
+            file=sys.stderr,
+            flush=True,
+        )
+        return RunningBot(link, None)

@@ -1,0 +1,83 @@
+"""A running bot, as the operating system sees it."""
+
+import contextlib
+import errno
+import os
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from arena.bots.program import Transport
+from arena.bots.running.output import Output
+from arena.errors import MachineError
+from arena.referee.player import Failure, PlayerFailedError
+
+_MACHINE_IS_SHORT = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+class BotProcess:
+    """A child in a session of its own: Ctrl-C does not reach it, and its children end with it."""
+
+    def __init__(
+        self, command: Sequence[str], env: Mapping[str, str], folder: Path | None, transport: Transport
+    ) -> None:
+        talks = transport == "stdio"
+        try:
+            self.popen = subprocess.Popen(
+                command,
+                bufsize=0,
+                cwd=folder,
+                env=env,
+                stdin=subprocess.PIPE if talks else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE if talks else subprocess.STDOUT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            if error.errno in _MACHINE_IS_SHORT:
+                raise MachineError(f"this machine could not start a process: {error.strerror}") from None
+            raise PlayerFailedError(
+                Failure("no-start", f"could not run {command[0]}: {error.strerror}")
+            ) from None
+        log = self.popen.stderr if talks else self.popen.stdout
+        assert log
+        self.output = Output(log)
+
+    def said_hello(self) -> None:
+        """Its start-up is over."""
+
+    def begin_turn(self) -> None:
+        self.output.hurry()
+
+    def end_turn(self) -> None:
+        self.output.dawdle()
+
+    def seconds_held_up(self, since: float) -> float:
+        """How much of a wait that began at this time of day was the machine's doing."""
+        return 0.0
+
+    def has_exited(self, within: float = 0) -> bool:
+        if within:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.popen.wait(within)
+        return self.popen.poll() is not None
+
+    def cause_of_death(self) -> str | None:
+        """`None` if it is still running. Raises `MachineError` if the bot is not to blame for its state."""
+        status = self.popen.poll()
+        if status is None:
+            return None
+        if status < 0:
+            return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        return f"exited with status {status}"
+
+    def stop(self, grace: float = 0) -> None:
+        self.output.hurry()
+        self.has_exited(within=grace)
+        if hasattr(os, "killpg"):
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.kill()
+        self.popen.wait()
+        self.output.finish()

@@ -1,0 +1,1 @@
+"""Running a stranger's bot in a container, under Docker or Podman."""

@@ -1,0 +1,170 @@
+"""A running bot in the sandbox."""
+
+import contextlib
+import json
+import os
+import secrets
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from arena.bots.program import ImageProgram
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.process import BotProcess
+from arena.bots.sandbox.cgroup import Cgroup
+from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, Curfew, Watch
+from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine, last_line
+from arena.bots.sandbox.engine_events import Witness
+from arena.bots.sandbox.images import ensure_loaded
+from arena.bots.sandbox.limits import Sandbox, require_limits
+from arena.errors import MachineError
+
+_SOCKET = "/run/arena.sock"
+_KILLED = 137
+_STALL_SECONDS = 2.0
+_SECONDS_FOR_LAST_WORDS = 0.2
+_FAULTS_OF_THE_IMAGE = ("exec: ", "executable file", "chdir to cwd")
+
+
+class Containers:
+    """One owner's containers on one engine."""
+
+    def __init__(self, engine: Engine, sandbox: Sandbox, owner: Owner, scratch: Path) -> None:
+        self.engine = engine
+        self.sandbox = sandbox
+        self.owner = owner
+        self.scratch = scratch
+        self.witness = Witness(engine, owner)
+        self.watch = Watch()
+        self._loaded: dict[str, ImageProgram] = {}
+        self._limits_hold = False
+
+    def start(self, program: ImageProgram, socket: Path | None, token: str) -> "Container":
+        if program.image_id not in self._loaded:
+            self._loaded[program.image_id] = ensure_loaded(self.engine, program)
+        name = f"spades-arena-{secrets.token_hex(8)}"
+        flags = [f"--name={name}", *self.owner.labels(), *self.sandbox.flags(self.engine)]
+        if socket:
+            # The socket file, not its folder: two containers could signal each other through a shared folder.
+            flags += [f"--volume={socket}:{_SOCKET}:ro", f"--env=ARENA_ADDRESS=unix:{_SOCKET}"]
+            flags += [f"--env=ARENA_TOKEN={token}"]
+        else:
+            flags += ["--interactive"]
+        container_id = self.engine.call("create", *flags, self._loaded[program.image_id].image_id)
+        if not self._limits_hold:
+            require_limits(self.engine, self.inspect(name, "HostConfig"))
+            self._limits_hold = True
+        return Container(self, name, container_id, program)
+
+    def inspect(self, name: str, part: str) -> dict[str, Any]:
+        found: dict[str, Any] = json.loads(
+            self.engine.call("container", "inspect", f"--format={{{{json .{part}}}}}", name)
+        )
+        return found
+
+    def close(self) -> None:
+        self.watch.close()
+        self.witness.close()
+
+
+class Container(BotProcess):
+    """The process here is the engine's client, attached to the container.
+
+    It is created and then started, and kept until `stop`, so that the engine can say what happened to it.
+    An exit status alone would let a bot pass its own crash off as the engine's.
+    """
+
+    def __init__(self, containers: Containers, name: str, container_id: str, program: ImageProgram) -> None:
+        self._containers = containers
+        self._engine = containers.engine
+        self._name = name
+        self._id = container_id
+        self._talks_through_engine = program.transport == "stdio"
+        self._curfew: Curfew | None = None
+        attach = ["--attach", "--interactive"] if self._talks_through_engine else ["--attach"]
+        env = {**os.environ, **containers.owner.environment()}
+        # Podman's monitor leaves a file in its folder when a container runs out of memory.
+        super().__init__(
+            [self._engine.name, "start", *attach, name], env, containers.scratch, program.transport
+        )
+
+    def said_hello(self) -> None:
+        if not (cgroup := Cgroup.of_container(self._id, self._state()["Pid"])):
+            return
+        freeze, allowance = (
+            (cgroup.set_frozen, WITH_FREEZER) if cgroup.can_freeze else (self._set_paused, WITH_PAUSE)
+        )
+        with contextlib.suppress(OSError):  # It has exited already.
+            self._curfew = Curfew(cgroup.cpu_seconds, freeze, allowance, self._containers.sandbox.cpus)
+            self._containers.watch.add(self._curfew)
+
+    def begin_turn(self) -> None:
+        super().begin_turn()
+        if self._curfew:
+            self._curfew.begin_turn()
+
+    def end_turn(self) -> None:
+        super().end_turn()
+        if self._curfew:
+            self._curfew.end_turn()
+
+    def seconds_held_up(self, since: float) -> float:
+        asked_at = time.time()
+        while (started_at := _started_at(self._state())) is None and not self.has_exited(within=0.5):
+            if time.time() - asked_at > PATIENCE_SECONDS:
+                raise MachineError(f"{self._engine.name} did not start a container in {PATIENCE_SECONDS} s")
+        if self._talks_through_engine and time.time() - asked_at > _STALL_SECONDS:
+            return time.time() - since
+        return max(0.0, (started_at or time.time()) - since)
+
+    def cause_of_death(self) -> str | None:
+        self._lift_curfew()
+        client_status = self.popen.poll()
+        state = self._state()
+        self._containers.witness.clear_engine(self._name)
+        if state["Paused"]:
+            raise MachineError(f"{self._engine.name} has paused a bot's container")
+        if client_status is None and state["Running"]:
+            return None
+        if _started_at(state) is None:
+            return self._why_never_started(state["Error"] or self.output.tail())
+        # No bot can make either negative: the client was killed, or Podman lost the container's monitor.
+        if state["Running"] or min(client_status or 0, state["ExitCode"]) < 0:
+            raise MachineError(f"{self._engine.name} lost its hold on a running container")
+        over_limit = f"using more than its {self._containers.sandbox.memory_mb} MB of memory"
+        if state["OOMKilled"]:
+            return f"was killed for {over_limit}"
+        if state["ExitCode"] == _KILLED:
+            return f"ended with status {_KILLED}, most likely killed for {over_limit}"
+        return f"exited with status {state['ExitCode']}"
+
+    def stop(self, grace: float = 0) -> None:
+        try:
+            self._lift_curfew()
+            self.output.hurry()
+            # Killing the client alone would leave the container running.
+            self._engine.attempt("rm", "--force", "--volumes", self._name)
+        finally:
+            super().stop(_SECONDS_FOR_LAST_WORDS)
+
+    def _state(self) -> dict[str, Any]:
+        return self._containers.inspect(self._name, "State")
+
+    def _set_paused(self, paused: bool) -> None:
+        # If it fails to wake, it times out, and `cause_of_death` then finds it paused.
+        self._engine.attempt("pause" if paused else "unpause", self._name)
+
+    def _lift_curfew(self) -> None:
+        if self._curfew:
+            self._curfew.lift()
+
+    def _why_never_started(self, complaint: str) -> str:
+        if any(sign in complaint for sign in _FAULTS_OF_THE_IMAGE):
+            return f"has a command that cannot be run ({last_line(complaint)})"
+        raise MachineError(f"{self._engine.name} could not start a container: {last_line(complaint)}")
+
+
+def _started_at(state: dict[str, Any]) -> float | None:
+    started: str = state["StartedAt"]
+    return None if started.startswith("0001") else datetime.fromisoformat(started).timestamp()

@@ -1,0 +1,62 @@
+"""The starter kits: a folder for each language, from which a new bot is copied."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.bots.sources.manifest import MANIFEST, read_manifest
+from arena.errors import InputError, suggestion
+from arena.shipped import shipped
+
+
+@dataclass(frozen=True, slots=True)
+class Kit:
+    strategy: str
+    """The file that the author edits."""
+    proto: str = "spades.proto"
+    """Where the kit's build expects the protocol. A kit with no stubs has it for its comments."""
+
+
+KITS = {
+    "python": Kit("bot.py"),
+    "typescript": Kit("src/strategy.ts"),
+    "go": Kit("strategy.go"),
+    "rust": Kit("src/strategy.rs"),
+    "java": Kit("src/main/java/bot/Strategy.java", proto="src/main/proto/spades.proto"),
+    "cpp": Kit("strategy.cpp"),
+}
+_SHORT_NAMES = {"py": "python", "ts": "typescript", "golang": "go", "rs": "rust", "c++": "cpp"}
+
+
+def write_kit(folder: Path, language: str) -> Path:
+    """Fill a new or empty folder with a bot that plays, and return the file to edit."""
+    language = _SHORT_NAMES.get(language.lower(), language.lower())
+    if language not in KITS:
+        raise InputError(f"there is no kit for '{language}'; {suggestion(language, KITS)}")
+    files = _files(language, _name_for(folder))
+    if folder.is_file() or (folder.is_dir() and any(path.name != ".git" for path in folder.iterdir())):
+        raise InputError(f"{folder} already exists; name a new folder, or an empty one")
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+    return folder / KITS[language].strategy
+
+
+def _files(language: str, name: str) -> dict[str, str]:
+    template = shipped("reference_bots") / "kits" / language
+    sources = {
+        path.relative_to(template).as_posix(): path
+        for path in template.rglob("*")
+        if path.is_file() and path.suffix != ".pyc"  # pip compiles the Python kit as it installs it.
+    }
+    sources[KITS[language].proto] = shipped("proto") / "spades" / "v1" / "spades.proto"
+    files = {target: source.read_text(encoding="utf-8") for target, source in sources.items()}
+    files[MANIFEST] = files[MANIFEST].replace('name = "mybot"', f'name = "{name}"')
+    # `.arena` holds a league's secret, and a bot's folder is often the league's too.
+    ignored = "".join(f"{pattern}\n" for pattern in [".arena", *read_manifest(template).ignore])
+    return files | {".gitignore": ignored, ".dockerignore": ignored}
+
+
+def _name_for(folder: Path) -> str:
+    """The folder's name, as near as a league allows."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", folder.resolve().name).strip("-_")[:40] or "mybot"

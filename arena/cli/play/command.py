@@ -1,0 +1,74 @@
+"""A person takes a seat."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli import options
+
+commands = typer.Typer()
+
+_MAX_TIMER_SECONDS = 3600
+
+
+@commands.command()
+def play(
+    context: typer.Context,
+    bot: Annotated[
+        str, typer.Argument(metavar="[BOT]", help="It takes the other three seats.")
+    ] = "tactician",
+    partner: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Your partner, if it is another bot.")
+    ] = None,
+    seat_name: Annotated[
+        Literal["north", "east", "south", "west"], typer.Option("--seat", help="Where you sit.")
+    ] = "south",
+    timer: Annotated[
+        int | None,
+        typer.Option(
+            metavar="SECONDS",
+            min=1,
+            max=_MAX_TIMER_SECONDS,
+            help="Your time for a turn. Then a move is made for you.",
+        ),
+    ] = None,
+    rules: options.Preset = None,
+    target: options.Target = None,
+    max_hands: options.MaxHands = None,
+    seed: options.Seed = None,
+    record: options.Record = None,
+    move_ms: options.MoveMs = None,
+    reserve_ms: options.ReserveMs = None,
+    no_clock: options.NoClock = False,
+    sandbox: options.InSandbox = False,
+    build_args: options.BuildArgs = None,
+    listen: options.Listen = options.LOOPBACK,
+) -> None:
+    """Play a game yourself, in the terminal."""
+    import secrets
+
+    from arena.bots.sources.resolver import Naming
+    from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
+    from arena.cli.terminal import note, say
+    from arena.execution.units import Terms
+    from arena.matches.human_game import seating, sit_down
+    from arena.records.recording import recording
+    from arena.rules.seats import SEAT_NAMES
+
+    naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
+    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
+    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, naming.sandbox)
+    named = {typed: naming.resolve(typed) for typed in {bot, partner or bot}}
+    seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
+    line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])
+    try:
+        with recording(record) as write:
+            greet(seat, line_up, terms.rules)
+            with sit_down(seat, line_up, dict(named.values()), terms, deals) as sitting:
+                game = play_out(sitting, seat, timer)
+            say_result(game, seat)
+            write([game])
+    except LeftTableError:
+        say("You left the game unfinished.")
+    if seed is None:
+        note(f"To play these deals again: --seed {deals}")

@@ -1,0 +1,79 @@
+"""A person's game in the terminal, from the greeting to the result."""
+
+from time import monotonic
+
+from arena.cli.play.keyboard import Keyboard
+from arena.cli.play.screen import Seat
+from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
+from arena.cli.terminal import indented, say
+from arena.matches.human_game import Sitting
+from arena.records.line_up import LineUp
+from arena.records.record import GameRecord
+from arena.rules.cards import spelled
+from arena.rules.ruleset import Rules
+from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
+from arena.sdk.bot import Move
+from arena.sdk.view import View
+from arena.text import counted, one_line
+
+
+class LeftTableError(Exception):
+    """The person quit, or their input ended."""
+
+
+def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
+    players, partner = line_up.players(0), partner_of(seat)
+    say(
+        f"You are {SEAT_NAMES[seat]}. Your partner is {players[partner]}, as {SEAT_NAMES[partner]}.\n"
+        f"You face {players[left_of(seat)]}, in a game to {rules.target:,} points "
+        f"or {counted(rules.max_hands, 'hand')}.\n"
+        "Type a card as AS, 7d or 10h. Type quit to leave."
+    )
+
+
+def play_out(sitting: Sitting, seat: int, timer: int | None) -> GameRecord:
+    screen, keyboard = Seat(seat), Keyboard()
+    for happening in sitting.play():
+        if not isinstance(happening, View):
+            screen.tell(happening)
+        elif len(happening.legal) == 1:
+            say(f"You play {happening.legal[0]}, the only card that you may.")
+            sitting.answer(happening.legal[0])
+        else:
+            screen.show(happening)
+            sitting.answer(_ask(keyboard, happening, timer))
+    return sitting.record()
+
+
+def say_result(game: GameRecord, seat: int) -> None:
+    us = partnership_of(seat)
+    if fault := game.fault:
+        if fault.output.strip():
+            say(f"\nThe last output of {game.players[fault.seat]}:\n{indented(fault.output)}")
+        say(f"\n{SEAT_NAMES[fault.seat]} ({game.players[fault.seat]}) forfeits: it {one_line(fault.reason)}.")
+    scores = game.hands[-1].scores
+    outcome = "It is a draw" if game.winner is None else "You win" if game.winner == us else "You lose"
+    how = (
+        "by forfeit"
+        if fault
+        else f"{scores[us]} to {scores[1 - us]}, after {counted(game.hands_played, 'hand')}"
+    )
+    say(f"\n{outcome}, {how}.")
+
+
+def _ask(keyboard: Keyboard, view: View, timer: int | None) -> Move:
+    deadline = None if timer is None else monotonic() + timer
+    try:
+        while (text := keyboard.ask(prompt(view), deadline)) is not None:
+            if text.lower() in ("quit", "exit"):
+                raise LeftTableError
+            try:
+                return typed_move(view, text)
+            except MistypedError as error:
+                say(str(error))
+    except EOFError:
+        raise LeftTableError from None
+    move = move_when_time_is_up(view)
+    chosen = "no" if move is False else str(move) if isinstance(move, int) else spelled(move) or "none"
+    say(f"Time is up, so the arena answers for you: {chosen}.")
+    return move

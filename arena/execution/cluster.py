@@ -1,0 +1,197 @@
+"""Playing a league's units on a Dask cluster. Its workers get each match's key, and never the secret."""
+
+import contextlib
+import logging
+import pickle
+import secrets
+import shutil
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from itertools import count, islice
+from pathlib import Path
+
+from distributed import Client, Event, Future, Queue
+from distributed.comm import get_address_host_port
+
+from arena.bots.sources.kept_files import ARCHIVE, source_of
+from arena.errors import ArenaError, InputError, MachineError
+from arena.execution.cluster_worker import (
+    CHUNK_BYTES,
+    Assignment,
+    ChunkWanted,
+    Played,
+    UnitWanted,
+    installed_arena,
+    play_job,
+)
+from arena.execution.pool import Job
+from arena.execution.units import Results, Unit
+from arena.records.record import GameRecord
+from arena.store.tables import Entry
+
+_CONNECT_SECONDS = 10
+_WAIT_FOR_WORKERS_SECONDS = 60
+_POLL_SECONDS = 0.25
+# Bounded, so that workers wait when the store is behind, and stop when the coordinator has gone.
+_QUEUED_MESSAGES = 32
+
+
+@contextlib.contextmanager
+def connected(address: str) -> Iterator[Client]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        # The client would keep trying a malformed address until its time was up.
+        _, port = get_address_host_port(address)
+        if not 0 < port < 2**16:
+            raise ValueError("no such port")
+    except (ValueError, NotImplementedError) as error:
+        raise InputError(
+            f"'{address}' is not a Dask address ({error}); write it as tcp://HOST:8786"
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (TypeError, RuntimeError) as error:
+        raise InputError(
+            f"cannot connect to {address} ({error}); a tls:// address, and no other, goes with "
+            "the certificates under distributed.comm.tls in Dask's configuration"
+        ) from None
+    except OSError:
+        raise MachineError(
+            f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
+        ) from None
+    with client:
+        yield client
+
+
+def threads(client: Client) -> int:
+    """How many units the cluster can play at once. Waits a while for a first worker."""
+    try:
+        client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+    except TimeoutError:
+        raise MachineError(
+            f"the cluster has no workers; start some with `dask worker {client.scheduler.address}`"
+        ) from None
+    return max(1, sum(client.nthreads().values()))
+
+
+def play_on_cluster(
+    client: Client,
+    units: Iterable[Unit],
+    entries: Mapping[str, Entry],
+    shelf: Path,
+    note: Callable[[str], None],
+) -> Generator[Results[GameRecord], None, None]:
+    """Results as they come, each game once. Closing the generator stops the workers."""
+    name = f"spades-arena-{secrets.token_hex(8)}"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
+    ):
+        run = _Run(client, name, entries, _Archives(shelf, Path(scratch)), note)
+        try:
+            yield from run.play(iter(units), messages)
+        except OSError as error:
+            raise MachineError(f"lost the cluster ({error}); stored games are safe, so run again") from None
+        except BaseException:
+            with contextlib.suppress(OSError):
+                Event(name, client).set()
+                messages.get(batch=True)  # Frees the tasks that are waiting for room.
+            raise
+
+
+class _Archives:
+    """One file for each entry."""
+
+    def __init__(self, shelf: Path, scratch: Path) -> None:
+        self._shelf = shelf
+        self._scratch = scratch
+
+    def chunk(self, entry: Entry, offset: int) -> bytes:
+        with self._archive(entry).open("rb") as file:
+            file.seek(offset)
+            return file.read(CHUNK_BYTES)
+
+    def _archive(self, entry: Entry) -> Path:
+        if entry.kind == "image":
+            return self._shelf / entry.location / ARCHIVE
+        archive = self._scratch / f"{entry.location}.tar"
+        if not archive.exists():
+            shutil.make_archive(str(archive.with_suffix("")), "tar", source_of(self._shelf, entry))
+        return archive
+
+
+class _Run:
+    def __init__(
+        self,
+        client: Client,
+        name: str,
+        entries: Mapping[str, Entry],
+        archives: _Archives,
+        note: Callable[[str], None],
+    ) -> None:
+        self._client = client
+        self._name = name
+        self._entries = entries
+        self._archives = archives
+        self._note = note
+        self._numbers = count()
+        self._jobs: dict[int, tuple[Job, Future]] = {}
+
+    def play(self, units: Iterator[Unit], messages: Queue) -> Iterator[Results[GameRecord]]:
+        self._submit(units)
+        while self._jobs:
+            # Seen before the queue is emptied, so that all of a finished task's results are in it.
+            finished = [number for number, (_, task) in self._jobs.items() if task.done()]
+            arrived = messages.get(batch=True)
+            if not arrived and not finished:
+                with contextlib.suppress(TimeoutError):
+                    arrived = [messages.get(timeout=_POLL_SECONDS)]
+            for message in arrived:
+                yield from self._handle(pickle.loads(message))
+            for number in finished:
+                self._finish(number)
+            if finished or not arrived:
+                self._submit(units)
+
+    def _submit(self, units: Iterator[Unit]) -> None:
+        for unit in islice(units, max(0, threads(self._client) - len(self._jobs))):
+            self._start(Job(unit))
+
+    def _start(self, job: Job) -> None:
+        number = next(self._numbers)
+        self._jobs[number] = (
+            job,
+            self._client.submit(play_job, self._name, number, installed_arena(), pure=False),
+        )
+
+    def _finish(self, number: int) -> None:
+        job, task = self._jobs.pop(number)
+        try:
+            task.result()
+        except ArenaError:
+            raise
+        except Exception as error:
+            hint = "is spades-arena[cluster] installed on the scheduler and on every worker?"
+            self._start(job.again(MachineError(f"the cluster keeps failing ({error!r:.300}); {hint}")))
+
+    def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
+        if isinstance(message, ChunkWanted):
+            if not message.offset:
+                self._note(f"Sending {message.bot} to a worker.")
+            self._reply(message.reply_to, self._archives.chunk(self._entries[message.bot], message.offset))
+        elif message.job not in self._jobs:
+            return  # From a worker that was given up for lost.
+        elif isinstance(message, UnitWanted):
+            job, _ = self._jobs[message.job]
+            left = job.unit.without(job.played)
+            bots = {bot for fixture in left.fixtures for bot in fixture.line_up.bots}
+            self._reply(
+                message.reply_to, Assignment(left, {bot: self._entries[bot].model_dump() for bot in bots})
+            )
+        else:
+            job, _ = self._jobs[message.job]
+            yield job.news(message.results)
+
+    def _reply(self, queue: str, answer: object) -> None:
+        with contextlib.closing(Queue(queue, self._client)) as replies:
+            replies.put(pickle.dumps(answer))

@@ -1,0 +1,130 @@
+"""What runs on a Dask worker.
+
+A task carries only a number. It asks the coordinator for what is left of that unit, so a task that Dask
+runs again repeats no finished board; and for each bot that this worker lacks, so each is sent once.
+"""
+
+import contextlib
+import pickle
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from distributed import Event, Queue, get_worker
+from filelock import FileLock
+
+from arena.bots.program import Program
+from arena.bots.running.cleanup import Owner
+from arena.bots.sources.kept_files import ARCHIVE, SOURCE, ready_program
+from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.errors import MachineError
+from arena.execution.pool import play_units
+from arena.execution.units import Results, Unit
+from arena.records.record import GameRecord
+from arena.store.tables import Entry
+
+CHUNK_BYTES = 4 * 2**20
+# A task gives up on a coordinator that has been silent for this long.
+_PATIENCE_SECONDS = 120
+
+
+class UnitWanted(NamedTuple):
+    """Answered with an `Assignment`."""
+
+    job: int
+    reply_to: str
+
+
+class ChunkWanted(NamedTuple):
+    """Answered with bytes of an entry's archive: none at its end."""
+
+    bot: str
+    offset: int
+    reply_to: str
+
+
+class Played(NamedTuple):
+    job: int
+    results: Results[GameRecord]
+
+
+class Assignment(NamedTuple):
+    unit: Unit
+    """With no programs: their paths are the coordinator's."""
+    entries: dict[str, dict[str, Any]]
+    """By label: each `Entry`'s fields."""
+
+
+def installed_arena() -> str:
+    bots = " ".join(f"{bot}@{number}" for bot, number in REFERENCE_BOTS.items())
+    return f"{version('spades-arena')} with {bots}"
+
+
+def play_job(run: str, job: int, coordinators_arena: str) -> None:
+    """`run` names the coordinator's queue, and the event that it sets to stop the work."""
+    worker = get_worker()
+    if installed_arena() != coordinators_arena:
+        raise MachineError(
+            f"the worker at {worker.address} has arena {installed_arena()}, not {coordinators_arena}; "
+            "install the same one everywhere"
+        )
+    with _coordinator(run) as coordinator:
+        unit, entries = coordinator.ask(UnitWanted(job, coordinator.replies.name))
+        if not unit.fixtures:
+            return
+        shelf = Path(worker.local_directory) / "spades-arena"
+        programs = {bot: _program(shelf, Entry(**fields), coordinator) for bot, fields in entries.items()}
+        stop = Event(run)
+        with contextlib.closing(
+            play_units([replace(unit, programs=programs)], 1, Owner.one_off())
+        ) as arriving:
+            for results in arriving:
+                if stop.is_set():
+                    return
+                coordinator.tell(Played(job, results))
+
+
+class _Coordinator(NamedTuple):
+    messages: Queue
+    replies: Queue
+
+    def tell(self, message: object) -> None:
+        self.messages.put(pickle.dumps(message), timeout=_PATIENCE_SECONDS)
+
+    def ask(self, message: UnitWanted | ChunkWanted) -> Any:
+        self.tell(message)
+        return pickle.loads(self.replies.get(timeout=_PATIENCE_SECONDS))
+
+
+@contextlib.contextmanager
+def _coordinator(run: str) -> Iterator[_Coordinator]:
+    with contextlib.closing(Queue(run)) as messages, contextlib.closing(Queue()) as replies:
+        yield _Coordinator(messages, replies)
+
+
+def _program(shelf: Path, entry: Entry, coordinator: _Coordinator) -> Program:
+    if entry.kind == "reference":
+        return ready_program(shelf, entry)
+    # By digest, so that one copy serves every league and every run for as long as the worker lives.
+    entry.location = entry.digest.removeprefix("sha256:")
+    kept = shelf / entry.location
+    with FileLock(kept.with_suffix(".lock")):
+        if not kept.exists():
+            _fetch(entry, kept, coordinator)
+        return ready_program(shelf, entry)
+
+
+def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:
+    draft = kept.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    with (draft / ARCHIVE).open("wb") as archive:
+        while chunk := coordinator.ask(ChunkWanted(entry.label, archive.tell(), coordinator.replies.name)):
+            archive.write(chunk)
+    if entry.kind == "trusted":
+        shutil.unpack_archive(draft / ARCHIVE, draft / SOURCE)
+        (draft / ARCHIVE).unlink()
+    draft.rename(kept)

@@ -1,0 +1,59 @@
+"""The one function that turns a unit of work into games."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from time import monotonic
+
+from arena.bots.program import AttachedProgram
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.launcher import Launcher
+from arena.execution.units import Fixture, Results, Unit
+from arena.records.record import GameRecord
+from arena.referee.room import Room, SeatedMatch
+from arena.referee.seating import Place, places
+from arena.referee.supervisor import Chair
+from arena.referee.track_record import Conduct
+from arena.rules.deals import Board
+
+_SHORTEST_PAUSE = 0.25
+# A cluster's task looks between deliveries for an order to stop.
+_LONGEST_PAUSE = 2.0
+
+
+def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
+    """Yields games as they finish."""
+    terms = unit.terms
+    conducts = {bot: Conduct() for bot in unit.programs}
+
+    @cache
+    def chair(place: Place) -> Chair:
+        program = unit.programs[place.bot]
+        if isinstance(program, AttachedProgram) and place != (only := Place(place.bot, 0, 0)):
+            return chair(only)
+        return Chair(partial(launcher.launch, place.bot, program), terms.clock, conducts[place.bot])
+
+    def seated(fixture: Fixture) -> SeatedMatch:
+        chairs = {leg: list(map(chair, places(fixture.line_up, leg))) for leg in fixture.legs}
+        return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), chairs)
+
+    with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
+        room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables)
+        progress = 0.0
+        for games in _deliveries(room.play()):
+            move_times = {bot: conduct.take_move_time() for bot, conduct in conducts.items()}
+            before, progress = progress, room.progress()
+            yield Results(games, move_times, progress=progress - before)
+        yield Results([], outputs=launcher.dismiss_all())
+
+
+def _deliveries(circuits: Iterator[list[GameRecord]]) -> Iterator[list[GameRecord]]:
+    """Each is a transaction, so they grow rarer as a unit goes on. Someone is waiting for a short one."""
+    finished: list[GameRecord] = []
+    started = delivered_at = monotonic()
+    for circuit in circuits:
+        finished += circuit
+        pause = min(_SHORTEST_PAUSE + (delivered_at - started) / 10, _LONGEST_PAUSE)
+        if monotonic() - delivered_at > pause:
+            yield finished
+            finished, delivered_at = [], monotonic()
+    yield finished

@@ -1,0 +1,153 @@
+"""Playing units on this machine's cores."""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import TypeAlias
+
+from arena.bots.running.background_cleanup import sweep_containers
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.sandbox.engine import Engine, find_engine
+from arena.errors import ArenaError, MachineError
+from arena.execution.units import GameKey, Results, Unit
+from arena.records.record import GameRecord
+
+MAX_TRIES = 3
+_SECONDS_FOR_ENGINE_TO_RETURN = 20
+_SECONDS_TO_STOP = 1.2
+
+_Message: TypeAlias = Results[GameRecord] | ArenaError | None
+"""From a worker. `None` ends a unit."""
+
+
+@dataclass
+class Job:
+    """A unit, and how far it has got."""
+
+    unit: Unit
+    failed_tries: int = 0
+    played: set[GameKey] = field(default_factory=set)
+    """In this try and in earlier ones."""
+
+    def news(self, results: Results[GameRecord]) -> Results[GameRecord]:
+        """Takes note of them, and leaves out any game that has come before."""
+        games = {(game.line_up, game.board, game.leg): game for game in results.played}
+        new = [game for key, game in games.items() if key not in self.played]
+        if new:
+            self.failed_tries = 0
+            self.played.update(games)
+        return replace(results, played=new)
+
+    def again(self, error: ArenaError) -> "Job":
+        """What is left, for new processes to play. A failure that keeps coming back is raised."""
+        if self.failed_tries + 1 >= MAX_TRIES or not isinstance(error, MachineError):
+            raise error
+        return Job(self.unit.without(self.played), self.failed_tries + 1, self.played)
+
+
+def play_units(
+    units: Iterable[Unit], jobs: int, owner: Owner, cores: Sequence[int] = ()
+) -> Generator[Results[GameRecord], None, None]:
+    """Results as they come. However this ends, closing the generator leaves nothing running.
+
+    Stopping is the same as crashing: the workers are killed, and their leftovers removed. With `cores`,
+    each worker keeps to one of them.
+    """
+    unstarted = map(Job, units)
+    retries: deque[Job] = deque()
+    # Bounded, so that workers wait when the store is behind.
+    messages: queue.Queue[tuple[_Worker, _Message]] = queue.Queue(maxsize=4 * jobs)
+    busy: dict[_Worker, Job] = {}
+    idle: list[_Worker] = []
+    engine: Engine | None = None
+    try:
+        while True:
+            while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
+                if job.unit.has_containers:
+                    engine = find_engine()
+                free_core = min(set(cores) - {worker.core for worker in busy}, default=None)
+                worker = idle.pop() if idle else _Worker(owner.new_worker(), free_core, messages.put)
+                busy[worker] = job
+                worker.send(job.unit)
+            if not busy:
+                return
+            worker, message = messages.get()
+            if worker not in busy:
+                worker.kill()
+                idle = [other for other in idle if other is not worker]
+            elif isinstance(message, Results):
+                yield busy[worker].news(message)
+            elif message is None:
+                del busy[worker]
+                idle.append(worker)
+            else:
+                worker.kill()
+                if engine and not engine.answers_within(_SECONDS_FOR_ENGINE_TO_RETURN):
+                    raise MachineError(
+                        f"{engine.name} has stopped answering, and no bot is charged for it; "
+                        "start it, and run this command again"
+                    )
+                remove_leftovers(worker.owner, engine)
+                retries.append(busy.pop(worker).again(message))
+    finally:
+        for worker in (*busy, *idle):
+            worker.kill()
+        if engine and _is_ctrl_c(sys.exception()):
+            deadline = monotonic() + _SECONDS_TO_STOP
+            remove_leftovers(owner, None, within=0)
+            sweep_containers([worker.owner for worker in (*busy, *idle)], deadline)
+        else:
+            remove_leftovers(owner, engine)
+
+
+def _is_ctrl_c(error: BaseException | None) -> bool:
+    """One that lands in the caller reaches a generator as the context of its closing."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_ctrl_c(error.__context__))
+
+
+class _Worker:
+    def __init__(
+        self, owner: Owner, core: int | None, report: Callable[[tuple["_Worker", _Message]], None]
+    ) -> None:
+        self.owner = owner
+        self.core = core
+        # In a session of its own, so that Ctrl-C reaches the coordinator alone.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "arena.execution.worker", owner.league, owner.worker],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **owner.environment()},
+            start_new_session=True,
+        )
+        if core is not None:
+            os.sched_setaffinity(self._process.pid, {core})  # Its threads and its bots inherit this.
+        threading.Thread(target=self._listen, args=(report,), daemon=True).start()
+
+    def send(self, unit: Unit) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError):  # `_listen` reports its death.
+            pickle.dump(unit, self._process.stdin)
+            self._process.stdin.flush()
+
+    def kill(self) -> None:
+        assert self._process.stdin
+        self._process.kill()
+        self._process.wait()
+        with contextlib.suppress(BrokenPipeError):
+            self._process.stdin.close()
+
+    def _listen(self, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
+        assert self._process.stdout
+        with self._process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                report((self, pickle.load(results)))
+        death = f"a worker died (status {self._process.wait()}); is the machine short of memory?"
+        report((self, MachineError(death)))

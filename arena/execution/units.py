@@ -1,0 +1,74 @@
+"""What is sent to a worker, and what comes back: plain data, with no secret in it but its matches' keys."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeAlias, TypeVar
+
+from arena.bots.program import ImageProgram, Program
+from arena.bots.sandbox.limits import Sandbox
+from arena.limits import DEFAULT_TABLES
+from arena.records.line_up import LEGS, LineUp
+from arena.records.record import GameRecord, PlayedBoard
+from arena.referee.clock import Clock
+from arena.referee.track_record import MoveTime
+from arena.rules.ruleset import Rules
+
+_Played = TypeVar("_Played", GameRecord, PlayedBoard)
+
+GameKey: TypeAlias = tuple[LineUp, int, int]
+"""A line-up, a board and a leg."""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    rules: Rules
+    clock: Clock = field(default_factory=Clock)
+    sandbox: Sandbox = field(default_factory=Sandbox)
+    tables: int = DEFAULT_TABLES
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """Some boards of one match."""
+
+    line_up: LineUp
+    key: bytes = field(repr=False)
+    boards: Sequence[int]
+    legs: Sequence[int] = LEGS
+
+    def without(self, played: Container[GameKey]) -> "Fixture":
+        """The boards that lack a game."""
+        lacking = [
+            board
+            for board in self.boards
+            if any((self.line_up, board, leg) not in played for leg in self.legs)
+        ]
+        return replace(self, boards=lacking)
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """Fixtures of different matches, played side by side by one worker."""
+
+    fixtures: Sequence[Fixture]
+    programs: Mapping[str, Program]
+    terms: Terms
+
+    @property
+    def has_containers(self) -> bool:
+        return any(isinstance(program, ImageProgram) for program in self.programs.values())
+
+    def without(self, played: Container[GameKey]) -> "Unit":
+        fixtures = (fixture.without(played) for fixture in self.fixtures)
+        return Unit([fixture for fixture in fixtures if fixture.boards], self.programs, self.terms)
+
+
+@dataclass(frozen=True, slots=True)
+class Results(Generic[_Played]):
+    played: Sequence[_Played]
+    """Games as a worker sends them, and boards once the coordinator has paired those."""
+    move_times: Mapping[str, MoveTime] = field(default_factory=dict)
+    outputs: Mapping[str, str] = field(default_factory=dict)
+    """The end of what each bot printed, once its processes have ended."""
+    progress: float = 0.0
+    """How many games' worth was played since the last results, in finished games and open ones."""

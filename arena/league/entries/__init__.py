@@ -1,0 +1,1 @@
+"""Entering bots in a league, and taking them out."""

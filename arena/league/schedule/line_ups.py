@@ -1,0 +1,55 @@
+"""Which matches a league is made of: a pure function of its settings and current entries."""
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+
+from arena.errors import InputError, suggestion
+from arena.league.schedule.whist_movement import whist_movement
+from arena.league.settings import Settings
+from arena.records.line_up import LineUp, Side
+
+
+def schedule(settings: Settings, labels: Mapping[str, str]) -> list[LineUp]:
+    """`labels` holds each playing name's `name@version`. The order is fixed, and is the order of rating."""
+    bots = [labels[name] for name in sorted(labels)]
+    sides: Iterable[tuple[Side, Side]]
+    if settings.partnerships == "mixed":
+        movement = whist_movement(len(bots)) if len(bots) >= 4 else []
+        sides = (((bots[a], bots[b]), (bots[c], bots[d])) for (a, b), (c, d) in movement)
+    elif settings.partnerships == "teams":
+        sides = combinations(
+            [(labels[a], labels[b]) for a, b in settings.teams if a in labels and b in labels], 2
+        )
+    else:
+        sides = combinations([(bot, bot) for bot in bots], 2)
+    return sorted((LineUp(*sorted((min(side), max(side)) for side in both)) for both in sides), key=str)
+
+
+def describe(settings: Settings) -> str:
+    """For the league's history."""
+    if settings.partnerships != "teams":
+        return settings.partnerships
+    return "teams " + ", ".join(sorted("+".join(sorted(team)) for team in settings.teams))
+
+
+def require_playable(settings: Settings, playing: Mapping[str, str], all_names: Iterable[str]) -> None:
+    """A retired bot takes its teams out of play, but a name that was never entered is a mistake."""
+    known = list(all_names)
+    if settings.teams and settings.partnerships != "teams":
+        raise InputError("league.toml lists 'teams', so set partnerships = \"teams\", or remove the list")
+    for name in (name for team in settings.teams for name in team if name not in known):
+        raise InputError(
+            f"'teams' in league.toml names '{name}', which is not entered; {suggestion(name, known)}"
+        )
+    if schedule(settings, playing):
+        return
+    if settings.partnerships == "teams":
+        raise InputError(
+            "a teams league needs two teams in play; "
+            'list them in league.toml, as teams = [["a", "b"], ["c", "d"]]'
+        )
+    needed = "four" if settings.partnerships == "mixed" else "two"
+    raise InputError(
+        f"a {settings.partnerships} league needs {needed} bots, and this has {len(playing)}; "
+        "add more with `arena submit`"
+    )

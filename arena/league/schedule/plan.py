@@ -1,0 +1,82 @@
+"""What a run of the league has to play."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from sqlmodel import Session
+
+from arena.execution.units import Fixture
+from arena.league.entries.reference import enter_reference_bots
+from arena.league.entries.versions import refuse_if_closed
+from arena.league.schedule.line_ups import describe, require_playable, schedule
+from arena.league.settings import Settings
+from arena.league.terms import settle_terms
+from arena.records.line_up import LineUp
+from arena.rules.deals import match_key
+from arena.store.entries import league_row, newest_entries, note_change, playing_entries
+from arena.store.games import count_boards, stored_boards
+from arena.store.matches import stored_matches
+from arena.store.tables import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    settings: Settings
+    boards: int
+    missing: Mapping[LineUp, int]
+    """How many boards each unfinished match lacks."""
+    entries: Mapping[str, Entry]
+    """By label: those with something to play."""
+    warnings: list[str]
+    secret: bytes = field(repr=False)
+
+    @property
+    def missing_games(self) -> int:
+        return 2 * sum(self.missing.values())
+
+    def fixtures(self, session: Session, boards: range) -> Iterator[Fixture]:
+        """What the store lacks of these boards."""
+        matches = stored_matches(session)
+        for line_up in self.missing:
+            stored = set(stored_boards(session, matches[line_up], boards)) if line_up in matches else set()
+            if lacking := [board for board in boards if board not in stored] if stored else boards:
+                yield Fixture(line_up, match_key(self.secret, str(line_up)), lacking)
+
+
+def make_plan(session: Session, settings: Settings, boards: int | None, seed: str | None) -> Plan:
+    """Also records the run's terms. Roll the session back for a dry run."""
+    refuse_if_closed(session)
+    settle_terms(session, settings, seed)
+    warnings = [
+        f"entered {entry.label}, which comes with this arena"
+        for entry in enter_reference_bots(session, settings)
+    ]
+    playing = playing_entries(session)
+    labels = {name: entry.label for name, entry in playing.items()}
+    require_playable(settings, labels, newest_entries(session))
+
+    league = league_row(session)
+    # Once a league is extended, a newcomer plays as many boards as everyone else did.
+    league.boards = boards or max(settings.boards, league.boards)
+    note_change(session, "schedule", describe(settings))
+    note_change(session, "boards", str(league.boards))
+
+    line_ups, matches = schedule(settings, labels), stored_matches(session)
+    played = {
+        each: count_boards(session, matches[each], range(league.boards))
+        for each in line_ups
+        if each in matches
+    }
+    missing = {each: lacking for each in line_ups if (lacking := league.boards - played.get(each, 0))}
+
+    scheduled = {bot for line_up in line_ups for bot in line_up.bots}
+    warnings += [
+        f"{label} is in no team, so it does not play" for label in labels.values() if label not in scheduled
+    ]
+    if league.seeded and missing and any(entry.kind == "image" for entry in playing.values()):
+        warnings.append(
+            "a bot that guesses --seed can work out every hand; with strangers' bots, leave the secret random"
+        )
+    busy = {bot for line_up in missing for bot in line_up.bots}
+    entries = {entry.label: entry for entry in playing.values() if entry.label in busy}
+    return Plan(settings, league.boards, missing, entries, warnings, bytes.fromhex(league.secret))

@@ -1,0 +1,1 @@
+"""What a league publishes as proof, and the checks that anyone can make against it."""

@@ -1,0 +1,97 @@
+"""Are these the games that the league played: all of them, and no others?"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from itertools import islice
+
+from arena.league.verify.published import Claims
+from arena.league.verify.replayed_games import Evidence, Problem, ProblemKind, Seen
+from arena.records.hashes import MatchHash, game_number, match_hash, suspects
+from arena.records.line_up import LineUp
+from arena.records.record import game_id
+from arena.rules.deals import secret_hash
+from arena.rules.ruleset import Rules
+
+MAX_PROBLEMS = 100_000
+
+
+def false_games(evidence: Evidence, claims: Claims | None) -> Iterator[Problem]:
+    """Games that the rules or the secret cannot have given. A wrong secret is one problem, not one a game."""
+    everything = [seen for games in evidence.matches.values() for seen in games.values()]
+    wrong_secret = True
+    if claims and secret_hash(evidence.secret) != claims.secret_hash:
+        yield Problem("secret", None, "its hash is not the standings' secret_hash, so no deal was checked")
+    elif everything and all(seen.misdealt_hand == 1 for seen in everything):
+        yield Problem("secret", None, "it deals none of these games: they are another league's")
+    else:
+        wrong_secret = False
+    if not everything:
+        return
+    rules = claims.rules if claims else Counter(seen.rules for seen in everything).most_common(1)[0][0]
+    for line_up, games in evidence.matches.items():
+        for number, seen in games.items():
+            if seen.misdealt_hand and not wrong_secret:
+                reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
+            else:
+                reason = _other_rules(seen.rules, rules) or seen.falsehood
+            if reason:
+                yield _problem("altered", line_up, number, reason)
+
+
+def against_hashes(evidence: Evidence, claims: Claims, may_have_grown: bool) -> Iterator[Problem]:
+    """A database may have gained games since it was published. An export must have just those."""
+    published = claims.hashes()
+    for line_up in dict.fromkeys([*published, *evidence.matches]):
+        games = evidence.matches.get(line_up, {})
+        listed = {}
+        if hashes := published.get(line_up):
+            listed = {number: seen for number, seen in games.items() if hashes.holds(number)}
+            yield from _against_hash(line_up, listed, hashes)
+        if not may_have_grown:
+            for number in sorted(games.keys() - listed.keys()):
+                yield _problem("added", line_up, number, "the standings do not list it; are they the latest?")
+
+
+def gaps(evidence: Evidence) -> Iterator[Problem]:
+    """All that can be said with no standings: a board has two games, and boards run from 0."""
+    for line_up, games in evidence.matches.items():
+        for number in range(game_number(max(games) // 2, 1) + 1):
+            if number not in games:
+                reason = (
+                    "the other game of its board is here"
+                    if number ^ 1 in games
+                    else "later boards are here, so only an interrupted league could lack it"
+                )
+                yield _problem("left-out", line_up, number, reason)
+
+
+def _against_hash(line_up: LineUp, games: Mapping[int, Seen], published: MatchHash) -> Iterator[Problem]:
+    missing = list(
+        islice((number for number in published.game_numbers() if number not in games), MAX_PROBLEMS)
+    )
+    for number in missing:
+        yield _problem("left-out", line_up, number, "the standings list it")
+    hashes = {number: seen.hash for number, seen in games.items()}
+    if not missing and match_hash(hashes).hash == published.hash:
+        return
+    found = suspects(published, hashes, missing)
+    for number, certain in sorted(found.items()):
+        if certain:
+            yield _problem("altered", line_up, number, "it is not the game whose hash was published")
+        else:
+            yield _problem("suspect", line_up, number, "it is in a group of games of which some were altered")
+    if not missing and not found:
+        yield Problem("match", None, f"the games of {line_up} do not have the published hash")
+
+
+def _other_rules(own: Rules, leagues: Rules) -> str:
+    if own == leagues:
+        return ""
+    key, value = next(item for item in asdict(own).items() if item[1] != getattr(leagues, item[0]))
+    return f"its {key} is {value}, and the league's is {getattr(leagues, key)}"
+
+
+def _problem(kind: ProblemKind, line_up: LineUp, number: int, reason: str) -> Problem:
+    board, leg = divmod(number, 2)
+    return Problem(kind, game_id(line_up, board, leg), f"{line_up}, board {board}, leg {leg}: {reason}")

@@ -1,0 +1,162 @@
+"""What a leaderboard claims, in the form that `verify` checks. Anyone may have written the file."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+from arena.config_file import read_text
+from arena.errors import InputError
+from arena.league.schedule.line_ups import schedule
+from arena.league.settings import Partnerships, Settings
+from arena.league.standings import LeagueTable
+from arena.league.verify.proof import Proof
+from arena.limits import MAX_BOARDS
+from arena.ratings.outcomes import Outcomes
+from arena.ratings.standings import Standing
+from arena.records.hashes import MatchHash
+from arena.records.line_up import LineUp
+from arena.rules.ruleset import Rules
+
+MAX_STANDINGS_BYTES = 256 * 2**20
+MAX_BOTS = 2000
+
+
+def _rising(boards: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    ends = [end for first, last in boards for end in (first, last + 0.5)]
+    if ends != sorted(ends):
+        raise ValueError("the runs of boards must rise, and not overlap")
+    return boards
+
+
+_Board = Annotated[int, Field(ge=0, lt=MAX_BOARDS)]
+_Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class Score(BaseModel):
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+
+    @staticmethod
+    def of(outcomes: Outcomes) -> "Score":
+        return Score.model_validate(outcomes, from_attributes=True)
+
+
+class Row(Score):
+    """One bot's line of the standings."""
+
+    bot: str
+    rank: int
+    rating: float
+    mu: float
+    sigma: float
+    interval: tuple[float, float]
+    too_close_to_next: bool
+    faults: int
+
+    @staticmethod
+    def of_standing(standing: Standing) -> "Row":
+        return Row(
+            **dict(Score.of(standing.outcomes)),
+            bot=standing.bot,
+            rank=standing.rank,
+            rating=standing.skill.rating,
+            mu=standing.skill.mu,
+            sigma=standing.skill.sigma,
+            interval=standing.interval,
+            too_close_to_next=standing.too_close_to_next,
+            faults=standing.faults,
+        )
+
+
+class PinnedRow(Row):
+    digest: str
+
+
+class ClaimedEntry(BaseModel):
+    bot: str
+    status: str
+    digest: str
+
+
+class Cell(Score):
+    """One cell of the crosstable."""
+
+    bot: str
+    opponent: str
+
+
+class ClaimedMatch(BaseModel):
+    line_up: Annotated[str, Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")]
+    board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_rising)]
+    hash: _Hash
+    locators: Annotated[list[Annotated[str, Field(pattern="^([0-9a-f]{4})+$")]], Field(max_length=4)]
+
+
+class Claims(BaseModel):
+    format_version: Literal[1] = 1
+    secret_hash: _Hash
+    secret: _Hash | None = None
+    rules: Rules
+    partnerships: Partnerships
+    teams: Annotated[list[tuple[str, str]], Field(max_length=MAX_BOTS)]
+    boards: int
+    games: int
+    missing_games: int
+    standings: Annotated[list[PinnedRow], Field(max_length=MAX_BOTS)]
+    crosstable: list[Cell] = []
+    entries: list[ClaimedEntry]
+    matches: list[ClaimedMatch]
+
+    def hashes(self) -> dict[LineUp, MatchHash]:
+        return {
+            LineUp.parse(each.line_up): MatchHash(each.board_runs, each.hash, each.locators)
+            for each in self.matches
+        }
+
+    def schedule(self) -> list[LineUp]:
+        settings = Settings.model_construct(partnerships=self.partnerships, teams=list(map(list, self.teams)))
+        return schedule(settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
+
+
+def read_claims(path: Path) -> Claims:
+    try:
+        return Claims.model_validate_json(read_text(path, MAX_STANDINGS_BYTES))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))
+        if key == "format_version":
+            raise InputError(f"{path} has another format_version; upgrade spades-arena") from None
+        where = f"'{key}': " if key else ""
+        raise InputError(
+            f"{path} is not a league's published standings ({where}{problem['msg']}); "
+            "name its leaderboards/NAME/leaderboard.json with --standings"
+        ) from None
+
+
+def stored_claims(table: LeagueTable, proof: Proof) -> Claims:
+    """What the database would publish now, from the totals, ratings and hashes that it keeps."""
+    return Claims(
+        secret_hash=table.secret_hash,
+        rules=table.rules,
+        partnerships=table.settings.partnerships,
+        teams=[(first, second) for first, second in proof.teams],
+        boards=table.boards,
+        games=table.games,
+        missing_games=table.missing_games,
+        standings=[
+            PinnedRow(**dict(Row.of_standing(each)), digest=table.entries[each.bot].digest)
+            for each in table.standings
+        ],
+        entries=[
+            ClaimedEntry(bot=bot, status="playing", digest=entry.digest)
+            for bot, entry in table.entries.items()
+        ],
+        matches=[
+            ClaimedMatch(line_up=str(line_up), board_runs=each.boards, hash=each.hash, locators=each.locators)
+            for line_up, each in proof.matches.items()
+        ],
+    )

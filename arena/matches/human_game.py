@@ -1,0 +1,138 @@
+"""One game in which a person takes a seat. It tells them only what that seat would see and hear."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from arena.bots.program import AttachedProgram, Program
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.launcher import Launcher
+from arena.execution.units import Terms
+from arena.records.line_up import LineUp
+from arena.records.record import GameRecord
+from arena.referee.answers import make_answer
+from arena.referee.supervisor import Chair
+from arena.referee.table import Table, TableIds
+from arena.referee.track_record import Conduct
+from arena.rules.cards import Card
+from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
+from arena.rules.hand import Hand, Move, Question
+from arena.rules.seats import SEATS, partner_of
+from arena.sdk.view import Play, View, read_view
+
+PERSON = "you"
+
+
+class Dealt(NamedTuple):
+    number: int
+    dealer: int
+
+
+class Bid(NamedTuple):
+    seat: int
+    tricks: int
+    blind: bool
+
+
+class Exchanged(NamedTuple):
+    """The blind nil bidder and its partner have swapped two cards."""
+
+    seat: int
+
+
+class Trick(NamedTuple):
+    number: int
+    plays: tuple[Play, ...]
+    winner: int
+
+
+class Scored(NamedTuple):
+    """`scores` and `bags` are running totals."""
+
+    bids: tuple[int | None, ...]
+    tricks_won: tuple[int, ...]
+    points: tuple[int, int]
+    scores: tuple[int, int]
+    bags: tuple[int, int]
+
+
+News: TypeAlias = Dealt | Bid | Exchanged | Trick | Scored
+"""What everyone at the table sees happen."""
+
+
+class Sitting:
+    def __init__(self, table: Table, chairs: Mapping[int, Chair]) -> None:
+        self._table = table
+        self._chairs = chairs
+        self._move: Move | None = None
+
+    def play(self) -> Iterator[News | View]:
+        """A `View` is the person's turn: call `answer` with a legal move before going on."""
+        game = self._table.game
+        yield Dealt(1, game.hand.dealer)
+        while not game.ending:
+            hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
+            if seat in self._chairs:
+                self._ask_bot(seat)
+            else:
+                yield read_view(self._table.turns.turn(), game.rules)
+                assert self._move is not None
+                game.make(self._move)
+            if not self._table.fault:
+                yield from _news_of_move(hand, seat, question)
+            if hand.finished:
+                points = game.scores[0] - scores[0], game.scores[1] - scores[1]
+                yield Scored(tuple(hand.bids), tuple(hand.tricks_won), points, game.scores, game.bags)
+            if game.hand is not hand:
+                yield Dealt(len(game.history) + 1, game.hand.dealer)
+
+    def answer(self, move: Move) -> None:
+        self._move = move
+
+    def record(self) -> GameRecord:
+        """Once the game is over."""
+        return self._table.record()
+
+    def _ask_bot(self, seat: int) -> None:
+        table, chair = self._table, self._chairs[seat]
+        if len(legal := table.game.hand.legal) == 1:
+            table.game.play(legal[0])
+        elif failure := make_answer(table.game, chair.ask([table.ids[seat]], [table.turns.turn()])[0]):
+            table.forfeit(failure, chair.output())
+
+
+def seating(seat: int, partner: str, opponent: str) -> LineUp:
+    players = [opponent for _ in SEATS]
+    players[seat], players[partner_of(seat)] = PERSON, partner
+    return LineUp.from_players(players, leg=0)
+
+
+@contextmanager
+def sit_down(
+    seat: int, line_up: LineUp, programs: Mapping[str, Program], terms: Terms, seed: str
+) -> Iterator[Sitting]:
+    """Leg 0 of the first board of `arena match --seed SEED`, with a process for each other seat."""
+    board, ids = Board(match_key(secret_from_seed(seed), ONE_OFF_LABEL), 0), TableIds()
+    table = Table(terms.rules, line_up, board, 0, ids.take_for_seats(), queues=[])
+    with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
+        chairs: dict[int, Chair] = {}
+        attached = None
+        for other, bot in enumerate(line_up.players(0)):
+            if other != seat:
+                chair = Chair(partial(launcher.launch, bot, programs[bot]), terms.clock, Conduct())
+                if isinstance(programs[bot], AttachedProgram):
+                    chair = attached = attached or chair
+                chair.max_tables()  # Starts it now, and not in the middle of the first hand.
+                chairs[other] = chair
+        yield Sitting(table, chairs)
+
+
+def _news_of_move(hand: Hand, seat: int, question: Question) -> Iterator[News]:
+    if question in (Question.BID, Question.BLIND_NIL) and (tricks := hand.bids[seat]) is not None:
+        yield Bid(seat, tricks, blind=question is Question.BLIND_NIL)
+    elif question is Question.RETURN_CARDS and hand.blind_nil_seat is not None:
+        yield Exchanged(hand.blind_nil_seat)
+    elif question is Question.PLAY and not hand.trick:
+        plays = tuple(map(Play, hand.played_by[-4:], map(Card, hand.plays[-4:])))
+        yield Trick(len(hand.plays) // 4, plays, winner=hand.seat)

@@ -1,0 +1,66 @@
+"""Putting one turn of a recorded game to a bot again."""
+
+from dataclasses import dataclass
+
+from arena.bots.program import Program
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.launcher import Launcher
+from arena.bots.sandbox.limits import Sandbox
+from arena.protocol.turns import TurnWriter
+from arena.records.decisions import position_at, written_move
+from arena.records.record import GameRecord
+from arena.referee.answers import make_answer
+from arena.referee.clock import Clock
+from arena.referee.conversation import Conversation
+from arena.referee.player import Failure, PlayerFailedError
+from arena.rules.deals import SEEDS_PER_SEAT, Board
+from arena.rules.seats import SEATS
+from arena.sdk.view import read_view
+
+_TABLE = 1
+_NO_SEEDS = (0,) * (len(SEATS) * SEEDS_PER_SEAT)
+
+
+@dataclass(frozen=True, slots=True)
+class SecondAnswer:
+    """It has a `move` or a `failure`."""
+
+    move: str | None
+    failure: Failure | None
+    seconds: float
+    output: str
+
+
+class RecordedTurn:
+    """As its bot was shown it. Without the `board` that dealt the game, the turn's seed is 0."""
+
+    def __init__(self, record: GameRecord, number: int, board: Board | None) -> None:
+        game, move = position_at(record, number)
+        self.record = record
+        self.number = number
+        self.has_its_seed = board is not None
+        self.hand_number = len(game.history) + 1
+        self.move = None if move is None else written_move(game.hand.question, move)
+        seeds = board.turn_seeds if board else lambda _: _NO_SEEDS
+        self._message = TurnWriter(game, seeds, [_TABLE for _ in SEATS]).turn()
+        self.view = read_view(self._message, record.rules)
+
+    @property
+    def bot(self) -> str:
+        return self.record.players[self.view.seat]
+
+    def ask(self, program: Program, clock: Clock, sandbox: Sandbox) -> SecondAnswer:
+        """A new process is asked this turn and no other."""
+        with Launcher(self.record.rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
+            try:
+                talk = Conversation(launcher.launch("bot", program), clock, clock.reserve_ms / 1000)
+                (answer,), time = talk.ask([_TABLE], [self._message])
+            except PlayerFailedError as error:
+                return SecondAnswer(None, error.failure, 0.0, launcher.dismiss_all().get("bot", ""))
+            output = launcher.dismiss_all()["bot"]
+        if failure := make_answer(position_at(self.record, self.number)[0], answer):
+            return SecondAnswer(None, failure, time.seconds, output)
+        field = answer.WhichOneof("move")
+        assert field
+        move = answer.cards.cards if field == "cards" else getattr(answer, field)
+        return SecondAnswer(written_move(self.view.question, move), None, time.seconds, output)

@@ -1,0 +1,86 @@
+"""The result of `compare`."""
+
+from pathlib import Path
+
+from arena.cli.terminal import say, say_json, say_table
+from arena.league.duel import Duel
+from arena.matches.compare import BoardMargin, Comparison, scores_by_side
+from arena.ratings.intervals import interval
+from arena.records.line_up import LEGS
+from arena.records.recording import keep_for_replay
+from arena.report.figures import percent
+from arena.report.text.match import match_json, note_forfeits, replay_command, say_score
+from arena.text import counted
+
+_RESULTS = ("lost", "drew", "won")
+
+
+def report_comparison(duel: Duel, comparison: Comparison, record: Path | None, as_json: bool) -> None:
+    score, worst = comparison.score, comparison.worst_boards
+    record = record or keep_for_replay([*score.first_forfeits.values(), *(each.games for each in worst)])
+    note_forfeits(score.forfeits, record, duel.seed)
+    if as_json:
+        say_json(_comparison_json(duel, comparison, record))
+        return
+    say_score(duel.bots, score)
+    if worst:
+        say(f"\nWhere {duel.bots[0]} lost most:")
+        rows = ([str(each.number), f"{each.points:+,}", *_games(each)] for each in worst)
+        say_table(("Board", "Points", "As North-South", "Game", "As East-West", "Game"), rows, range(2, 6))
+        lost = min(worst[0].games, key=lambda game: game.half_points)
+        say(f"Watch one: {replay_command(lost.id, record, duel.seed)}")
+    say("\n" + _conclusion(duel, comparison))
+
+
+def comparison_status(comparison: Comparison) -> str:
+    outcomes, bound = comparison.score.outcomes, comparison.test.bound
+    return (
+        f"{counted(outcomes.boards, 'board')}, {percent(outcomes.win_rate)} won; "
+        f"evidence {comparison.evidence:+.2f} (no at {-bound:.2f}, yes at {bound:+.2f})"
+    )
+
+
+def _comparison_json(duel: Duel, comparison: Comparison, record: Path | None) -> dict[str, object]:
+    test = comparison.test
+    return match_json(duel.bots, duel.partner, duel.seed, duel.terms.rules, comparison.score) | {
+        "verdict": comparison.verdict,
+        "rates": [test.low, test.high],
+        "error_rate": test.error,
+        "evidence": round(comparison.evidence, 6),
+        "evidence_needed": round(test.bound, 6),
+        "worst_boards": [
+            {"board": each.number, "points": each.points, "game_ids": [game.id for game in each.games]}
+            for each in comparison.worst_boards
+        ],
+        "record": record and str(record),
+    }
+
+
+def _games(board: BoardMargin) -> list[str]:
+    cells = []
+    for leg in LEGS:
+        game, (ours, theirs) = board.games[leg], scores_by_side(board.games, leg)
+        how = "by forfeit" if game.fault else f"{ours} to {theirs}"
+        cells += [f"{_RESULTS[game.half_points]} {how}", game.id]
+    return cells
+
+
+def _conclusion(duel: Duel, comparison: Comparison) -> str:
+    (new, old), test = duel.bots, comparison.test
+    low, high, error = (f"{100 * share:g}%" for share in (test.low, test.high, test.error))
+    match comparison.verdict:
+        case "better":
+            claim = "is better than" if test.low >= 0.5 else "holds its own against"
+            return f"{new} {claim} {old}: it wins more than {low} of games ({error} risk of error)."
+        case "not-better" if comparison.plays_alike:
+            return f"{new} is not better than {old}: they made the same move at every turn."
+        case "not-better":
+            # Unless it is losing, it may yet be better by less than was asked.
+            is_losing = test.high <= 0.5 or interval(comparison.score.outcomes)[1] < 0.5
+            claim = "is not better than" if is_losing else "is not clearly better than"
+            return f"{new} {claim} {old}: it wins less than {high} of games ({error} risk of error)."
+        case "undecided":
+            boards = counted(comparison.score.outcomes.boards, "board")
+            return (
+                f"It is still unclear after {boards} whether {new} is better than {old}: raise --max-boards."
+            )

@@ -1,0 +1,156 @@
+"""A game, trick by trick."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from arena.cli.terminal import note, say, say_json
+from arena.errors import InputError
+from arena.matches.recorded_turn import RecordedTurn
+from arena.records.decisions import count_turns, numbered_moves, written_move
+from arena.records.json_lines import game_json
+from arena.records.record import GameRecord
+from arena.report.text.check import describe_position
+from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
+from arena.rules.cards import Suit, only, spelled
+from arena.rules.game import PlayedHand
+from arena.rules.hand import Question
+from arena.rules.scoring import NIL
+from arena.rules.seats import SEAT_NAMES, SEATS
+from arena.text import counted, one_line
+
+_ROW_NAMES = {
+    Question.BLIND_NIL: "Blind nil?",
+    Question.PASS_CARDS: "Passes",
+    Question.RETURN_CARDS: "Returns",
+    Question.BID: "Bids",
+}
+_FAULT = "fault"
+
+
+class _Step(NamedTuple):
+    turn: int | None
+    hand_number: int
+    trick_number: int | None
+    seat: int
+    question: Question
+    move: str | None
+
+
+def report_replay(record: GameRecord, hand_number: int | None, step: bool, as_json: bool) -> None:
+    turns = count_turns(record)
+    if hand_number and hand_number > record.hands_played:
+        raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")
+    steps = (each for each in _steps(record) if hand_number in (None, each.hand_number))
+    if as_json:
+        say_json(game_json(record) | {"decisions": [each._asdict() for each in steps if each.turn]})
+        return
+    say(_heading(record))
+    if step:
+        note("Press Enter for each trick, or q and Enter to stop.")
+    hands = record.hands
+    for number, its_steps in groupby(steps, key=lambda each: each.hand_number):
+        for line, ends_a_step in _hand_lines(hands, number, list(its_steps)):
+            if not (step and ends_a_step):
+                say(line)
+            elif not _say_and_wait(line):
+                return
+    if hand_number in (None, len(hands)):
+        say("\n" + _ending(record, turns))
+
+
+def _steps(record: GameRecord) -> Iterator[_Step]:
+    for turn, game, move in numbered_moves(record):
+        hand = game.hand
+        trick = len(hand.plays) // 4 + 1 if hand.question is Question.PLAY else None
+        written = None if move is None else written_move(hand.question, move)
+        yield _Step(turn, len(game.history) + 1, trick, hand.seat, hand.question, written)
+
+
+def _say_and_wait(line: str) -> bool:
+    """On a terminal, the reader's Enter ends the line."""
+    print(line, end=" " if sys.stdin.isatty() and sys.stdout.isatty() else "\n", flush=True)
+    return sys.stdin.readline().strip().lower() != "q"
+
+
+def _heading(record: GameRecord) -> str:
+    seats = ", ".join(f"{SEAT_NAMES[seat]} {bot}" for seat, bot in enumerate(record.players))
+    return (
+        f"Game {record.id}: board {record.board:,}, played to {record.rules.target:,}\n{seats}\n"
+        "> leads and * wins. (N) is a turn's number, for --turn; a forced card has none."
+    )
+
+
+def _hand_lines(
+    hands: Sequence[PlayedHand], number: int, steps: Sequence[_Step]
+) -> Iterator[tuple[str, bool]]:
+    """Each with whether to pause after it."""
+    hand = hands[number - 1]
+    yield f"\nHand {number}: {SEAT_NAMES[hand.dealer]} deals", False
+    for seat, cards in enumerate(hand.deal):
+        suits = (spelled(only(cards, suit)[::-1]) for suit in reversed(Suit))
+        yield f"  {SEAT_NAMES[seat]:<11} {'   '.join(filter(None, suits))}", False
+    yield "\n" + _columns("", [f" {name}" for name in SEAT_NAMES]), False
+
+    winners = dict(enumerate(_trick_winners(hand, steps), 1))
+    for _, moves in groupby(steps, key=lambda each: (each.question, each.trick_number)):
+        row = list(moves)
+        trick, cells = row[0].trick_number, ["" for _ in SEATS]
+        for each in row:
+            lead = ">" if trick and each is row[0] else " "
+            won = "*" if trick and winners.get(trick) == each.seat else " "
+            cells[each.seat] = f"{lead}{(each.move or _FAULT) + won:<4}" + (
+                f"({each.turn})" if each.turn else ""
+            )
+        if row[0].question is Question.BID and hand.blind_nil_seat is not None:
+            cells[hand.blind_nil_seat] = " blind nil"
+        yield _columns(f"Trick {trick}" if trick else _ROW_NAMES[row[0].question], cells), True
+
+    if steps[-1].move is not None:
+        yield _columns("Took", [f" {tricks}" for tricks in hand.tricks_won]), False
+        for partnership in (0, 1):
+            before = hands[number - 2].scores[partnership] if number > 1 else 0
+            yield _outcome(hand, partnership, before), False
+
+
+def _trick_winners(hand: PlayedHand, steps: Sequence[_Step]) -> list[int]:
+    """Whoever wins a trick leads the next, and the last goes to the seat whose count is one short."""
+    winners = [each.seat for each in steps if each.trick_number][4::4]
+    return winners + [seat for seat in SEATS if hand.tricks_won[seat] > winners.count(seat)]
+
+
+def _columns(name: str, cells: Sequence[str]) -> str:
+    return f"  {name:<10} {' '.join(f'{cell:<13}' for cell in cells)}".rstrip()
+
+
+def _outcome(hand: PlayedHand, partnership: int, before: int) -> str:
+    seats, points = SEATS[partnership::2], hand.scores[partnership]
+    bid, took = sum(hand.bids[seat] or 0 for seat in seats), sum(hand.tricks_won[partnership::2])
+    nils = "".join(
+        f", {SEAT_NAMES[seat]}'s nil {'failed' if hand.tricks_won[seat] else 'made'}"
+        for seat in seats
+        if hand.bids[seat] == NIL
+    )
+    return (
+        f"  {PARTNERSHIP_NAMES[partnership]:<11} bid {bid}, took {took}{nils}: {points - before:+}, "
+        f"to {points} with {counted(hand.bags[partnership], 'bag')}"
+    )
+
+
+def _ending(record: GameRecord, turns: int) -> str:
+    scores, lines = record.hands[-1].scores, []
+    if fault := record.fault:
+        why = f": it {one_line(fault.reason)}" if fault.reason else ""
+        who = f"{SEAT_NAMES[fault.seat]} ({record.players[fault.seat]})"
+        lines += [
+            f"{who} forfeits at turn {turns} ({fault.kind}){why}.",
+            describe_position(RecordedTurn(record, turns, None).view),
+            f"To put this turn to a bot again, add: --ask BOT --turn {turns}",
+        ]
+    if (winner := record.winner) is None:
+        return f"A draw at {scores[0]} each, after the last hand allowed."
+    how = "by forfeit" if fault else f"by {scores[winner]} to {scores[1 - winner]}"
+    limit = ", after the last hand allowed" if record.ending == "max-hands" else ""
+    lines.append(f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record, winner)}) win {how}{limit}.")
+    return "\n".join(lines)

@@ -1,0 +1,60 @@
+"""The README and the manual agree with the product."""
+
+import re
+import runpy
+
+import pytest
+import typer
+
+from arena.cli.main import app
+from arena.sdk import LOW_CLUB, Bot, SelfPlay, View
+from tests.support.command import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+WRITING_A_BOT = (REPOSITORY / "docs" / "writing-a-bot.md").read_text()
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_every_link_leads_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+@each_page
+def test_every_command_shown_has_the_options_shown(page):
+    commands = typer.main.get_command(app).commands
+    for name, rest in re.findall(
+        r"(?:^|`|\$ )arena (?:-C \S+ )?([a-z][a-z-]*)([^`#|&\n]*)", page.read_text(), re.MULTILINE
+    ):
+        options = {
+            flag for option in commands[name].params for flag in (*option.opts, *option.secondary_opts)
+        }
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options, f"arena {name}{rest}"
+
+
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+
+
+def test_every_field_of_the_view_is_described():
+    fields = {name for name in (*vars(View), *vars(SelfPlay(1).view())) if not name.startswith("_")}
+    assert [field for field in fields if f"`{field}" not in WRITING_A_BOT] == []
+
+
+def test_the_example_bot_plays_a_game(tmp_path):
+    (file := tmp_path / "example.py").write_text(
+        re.search(r"```python\n(.*?)```", WRITING_A_BOT, re.DOTALL)[1]
+    )
+    bot: type[Bot] = runpy.run_path(str(file))["Thrifty"]
+    game = SelfPlay("manual", rules=LOW_CLUB)
+    game.play_out([bot() for _ in range(4)])
+    assert max(game.scores) >= LOW_CLUB.target

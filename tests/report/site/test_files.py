@@ -1,0 +1,127 @@
+import json
+import re
+from collections import Counter
+
+from arena.analysis import highlights, sample
+from arena.league.entries.versions import retire
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.publishing import publish
+from arena.rules.deals import secret_from_seed
+from tests.support.filled_league import SEED, fill_league
+
+SHORT = {"rules.max_hands": 2}
+
+
+def contents(site):
+    return {
+        str(file.relative_to(site)): file.read_text("utf-8") for file in site.rglob("*") if file.is_file()
+    }
+
+
+def pages(site):
+    return {name: text for name, text in contents(site).items() if not name.endswith(".json")}
+
+
+def published_boards(site):
+    lines = (site / "boards.js").read_text().splitlines()
+    return [json.loads(line.rstrip(",")) for line in lines if line.startswith("{")]
+
+
+def test_the_site_has_the_secrets_hash_and_nothing_private(site):
+    files = contents(site)
+    assert json.loads(files["leaderboard.json"])["secret_hash"] in files["index.html"]
+    assert '"kind":"timeout"' in files["boards.js"]
+    for private in (
+        secret_from_seed(SEED).hex(),
+        SEED,
+        "private reason",
+        "private output",
+        str(site.parent.parent),
+    ):
+        assert [name for name, text in files.items() if private in text] == []
+
+
+def test_every_link_is_to_a_file_of_the_site(site):
+    links = {
+        (page.parent / link).resolve()
+        for page in site.rglob("*.html")
+        for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text("utf-8"))
+    }
+    assert site / "leaderboard.json" in links
+    assert [link for link in links if not (link.is_file() and link.is_relative_to(site))] == []
+
+
+def test_names_that_differ_only_in_case_get_pages_that_any_file_system_keeps_apart(site):
+    assert len({page.name.lower() for page in (site / "bots").iterdir()}) == 5
+
+
+def test_the_same_games_give_the_same_bytes_whatever_the_clock_and_the_order_of_play(tmp_path):
+    at_once = fill_league(tmp_path / "a", ["ada", "bob", "wild"], 4, SHORT)
+    fill_league(tmp_path / "b", ["wild", "bob"], 2, SHORT, seconds_a_move=0.07)
+    in_parts = fill_league(tmp_path / "b", ["ada"], 4, seconds_a_move=0.02)
+    assert "bots/ada.html" in pages(at_once)
+    assert pages(at_once) == pages(in_parts)
+
+
+def test_a_retired_bots_page_and_games_go_and_the_organisers_own_files_stay(tmp_path):
+    site = fill_league(tmp_path, ["ada", "bob", "wild"], 2, SHORT)
+    (site / "CNAME").write_text("spades.example")
+    assert "wild@1" in (site / "boards.js").read_text()
+    with open_league(Folder(tmp_path)) as league:
+        retire(league, "wild")
+        publish(league)
+    assert sorted(page.name for page in (site / "bots").iterdir()) == ["ada.html", "bob.html"]
+    assert [name for name, text in pages(site).items() if "wild" in text] == []
+    assert (site / "CNAME").exists()
+
+
+def test_a_league_with_no_games_has_a_site(arena):
+    arena("init")
+    with open_league(Folder(arena.folder)) as league:
+        publish(league)
+    assert "no games yet" in (league.published / "bots/careful.html").read_text("utf-8")
+    assert published_boards(league.published) == []
+
+
+def test_one_board_is_enough_to_have_something_to_watch(tmp_path):
+    assert len(published_boards(fill_league(tmp_path, ["ada", "bob"], 1, SHORT))) == 1
+
+
+def test_the_viewers_boards_are_varied_and_show_every_bot(site):
+    boards = published_boards(site)
+    kinds = Counter(board["title"].partition(":")[0] for board in boards)
+    assert {"Upset", "Nil", "Comeback", "Forfeit"} <= set(kinds)
+    assert kinds["Forfeit"] <= 2
+    assert len({board["games"][0]["id"] for board in boards}) == len(boards) <= highlights.MAX_BOARDS
+    assert len({bot for board in boards for bot in board["games"][0]["players"]}) == 5
+
+
+def test_a_caption_is_true_of_its_game(site):
+    checked = set()
+    for board in published_boards(site):
+        game, kind = board["games"][board["leg"]], board["title"].partition(":")[0]
+        hand, winner = game["hands"][board["hand"]], game["winning_partnership"]
+        if kind in ("Nil", "Blind nil"):
+            assert (0, 0) in zip(hand["bids"], hand["tricks_won"], strict=True)
+        elif kind == "Comeback":
+            deficit = max(each["scores"][1 - winner] - each["scores"][winner] for each in game["hands"])
+            assert f"from {deficit} behind" in board["title"]
+            assert game["players"][winner] in board["title"]
+        elif kind == "Clean sweep":
+            assert board["games"][1]["winning_partnership"] == 1 - winner
+            assert game["players"][winner] in board["title"]
+        checked.add(kind)
+    assert {"Nil", "Comeback", "Clean sweep"} <= checked
+
+
+def test_more_games_add_nothing_to_a_site_past_its_bounds_and_the_pages_say_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_HANDS", 80)
+    monkeypatch.setattr(highlights, "MAX_HANDS", 30)
+    site = fill_league(tmp_path, ["ada", "bob"], 30, SHORT)
+    size = sum(map(len, contents(site).values()))
+    fill_league(tmp_path, [], 150)
+    assert sum(map(len, contents(site).values())) < 1.02 * size
+    assert 20 < sum(len(game["hands"]) for board in published_boards(site) for game in board["games"]) <= 30
+    for page in ("index.html", "bots/ada.html"):
+        assert "the first 20 boards of each match" in contents(site)[page]

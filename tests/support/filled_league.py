@@ -1,0 +1,75 @@
+"""A real league whose games are played in this process, for the tests of what is made from a store."""
+
+import random
+import zlib
+
+from arena.league.entries.versions import enter
+from arena.league.folder import Folder
+from arena.league.opening import init_league, open_league
+from arena.league.schedule.plan import make_plan
+from arena.publishing import publish
+from arena.records.line_up import LEGS
+from arena.records.packing import pack_hands
+from arena.records.record import Fault, GameRecord
+from arena.referee.track_record import MoveTime
+from arena.rules.deals import Board
+from arena.rules.game import Game
+from arena.rules.hand import Question
+from arena.store.games import add_boards
+from arena.store.move_times import add_move_times
+from arena.store.tables import Entry
+from tests.support.playouts import random_move
+
+SEED = "a seed for tests"
+PRIVATE_REASON = "<script>alert('private reason')</script>"
+PRIVATE_OUTPUT = "\x1b[31mprivate output"
+
+
+def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, published=True):
+    """Enter each name, as a new version if it is there already, and play what is missing.
+
+    A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
+    """
+    folder = Folder(path)
+    if not folder.has_league:
+        init_league(folder, {"reference_bots": False, **(changes or {})})
+    with open_league(folder) as league:
+        with league.database.writing() as session:
+            for name in names:
+                entry = enter(session, _candidate(name))
+                entry.digest = entry.source_digest = f"sha256:{zlib.crc32(entry.label.encode()):064x}"
+                session.flush()
+            plan = make_plan(session, league.settings, boards, SEED)
+            for fixture in list(plan.fixtures(session, range(boards))):
+                rules = league.settings.rules.resolved()
+                played = ([_game(rules, fixture, board, leg) for leg in LEGS] for board in fixture.boards)
+                add_boards(session, map(tuple, played))
+            add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
+        if published:
+            publish(league)
+        return league.published
+
+
+def _candidate(name):
+    return Entry(name=name, version=1, kind="trusted", digest="", source_digest="", location=name)
+
+
+def _game(rules, fixture, number, leg):
+    board, players = Board(fixture.key, number), fixture.line_up.players(leg)
+    game, fault = Game(rules, board.deal, board.first_dealer), None
+    rng = random.Random(f"{fixture.line_up} {number} {leg}")
+    while not game.ending:
+        hand = game.hand
+        name = players[hand.seat].partition("@")[0]
+        if name == "faulty" and number % 4 == 0 and game.history and len(hand.plays) > 5:
+            fault = Fault(hand.seat, "timeout", PRIVATE_REASON, PRIVATE_OUTPUT)
+            game.forfeit()
+        elif hand.question is Question.BID and name != "wild":
+            game.make(sum(card % 13 in (0, 12) or card > 47 for card in hand.held[hand.seat]))
+        elif hand.question is Question.PLAY and hand.bids[hand.seat] == 0:
+            game.make(min(hand.legal, key=lambda card: (card - 1) % 13))
+        else:
+            game.make(random_move(hand, rng))
+    return GameRecord(
+        fixture.line_up, number, leg, rules, pack_hands(game.history), game.ending, game.winner, fault
+    )

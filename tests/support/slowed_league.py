@@ -1,0 +1,67 @@
+"""A small league that can be slowed, watched and compared with one that was never interrupted."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tests.support.command import Arena
+from tests.support.real_bots import eventually, marked
+from tests.support.small_bots import stdio_bot
+
+DAWDLE = "time.sleep(float(os.environ.get('DAWDLE', 0)))"
+
+
+def found_league(root, names=("ada", "bob")):
+    arena = Arena(root / "league")
+    arena("init", "--no-reference-bots")
+    for place, name in enumerate(names):
+        arena(
+            "submit",
+            stdio_bot(root / name, bid=2 + place, pick=-(place % 2), before_reply=DAWDLE),
+            "--trusted",
+        )
+    return arena
+
+
+@contextmanager
+def copy_of(original, folder):
+    """All that its commands start is marked, and their sockets are in a folder of their own."""
+    shutil.copytree(original.folder, folder, dirs_exist_ok=True)
+    with tempfile.TemporaryDirectory(dir="/tmp") as sockets:
+        arena = Arena(folder, TEST_MARK=str(folder), TMPDIR=sockets)
+        try:
+            yield arena
+        finally:
+            for process in marked(folder):
+                process.kill()
+
+
+def stored(arena):
+    with closing(sqlite3.connect(arena.folder / ".arena/league.db", timeout=60)) as database:
+        return database.execute("SELECT count(*) FROM game").fetchone()[0]
+
+
+def start_slowly(arena, *command, dawdle=0.005):
+    """A run that plays one board at a time, with a pause at each turn."""
+    slow = Arena(arena.folder, **arena.env | {"DAWDLE": str(dawdle)})
+    return slow.start(*command, "--tables", 1, start_new_session=True)
+
+
+def await_progress(arena, run):
+    before = stored(arena)
+    eventually(lambda: run.poll() is not None or stored(arena) > before, seconds=300)
+    assert run.poll() is None, run.communicate()
+
+
+def workers(arena):
+    return [process for process in marked(arena.folder) if "arena.execution.worker" in process.cmdline()]
+
+
+def outcome(arena):
+    return arena("export").stdout, arena.json("leaderboard")["standings"]
+
+
+def leftovers(arena):
+    return [*marked(arena.folder), *Path(arena.env["TMPDIR"]).glob("arena-*")]
