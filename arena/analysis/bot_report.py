@@ -50,7 +50,7 @@ class BotReport:
     league_faults_a_game: float | None
 
 
-class Survey:
+class LeagueAnalysis:
     """Reads the league once, for any number of reports. It lasts as long as its session."""
 
     def __init__(self, session: Session, table: LeagueTable) -> None:

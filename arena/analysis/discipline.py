@@ -13,7 +13,7 @@ from arena.store.tables import Match
 
 
 @dataclass(frozen=True, slots=True)
-class Discipline:
+class TimesAndFaults:
     time: MoveTime
     league_seconds_a_move: float | None
     league_slowest: float | None
@@ -25,12 +25,12 @@ class Discipline:
         return self.time.seconds / self.time.turns if self.time.turns else None
 
 
-def read_discipline(
+def read_times_and_faults(
     session: Session, bot: str, matches: Iterable[Match], playing: Iterable[str]
-) -> Discipline:
+) -> TimesAndFaults:
     times = move_times(session)
     league = [times[each] for each in playing if each in times and times[each].turns]
-    return Discipline(
+    return TimesAndFaults(
         time=times.get(bot, MoveTime()),
         league_seconds_a_move=fmean(each.seconds / each.turns for each in league) if league else None,
         league_slowest=fmean(each.slowest for each in league) if league else None,

@@ -1,7 +1,7 @@
 """Everything that `arena report` says of one bot."""
 
-from arena.analysis.bot_report import BotReport, Survey
-from arena.analysis.discipline import Discipline, read_discipline
+from arena.analysis.bot_report import BotReport, LeagueAnalysis
+from arena.analysis.discipline import TimesAndFaults, read_times_and_faults
 from arena.bots.sources.naming import IMAGE_PREFIX, is_written_as_path
 from arena.errors import InputError
 from arena.league.entries.versions import entry_named
@@ -10,7 +10,7 @@ from arena.league.standings import LeagueTable, read_table
 from arena.store.entries import all_entries
 
 
-def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, Discipline]:
+def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, TimesAndFaults]:
     if is_written_as_path(typed) or typed.startswith(IMAGE_PREFIX):
         raise InputError(
             f"a report is on a league's games, and {typed} is not an entry; "
@@ -19,6 +19,10 @@ def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, Dis
     with league.database.reading() as session:
         entry = entry_named(all_entries(session), typed)
         table = read_table(session, league.settings)
-        survey = Survey(session, table)
-        matches = survey.matches_of(entry.label).values()
-        return table, survey.report(entry), read_discipline(session, entry.label, matches, table.entries)
+        analysis = LeagueAnalysis(session, table)
+        matches = analysis.matches_of(entry.label).values()
+        return (
+            table,
+            analysis.report(entry),
+            read_times_and_faults(session, entry.label, matches, table.entries),
+        )

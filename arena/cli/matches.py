@@ -50,15 +50,15 @@ def match(
     """Play A with A against B with B."""
     from arena.bots.sources.resolver import Naming
     from arena.execution.units import Terms
-    from arena.league.duel import Duel
+    from arena.league.duel import OneOffMatch
     from arena.report.duel import play_boards
     from arena.report.text.match import report_match
 
     naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(options.chosen_rules(rules, target, max_hands), clock, naming.sandbox, tables)
-    duel = Duel.between(naming, a, b, partner, terms, seed)
-    report_match(duel, play_boards(duel, boards or DEFAULT_BOARDS, jobs, record), record, format_ == "json")
+    match = OneOffMatch.between(naming, a, b, partner, terms, seed)
+    report_match(match, play_boards(match, boards or DEFAULT_BOARDS, jobs, record), record, format_ == "json")
 
 
 @commands.command()
@@ -108,7 +108,7 @@ def compare(
     """
     from arena.bots.sources.resolver import Naming
     from arena.execution.units import Terms
-    from arena.league.duel import Duel
+    from arena.league.duel import OneOffMatch
     from arena.ratings.sequential import SequentialTest
     from arena.report.duel import play_until_clear
     from arena.report.text.compare import report_comparison
@@ -119,10 +119,10 @@ def compare(
     terms = Terms(
         options.chosen_rules(rules, target, max_hands), clock, naming.sandbox, tables or DEFAULT_TABLES
     )
-    duel = Duel.between(naming, new, old, partner, terms, seed)
+    match = OneOffMatch.between(naming, new, old, partner, terms, seed)
     if tables is None:
-        duel = duel.with_open_boards(2 * test.fewest_boards, jobs)
-    comparison = play_until_clear(duel, test, max_boards, jobs, record)
-    report_comparison(duel, comparison, record, format_ == "json")
+        match = match.with_open_boards(2 * test.fewest_boards, jobs)
+    comparison = play_until_clear(match, test, max_boards, jobs, record)
+    report_comparison(match, comparison, record, format_ == "json")
     if comparison.verdict != "better":
         raise typer.Exit(1)

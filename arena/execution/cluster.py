@@ -78,7 +78,7 @@ def play_on_cluster(
     client: Client,
     units: Iterable[Unit],
     entries: Mapping[str, Entry],
-    shelf: Path,
+    kept_bots: Path,
     note: Callable[[str], None],
 ) -> Generator[Results[GameRecord], None, None]:
     """Results as they come, each game once. Closing the generator stops the workers."""
@@ -87,7 +87,7 @@ def play_on_cluster(
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
     ):
-        run = _Run(client, name, entries, _Archives(shelf, Path(scratch)), note)
+        run = _Run(client, name, entries, _Archives(kept_bots, Path(scratch)), note)
         try:
             yield from run.play(iter(units), messages)
         except OSError as error:
@@ -102,8 +102,8 @@ def play_on_cluster(
 class _Archives:
     """One file for each entry."""
 
-    def __init__(self, shelf: Path, scratch: Path) -> None:
-        self._shelf = shelf
+    def __init__(self, kept_bots: Path, scratch: Path) -> None:
+        self._kept_bots = kept_bots
         self._scratch = scratch
 
     def chunk(self, entry: Entry, offset: int) -> bytes:
@@ -113,10 +113,10 @@ class _Archives:
 
     def _archive(self, entry: Entry) -> Path:
         if entry.kind == "image":
-            return self._shelf / entry.location / ARCHIVE
+            return self._kept_bots / entry.location / ARCHIVE
         archive = self._scratch / f"{entry.location}.tar"
         if not archive.exists():
-            shutil.make_archive(str(archive.with_suffix("")), "tar", source_of(self._shelf, entry))
+            shutil.make_archive(str(archive.with_suffix("")), "tar", source_of(self._kept_bots, entry))
         return archive
 
 

@@ -75,8 +75,8 @@ def play_job(run: str, job: int, coordinators_arena: str) -> None:
         unit, entries = coordinator.ask(UnitWanted(job, coordinator.replies.name))
         if not unit.fixtures:
             return
-        shelf = Path(worker.local_directory) / "spades-arena"
-        programs = {bot: _program(shelf, Entry(**fields), coordinator) for bot, fields in entries.items()}
+        kept_bots = Path(worker.local_directory) / "spades-arena"
+        programs = {bot: _program(kept_bots, Entry(**fields), coordinator) for bot, fields in entries.items()}
         stop = Event(run)
         with contextlib.closing(
             play_units([replace(unit, programs=programs)], 1, Owner.one_off())
@@ -105,16 +105,16 @@ def _coordinator(run: str) -> Iterator[_Coordinator]:
         yield _Coordinator(messages, replies)
 
 
-def _program(shelf: Path, entry: Entry, coordinator: _Coordinator) -> Program:
+def _program(kept_bots: Path, entry: Entry, coordinator: _Coordinator) -> Program:
     if entry.kind == "reference":
-        return ready_program(shelf, entry)
+        return ready_program(kept_bots, entry)
     # By digest, so that one copy serves every league and every run for as long as the worker lives.
     entry.location = entry.digest.removeprefix("sha256:")
-    kept = shelf / entry.location
+    kept = kept_bots / entry.location
     with FileLock(kept.with_suffix(".lock")):
         if not kept.exists():
             _fetch(entry, kept, coordinator)
-        return ready_program(shelf, entry)
+        return ready_program(kept_bots, entry)
 
 
 def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:

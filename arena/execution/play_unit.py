@@ -11,8 +11,8 @@ from arena.execution.units import Fixture, Results, Unit
 from arena.records.record import GameRecord
 from arena.referee.room import Room, SeatedMatch
 from arena.referee.seating import Place, places
-from arena.referee.supervisor import Chair
-from arena.referee.track_record import Conduct
+from arena.referee.supervisor import Supervisor
+from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board
 
 _SHORTEST_PAUSE = 0.25
@@ -23,24 +23,24 @@ _LONGEST_PAUSE = 2.0
 def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
     """Yields games as they finish."""
     terms = unit.terms
-    conducts = {bot: Conduct() for bot in unit.programs}
+    track_records = {bot: TrackRecord() for bot in unit.programs}
 
     @cache
-    def chair(place: Place) -> Chair:
+    def supervisor(place: Place) -> Supervisor:
         program = unit.programs[place.bot]
         if isinstance(program, AttachedProgram) and place != (only := Place(place.bot, 0, 0)):
-            return chair(only)
-        return Chair(partial(launcher.launch, place.bot, program), terms.clock, conducts[place.bot])
+            return supervisor(only)
+        return Supervisor(partial(launcher.launch, place.bot, program), terms.clock, track_records[place.bot])
 
     def seated(fixture: Fixture) -> SeatedMatch:
-        chairs = {leg: list(map(chair, places(fixture.line_up, leg))) for leg in fixture.legs}
-        return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), chairs)
+        supervisors = {leg: list(map(supervisor, places(fixture.line_up, leg))) for leg in fixture.legs}
+        return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), supervisors)
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
         room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables)
         progress = 0.0
         for games in _deliveries(room.play()):
-            move_times = {bot: conduct.take_move_time() for bot, conduct in conducts.items()}
+            move_times = {bot: track_record.take_move_time() for bot, track_record in track_records.items()}
             before, progress = progress, room.progress()
             yield Results(games, move_times, progress=progress - before)
         yield Results([], outputs=launcher.dismiss_all())

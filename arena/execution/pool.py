@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TypeAlias
 
-from arena.bots.running.background_cleanup import sweep_containers
+from arena.bots.running.background_cleanup import remove_containers_in_background
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.errors import ArenaError, MachineError
@@ -103,7 +103,7 @@ def play_units(
         if engine and _is_ctrl_c(sys.exception()):
             deadline = monotonic() + _SECONDS_TO_STOP
             remove_leftovers(owner, None, within=0)
-            sweep_containers([worker.owner for worker in (*busy, *idle)], deadline)
+            remove_containers_in_background([worker.owner for worker in (*busy, *idle)], deadline)
         else:
             remove_leftovers(owner, engine)
 

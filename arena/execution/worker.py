@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 
-from arena.bots.running.background_cleanup import become_sweeper
+from arena.bots.running.background_cleanup import become_cleaner
 from arena.bots.running.cleanup import Owner
 from arena.errors import ArenaError, MachineError
 from arena.execution.play_unit import play_unit
@@ -46,7 +46,7 @@ def _listen(owner: Owner, units: "queue.SimpleQueue[Unit]") -> None:
             has_containers |= unit.has_containers
             units.put(unit)
     except (EOFError, pickle.UnpicklingError):
-        become_sweeper(owner, has_containers)  # The coordinator was killed.
+        become_cleaner(owner, has_containers)  # The coordinator was killed.
     finally:
         os._exit(0)
 

@@ -19,7 +19,7 @@ _FEWEST_TABLES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Duel:
+class OneOffMatch:
     bots: tuple[str, str]
     partner: str | None
     programs: Mapping[str, Program]
@@ -30,19 +30,21 @@ class Duel:
     @staticmethod
     def between(
         naming: Naming, a: str, b: str, partner: str | None, terms: Terms, seed: str | None
-    ) -> "Duel":
+    ) -> "OneOffMatch":
         named = {
             typed: naming.resolve(typed) for typed in dict.fromkeys((a, b, partner)) if typed is not None
         }
         labels = named[a][0], named[b][0]
         partner = None if partner is None else named[partner][0]
-        return Duel(labels, partner, dict(named.values()), terms, seed or secrets.token_hex(16), seed is None)
+        return OneOffMatch(
+            labels, partner, dict(named.values()), terms, seed or secrets.token_hex(16), seed is None
+        )
 
     @property
     def is_attached(self) -> bool:
         return any(isinstance(program, AttachedProgram) for program in self.programs.values())
 
-    def with_open_boards(self, boards: int, jobs: int | None) -> "Duel":
+    def with_open_boards(self, boards: int, jobs: int | None) -> "OneOffMatch":
         """Keep about this many in play at once, over all workers: an early stop wastes them."""
         workers = self._workers(jobs)
         tables = max(_FEWEST_TABLES, math.ceil(boards * jobs_a_board(workers) / workers))

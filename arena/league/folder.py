@@ -29,7 +29,7 @@ class Folder:
         return self.private / "league.db"
 
     @property
-    def shelf(self) -> Path:
+    def kept_bots(self) -> Path:
         return self.private.absolute() / "bots"
 
     def log_file(self, label: str) -> Path:

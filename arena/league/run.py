@@ -67,9 +67,11 @@ def play_plan(
 
             client = stack.enter_context(cluster.connected(options.cluster))
             units = _units(league, plan, {}, replace(options, jobs=cluster.threads(client)))
-            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.shelf, note)
+            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.kept_bots, note)
         else:
-            programs = {bot: ready_program(league.folder.shelf, entry) for bot, entry in plan.entries.items()}
+            programs = {
+                bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()
+            }
             units, cores = _units(league, plan, programs, options), own_cores(options.jobs, programs.values())
             arriving = play_units(units, options.jobs, Owner.of_league(league.folder.path), cores)
         for results in stack.enter_context(contextlib.closing(whole_boards(arriving))):

@@ -67,10 +67,10 @@ def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> No
     """Only what is pinned. A build is made again, since it may hold the old folder's path."""
     pinned = {}
     for entry in (entry for entry in entries if entry.kind != "reference"):
-        path = earlier.shelf / entry.location / (ARCHIVE if entry.kind == "image" else SOURCE)
+        path = earlier.kept_bots / entry.location / (ARCHIVE if entry.kind == "image" else SOURCE)
         if not path.exists():
             raise MachineError(f"the files of {entry.label} are missing from {path.parent}; restore them")
-        pinned[path] = folder.shelf / entry.location / path.name
+        pinned[path] = folder.kept_bots / entry.location / path.name
     folder.make_private()
     for path, copy in pinned.items():
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ from arena.sdk.view import View, read_view
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class CheckFailure:
     failure: Failure
     rules_name: str
     turns_in_request: int = 0
@@ -37,7 +37,7 @@ class Problem:
 class CheckReport:
     """The check stops at the first `problem`."""
 
-    problem: Problem | None = None
+    problem: CheckFailure | None = None
     questions: Counter[Question] = field(default_factory=Counter)
     start_seconds: float = 0.0
     max_tables: int = 0
@@ -70,7 +70,7 @@ def check_bot(
 
 
 class _ProblemError(Exception):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: CheckFailure) -> None:
         self.problem = problem
 
 
@@ -106,7 +106,7 @@ class _Trial:
         try:
             bot = launcher.launch("bot", program)
         except PlayerFailedError as error:
-            raise _ProblemError(Problem(error.failure, self._rules_name)) from None
+            raise _ProblemError(CheckFailure(error.failure, self._rules_name)) from None
         self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
         self._report.max_tables = bot.max_tables
         self._talk = Conversation(bot, self._clock, self._clock.reserve_ms / 1000)
@@ -142,6 +142,6 @@ class _Trial:
 
     def _problem(self, failure: Failure, turns: int, drill: _Drill | None) -> _ProblemError:
         if drill is None:
-            return _ProblemError(Problem(failure, self._rules_name, turns))
+            return _ProblemError(CheckFailure(failure, self._rules_name, turns))
         view = read_view(drill.turn(), self._rules)
-        return _ProblemError(Problem(failure, self._rules_name, turns, drill.exercise.name, view))
+        return _ProblemError(CheckFailure(failure, self._rules_name, turns, drill.exercise.name, view))

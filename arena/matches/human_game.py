@@ -12,9 +12,9 @@ from arena.execution.units import Terms
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
-from arena.referee.supervisor import Chair
+from arena.referee.supervisor import Supervisor
 from arena.referee.table import Table, TableIds
-from arena.referee.track_record import Conduct
+from arena.referee.track_record import TrackRecord
 from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.rules.hand import Hand, Move, Question
@@ -61,10 +61,10 @@ News: TypeAlias = Dealt | Bid | Exchanged | Trick | Scored
 """What everyone at the table sees happen."""
 
 
-class Sitting:
-    def __init__(self, table: Table, chairs: Mapping[int, Chair]) -> None:
+class HumanGame:
+    def __init__(self, table: Table, supervisors: Mapping[int, Supervisor]) -> None:
         self._table = table
-        self._chairs = chairs
+        self._supervisors = supervisors
         self._move: Move | None = None
 
     def play(self) -> Iterator[News | View]:
@@ -73,7 +73,7 @@ class Sitting:
         yield Dealt(1, game.hand.dealer)
         while not game.ending:
             hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
-            if seat in self._chairs:
+            if seat in self._supervisors:
                 self._ask_bot(seat)
             else:
                 yield read_view(self._table.turns.turn(), game.rules)
@@ -95,11 +95,11 @@ class Sitting:
         return self._table.record()
 
     def _ask_bot(self, seat: int) -> None:
-        table, chair = self._table, self._chairs[seat]
+        table, supervisor = self._table, self._supervisors[seat]
         if len(legal := table.game.hand.legal) == 1:
             table.game.play(legal[0])
-        elif failure := make_answer(table.game, chair.ask([table.ids[seat]], [table.turns.turn()])[0]):
-            table.forfeit(failure, chair.output())
+        elif failure := make_answer(table.game, supervisor.ask([table.ids[seat]], [table.turns.turn()])[0]):
+            table.forfeit(failure, supervisor.output())
 
 
 def seating(seat: int, partner: str, opponent: str) -> LineUp:
@@ -111,21 +111,23 @@ def seating(seat: int, partner: str, opponent: str) -> LineUp:
 @contextmanager
 def sit_down(
     seat: int, line_up: LineUp, programs: Mapping[str, Program], terms: Terms, seed: str
-) -> Iterator[Sitting]:
+) -> Iterator[HumanGame]:
     """Leg 0 of the first board of `arena match --seed SEED`, with a process for each other seat."""
     board, ids = Board(match_key(secret_from_seed(seed), ONE_OFF_LABEL), 0), TableIds()
     table = Table(terms.rules, line_up, board, 0, ids.take_for_seats(), queues=[])
     with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
-        chairs: dict[int, Chair] = {}
+        supervisors: dict[int, Supervisor] = {}
         attached = None
         for other, bot in enumerate(line_up.players(0)):
             if other != seat:
-                chair = Chair(partial(launcher.launch, bot, programs[bot]), terms.clock, Conduct())
+                supervisor = Supervisor(
+                    partial(launcher.launch, bot, programs[bot]), terms.clock, TrackRecord()
+                )
                 if isinstance(programs[bot], AttachedProgram):
-                    chair = attached = attached or chair
-                chair.max_tables()  # Starts it now, and not in the middle of the first hand.
-                chairs[other] = chair
-        yield Sitting(table, chairs)
+                    supervisor = attached = attached or supervisor
+                supervisor.max_tables()  # Starts it now, and not in the middle of the first hand.
+                supervisors[other] = supervisor
+        yield HumanGame(table, supervisors)
 
 
 def _news_of_move(hand: Hand, seat: int, question: Question) -> Iterator[News]:

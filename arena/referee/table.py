@@ -46,7 +46,7 @@ class SharedBoard:
 
 
 class Queue:
-    """The tables that wait for one chair, and the turns of those that have a choice there."""
+    """The tables that wait for one supervisor, and the turns of those that have a choice there."""
 
     __slots__ = ("ids", "tables", "turns")
 

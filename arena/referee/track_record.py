@@ -24,7 +24,7 @@ class MoveTime(NamedTuple):
 
 
 @dataclass
-class Conduct:
+class TrackRecord:
     cut_off: Failure | None = None
     """Once set, the bot is not asked again, and this is its answer to every turn."""
     failed_starts: int = 0

@@ -1,4 +1,4 @@
-"""Playing a duel in front of its user: what `match` and `compare` share."""
+"""Playing a match in front of its user: what `match` and `compare` share."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.cli.progress import games_progress, status_line
 from arena.cli.terminal import note
-from arena.league.duel import Duel
+from arena.league.duel import OneOffMatch
 from arena.matches.compare import Comparison
 from arena.matches.score import MatchScore
 from arena.ratings.sequential import SequentialTest
@@ -15,12 +15,12 @@ from arena.records.recording import recording
 from arena.report.text.compare import comparison_status
 
 
-def play_boards(duel: Duel, boards: int, jobs: int | None, record: Path | None) -> MatchScore:
+def play_boards(match: OneOffMatch, boards: int, jobs: int | None, record: Path | None) -> MatchScore:
     score = MatchScore()
     with (
-        _recording(duel, record) as write,
-        games_progress(2 * boards, animate=not duel.is_attached) as progress,
-        closing(duel.play(boards, jobs, progress.add_results)) as played,
+        _recording(match, record) as write,
+        games_progress(2 * boards, animate=not match.is_attached) as progress,
+        closing(match.play(boards, jobs, progress.add_results)) as played,
     ):
         for board in played:
             write(board)
@@ -29,14 +29,14 @@ def play_boards(duel: Duel, boards: int, jobs: int | None, record: Path | None) 
 
 
 def play_until_clear(
-    duel: Duel, test: SequentialTest, max_boards: int, jobs: int | None, record: Path | None
+    match: OneOffMatch, test: SequentialTest, max_boards: int, jobs: int | None, record: Path | None
 ) -> Comparison:
     comparison = Comparison(test)
     try:
         with (
-            _recording(duel, record) as write,
-            status_line("playing the first boards", animate=not duel.is_attached) as show,
-            closing(duel.play(max_boards, jobs, watch=lambda _: None)) as played,
+            _recording(match, record) as write,
+            status_line("playing the first boards", animate=not match.is_attached) as show,
+            closing(match.play(max_boards, jobs, watch=lambda _: None)) as played,
         ):
             for board in played:
                 write(board)
@@ -51,8 +51,8 @@ def play_until_clear(
 
 
 @contextmanager
-def _recording(duel: Duel, record: Path | None) -> Iterator[Callable[[PlayedBoard], None]]:
+def _recording(match: OneOffMatch, record: Path | None) -> Iterator[Callable[[PlayedBoard], None]]:
     with recording(record) as write:
-        if duel.seed_is_random:
-            note(f"To repeat these deals: --seed {duel.seed}")
+        if match.seed_is_random:
+            note(f"To repeat these deals: --seed {match.seed}")
         yield write

@@ -11,8 +11,8 @@ from arena.records.replay import check_record
 from arena.referee.clock import Clock
 from arena.referee.room import Room, SeatedMatch
 from arena.referee.seating import places
-from arena.referee.supervisor import Chair
-from arena.referee.track_record import Conduct
+from arena.referee.supervisor import Supervisor
+from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board, match_key
 from arena.rules.ruleset import CLASSIC
 
@@ -40,24 +40,24 @@ class Watcher:
         return pb.Reply(request_id=request.id, answers=answers[::-1]), 0.0
 
 
-def seated(text, boards, chair):
+def seated(text, boards, supervisor):
     line_up, key = LineUp.parse(text), match_key(b"secret", text)
-    chairs = {leg: list(map(chair, places(line_up, leg))) for leg in LEGS}
-    return SeatedMatch(line_up, map(partial(Board, key), boards), chairs)
+    supervisors = {leg: list(map(supervisor, places(line_up, leg))) for leg in LEGS}
+    return SeatedMatch(line_up, map(partial(Board, key), boards), supervisors)
 
 
-def chairs_for(watchers, max_tables):
+def supervisors_for(watchers, max_tables):
     @cache
-    def chair(place):
+    def supervisor(place):
         watchers.append(watcher := Watcher(max_tables))
-        return Chair(lambda: watcher, Clock(), Conduct())
+        return Supervisor(lambda: watcher, Clock(), TrackRecord())
 
-    return chair
+    return supervisor
 
 
 def circuits_of(line_ups, boards, watchers, tables=256, max_tables=256):
-    chair = chairs_for(watchers, max_tables)
-    matches = [seated(text, boards, chair) for text in line_ups]
+    supervisor = supervisors_for(watchers, max_tables)
+    matches = [seated(text, boards, supervisor) for text in line_ups]
     # With no clock the room never holds back for a slow machine.
     return list(Room(matches, ONE_HAND, Clock(running=False), tables).play())
 
@@ -124,7 +124,7 @@ def circuits_needed(game):
 
 
 def test_progress_shows_before_any_game_ends_and_adds_up_to_every_game():
-    match = seated("a+a vs b+b", range(3), chairs_for([], max_tables=4))
+    match = seated("a+a vs b+b", range(3), supervisors_for([], max_tables=4))
     room = Room([match], CLASSIC.adjusted(max_hands=4, target=10_000), Clock(running=False), tables=4)
     seen = [(room.progress(), len(games)) for games in room.play()]
     before_any_ends = [progress for progress, _ in itertools.takewhile(lambda each: not each[1], seen)]

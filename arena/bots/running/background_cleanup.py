@@ -13,23 +13,23 @@ from arena.bots.sandbox.engine import find_engine
 from arena.errors import MachineError
 
 
-def become_sweeper(worker: Owner, has_containers: bool) -> NoReturn:
+def become_cleaner(worker: Owner, has_containers: bool) -> NoReturn:
     """Replacing the process stops all of its threads at once, so none starts a bot behind the sweep."""
     os.execv(sys.executable, _command(worker, has_containers))
 
 
-def sweep_containers(workers: Iterable[Owner], deadline: float) -> None:
-    """An engine can need far longer than the deadline, and the sweepers then outlive the arena."""
+def remove_containers_in_background(workers: Iterable[Owner], deadline: float) -> None:
+    """An engine can need far longer than the deadline, and the cleaners then outlive the arena."""
     nowhere = subprocess.DEVNULL
-    sweepers = [
+    cleaners = [
         subprocess.Popen(
             _command(worker, True), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
         )
         for worker in workers
     ]
-    for sweeper in sweepers:
+    for cleaner in cleaners:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            sweeper.wait(deadline - monotonic())
+            cleaner.wait(deadline - monotonic())
 
 
 def main(league: str, worker: str, containers: str = "") -> None:

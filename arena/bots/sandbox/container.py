@@ -13,9 +13,9 @@ from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.process import BotProcess
 from arena.bots.sandbox.cgroup import Cgroup
-from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, Curfew, Watch
+from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard, GuardThread
 from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine, last_line
-from arena.bots.sandbox.engine_events import Witness
+from arena.bots.sandbox.engine_events import EngineEvents
 from arena.bots.sandbox.images import ensure_loaded
 from arena.bots.sandbox.limits import Sandbox, require_limits
 from arena.errors import MachineError
@@ -35,8 +35,8 @@ class Containers:
         self.sandbox = sandbox
         self.owner = owner
         self.scratch = scratch
-        self.witness = Witness(engine, owner)
-        self.watch = Watch()
+        self.events = EngineEvents(engine, owner)
+        self.watch = GuardThread()
         self._loaded: dict[str, ImageProgram] = {}
         self._limits_hold = False
 
@@ -65,7 +65,7 @@ class Containers:
 
     def close(self) -> None:
         self.watch.close()
-        self.witness.close()
+        self.events.close()
 
 
 class Container(BotProcess):
@@ -81,7 +81,7 @@ class Container(BotProcess):
         self._name = name
         self._id = container_id
         self._talks_through_engine = program.transport == "stdio"
-        self._curfew: Curfew | None = None
+        self._guard: CpuGuard | None = None
         attach = ["--attach", "--interactive"] if self._talks_through_engine else ["--attach"]
         env = {**os.environ, **containers.owner.environment()}
         # Podman's monitor leaves a file in its folder when a container runs out of memory.
@@ -96,18 +96,18 @@ class Container(BotProcess):
             (cgroup.set_frozen, WITH_FREEZER) if cgroup.can_freeze else (self._set_paused, WITH_PAUSE)
         )
         with contextlib.suppress(OSError):  # It has exited already.
-            self._curfew = Curfew(cgroup.cpu_seconds, freeze, allowance, self._containers.sandbox.cpus)
-            self._containers.watch.add(self._curfew)
+            self._guard = CpuGuard(cgroup.cpu_seconds, freeze, allowance, self._containers.sandbox.cpus)
+            self._containers.watch.add(self._guard)
 
     def begin_turn(self) -> None:
         super().begin_turn()
-        if self._curfew:
-            self._curfew.begin_turn()
+        if self._guard:
+            self._guard.begin_turn()
 
     def end_turn(self) -> None:
         super().end_turn()
-        if self._curfew:
-            self._curfew.end_turn()
+        if self._guard:
+            self._guard.end_turn()
 
     def seconds_held_up(self, since: float) -> float:
         asked_at = time.time()
@@ -119,10 +119,10 @@ class Container(BotProcess):
         return max(0.0, (started_at or time.time()) - since)
 
     def cause_of_death(self) -> str | None:
-        self._lift_curfew()
+        self._lift_guard()
         client_status = self.popen.poll()
         state = self._state()
-        self._containers.witness.clear_engine(self._name)
+        self._containers.events.require_not_ended_by_engine(self._name)
         if state["Paused"]:
             raise MachineError(f"{self._engine.name} has paused a bot's container")
         if client_status is None and state["Running"]:
@@ -141,7 +141,7 @@ class Container(BotProcess):
 
     def stop(self, grace: float = 0) -> None:
         try:
-            self._lift_curfew()
+            self._lift_guard()
             self.output.hurry()
             # Killing the client alone would leave the container running.
             self._engine.attempt("rm", "--force", "--volumes", self._name)
@@ -155,9 +155,9 @@ class Container(BotProcess):
         # If it fails to wake, it times out, and `cause_of_death` then finds it paused.
         self._engine.attempt("pause" if paused else "unpause", self._name)
 
-    def _lift_curfew(self) -> None:
-        if self._curfew:
-            self._curfew.lift()
+    def _lift_guard(self) -> None:
+        if self._guard:
+            self._guard.lift()
 
     def _why_never_started(self, complaint: str) -> str:
         if any(sign in complaint for sign in _FAULTS_OF_THE_IMAGE):

@@ -24,7 +24,7 @@ WITH_FREEZER = Allowance(0.05, 0.01)
 WITH_PAUSE = Allowance(1.0, 0.05)
 
 
-class Curfew:
+class CpuGuard:
     """One container's. It is held, and so frozen whenever it is not on turn, while it is over its allowance.
 
     A turn costs a bot that is not held two readings of the clock, and no system call.
@@ -91,23 +91,23 @@ class Curfew:
                 self._seconds_on_turn += monotonic() - started
 
 
-class Watch:
-    """One thread that looks at every curfew, until it is closed."""
+class GuardThread:
+    """One thread that looks at every guard, until it is closed."""
 
     def __init__(self) -> None:
-        self._curfews: list[Curfew] = []
+        self._guards: list[CpuGuard] = []
         self._closed = threading.Event()
         threading.Thread(target=self._keep, daemon=True).start()
 
-    def add(self, curfew: Curfew) -> None:
-        self._curfews = [*(other for other in self._curfews if not other.lifted), curfew]
+    def add(self, guard: CpuGuard) -> None:
+        self._guards = [*(other for other in self._guards if not other.lifted), guard]
 
     def close(self) -> None:
         self._closed.set()
 
     def _keep(self) -> None:
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
-            for curfew in self._curfews:
+            for guard in self._guards:
                 # The referee learns of a dead container, or a dead engine, at that bot's next turn.
                 with contextlib.suppress(OSError, MachineError):
-                    curfew.look()
+                    guard.look()

@@ -8,7 +8,7 @@ from arena.bots.sandbox.engine import Engine
 from arena.errors import MachineError
 
 
-class Witness:
+class EngineEvents:
     """Follows the engine's events.
 
     When Docker restarts it kills every container, and afterwards each looks like a bot that exited with 137.
@@ -20,7 +20,7 @@ class Witness:
         command = [engine.name, "events", "--filter=event=kill", "--filter=event=stop", f"--format={name}"]
         self._events = BotProcess(command, {**os.environ, **owner.environment()}, None, "grpc")
 
-    def clear_engine(self, container: str) -> None:
+    def require_not_ended_by_engine(self, container: str) -> None:
         """Raises `MachineError` if the engine may have ended this container."""
         # Podman has no daemon to lose, and can be set to keep no events.
         if not self._engine.is_podman and self._events.has_exited():

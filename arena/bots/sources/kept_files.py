@@ -21,7 +21,7 @@ SOURCE = "source"
 ARCHIVE = "image.tar"
 
 
-def entry_program(shelf: Path, entry: Entry) -> Program:
+def entry_program(kept_bots: Path, entry: Entry) -> Program:
     if entry.kind == "reference":
         if entry.digest != reference_digest(entry.location):
             raise InputError(
@@ -29,21 +29,23 @@ def entry_program(shelf: Path, entry: Entry) -> Program:
             )
         return reference_program(entry.location)
     if entry.kind == "image":
-        return ImageProgram(entry.digest, cast(Transport, entry.transport), shelf / entry.location / ARCHIVE)
-    return local_program(_built(source_of(shelf, entry), entry.name))
+        return ImageProgram(
+            entry.digest, cast(Transport, entry.transport), kept_bots / entry.location / ARCHIVE
+        )
+    return local_program(_built(source_of(kept_bots, entry), entry.name))
 
 
-def source_of(shelf: Path, entry: Entry) -> Path:
+def source_of(kept_bots: Path, entry: Entry) -> Path:
     """A trusted entry's files."""
-    kept = shelf / entry.location
+    kept = kept_bots / entry.location
     if not (kept / SOURCE).is_dir():
         raise MachineError(f"the files of {entry.label} are missing from {kept}; restore them, or retire it")
     return kept / SOURCE
 
 
-def ready_program(shelf: Path, entry: Entry) -> Program:
+def ready_program(kept_bots: Path, entry: Entry) -> Program:
     """With a pruned image loaded again: once, and not by each worker."""
-    program = entry_program(shelf, entry)
+    program = entry_program(kept_bots, entry)
     return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
 
 

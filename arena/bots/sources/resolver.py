@@ -47,4 +47,4 @@ class Naming:
         from arena.league.entries.versions import find_entry
 
         entry = find_entry(self.folder, typed)
-        return entry.label, entry_program(self.folder.shelf, entry)
+        return entry.label, entry_program(self.folder.kept_bots, entry)

@@ -64,8 +64,8 @@ def play(
     try:
         with recording(record) as write:
             greet(seat, line_up, terms.rules)
-            with sit_down(seat, line_up, dict(named.values()), terms, deals) as sitting:
-                game = play_out(sitting, seat, timer)
+            with sit_down(seat, line_up, dict(named.values()), terms, deals) as human_game:
+                game = play_out(human_game, seat, timer)
             say_result(game, seat)
             write([game])
     except LeftTableError:

@@ -6,7 +6,7 @@ from arena.cli.play.keyboard import Keyboard
 from arena.cli.play.screen import Seat
 from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
 from arena.cli.terminal import indented, say
-from arena.matches.human_game import Sitting
+from arena.matches.human_game import HumanGame
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.rules.cards import spelled
@@ -31,18 +31,18 @@ def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
     )
 
 
-def play_out(sitting: Sitting, seat: int, timer: int | None) -> GameRecord:
+def play_out(human_game: HumanGame, seat: int, timer: int | None) -> GameRecord:
     screen, keyboard = Seat(seat), Keyboard()
-    for happening in sitting.play():
+    for happening in human_game.play():
         if not isinstance(happening, View):
             screen.tell(happening)
         elif len(happening.legal) == 1:
             say(f"You play {happening.legal[0]}, the only card that you may.")
-            sitting.answer(happening.legal[0])
+            human_game.answer(happening.legal[0])
         else:
             screen.show(happening)
-            sitting.answer(_ask(keyboard, happening, timer))
-    return sitting.record()
+            human_game.answer(_ask(keyboard, happening, timer))
+    return human_game.record()
 
 
 def say_result(game: GameRecord, seat: int) -> None:

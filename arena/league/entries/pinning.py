@@ -1,4 +1,4 @@
-"""Copying what was submitted onto the shelf, where no later edit or re-tag reaches it."""
+"""Copying what was submitted among the kept files, where no later edit or re-tag reaches it."""
 
 import hashlib
 import shutil
@@ -91,7 +91,7 @@ class Submission:
         return self._candidate("image", digest, kept, program.transport)
 
     def _pin_copy(self, entry: Entry) -> Entry:
-        """Two entries may share files, since nothing on the shelf changes."""
+        """Two entries may share files, since nothing among the kept files changes."""
         return Entry(
             name=self.name, version=1, **entry.model_dump(exclude={"id", "name", "version", "retired"})
         )

@@ -40,11 +40,11 @@ def submit(
     name = _free_name(_default_name(source) if name is None else name, source, entries)
     newest = next((entry for entry in reversed(entries) if entry.name == name), None)
 
-    with _shelf_space(folder) as kept:
+    with _new_kept_folder(folder) as kept:
         candidate = Submission(source, name, trusted, settings.sandbox, build_args).pin(kept, entries)
         report = None
         if newest is None or not is_same(newest, candidate):
-            program = entry_program(folder.shelf, candidate)
+            program = entry_program(folder.kept_bots, candidate)
             report = check_bot(
                 program, settings.rules.to_check(), settings.clock.resolved(), settings.sandbox
             )
@@ -82,10 +82,10 @@ def _free_name(name: str, source: str, entries: Sequence[Entry]) -> str:
 
 
 @contextlib.contextmanager
-def _shelf_space(folder: Folder) -> Iterator[Path]:
-    """A new folder on the shelf, kept only if an entry comes to name it. Builds cannot always be moved."""
+def _new_kept_folder(folder: Folder) -> Iterator[Path]:
+    """A new folder for a bot's files, removed unless an entry comes to use it. A build cannot be moved."""
     made = [path for path in (folder.private, folder.path) if not path.exists()]
-    kept = folder.shelf / secrets.token_hex(6)
+    kept = folder.kept_bots / secrets.token_hex(6)
     folder.make_private()
     kept.mkdir(parents=True)
     try:
@@ -94,7 +94,7 @@ def _shelf_space(folder: Folder) -> Iterator[Path]:
         if all(entry.location != kept.name for entry in known_entries(folder)):
             shutil.rmtree(kept, ignore_errors=True)
             with contextlib.suppress(OSError):  # They stay if anything else is in them.
-                folder.shelf.rmdir()
+                folder.kept_bots.rmdir()
                 if made and not folder.has_league:
                     (folder.private / ".gitignore").unlink()
                     for path in made:

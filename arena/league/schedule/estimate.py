@@ -80,7 +80,7 @@ def _seconds_a_turn(folder: Folder, plan: Plan, bot: str, known: Mapping[str, Mo
     if (time := known.get(bot, MoveTime())).turns >= _ENOUGH_TURNS:
         return time.seconds / time.turns
     settings = plan.settings
-    program = ready_program(folder.shelf, plan.entries[bot])
+    program = ready_program(folder.kept_bots, plan.entries[bot])
     report = check_bot(program, {"": settings.rules.resolved()}, settings.clock.resolved(), settings.sandbox)
     if report.problem:
         return 0.0  # Forfeits are quick.

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
-from arena.league.verify.published import Claims
-from arena.league.verify.replayed_games import Evidence, Problem, ProblemKind, Seen
+from arena.league.verify.published import PublishedStandings
+from arena.league.verify.replayed_games import Discrepancy, DiscrepancyKind, ReplayedGame, ReplayedGames
 from arena.records.hashes import MatchHash, game_number, match_hash, suspects
 from arena.records.line_up import LineUp
 from arena.records.record import game_id
@@ -16,20 +16,22 @@ from arena.rules.ruleset import Rules
 MAX_PROBLEMS = 100_000
 
 
-def false_games(evidence: Evidence, claims: Claims | None) -> Iterator[Problem]:
+def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> Iterator[Discrepancy]:
     """Games that the rules or the secret cannot have given. A wrong secret is one problem, not one a game."""
-    everything = [seen for games in evidence.matches.values() for seen in games.values()]
+    everything = [seen for games in replayed.matches.values() for seen in games.values()]
     wrong_secret = True
-    if claims and secret_hash(evidence.secret) != claims.secret_hash:
-        yield Problem("secret", None, "its hash is not the standings' secret_hash, so no deal was checked")
+    if claims and secret_hash(replayed.secret) != claims.secret_hash:
+        yield Discrepancy(
+            "secret", None, "its hash is not the standings' secret_hash, so no deal was checked"
+        )
     elif everything and all(seen.misdealt_hand == 1 for seen in everything):
-        yield Problem("secret", None, "it deals none of these games: they are another league's")
+        yield Discrepancy("secret", None, "it deals none of these games: they are another league's")
     else:
         wrong_secret = False
     if not everything:
         return
     rules = claims.rules if claims else Counter(seen.rules for seen in everything).most_common(1)[0][0]
-    for line_up, games in evidence.matches.items():
+    for line_up, games in replayed.matches.items():
         for number, seen in games.items():
             if seen.misdealt_hand and not wrong_secret:
                 reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
@@ -39,11 +41,13 @@ def false_games(evidence: Evidence, claims: Claims | None) -> Iterator[Problem]:
                 yield _problem("altered", line_up, number, reason)
 
 
-def against_hashes(evidence: Evidence, claims: Claims, may_have_grown: bool) -> Iterator[Problem]:
+def against_hashes(
+    replayed: ReplayedGames, claims: PublishedStandings, may_have_grown: bool
+) -> Iterator[Discrepancy]:
     """A database may have gained games since it was published. An export must have just those."""
     published = claims.hashes()
-    for line_up in dict.fromkeys([*published, *evidence.matches]):
-        games = evidence.matches.get(line_up, {})
+    for line_up in dict.fromkeys([*published, *replayed.matches]):
+        games = replayed.matches.get(line_up, {})
         listed = {}
         if hashes := published.get(line_up):
             listed = {number: seen for number, seen in games.items() if hashes.holds(number)}
@@ -53,9 +57,9 @@ def against_hashes(evidence: Evidence, claims: Claims, may_have_grown: bool) -> 
                 yield _problem("added", line_up, number, "the standings do not list it; are they the latest?")
 
 
-def gaps(evidence: Evidence) -> Iterator[Problem]:
+def gaps(replayed: ReplayedGames) -> Iterator[Discrepancy]:
     """All that can be said with no standings: a board has two games, and boards run from 0."""
-    for line_up, games in evidence.matches.items():
+    for line_up, games in replayed.matches.items():
         for number in range(game_number(max(games) // 2, 1) + 1):
             if number not in games:
                 reason = (
@@ -66,7 +70,9 @@ def gaps(evidence: Evidence) -> Iterator[Problem]:
                 yield _problem("left-out", line_up, number, reason)
 
 
-def _against_hash(line_up: LineUp, games: Mapping[int, Seen], published: MatchHash) -> Iterator[Problem]:
+def _against_hash(
+    line_up: LineUp, games: Mapping[int, ReplayedGame], published: MatchHash
+) -> Iterator[Discrepancy]:
     missing = list(
         islice((number for number in published.game_numbers() if number not in games), MAX_PROBLEMS)
     )
@@ -82,7 +88,7 @@ def _against_hash(line_up: LineUp, games: Mapping[int, Seen], published: MatchHa
         else:
             yield _problem("suspect", line_up, number, "it is in a group of games of which some were altered")
     if not missing and not found:
-        yield Problem("match", None, f"the games of {line_up} do not have the published hash")
+        yield Discrepancy("match", None, f"the games of {line_up} do not have the published hash")
 
 
 def _other_rules(own: Rules, leagues: Rules) -> str:
@@ -92,6 +98,6 @@ def _other_rules(own: Rules, leagues: Rules) -> str:
     return f"its {key} is {value}, and the league's is {getattr(leagues, key)}"
 
 
-def _problem(kind: ProblemKind, line_up: LineUp, number: int, reason: str) -> Problem:
+def _problem(kind: DiscrepancyKind, line_up: LineUp, number: int, reason: str) -> Discrepancy:
     board, leg = divmod(number, 2)
-    return Problem(kind, game_id(line_up, board, leg), f"{line_up}, board {board}, leg {leg}: {reason}")
+    return Discrepancy(kind, game_id(line_up, board, leg), f"{line_up}, board {board}, leg {leg}: {reason}")

@@ -76,7 +76,7 @@ class PinnedRow(Row):
     digest: str
 
 
-class ClaimedEntry(BaseModel):
+class PublishedEntry(BaseModel):
     bot: str
     status: str
     digest: str
@@ -89,14 +89,14 @@ class Cell(Score):
     opponent: str
 
 
-class ClaimedMatch(BaseModel):
+class PublishedMatch(BaseModel):
     line_up: Annotated[str, Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")]
     board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_rising)]
     hash: _Hash
     locators: Annotated[list[Annotated[str, Field(pattern="^([0-9a-f]{4})+$")]], Field(max_length=4)]
 
 
-class Claims(BaseModel):
+class PublishedStandings(BaseModel):
     format_version: Literal[1] = 1
     secret_hash: _Hash
     secret: _Hash | None = None
@@ -108,8 +108,8 @@ class Claims(BaseModel):
     missing_games: int
     standings: Annotated[list[PinnedRow], Field(max_length=MAX_BOTS)]
     crosstable: list[Cell] = []
-    entries: list[ClaimedEntry]
-    matches: list[ClaimedMatch]
+    entries: list[PublishedEntry]
+    matches: list[PublishedMatch]
 
     def hashes(self) -> dict[LineUp, MatchHash]:
         return {
@@ -122,9 +122,9 @@ class Claims(BaseModel):
         return schedule(settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
 
 
-def read_claims(path: Path) -> Claims:
+def read_published(path: Path) -> PublishedStandings:
     try:
-        return Claims.model_validate_json(read_text(path, MAX_STANDINGS_BYTES))
+        return PublishedStandings.model_validate_json(read_text(path, MAX_STANDINGS_BYTES))
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
@@ -137,9 +137,9 @@ def read_claims(path: Path) -> Claims:
         ) from None
 
 
-def stored_claims(table: LeagueTable, proof: Proof) -> Claims:
+def as_published(table: LeagueTable, proof: Proof) -> PublishedStandings:
     """What the database would publish now, from the totals, ratings and hashes that it keeps."""
-    return Claims(
+    return PublishedStandings(
         secret_hash=table.secret_hash,
         rules=table.rules,
         partnerships=table.settings.partnerships,
@@ -152,11 +152,13 @@ def stored_claims(table: LeagueTable, proof: Proof) -> Claims:
             for each in table.standings
         ],
         entries=[
-            ClaimedEntry(bot=bot, status="playing", digest=entry.digest)
+            PublishedEntry(bot=bot, status="playing", digest=entry.digest)
             for bot, entry in table.entries.items()
         ],
         matches=[
-            ClaimedMatch(line_up=str(line_up), board_runs=each.boards, hash=each.hash, locators=each.locators)
+            PublishedMatch(
+                line_up=str(line_up), board_runs=each.boards, hash=each.hash, locators=each.locators
+            )
             for line_up, each in proof.matches.items()
         ],
     )

@@ -18,18 +18,18 @@ from arena.rules.ruleset import Rules
 # Up to here a file with no game in it may be a damaged export, and after that it is some other file.
 _LINES_TO_FIND_A_GAME = 100
 
-ProblemKind: TypeAlias = Literal[
+DiscrepancyKind: TypeAlias = Literal[
     "secret", "altered", "suspect", "left-out", "doubled", "added", "unreadable", "match", "table"
 ]
 
 
-class Problem(NamedTuple):
-    kind: ProblemKind
+class Discrepancy(NamedTuple):
+    kind: DiscrepancyKind
     game: str | None
     message: str
 
 
-class Seen(NamedTuple):
+class ReplayedGame(NamedTuple):
     hash: bytes
     result: GameResult
     rules: Rules
@@ -39,14 +39,14 @@ class Seen(NamedTuple):
     """Counted from 1: the first that the secret does not deal."""
 
 
-class Evidence:
+class ReplayedGames:
     """Its size grows with the games, and not with their hands."""
 
     def __init__(self, secret: bytes) -> None:
         self.secret = secret
-        self.matches: defaultdict[LineUp, dict[int, Seen]] = defaultdict(dict)
+        self.matches: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
         """Each one's games, by number."""
-        self.problems: list[Problem] = []
+        self.problems: list[Discrepancy] = []
         """Those that need no standings to be seen."""
         self.games = self.hands = 0
         self._one_result: Callable[[GameResult], GameResult] = cache(lambda result: result)
@@ -56,10 +56,10 @@ class Evidence:
         games, number = self.matches[game.line_up], game_number(game.board, game.leg)
         if number in games:
             differs = "" if game_hash(game) == games[number].hash else ", and the copies differ"
-            self.problems.append(Problem("doubled", game.id, f"it appears more than once{differs}"))
+            self.problems.append(Discrepancy("doubled", game.id, f"it appears more than once{differs}"))
             return
         whole = bool(game.packed_hands)
-        games[number] = Seen(
+        games[number] = ReplayedGame(
             hash=game_hash(game),
             result=self._one_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
             rules=self._one_rules(game.rules),
@@ -76,8 +76,8 @@ class Evidence:
                 self.examine(game_from_line(line))
             except UnreadableGameError as error:
                 first_error = first_error or not_an_export(path, number, error)
-                kind: ProblemKind = "altered" if error.game_id else "unreadable"
-                self.problems.append(Problem(kind, error.game_id, f"line {number}: {error}"))
+                kind: DiscrepancyKind = "altered" if error.game_id else "unreadable"
+                self.problems.append(Discrepancy(kind, error.game_id, f"line {number}: {error}"))
             if not self.games and count == _LINES_TO_FIND_A_GAME:
                 break
             advance(1)

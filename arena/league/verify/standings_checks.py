@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from arena.league.verify.published import Claims, Row, Score
-from arena.league.verify.replayed_games import Evidence, Problem
+from arena.league.verify.published import PublishedStandings, Row, Score
+from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.standings import Standing, rank, rate
 from arena.records.line_up import LineUp
 from arena.records.result import BoardResult
@@ -20,34 +20,36 @@ _Boards: TypeAlias = Mapping[LineUp, Mapping[int, BoardResult]]
 """In the schedule's order: each match's results, by rising board."""
 
 
-def check_table(evidence: Evidence, claims: Claims, source: str) -> tuple[list[Standing], list[Problem]]:
-    """From the games that `claims` lists, all of which must be in the evidence."""
+def check_table(
+    replayed: ReplayedGames, claims: PublishedStandings, source: str
+) -> tuple[list[Standing], list[Discrepancy]]:
+    """From the games that `claims` lists, all of which must be in the replayed."""
     published = claims.hashes()
     boards = {
-        each: _results(evidence, each, published[each].board_numbers()) if each in published else {}
+        each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
         for each in claims.schedule()
     }
     standings = _standings([row.bot for row in claims.standings], boards)
     differences = _differences(claims, standings, boards)
-    return standings, [Problem("table", None, f"{source} gives {each}") for each in differences]
+    return standings, [Discrepancy("table", None, f"{source} gives {each}") for each in differences]
 
 
-def likely_table(evidence: Evidence) -> list[Standing]:
+def likely_table(replayed: ReplayedGames) -> list[Standing]:
     """With no standings to say who is in play: each name's newest version, and every match among them."""
     labels = sorted(
-        {bot for line_up in evidence.matches for bot in line_up.bots}, key=lambda bot: (len(bot), bot)
+        {bot for line_up in replayed.matches for bot in line_up.bots}, key=lambda bot: (len(bot), bot)
     )
     newest = {label.partition("@")[0]: label for label in labels}.values()
     boards = {
-        line_up: _results(evidence, line_up, sorted({number // 2 for number in evidence.matches[line_up]}))
-        for line_up in sorted(evidence.matches, key=str)
+        line_up: _results(replayed, line_up, sorted({number // 2 for number in replayed.matches[line_up]}))
+        for line_up in sorted(replayed.matches, key=str)
         if set(newest).issuperset(line_up.bots)
     }
     return _standings(newest, boards)
 
 
-def _results(evidence: Evidence, line_up: LineUp, boards: Iterable[int]) -> dict[int, BoardResult]:
-    games = evidence.matches[line_up]
+def _results(replayed: ReplayedGames, line_up: LineUp, boards: Iterable[int]) -> dict[int, BoardResult]:
+    games = replayed.matches[line_up]
     return {board: (games[2 * board].result, games[2 * board + 1].result) for board in boards}
 
 
@@ -63,7 +65,7 @@ def _standings(bots: Iterable[str], boards: _Boards) -> list[Standing]:
     )
 
 
-def _differences(claims: Claims, standings: Sequence[Standing], boards: _Boards) -> Iterator[str]:
+def _differences(claims: PublishedStandings, standings: Sequence[Standing], boards: _Boards) -> Iterator[str]:
     true_counts = {
         "games": 2 * sum(map(len, boards.values())),
         "missing_games": 2 * sum(max(0, claims.boards - len(results)) for results in boards.values()),

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arena.analysis.bot_report import Survey
+from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import choose_highlights, side_name
 from arena.files import write_whole
 from arena.league.opening import League
@@ -23,25 +23,25 @@ _BOT_PAGES = "bots"
 def write_site(league: League, table: LeagueTable) -> None:
     written = set()
     with league.database.reading() as session:
-        survey = Survey(session, table)
-        for name, text in _site(table, survey):
+        analysis = LeagueAnalysis(session, table)
+        for name, text in _site(table, analysis):
             write_whole(league.published / name, text)
             written.add(league.published / name)
     for page in set((league.published / _BOT_PAGES).glob("*.html")) - written:
         page.unlink()
 
 
-def _site(table: LeagueTable, survey: Survey) -> Iterator[tuple[str, str]]:
+def _site(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The front page comes last, so that its links are never dead."""
     for file in files(__package__).joinpath("static").iterdir():
         yield f"static/{file.name}", file.read_text(encoding="utf-8")
-    highlights = choose_highlights(survey.sample.games, table.totals)
+    highlights = choose_highlights(analysis.sample.games, table.totals)
     yield "boards.js", boards_script(highlights)
 
     templates = _templates(table)
     yield "replay.html", templates.get_template("replay.html").render(root="")
 
-    reports = [survey.report(table.entries[each.bot]) for each in table.standings]
+    reports = [analysis.report(table.entries[each.bot]) for each in table.standings]
     for report in reports:
         page = templates.get_template("bot.html").render(
             root="../",
@@ -61,7 +61,9 @@ def _site(table: LeagueTable, survey: Survey) -> Iterator[tuple[str, str]]:
         win_rate_plot=win_rate_plot(played),
         crosstable={each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
         highlights=highlights,
-        chosen_from="every board" if survey.sample.complete else play_figures.sampled_boards(survey.sample),
+        chosen_from="every board"
+        if analysis.sample.complete
+        else play_figures.sampled_boards(analysis.sample),
     )
     yield "index.html", front
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.analysis.bot_report import BotReport, Result
-from arena.analysis.discipline import Discipline
+from arena.analysis.discipline import TimesAndFaults
 from arena.cli.terminal import say, say_table
 from arena.league.standings import LeagueTable
 from arena.report.figures import duration, is_too_close, outcomes_json, percent, percent_range
@@ -11,10 +11,10 @@ from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figur
 from arena.text import counted
 
 
-def report_json(table: LeagueTable, report: BotReport, discipline: Discipline) -> dict[str, object]:
+def report_json(table: LeagueTable, report: BotReport, private: TimesAndFaults) -> dict[str, object]:
     entry, standing, sample = report.entry, report.standing, report.sample
     figures = [each for group in play_figures(report, table.rules).values() for each in group]
-    figures += [*_time_figures(discipline), fault_figure(report)]
+    figures += [*_time_figures(private), fault_figure(report)]
     return {
         "league": table.settings.name,
         "bot": entry.label,
@@ -25,7 +25,7 @@ def report_json(table: LeagueTable, report: BotReport, discipline: Discipline) -
         "rating": round(standing.skill.rating, 6) if standing else None,
         **outcomes_json(report.outcomes, report.interval),
         "faults": report.faults,
-        "faults_by_kind": discipline.faults_by_kind,
+        "faults_by_kind": private.faults_by_kind,
         "sample": {
             "complete": sample.complete,
             "boards": sample.boards_a_match,
@@ -42,7 +42,7 @@ def report_json(table: LeagueTable, report: BotReport, discipline: Discipline) -
     }
 
 
-def say_report(table: LeagueTable, report: BotReport, discipline: Discipline) -> None:
+def say_report(table: LeagueTable, report: BotReport, private: TimesAndFaults) -> None:
     say(_headline(table, report))
     if not report.outcomes.games:
         return
@@ -59,12 +59,12 @@ def say_report(table: LeagueTable, report: BotReport, discipline: Discipline) ->
         _say_results("With", report.by_partner)
     if len(report.by_version) > 1:
         _say_results("Version", report.by_version)
-    _say_figures("Clock and faults", [*_time_figures(discipline), fault_figure(report)], report)
+    _say_figures("Clock and faults", [*_time_figures(private), fault_figure(report)], report)
 
     say(f"\n{sample_note(report)} Results and faults are from every game.")
     say("League is the average of the bots in play. ~ marks a result too close to call.")
     if report.faults:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in discipline.faults_by_kind.items())
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in private.faults_by_kind.items())
         say(f"{counted(report.faults, 'fault')}: {kinds}. See why: arena logs {report.entry.label}")
 
 
@@ -85,12 +85,12 @@ def _headline(table: LeagueTable, report: BotReport) -> str:
     )
 
 
-def _time_figures(discipline: Discipline) -> list[Figure]:
-    turns = discipline.time.turns
-    mean, slowest = discipline.seconds_a_move, discipline.time.slowest if turns else None
+def _time_figures(private: TimesAndFaults) -> list[Figure]:
+    turns = private.time.turns
+    mean, slowest = private.seconds_a_move, private.time.slowest if turns else None
     return [
-        Figure("seconds_a_move", "Time a move", mean, discipline.league_seconds_a_move, turns, duration),
-        Figure("slowest_seconds", "Slowest move", slowest, discipline.league_slowest, turns, duration),
+        Figure("seconds_a_move", "Time a move", mean, private.league_seconds_a_move, turns, duration),
+        Figure("slowest_seconds", "Slowest move", slowest, private.league_slowest, turns, duration),
     ]
 
 

@@ -1,7 +1,7 @@
 """What `check` found."""
 
 from arena.cli.terminal import indented, say
-from arena.matches.check import CheckReport, Problem
+from arena.matches.check import CheckFailure, CheckReport
 from arena.report.figures import duration
 from arena.rules.cards import spelled
 from arena.rules.seats import SEAT_NAMES
@@ -51,7 +51,7 @@ def say_check(bot: str, report: CheckReport) -> None:
     say(f"  repeatable  {'yes' if report.repeatable else advice}")
 
 
-def describe_problem(bot: str, problem: Problem) -> str:
+def describe_problem(bot: str, problem: CheckFailure) -> str:
     failure = problem.failure
     lines = [f"{bot} failed ({failure.kind}): it {one_line(failure.reason)}."]
     if problem.turns_in_request:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.cli.terminal import say, say_json, say_table
-from arena.league.duel import Duel
+from arena.league.duel import OneOffMatch
 from arena.matches.compare import BoardMargin, Comparison, scores_by_side
 from arena.ratings.intervals import interval
 from arena.records.line_up import LEGS
@@ -15,21 +15,21 @@ from arena.text import counted
 _RESULTS = ("lost", "drew", "won")
 
 
-def report_comparison(duel: Duel, comparison: Comparison, record: Path | None, as_json: bool) -> None:
+def report_comparison(match: OneOffMatch, comparison: Comparison, record: Path | None, as_json: bool) -> None:
     score, worst = comparison.score, comparison.worst_boards
     record = record or keep_for_replay([*score.first_forfeits.values(), *(each.games for each in worst)])
-    note_forfeits(score.forfeits, record, duel.seed)
+    note_forfeits(score.forfeits, record, match.seed)
     if as_json:
-        say_json(_comparison_json(duel, comparison, record))
+        say_json(_comparison_json(match, comparison, record))
         return
-    say_score(duel.bots, score)
+    say_score(match.bots, score)
     if worst:
-        say(f"\nWhere {duel.bots[0]} lost most:")
+        say(f"\nWhere {match.bots[0]} lost most:")
         rows = ([str(each.number), f"{each.points:+,}", *_games(each)] for each in worst)
         say_table(("Board", "Points", "As North-South", "Game", "As East-West", "Game"), rows, range(2, 6))
         lost = min(worst[0].games, key=lambda game: game.half_points)
-        say(f"Watch one: {replay_command(lost.id, record, duel.seed)}")
-    say("\n" + _conclusion(duel, comparison))
+        say(f"Watch one: {replay_command(lost.id, record, match.seed)}")
+    say("\n" + _conclusion(match, comparison))
 
 
 def comparison_status(comparison: Comparison) -> str:
@@ -40,9 +40,9 @@ def comparison_status(comparison: Comparison) -> str:
     )
 
 
-def _comparison_json(duel: Duel, comparison: Comparison, record: Path | None) -> dict[str, object]:
+def _comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> dict[str, object]:
     test = comparison.test
-    return match_json(duel.bots, duel.partner, duel.seed, duel.terms.rules, comparison.score) | {
+    return match_json(match.bots, match.partner, match.seed, match.terms.rules, comparison.score) | {
         "verdict": comparison.verdict,
         "rates": [test.low, test.high],
         "error_rate": test.error,
@@ -65,8 +65,8 @@ def _games(board: BoardMargin) -> list[str]:
     return cells
 
 
-def _conclusion(duel: Duel, comparison: Comparison) -> str:
-    (new, old), test = duel.bots, comparison.test
+def _conclusion(match: OneOffMatch, comparison: Comparison) -> str:
+    (new, old), test = match.bots, comparison.test
     low, high, error = (f"{100 * share:g}%" for share in (test.low, test.high, test.error))
     match comparison.verdict:
         case "better":

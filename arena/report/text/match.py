@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from arena.cli.terminal import indented, note, say, say_json
-from arena.league.duel import Duel
+from arena.league.duel import OneOffMatch
 from arena.matches.score import Forfeit, MatchScore
 from arena.ratings.intervals import interval
 from arena.records.recording import keep_for_replay
@@ -16,12 +16,12 @@ from arena.rules.ruleset import Rules
 from arena.text import counted, one_line
 
 
-def report_match(duel: Duel, score: MatchScore, record: Path | None, as_json: bool) -> None:
-    note_forfeits(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), duel.seed)
+def report_match(match: OneOffMatch, score: MatchScore, record: Path | None, as_json: bool) -> None:
+    note_forfeits(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed)
     if as_json:
-        say_json(match_json(duel.bots, duel.partner, duel.seed, duel.terms.rules, score))
+        say_json(match_json(match.bots, match.partner, match.seed, match.terms.rules, score))
     else:
-        say_match(duel.bots, score)
+        say_match(match.bots, score)
 
 
 def match_json(

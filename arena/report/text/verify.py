@@ -11,7 +11,7 @@ from arena.league.opening import League
 from arena.league.standings import LeagueTable
 from arena.league.verify.proof import Proof
 from arena.league.verify.published import Row
-from arena.league.verify.verification import Verdict
+from arena.league.verify.verification import Verification
 from arena.report.figures import percent
 from arena.report.text.entries import entries_json
 from arena.text import counted, one_line
@@ -66,7 +66,7 @@ def replay_progress(games: int | None) -> Iterator[Callable[[int], None]]:
         yield lambda _: None
 
 
-def verdict_json(verdict: Verdict) -> dict[str, object]:
+def verdict_json(verdict: Verification) -> dict[str, object]:
     return {
         "verified": not verdict.problems,
         "secret_hash": verdict.secret_hash,
@@ -79,7 +79,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     }
 
 
-def say_verdict(verdict: Verdict) -> None:
+def say_verdict(verdict: Verification) -> None:
     for problem in verdict.problems:
         say(one_line(f"{problem.kind}{f' {problem.game}' if problem.game else ''}: {problem.message}"))
     if verdict.standings and not verdict.checked_against:
@@ -95,7 +95,7 @@ def say_verdict(verdict: Verdict) -> None:
     say(_conclusion(verdict))
 
 
-def _conclusion(verdict: Verdict) -> str:
+def _conclusion(verdict: Verification) -> str:
     games = f"{counted(verdict.games, 'game')} ({counted(verdict.hands, 'hand')})"
     if verdict.problems:
         kinds = Counter(problem.kind for problem in verdict.problems)

@@ -8,7 +8,7 @@ import pytest
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.cgroup import Cgroup
-from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, Curfew
+from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard
 from arena.bots.sandbox.engine import find_engine
 from tests.support.containers import contained, containers, run
 from tests.support.real_bots import ask_for_a_bid, eventually
@@ -56,34 +56,34 @@ def test_a_frozen_container_is_removed_with_the_other_leftovers(engine, tmp_path
 
 
 class Metered:
-    """A curfew on a container whose use of CPU, and the time of day, are set by the test."""
+    """A guard on a container whose use of CPU, and the time of day, are set by the test."""
 
     def __init__(self, monkeypatch, allowance):
         self.now, self.used, self.frozen = 0.0, 0.0, False
         monkeypatch.setattr("arena.bots.sandbox.cpu_guard.monotonic", lambda: self.now)
-        self.curfew = Curfew(lambda: self.used, lambda frozen: setattr(self, "frozen", frozen), allowance, 1)
+        self.guard = CpuGuard(lambda: self.used, lambda frozen: setattr(self, "frozen", frozen), allowance, 1)
 
     def live(self, seconds, share):
         for _ in range(round(seconds * 10)):
             self.now += 0.1
             self.used += 0 if self.frozen else share / 10
-            self.curfew.look()
+            self.guard.look()
 
 
 def test_thinking_on_turn_is_never_held_against_a_bot(monkeypatch):
     bot = Metered(monkeypatch, WITH_FREEZER)
-    bot.curfew.begin_turn()
+    bot.guard.begin_turn()
     bot.live(60, share=1)
-    bot.curfew.end_turn()
+    bot.guard.end_turn()
     bot.live(60, share=0.005)
     assert not bot.frozen
 
 
 def test_idling_on_turn_earns_no_cpu_between_turns(monkeypatch):
     bot = Metered(monkeypatch, WITH_FREEZER)
-    bot.curfew.begin_turn()
+    bot.guard.begin_turn()
     bot.live(60, share=0)
-    bot.curfew.end_turn()
+    bot.guard.end_turn()
     bot.live(100, share=1)
     assert bot.used == pytest.approx(1.1, abs=0.1)
 
