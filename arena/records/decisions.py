@@ -15,7 +15,7 @@ def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, Move 
     """`replay`, with each turn's number. A forced card has none."""
     numbers = count(1)
     for game, move in replay(record):
-        yield None if len(game.hand.legal) == 1 else next(numbers), game, move
+        yield next(numbers) if game.hand.forced is None else None, game, move
 
 
 def count_turns(record: GameRecord) -> int:

@@ -59,9 +59,9 @@ class Hand:
 
     __slots__ = (
         "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led", "_to_offer",
-        "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer", "finished", "held",
-        "legal", "passed", "played_by", "plays", "question", "returned", "rules", "seat", "spades_broken",
-        "tricks_won",
+        "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer", "finished",
+        "forced", "held", "legal", "passed", "played_by", "plays", "question", "returned", "rules", "seat",
+        "spades_broken", "tricks_won",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
@@ -80,6 +80,8 @@ class Hand:
         self.spades_broken = False
         self.legal: Cards = b""
         """The cards that `seat` may play. Empty until the bidding is over."""
+        self.forced: int | None = None
+        """The move that is made without asking `seat`: its only legal card. `None` if it must be asked."""
         self.finished = False
         self.seat = left_of(dealer)
         self.question = BID
@@ -163,7 +165,11 @@ class Hand:
                 return
         self.seat, self.question = left_of(self.dealer), PLAY
         held = self.held[self.seat]
-        self.legal = legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False)
+        self._allow(legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False))
+
+    def _allow(self, legal: Cards) -> None:
+        self.legal = legal
+        self.forced = legal[0] if len(legal) == 1 else None
 
     def play(self, card: int) -> None:
         if not 0 < card <= 52 or card not in self.legal:
@@ -185,15 +191,15 @@ class Hand:
             return
         self.seat = seat = (seat + 1) % 4
         if self._lowest_club_trick:
-            self.legal = legal_in_lowest_club_trick(held[seat])
+            self._allow(legal_in_lowest_club_trick(held[seat]))
         else:
-            self.legal = legal_follows(held[seat], self._suit_led)
+            self._allow(legal_follows(held[seat], self._suit_led))
 
     def _finish_trick(self) -> None:
         self.seat = winner = self._winning_seat
         self.tricks_won[winner] += 1
         self._best_strength, self._lowest_club_trick = 0, False
-        self.legal = legal_leads(self.held[winner], self.spades_broken)
+        self._allow(legal_leads(self.held[winner], self.spades_broken))
         self.finished = not self.legal
 
     def _why_not(self, card: int) -> str:

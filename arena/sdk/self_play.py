@@ -49,8 +49,8 @@ class SelfPlay:
         self._refuse_if_over()
         game = self._game
         game.make(checked_move(game.hand.question, move))
-        while len(game.hand.legal) == 1:
-            game.make(game.hand.legal[0])
+        while game.hand.forced is not None:
+            game.make(game.hand.forced)
 
     def play_out(self, bots: Sequence[Bot]) -> int | None:
         """Finish the game with four bots, by seat, and return the winner."""
@@ -75,7 +75,7 @@ def decisions(game: str | Mapping[str, Any]) -> Iterator[tuple[View, Move]]:
     turns = None
     for position, move in replay(record):
         turns = turns or TurnWriter(position, lambda _: bytes(64), _TABLE_IDS)
-        if move is not None and len(position.hand.legal) != 1:
+        if move is not None and position.hand.forced is None:
             yield read_view(turns.turn(), record.rules), _as_bots_give_it(position.hand, move)
 
 

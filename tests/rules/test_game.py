@@ -103,6 +103,7 @@ def test_at_every_move_each_card_is_in_one_place_and_only_held_cards_are_legal(r
         assert set(hand.legal) <= set(hand.held[hand.seat])
         assert bool(hand.legal) == (hand.question is Question.PLAY) == (None not in hand.bids)
         assert sum(hand.tricks_won) == len(hand.plays) // 4
+        assert hand.forced == (hand.legal[0] if len(hand.legal) == 1 else None)
 
 
 @given(short_rules, seeds)

@@ -117,3 +117,10 @@ def test_passing_nothing_skips_the_return():
     game.make(True)
     game.make([])
     assert (game.hand.seat, game.hand.question) == (SOUTH, Question.BID)
+
+
+def test_a_card_is_forced_only_when_it_is_the_one_legal_card():
+    deal = deal_with(north="2C AC KH AS", east="2H 7S")
+    assert game_with(LOW_CLUB, deal).hand.forced is None
+    assert game_with(CLASSIC, deal, bids=THREES).hand.forced is None
+    assert game_with(LOW_CLUB, deal, bids=THREES).hand.forced == Card.parse("2C")
