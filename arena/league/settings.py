@@ -1,45 +1,41 @@
 """`league.toml`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints
 
 import tomlkit
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, create_model, model_validator
 
 from arena.bots.sandbox.limits import Sandbox
 from arena.config_file import Section, parse_config
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.referee.clock import Clock
-from arena.rules.ruleset import (
-    MAX_BONUS,
-    MAX_HANDS,
-    MAX_TARGET,
-    PRESETS,
-    BiddingOrder,
-    FirstTrick,
-    Rules,
-    SpadesBrokenBy,
-)
+from arena.rules.ruleset import ALLOWED_BY_RULE, PRESETS, Between, Rules
 
 Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
 
 
 _Name = Annotated[str, AfterValidator(checked_name)]
+_Section = TypeVar("_Section", bound=Section)
 _CLOCK = Clock()
 
 
+def _with_a_key_for_each_rule(section: type[_Section]) -> type[_Section]:
+    """Adds an optional key for each field of `Rules`, with that field's type and range."""
+    keys: dict[str, Any] = {}
+    for name, kind in get_type_hints(Rules).items():
+        if isinstance(allowed := ALLOWED_BY_RULE[name], Between):
+            kind = Annotated[kind, Field(ge=allowed.least, le=allowed.most)]
+        keys[name] = kind | None, None
+    return create_model(section.__name__, __base__=section, __module__=__name__, **keys)
+
+
+@_with_a_key_for_each_rule
 class RulesSection(Section):
+    """The `[rules]` table: a preset, and any of its rules that the league overrides."""
+
     preset: Literal["classic", "low-club"] = "classic"
-    target: Annotated[int, Field(ge=1, le=MAX_TARGET)] | None = None
-    max_hands: Annotated[int, Field(ge=1, le=MAX_HANDS)] | None = None
-    bidding_order: BiddingOrder | None = None
-    nil_bonus: Annotated[int, Field(ge=0, le=MAX_BONUS)] | None = None
-    nil_tricks_count: bool | None = None
-    blind_nil: bool | None = None
-    blind_nil_bonus: Annotated[int, Field(ge=0, le=MAX_BONUS)] | None = None
-    first_trick: FirstTrick | None = None
-    spades_broken_by: SpadesBrokenBy | None = None
 
     def resolved(self) -> Rules:
         return PRESETS[self.preset].adjusted(**self.model_dump(exclude={"preset"}, exclude_none=True))

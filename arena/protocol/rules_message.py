@@ -1,54 +1,29 @@
-"""`Rules` to and from its message."""
+"""Translates `Rules` to and from the protocol's message, which has a field of the same name for each rule.
 
-from typing import TypeVar
+A choice is the enum value that is named after it: `first_trick="lowest-club"` is `FIRST_TRICK_LOWEST_CLUB`.
+"""
+
+from typing import Any
 
 from arena.protocol.wire import pb
-from arena.rules.ruleset import BiddingOrder, FirstTrick, Rules, SpadesBrokenBy
-
-_Name = TypeVar("_Name")
-_Number = TypeVar("_Number")
-
-_BIDDING_ORDERS: dict[BiddingOrder, pb.BiddingOrder.ValueType] = {
-    "clockwise": pb.BIDDING_ORDER_CLOCKWISE,
-    "partnerships": pb.BIDDING_ORDER_PARTNERSHIPS,
-}
-_FIRST_TRICKS: dict[FirstTrick, pb.FirstTrick.ValueType] = {
-    "lead": pb.FIRST_TRICK_LEAD,
-    "lowest-club": pb.FIRST_TRICK_LOWEST_CLUB,
-}
-_SPADES_BROKEN_BY: dict[SpadesBrokenBy, pb.SpadesBrokenBy.ValueType] = {
-    "ruff": pb.SPADES_BROKEN_BY_RUFF,
-    "any-spade": pb.SPADES_BROKEN_BY_ANY_SPADE,
-}
+from arena.rules.ruleset import ALLOWED_BY_RULE, Rules
 
 
 def rules_to_message(rules: Rules) -> pb.Rules:
-    return pb.Rules(
-        target=rules.target,
-        max_hands=rules.max_hands,
-        bidding_order=_BIDDING_ORDERS[rules.bidding_order],
-        nil_bonus=rules.nil_bonus,
-        nil_tricks_count=rules.nil_tricks_count,
-        blind_nil=rules.blind_nil,
-        blind_nil_bonus=rules.blind_nil_bonus,
-        first_trick=_FIRST_TRICKS[rules.first_trick],
-        spades_broken_by=_SPADES_BROKEN_BY[rules.spades_broken_by],
-    )
+    return pb.Rules(**{name: _to_wire(name, getattr(rules, name)) for name in ALLOWED_BY_RULE})
 
 
 def rules_from_message(message: pb.Rules) -> Rules:
-    return Rules(
-        target=message.target,
-        max_hands=message.max_hands,
-        bidding_order=_name(_BIDDING_ORDERS, message.bidding_order),
-        nil_bonus=message.nil_bonus,
-        nil_tricks_count=message.nil_tricks_count,
-        blind_nil=message.blind_nil,
-        blind_nil_bonus=message.blind_nil_bonus,
-        first_trick=_name(_FIRST_TRICKS, message.first_trick),
-        spades_broken_by=_name(_SPADES_BROKEN_BY, message.spades_broken_by),
-    )
+    return Rules(**{name: _from_wire(name, getattr(message, name)) for name in ALLOWED_BY_RULE})
 
 
-def _name(numbers: dict[_Name, _Number], number: _Number) -> _Name:
-    return next(name for name, known in numbers.items() if known == number)
+def _to_wire(name: str, value: Any) -> Any:
+    return f"{name}_{value}".upper().replace("-", "_") if isinstance(value, str) else value
+
+
+def _from_wire(name: str, value: Any) -> Any:
+    enum = pb.Rules.DESCRIPTOR.fields_by_name[name].enum_type
+    # A number from a newer referee is passed on as it is, for `Rules` to refuse by name.
+    if enum is None or value not in enum.values_by_number:
+        return value
+    return enum.values_by_number[value].name.lower().removeprefix(f"{name}_").replace("_", "-")

@@ -13,15 +13,7 @@ from arena.records.packing import pack_hands
 from arena.records.record import Fault, FaultKind, GameRecord
 from arena.rules.cards import DECK, Card, Cards, in_order
 from arena.rules.game import Ending, PlayedHand
-from arena.rules.ruleset import (
-    MAX_BONUS,
-    MAX_HANDS,
-    MAX_TARGET,
-    BiddingOrder,
-    FirstTrick,
-    Rules,
-    SpadesBrokenBy,
-)
+from arena.rules.ruleset import ALLOWED_BY_RULE, MAX_HANDS, ORIGINAL_RULES, Between, Rules
 
 MAX_LINE_CHARACTERS = 128 * 1024 * 1024
 """Room for a game of `MAX_HANDS`."""
@@ -106,17 +98,15 @@ def game_from_json(document: object) -> GameRecord:
 
 
 def _rules(rules: "_Fields") -> Rules:
-    return Rules(
-        target=rules.number("target", 1, MAX_TARGET),
-        max_hands=rules.number("max_hands", 1, MAX_HANDS),
-        bidding_order=rules.choice("bidding_order", get_args(BiddingOrder)),
-        nil_bonus=rules.number("nil_bonus", 0, MAX_BONUS),
-        nil_tricks_count=rules.choice("nil_tricks_count", (True, False)),
-        blind_nil=rules.choice("blind_nil", (True, False)),
-        blind_nil_bonus=rules.number("blind_nil_bonus", 0, MAX_BONUS),
-        first_trick=rules.choice("first_trick", get_args(FirstTrick)),
-        spades_broken_by=rules.choice("spades_broken_by", get_args(SpadesBrokenBy)),
-    )
+    stated = [name for name in ALLOWED_BY_RULE if name in ORIGINAL_RULES or name in rules]
+    return Rules(**{name: _rule(rules, name) for name in stated})
+
+
+def _rule(rules: "_Fields", name: str) -> Any:
+    allowed = ALLOWED_BY_RULE[name]
+    if isinstance(allowed, Between):
+        return rules.number(name, allowed.least, allowed.most)
+    return rules.choice(name, allowed)
 
 
 def _fault(fault: "_Fields") -> Fault:
@@ -174,6 +164,9 @@ class _Fields:
         if not isinstance(value, dict):
             raise UnreadableGameError(f"{what} must be a JSON object")
         self._fields, self._what = value, what
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._fields:

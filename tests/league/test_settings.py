@@ -139,3 +139,19 @@ def test_other_settings_may_change_and_so_may_all_of_them_before_the_first_game(
     init_league(Folder(tmp_path), {})
     settle(Folder(tmp_path), {"rules.target": 300}, "one")
     settle(Folder(tmp_path), {"clock.move_ms": 5}, "two")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("target = 0", "'rules.target' should be greater than or equal to 1, not 0"),
+        ("nil_bonus = 10_001", "'rules.nil_bonus' should be less than or equal to 10000, not 10001"),
+        ('max_hands = "5"', "'rules.max_hands' should be a valid integer, not '5'; write it with no quotes"),
+        ("blind_nil = 1", "'rules.blind_nil' should be a valid boolean, not 1"),
+        ('first_trick = "lowest_club"', "should be 'lead' or 'lowest-club', not 'lowest_club'"),
+        ("nil_bonsu = 5", "unknown key 'rules.nil_bonsu'; did you mean 'nil_bonus'?"),
+    ],
+)
+def test_a_mistake_in_a_rule_is_named_with_what_is_allowed(tmp_path, line, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        settings_from(tmp_path, f"[rules]\n{line}")

@@ -7,7 +7,7 @@ from arena.errors import InputError
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_json, game_from_line, read_games
 from arena.records.replay import FalseRecordError, check_record
-from arena.rules.ruleset import CLASSIC, LOW_CLUB
+from arena.rules.ruleset import CLASSIC, LOW_CLUB, ORIGINAL_RULES
 from tests.support.playouts import random_record
 
 RECORD = random_record(CLASSIC.adjusted(max_hands=3), 0)
@@ -123,3 +123,11 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, content, message):
         path.write_bytes(content)
     with pytest.raises(InputError, match=message):
         list(read_games(path))
+
+
+@pytest.mark.parametrize("name", ORIGINAL_RULES)
+def test_a_record_that_leaves_out_an_original_rule_is_not_given_the_default(name):
+    game = json.loads(LINE)
+    del game["rules"][name]
+    with pytest.raises(UnreadableGameError, match=f"'rules' has no '{name}'"):
+        game_from_json(game)
