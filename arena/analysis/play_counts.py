@@ -9,7 +9,7 @@ from arena.records.line_up import Side
 from arena.records.record import GameRecord
 from arena.rules.cards import DECK
 from arena.rules.ruleset import Rules
-from arena.rules.scoring import NIL, POINTS_PER_TRICK
+from arena.rules.scoring import NIL, HandScore, score_breakdown
 
 
 @dataclass(slots=True)
@@ -40,6 +40,7 @@ class PlayCounts:
 
     @property
     def bag_penalty_points(self) -> int:
+        # A penalty depends on the bags of earlier hands, which counting like hands together loses.
         return self.points - self.made_points - self.failed_points - self.nil_points
 
     def __add__(self, other: "PlayCounts") -> "PlayCounts":
@@ -54,9 +55,8 @@ class _Partners(NamedTuple):
     blind: int | None
     """Which partner, 0 or 1, bid blind nil."""
 
-    def over_contract(self, rules: Rules) -> int:
-        helping = (n for bid, n in zip(self.bids, self.tricks, strict=True) if bid or rules.nil_tricks_count)
-        return sum(helping) - sum(self.bids)
+    def score(self, rules: Rules) -> HandScore:
+        return score_breakdown(rules, self.bids, self.tricks, blind=(self.blind == 0, self.blind == 1))
 
 
 def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCounts]:
@@ -86,7 +86,7 @@ def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCount
     for side, its_hands in own.items():
         for partners, times in its_hands.items():
             for bot in set(side):
-                _add_partnership(counts[bot], partners, times, rules)
+                _add_partnership(counts[bot], partners.score(rules), times)
             for place, bot in enumerate(side):
                 _add_seat(counts[bot], partners, place, times)
         for partners, times in faced[side].items():
@@ -95,21 +95,16 @@ def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCount
     return dict(counts)
 
 
-def _add_partnership(counts: PlayCounts, partners: _Partners, times: int, rules: Rules) -> None:
-    contract, extra = sum(partners.bids), partners.over_contract(rules)
+def _add_partnership(counts: PlayCounts, score: HandScore, times: int) -> None:
     counts.hands += times
-    counts.contracts += times * (contract > 0)
-    if extra >= 0:
-        counts.contracts_made += times * (contract > 0)
-        counts.made_points += times * (POINTS_PER_TRICK * contract + extra)
-        counts.bags += times * extra
+    counts.contracts += times * (score.contract > 0)
+    if score.made:
+        counts.contracts_made += times * (score.contract > 0)
+        counts.made_points += times * score.contract_points
     else:
-        counts.failed_points -= times * POINTS_PER_TRICK * contract
-    for place, (bid, taken) in enumerate(zip(partners.bids, partners.tricks, strict=True)):
-        if bid == NIL:
-            bonus = rules.blind_nil_bonus if partners.blind == place else rules.nil_bonus
-            counts.nil_points += times * (-bonus if taken else bonus)
-            counts.bags += times * (0 if rules.nil_tricks_count else taken)
+        counts.failed_points += times * score.contract_points
+    counts.nil_points += times * score.nil_points
+    counts.bags += times * score.new_bags
 
 
 def _add_seat(counts: PlayCounts, partners: _Partners, place: int, times: int) -> None:
@@ -129,7 +124,7 @@ def _add_seat(counts: PlayCounts, partners: _Partners, place: int, times: int) -
 def _add_opponents(counts: PlayCounts, opponents: _Partners, times: int, rules: Rules) -> None:
     if any(opponents.bids):
         counts.opposing_contracts += times
-        counts.opposing_contracts_set += times * (opponents.over_contract(rules) < 0)
+        counts.opposing_contracts_set += times * (not opponents.score(rules).made)
     for bid, taken in zip(opponents.bids, opponents.tricks, strict=True):
         if bid == NIL:
             counts.opposing_nils += times

@@ -12,8 +12,61 @@ BAG_PENALTY = 100
 
 
 class Tally(NamedTuple):
+    """A partnership's running score, and the bags that it carries."""
+
     points: int = 0
     bags: int = 0
+
+
+class HandScore(NamedTuple):
+    """What one hand gives a partnership, item by item. Points that are lost are negative."""
+
+    contract: int
+    made: bool
+    """True if the partnership took its contract. A contract of 0 is always made."""
+    contract_points: int
+    """The points for a made contract and its extra tricks, or for a failed one."""
+    nil_points: int
+    new_bags: int
+    bag_penalty_points: int
+    bags_carried: int
+    """The bags that go on to the next hand, once the penalty has removed its own."""
+
+    @property
+    def points(self) -> int:
+        return self.contract_points + self.nil_points + self.bag_penalty_points
+
+
+def score_breakdown(
+    rules: Rules,
+    bids: Sequence[int],
+    tricks: Sequence[int],
+    blind: Sequence[bool] = (False, False),
+    bags_before: int = 0,
+) -> HandScore:
+    """Score one partnership's hand. `bids`, `tricks` and `blind` each hold the two partners' values."""
+    contract = sum(bids)
+    toward_contract = nil_points = new_bags = 0
+    for bid, taken, is_blind in zip(bids, tricks, blind, strict=True):
+        if bid == NIL:
+            bonus = rules.blind_nil_bonus if is_blind else rules.nil_bonus
+            nil_points += -bonus if taken else bonus
+        if bid != NIL or rules.nil_tricks_count:
+            toward_contract += taken
+        else:
+            new_bags += taken
+
+    if made := toward_contract >= contract:
+        extra = toward_contract - contract
+        contract_points = POINTS_PER_TRICK * contract + extra
+        new_bags += extra
+    else:
+        contract_points = -POINTS_PER_TRICK * contract
+
+    penalties, bags_carried = divmod(bags_before + new_bags, BAG_LIMIT)
+    return HandScore(
+        contract, made, contract_points, nil_points, new_bags, -BAG_PENALTY * penalties, bags_carried
+    )
 
 
 def score_hand(
@@ -23,25 +76,6 @@ def score_hand(
     tricks: Sequence[int],
     blind: Sequence[bool] = (False, False),
 ) -> Tally:
-    """The tally after a hand. `bids`, `tricks` and `blind` each hold the two partners' values."""
-    points, bags = before
-    contract = sum(bids)
-    toward_contract = 0
-    for bid, taken, is_blind in zip(bids, tricks, blind, strict=True):
-        if bid == NIL:
-            bonus = rules.blind_nil_bonus if is_blind else rules.nil_bonus
-            points += -bonus if taken else bonus
-        if bid != NIL or rules.nil_tricks_count:
-            toward_contract += taken
-        else:
-            bags += taken
-
-    if toward_contract >= contract:
-        extra = toward_contract - contract
-        points += POINTS_PER_TRICK * contract + extra
-        bags += extra
-    else:
-        points -= POINTS_PER_TRICK * contract
-
-    penalties, bags = divmod(bags, BAG_LIMIT)
-    return Tally(points - BAG_PENALTY * penalties, bags)
+    """The partnership's tally once the hand's `score_breakdown` is added to it."""
+    score = score_breakdown(rules, bids, tricks, blind, before.bags)
+    return Tally(before.points + score.points, score.bags_carried)

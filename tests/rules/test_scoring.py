@@ -1,7 +1,7 @@
 import pytest
 
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from arena.rules.scoring import NIL, Tally, score_hand
+from arena.rules.scoring import NIL, HandScore, Tally, score_breakdown, score_hand
 
 BLIND = "blind nil"
 
@@ -50,3 +50,22 @@ def test_a_hand_scores_as_in_the_worked_case(case, order):
 
 def test_bags_are_not_read_from_the_last_digit_of_a_negative_score():
     assert score_hand(CLASSIC, Tally(-52, 8), bids=(3, 2), tricks=(4, 3)) == Tally(-100, 0)
+
+
+def test_the_breakdown_keeps_the_contract_the_nil_and_the_bag_penalty_apart():
+    score = score_breakdown(CLASSIC, bids=(NIL, 4), tricks=(2, 5), bags_before=8)
+    assert score == HandScore(
+        contract=4,
+        made=True,
+        contract_points=41,
+        nil_points=-100,
+        new_bags=3,
+        bag_penalty_points=-100,
+        bags_carried=1,
+    )
+    assert score.points == -159
+
+
+def test_the_breakdown_of_a_failed_contract_still_has_its_blind_nil():
+    score = score_breakdown(LOW_CLUB, bids=(7, NIL), tricks=(6, 0), blind=(False, True))
+    assert (score.made, score.contract_points, score.nil_points, score.points) == (False, -70, 100, 30)
