@@ -94,7 +94,7 @@ partnerships = "twins"
 
 # The rules and the clock cannot change once the league has games.
 [rules]
-preset = "classic"  # or "low-club"
+preset = "classic"  # "classic" or "low-club"
 # Any rule can be overridden, for example:
 # target = 500
 # max_hands = 50

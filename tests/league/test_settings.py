@@ -155,3 +155,9 @@ def test_other_settings_may_change_and_so_may_all_of_them_before_the_first_game(
 def test_a_mistake_in_a_rule_is_named_with_what_is_allowed(tmp_path, line, words):
     with pytest.raises(InputError, match=re.escape(words)):
         settings_from(tmp_path, f"[rules]\n{line}")
+
+
+@pytest.mark.parametrize("preset", ["classic", "low-club"])
+def test_the_comment_on_the_preset_is_true_whichever_is_chosen(preset):
+    text, _ = changed(TEMPLATE, {"rules.preset": preset}, "league.toml")
+    assert f'preset = "{preset}"  # "classic" or "low-club"' in text.splitlines()
