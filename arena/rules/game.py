@@ -12,6 +12,8 @@ from arena.rules.seats import left_of, partnership_of
 
 Ending: TypeAlias = Literal["target", "max-hands", "forfeit"]
 
+_AFTER_THE_END = "moved after the end of the game"
+
 
 class PlayedHand(NamedTuple):
     """A hand that is over, or that stopped at a forfeit. `scores` and `bags` are running totals."""
@@ -58,13 +60,15 @@ class Game:
 
     def make(self, move: Move) -> None:
         if self.ending:
-            raise IllegalMoveError("moved after the end of the game")
+            raise IllegalMoveError(_AFTER_THE_END)
         self.hand.make(move)
         if self.hand.finished:
             self._finish_hand()
 
     def play(self, card: int) -> None:
         """`make` for a card, without finding out what was asked."""
+        if self.ending:
+            raise IllegalMoveError(_AFTER_THE_END)
         hand = self.hand
         hand.play(card)
         if hand.finished:
@@ -72,6 +76,9 @@ class Game:
 
     def forfeit(self) -> None:
         """End the game against the partnership of the seat that is to move."""
+        if self.ending:
+            raise IllegalMoveError("forfeited after the end of the game")
+        self.hand.abandon()
         self._keep_hand()
         self.ending, self.winner = "forfeit", 1 - partnership_of(self.hand.seat)
 

@@ -41,6 +41,13 @@ class IllegalMoveError(ValueError):
 BID, PLAY = Question.BID, Question.PLAY
 _CLUBS, _SPADES = Suit.CLUBS, Suit.SPADES
 _BYTE = [bytes([number]) for number in range(256)]
+_ASKED = {
+    Question.BLIND_NIL: "for a yes or a no to a blind nil",
+    Question.PASS_CARDS: "for the cards to pass",
+    Question.RETURN_CARDS: "for the cards to return",
+    Question.BID: "for a bid",
+    Question.PLAY: "for a card",
+}
 
 
 def bidding_order(rules: Rules, dealer: int) -> tuple[int, ...]:
@@ -54,14 +61,19 @@ def _far_behind(seat: int, scores: Sequence[int]) -> bool:
     return scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)] > BLIND_NIL_DEFICIT
 
 
+def _is_card_number(value: object) -> bool:
+    """Is it of the type of a card's number? Whether there is such a card is checked apart."""
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
 class Hand:
     """`seat` is to answer `question`. Every move is checked before it changes anything."""
 
     __slots__ = (
-        "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led", "_to_offer",
-        "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer", "finished",
-        "forced", "held", "legal", "passed", "played_by", "plays", "question", "returned", "rules", "seat",
-        "spades_broken", "tricks_won",
+        "_abandoned", "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led",
+        "_to_offer", "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer",
+        "finished", "forced", "held", "legal", "passed", "played_by", "plays", "question", "returned",
+        "rules", "seat", "spades_broken", "tricks_won",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
@@ -79,10 +91,12 @@ class Hand:
         self.tricks_won = bytearray(4)
         self.spades_broken = False
         self.legal: Cards = b""
-        """The cards that `seat` may play. Empty until the bidding is over."""
+        """The cards that `seat` may play. It is empty before the first trick and once the hand is over."""
         self.forced: int | None = None
         """The move that is made without asking `seat`: its only legal card. `None` if it must be asked."""
         self.finished = False
+        """True once all thirteen tricks have been played."""
+        self._abandoned = False
         self.seat = left_of(dealer)
         self.question = BID
         self._suit_led = _CLUBS
@@ -102,7 +116,9 @@ class Hand:
         return self.plays[len(self.plays) // 4 * 4 :]
 
     def make(self, move: Move) -> None:
-        """Answer the open question. The caller gives the type of move that it calls for."""
+        """Answer the open question, whichever it is."""
+        if self._abandoned:
+            raise self._not_asked_for(move)
         answer: Any = move
         match self.question:
             case "play":
@@ -116,6 +132,11 @@ class Hand:
             case "return_cards":
                 self._return_cards(answer)
 
+    def abandon(self) -> None:
+        """Stop the hand where it is, so that it takes no more moves."""
+        self._abandoned = True
+        self._allow(b"")
+
     def _offer_blind_nil(self) -> None:
         if self._to_offer:
             self.seat, self.question = self._to_offer.pop(0), Question.BLIND_NIL
@@ -123,6 +144,8 @@ class Hand:
             self._ask_next_bid()
 
     def _answer_blind_nil(self, accepted: bool) -> None:
+        if type(accepted) is not bool:
+            raise self._not_asked_for(accepted)
         if accepted:
             self.blind_nil_seat = self.seat
             self.bids[self.seat] = NIL
@@ -132,6 +155,7 @@ class Hand:
             self._offer_blind_nil()
 
     def _pass_cards(self, cards: Sequence[int]) -> None:
+        self._require_cards(cards)
         if cards:
             self.passed = self._give_partner(cards, "passed", "two different cards of its hand, or none")
             self.seat, self.question = partner_of(self.seat), Question.RETURN_CARDS
@@ -139,8 +163,13 @@ class Hand:
             self._ask_next_bid()
 
     def _return_cards(self, cards: Sequence[int]) -> None:
+        self._require_cards(cards)
         self.returned = self._give_partner(cards, "returned", "two different cards of its hand")
         self._ask_next_bid()
+
+    def _require_cards(self, move: object) -> None:
+        if isinstance(move, str) or not isinstance(move, Sequence) or not all(map(_is_card_number, move)):
+            raise self._not_asked_for(move)
 
     def _give_partner(self, cards: Sequence[int], verb: str, allowed: str) -> Cards:
         held, partner = self.held[self.seat], partner_of(self.seat)
@@ -153,6 +182,9 @@ class Hand:
         return gift
 
     def bid(self, tricks: int) -> None:
+        # A `Card` and a `bool` are both instances of `int`, and neither is a bid.
+        if self.question is not BID or type(tricks) is not int or self._abandoned:
+            raise self._not_asked_for(tricks, "bid")
         if not 0 <= tricks <= 13:
             raise IllegalMoveError(f"bid {tricks}, but a bid runs from 0 (nil) to 13")
         self.bids[self.seat] = tricks
@@ -172,8 +204,13 @@ class Hand:
         self.forced = legal[0] if len(legal) == 1 else None
 
     def play(self, card: int) -> None:
-        if not 0 < card <= 52 or card not in self.legal:
-            raise IllegalMoveError(self._why_not(card))
+        # `legal` is empty unless a card is due, so this one test also refuses a card at the wrong time.
+        try:
+            allowed = 0 < card <= 52 and card in self.legal and card is not True
+        except TypeError:
+            allowed = False
+        if not allowed:
+            raise self._refusal_of_card(card)
         seat, suit, played, held = self.seat, SUIT_OF[card], _BYTE[card], self.held
         place = len(self.plays) % 4
         if place == 0 and not self._lowest_club_trick:
@@ -202,7 +239,14 @@ class Hand:
         self._allow(legal_leads(self.held[winner], self.spades_broken))
         self.finished = not self.legal
 
-    def _why_not(self, card: int) -> str:
+    def _not_asked_for(self, move: object, verb: str = "answered") -> IllegalMoveError:
+        if self.finished or self._abandoned:
+            return IllegalMoveError("moved after the end of the hand")
+        return IllegalMoveError(f"{verb} {move!r:.60}, but was asked {_ASKED[self.question]}")
+
+    def _refusal_of_card(self, card: int) -> IllegalMoveError:
+        if not self.legal or not _is_card_number(card):
+            return self._not_asked_for(card, "played")
         held = self.held[self.seat]
         if card not in CARD_NAMES or card not in held:
             reason = "does not hold it"
@@ -213,6 +257,6 @@ class Hand:
         else:
             reason = "spades are not broken"
         trick_number = len(self.plays) // 4 + 1
-        return (
+        return IllegalMoveError(
             f"played {spelled([card])} in trick {trick_number}, but {reason} (legal: {spelled(self.legal)})"
         )
