@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from arena.ratings.outcomes import BOARD_SCORES, Outcomes
+from arena.ratings.roots import find_root, with_secant_slope
 
 _Z = 1.959964
 _TOLERANCE = 1e-7
@@ -78,20 +79,11 @@ def _lowest_sum(terms: tuple[_Term, ...]) -> float:
             misfit += its_misfit * match.caution
         return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - _Z
 
-    # The secant method, kept inside what is known. It starts from the normal approximation.
+    # The search starts from the normal approximation.
     variance = sum(match.weight**2 * (match.variance + 1 / match.boards) / match.boards for match in matches)
-    too_weak, too_strong = 0.0, math.inf
-    last, last_excess, pull = 0.0, -_Z, _Z / math.sqrt(variance)
-    while True:
-        total, excess = pulled(pull)
-        if abs(excess) < _TOLERANCE or too_strong - too_weak < _TOLERANCE * pull:
-            return min(total, estimate)
-        too_weak, too_strong = (pull, too_strong) if excess < 0 else (too_weak, pull)
-        slope = (excess - last_excess) / (pull - last)
-        last, last_excess = pull, excess
-        pull = pull - excess / slope if slope > 0 else math.inf
-        if not too_weak < pull < min(too_strong, 16 * last):
-            pull = min((too_weak + too_strong) / 2, 4 * last)
+    excess = with_secant_slope(lambda pull: pulled(pull)[1], 0.0, -_Z)
+    pull = find_root(excess, _Z / math.sqrt(variance), 0.0, math.inf, relative=_TOLERANCE)
+    return min(pulled(pull)[0], estimate)
 
 
 class _Match:
@@ -112,12 +104,15 @@ class _Match:
         """
         shares, wanted = self._shares, 1 / tilt
         least_share, least = shares[0]
-        shift, step = max(0.0, wanted - self.mean, wanted * least_share - least), math.inf
-        while step > _TOLERANCE * shift + 1e-15:
+
+        def excess(shift: float) -> tuple[float, float]:
             inverses = squares = 0.0
             for share, x in shares:
-                inverses += share / (x + shift)
-                squares += share / (x + shift) ** 2
-            step = max(0.0, (wanted * inverses - 1) * inverses / squares)
-            shift += step
+                inverse = 1 / (x + shift)
+                inverses += share * inverse
+                squares += share * inverse * inverse
+            return 1 / inverses - wanted, squares / (inverses * inverses)
+
+        lowest = max(0.0, wanted - self.mean, wanted * least_share - least)
+        shift = find_root(excess, lowest, lowest, wanted, relative=_TOLERANCE, absolute=1e-15)
         return wanted - shift, self.boards * sum(share * math.log(tilt * (x + shift)) for share, x in shares)

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from arena.ratings.outcomes import BOARD_SCORES
+from arena.ratings.roots import find_root
 
 _TOLERANCE = 1e-9
 
@@ -16,19 +18,11 @@ def tilt(board_counts: Sequence[int], mean: float) -> float:
     """
     gaps = _gaps(board_counts, mean)
     low, high = -1 / (1 - mean), 1 / mean
-    if not board_counts[0] and _excess(gaps, high)[0] >= 0:
+    if not board_counts[0] and _shortfall(gaps, high)[0] <= 0:
         return high
-    if not board_counts[-1] and _excess(gaps, low)[0] <= 0:
+    if not board_counts[-1] and _shortfall(gaps, low)[0] >= 0:
         return low
-    guess, step = 0.0, math.inf
-    while abs(step) > _TOLERANCE:
-        excess, slope = _excess(gaps, guess)
-        low, high = (guess, high) if excess > 0 else (low, guess)
-        step = excess / slope
-        if abs(step) > _TOLERANCE and not low < guess + step < high:
-            step = (low + high) / 2 - guess
-        guess += step
-    return guess
+    return find_root(partial(_shortfall, gaps), 0.0, low, high, absolute=_TOLERANCE)
 
 
 def misfit(board_counts: Sequence[int], mean: float) -> float:
@@ -41,11 +35,11 @@ def _gaps(board_counts: Sequence[int], mean: float) -> list[tuple[int, float]]:
     return [(count, score - mean) for count, score in zip(board_counts, BOARD_SCORES, strict=True) if count]
 
 
-def _excess(gaps: Sequence[tuple[int, float]], lean: float) -> tuple[float, float]:
-    """How far the tilted scores lie above the mean in all, and how fast that falls as λ grows."""
-    excess = slope = 0.0
+def _shortfall(gaps: Sequence[tuple[int, float]], lean: float) -> tuple[float, float]:
+    """How far the tilted scores lie below the mean in all, and how fast that rises as λ grows."""
+    shortfall = slope = 0.0
     for count, gap in gaps:
         tilted = gap / (1 + lean * gap)
-        excess += count * tilted
+        shortfall -= count * tilted
         slope += count * tilted * tilted
-    return excess, slope
+    return shortfall, slope
