@@ -4,6 +4,10 @@ An interval holds every rate that the boards cannot rule out. Each rate is tried
 of board scores that would give it, since the observed variance will not do: near-identical bots split most
 boards, and it is then near zero. A rate is ruled out when both the score test and the likelihood ratio test
 reject it. With only a few games won or lost, each alone is too bold on one side.
+
+Sources: Rao, "Large Sample Tests of Statistical Hypotheses Concerning Several Parameters with Applications to
+Problems of Estimation" (1948), for the score test, and Owen, "Empirical Likelihood Ratio Confidence Intervals
+for a Single Functional" (1988), for the likelihood ratio test. Requiring both is the arena's own choice.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""The likeliest distribution of board scores that has a given mean."""
+"""The likeliest distribution of board scores that has a given mean.
+
+This is empirical likelihood, except that a score of 0 or 1 may be given a share without having been seen.
+Source: Owen, "Empirical Likelihood Ratio Confidence Intervals for a Single Functional" (1988).
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""The generalised sequential probability ratio test, over boards."""
+"""The generalised sequential probability ratio test, over boards.
+
+Sources: Wald, "Sequential Tests of Statistical Hypotheses" (1945), for the test, and Li, Liu and Ying,
+"Generalized Sequential Probability Ratio Test for Separate Families of Hypotheses" (2014), for giving each
+hypothesis its likeliest distribution.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""TrueSkill. This is the only module that uses the library."""
+"""Rates bots with TrueSkill. This is the only module that uses the `trueskill` library.
+
+Source: Herbrich, Minka and Graepel, "TrueSkill: A Bayesian Skill Rating System" (NIPS 2006).
+"""
 
 import math
 import warnings
