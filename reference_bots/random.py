@@ -1,4 +1,4 @@
-"""The bottom rung: any legal card."""
+"""The weakest reference bot: it plays any legal card."""
 
 from arena.sdk import Bot, Card, View, run
 

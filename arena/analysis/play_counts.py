@@ -34,9 +34,9 @@ class PlayCounts:
     partner_nils: int = 0
     partner_nils_made: int = 0
     bids: Counter[int] = field(default_factory=Counter)
-    """How often it made each bid itself. A blind nil is a nil."""
+    """How often the bot itself made each bid. A blind nil is a nil."""
     tricks_after_bid: Counter[int] = field(default_factory=Counter)
-    """The tricks that it then took itself, in all."""
+    """For each bid, the total of the tricks that the bot itself took after making it."""
 
     @property
     def bag_penalty_points(self) -> int:
@@ -48,7 +48,7 @@ class PlayCounts:
 
 
 class _Partners(NamedTuple):
-    """One partnership's hand. Few of these differ, so each is counted first and weighed up once."""
+    """One partnership's bids and tricks in a hand. Few differ, so equal ones are counted, then scored."""
 
     bids: tuple[int, ...]
     tricks: tuple[int, ...]
@@ -60,7 +60,7 @@ class _Partners(NamedTuple):
 
 
 def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCounts]:
-    """By bot. A hand that a forfeit cut short is left out."""
+    """Count each bot's bids and tricks in these games. A hand that a forfeit cut short is left out."""
     counts: dict[str, PlayCounts] = defaultdict(PlayCounts)
     own: dict[Side, Counter[_Partners]] = defaultdict(Counter)
     faced: dict[Side, Counter[_Partners]] = defaultdict(Counter)

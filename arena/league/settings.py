@@ -1,4 +1,4 @@
-"""`league.toml`."""
+"""A league's settings, as `league.toml` holds them."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints

@@ -25,7 +25,7 @@ _QUESTIONS = {
     Question.PASS_CARDS: (15, pb.Turn(pass_cards=pb.PassQuestion()).SerializeToString()),
     Question.RETURN_CARDS: (15, pb.Turn(return_cards=pb.ReturnQuestion()).SerializeToString()),
 }
-"""Each with its place among a seat's seeds."""
+"""For each question but a card: its place among a seat's seeds, and its serialised field."""
 
 
 def _varint(number: int) -> bytes:
@@ -37,7 +37,7 @@ def _key(field_number: int, wire_type: int) -> bytes:
 
 
 def _headers(field_number: int, longest: int) -> list[bytes]:
-    """By length: what goes before a message or packed list of that many bytes."""
+    """The bytes that go before a message or packed list in this field, indexed by its length."""
     key = _key(field_number, 2)
     return [key + _varint(length) for length in range(longest + 1)]
 
@@ -64,7 +64,7 @@ _BROKEN_AND_TRICKS_WON = [
 _BY_CARDS_PLAYED = [
     (count // 4, count // 4 * 4, _PLAYED[count], _PLAYED_BY[count], _TRICK[count % 4]) for count in range(53)
 ]
-"""The trick's place among a seat's seeds, and the headers of the lists that grow with each card."""
+"""For each count of cards played: the trick's number, where it starts, and the growing lists' headers."""
 _ZIGZAG_BID = {None: -2 * NO_BID - 1} | {bid: 2 * bid for bid in range(14)}
 _TABLE_KEY, _SEED_KEY = _key(pb.Turn.TABLE_FIELD_NUMBER, 5), _key(pb.Turn.SEED_FIELD_NUMBER, 5)
 _pack_table_and_seed = struct.Struct("<cIcI").pack
@@ -90,7 +90,7 @@ class TurnWriter:
         self._hands_shown = 0
         self._earlier_bids = self._earlier_tricks = self._before_this_hand = b""
         self._settled: tuple[bytes, ...] = ()
-        """By partnership: what no card played can change. Empty until the bidding is over."""
+        """The part of each partnership's view that no card can change. It is empty until the first trick."""
 
     def turn(self) -> bytes:
         hand = self._game.hand

@@ -1,1 +1,1 @@
-"""Results in, numbers out: TrueSkill, intervals and tests."""
+"""Turns results into TrueSkill ratings, intervals and statistical tests."""

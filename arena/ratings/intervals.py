@@ -29,7 +29,10 @@ _Term: TypeAlias = tuple[float, tuple[int, ...]]
 
 
 def interval(*matches: Outcomes) -> tuple[float, float]:
-    """Of the win rate over these matches. That some opponents are easier than others does not widen it."""
+    """The 95% interval of the win rate over these matches.
+
+    That some opponents are easier than others does not widen it.
+    """
     overall = sum(matches, Outcomes())
     if not overall.boards:
         return 0.0, 1.0
@@ -74,7 +77,7 @@ def _lowest_sum(terms: tuple[_Term, ...]) -> float:
     estimate = sum(match.weight * match.mean for match in matches)
 
     def pulled(pull: float) -> tuple[float, float]:
-        """The sum, and by how many standard errors it passes the point of being ruled out."""
+        """The weighted sum at this pull, and by how many standard errors it is past being ruled out."""
         total = score = misfit = 0.0
         for match in matches:
             rate, its_misfit = match.tilted(pull * match.weight / match.boards)

@@ -15,7 +15,7 @@ _TOLERANCE = 1e-9
 
 
 def tilt(board_counts: Sequence[int], mean: float) -> float:
-    """The λ for which that distribution gives a score x its observed share over 1 + λ(x − mean).
+    """The λ of the likeliest distribution with this mean: a score x has its share over 1 + λ(x − mean).
 
     At either bound of λ, what is left over goes to a score of 0 or 1 that has not been seen. That is what
     keeps a run of tied boards from looking like certainty.

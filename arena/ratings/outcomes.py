@@ -15,7 +15,7 @@ class Outcomes:
     losses: int = 0
 
     def add_board(self, half_points: Sequence[int], times: int = 1) -> None:
-        """2 for a win, 1 for a draw and 0 for a loss, for each game of the board that counts."""
+        """Add a board, given 2 for a win, 1 for a draw or 0 for a loss for each of its games that counts."""
         if half_points:
             self.board_counts[2 * sum(half_points) // len(half_points)] += times
             self.wins += half_points.count(2) * times
@@ -36,5 +36,5 @@ class Outcomes:
 
     @property
     def win_rate(self) -> float:
-        """A draw is half a win. With no games it is one half."""
+        """The share of games won, with a draw as half a win. With no games it is one half."""
         return (self.wins + self.draws / 2) / self.games if self.games else 0.5

@@ -32,12 +32,15 @@ class SequentialTest:
 
     @property
     def bound(self) -> float:
-        """Wald's log((1 − error) / error) lets the errors run over for bots that split most boards."""
+        """The evidence that a verdict needs.
+
+        Wald's log((1 − error) / error) would let the errors run over for bots that split most boards.
+        """
         return -math.log(0.9 * self.error)
 
     @property
     def fewest_boards(self) -> int:
-        """No verdict comes much sooner than that of a run of boards all won, or all lost."""
+        """Roughly the fewest boards that can give a verdict: those of a run all won, or all lost."""
         steps = self.high / self.low, (1 - self.low) / (1 - self.high)
         return math.ceil(self.bound / math.log(max(steps)))
 

@@ -38,7 +38,7 @@ class Contest(NamedTuple):
     """How a line-up's result depends on each bot's skill."""
 
     weights: Mapping[str, int]
-    """Positive for side `a`. A bot on both sides cancels out."""
+    """Each bot's weight is positive on side `a` and negative on side `b`. A bot on both sides cancels out."""
     noise: float
     draw_margin: float
 
@@ -67,7 +67,7 @@ class Skills:
         return Skill(self._mu[bot], math.sqrt(self._variance[bot]))
 
     def rate(self, contest: Contest, half_points: int, excused: str | None = None) -> None:
-        """One game, from side `a`. The `excused` bot's rating is left as it is."""
+        """Rate one game that gave side `a` these half points. The `excused` bot's rating is left as it is."""
         mu, variance = self._mu, self._variance
         lead, spread_squared = 0.0, contest.noise
         for bot, weight in contest.weights.items():

@@ -1,4 +1,4 @@
-"""From results to a table. Nothing here knows where the results came from."""
+"""Rates and ranks bots from their results, wherever those came from."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -44,8 +44,9 @@ class Standing:
 
 
 def rate(bots: Iterable[str], games: Iterable[tuple[LineUp, int, GameResult]]) -> dict[str, Skill]:
-    """`games` are line-up, leg and result, in order of board, then of the schedule, then of leg.
+    """Rate each bot from `games`, each of which is a line-up, a leg and a result.
 
+    They must be in order of board, then of the schedule, then of leg.
     Interleaving the matches like this keeps any one of them from having the last word.
     """
     skills = Skills(bots := list(bots))
@@ -67,7 +68,7 @@ def excused(line_up: LineUp, leg: int, result: GameResult) -> str | None:
 
 
 def rank(skills: Mapping[str, Skill], totals: Totals) -> list[Standing]:
-    """Best first, by μ − 3σ. A bot with no games comes last."""
+    """Rank the bots by μ − 3σ, best first. A bot with no games comes last."""
     by_match: dict[str, dict[LineUp, Outcomes]] = {bot: {} for bot in skills}
     faults: Counter[str] = Counter()
     for line_up, boards in totals.items():
@@ -109,7 +110,7 @@ def outcomes_for(bot: str, line_up: LineUp, boards: Counter[BoardResult]) -> Out
 
 
 def _clearly_ahead(upper: str, lower: str, by_match: Mapping[str, Mapping[LineUp, Outcomes]]) -> bool:
-    """Is the difference of their win rates, each match weighing the same, clear of zero?
+    """Is the difference of two bots' win rates, each match weighing the same, clear of zero?
 
     σ will not do: it knows nothing of the pairing. A match that both played in is one observation.
     """

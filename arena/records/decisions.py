@@ -12,14 +12,14 @@ from arena.rules.hand import Move, Question
 
 
 def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, Move | None]]:
-    """`replay`, with each turn's number. A forced card has none."""
+    """Replay the game, giving each move its turn's number, or `None` if it was forced."""
     numbers = count(1)
     for game, move in replay(record):
         yield next(numbers) if game.hand.forced is None else None, game, move
 
 
 def count_turns(record: GameRecord) -> int:
-    """This also checks the record, so call it before any of it is shown."""
+    """Count the turns that were put to bots. This checks the record, so call it before showing any of it."""
     try:
         return sum(turn is not None for turn, _, _ in numbered_moves(record))
     except FalseRecordError as error:

@@ -15,11 +15,13 @@ _MARK_BYTES = 2
 
 
 class MatchHash(NamedTuple):
+    """What a leaderboard publishes to commit itself to one match's games."""
+
     boards: list[tuple[int, int]]
-    """The first and last of each unbroken run. A league that was interrupted has gaps."""
+    """The first and last board of each unbroken run. A league that was interrupted has gaps."""
     hash: str
     locators: list[str]
-    """The hash shows that a game was altered, and these show which.
+    """The hash shows that a game was altered, and the locators show which.
 
     Write a game's number in base 256. Each digit puts it in one group, whose mark is the XOR of the first
     two bytes of its games' hashes. There is one string of marks for each digit, lowest first.
@@ -53,7 +55,7 @@ def game_hash(game: GameRecord) -> bytes:
 
 
 def match_hash(games: Mapping[int, bytes]) -> MatchHash:
-    """From each game's hash, by its number."""
+    """Hash a match, given each game's hash by its `game_number`."""
     numbers = sorted(games)
     boards: list[tuple[int, int]] = []
     for board in (number // 2 for number in numbers):

@@ -21,7 +21,7 @@ class LineUp(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "LineUp":
-        """Reverses `str`, for the labels of a league's entries."""
+        """Read a line-up of a league's entries from its text, such as `a@1+a@1 vs b@2+b@2`."""
         (a, a_partner), (b, b_partner) = (side.split("+") for side in text.split(" vs "))
         return LineUp((a, a_partner), (b, b_partner))
 
@@ -44,7 +44,7 @@ class LineUp(NamedTuple):
 
 
 def side_of(partnership: int, leg: int) -> int:
-    """0 for side `a`, and 1 for side `b`."""
+    """The side that sits as this partnership in this leg: 0 for `a`, and 1 for `b`."""
     return partnership ^ leg
 
 

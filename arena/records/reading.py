@@ -16,16 +16,16 @@ from arena.rules.game import Ending, PlayedHand
 from arena.rules.ruleset import ALLOWED_BY_RULE, MAX_HANDS, ORIGINAL_RULES, Between, Rules
 
 MAX_LINE_CHARACTERS = 128 * 1024 * 1024
-"""Room for a game of `MAX_HANDS`."""
+"""A line of this length has room for a game of `MAX_HANDS` hands."""
 
 _INT32 = 2**31 - 1
 
 
 class UnreadableGameError(ValueError):
-    """Not in the export's format. Whether its moves are legal is a separate question."""
+    """A game is not in the export's format. Whether its moves are legal is a separate question."""
 
     game_id: str | None = None
-    """What the line calls itself, if that much could be read."""
+    """The id that the line gives its game, if that much could be read."""
 
 
 def read_games(path: Path) -> Iterator[GameRecord]:
@@ -41,7 +41,7 @@ def not_an_export(path: Path, line: int, cause: object) -> InputError:
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Those that are not blank."""
+    """The file's non-blank lines, each with its line number from 1."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):

@@ -13,7 +13,7 @@ FaultKind: TypeAlias = Literal["illegal", "timeout", "crash", "protocol", "no-st
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """`reason` and `output` are for the bot's author. They are never exported or published."""
+    """Why a seat forfeited. `reason` and `output` are for the bot's author, and no export holds them."""
 
     seat: int
     kind: FaultKind
@@ -43,7 +43,7 @@ class GameRecord:
 
     @property
     def hands(self) -> list[PlayedHand]:
-        """Unpacked on each use."""
+        """The game's hands, which are unpacked again on each use."""
         return unpack_hands(self.packed_hands)
 
     @property

@@ -1,4 +1,4 @@
-"""The file behind `--record`, and the one that stands in for it."""
+"""Writes games to the `--record` file, or to a temporary file when there is none."""
 
 import hashlib
 import tempfile

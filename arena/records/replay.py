@@ -14,7 +14,7 @@ class FalseRecordError(ValueError):
 
 
 def replay(record: GameRecord) -> Iterator[tuple[Game, Move | None]]:
-    """The game before each move, with that move, forced cards included. It is one `Game`, stepped on.
+    """Yield the game before each move, with that move, forced or not. The same `Game` is yielded each time.
 
     A forfeit ends with the position of the fault and `None`. Run to its end, this checks the whole record.
     """

@@ -11,7 +11,7 @@ class GameResult(NamedTuple):
 
 
 BoardResult: TypeAlias = tuple[GameResult, GameResult]
-"""By leg."""
+"""The results of a board's two games, in order of leg."""
 
 
 def board_result(board: PlayedBoard) -> BoardResult:

@@ -24,7 +24,7 @@ class Card(int):
     """One of the 52 cards. Its number is the protocol's, 1 (`2C`) to 52 (`AS`): by suit, then rank."""
 
     rank: int
-    """From 2 to 14, the ace."""
+    """The rank runs from 2 to 14, which is the ace."""
     suit: Suit
 
     def __new__(cls, number: int) -> "Card":
@@ -40,7 +40,7 @@ class Card(int):
 
     @staticmethod
     def parse(text: str) -> "Card":
-        """Read `AS`, in either case. A ten is `T` or `10`."""
+        """Read a name such as `AS`, in upper or lower case. A ten is `T` or `10`."""
         name = text.strip().upper().replace("10", "T")
         if name not in _CARD_BY_NAME:
             raise ValueError(f"{text!r} is not a card: write the rank then the suit, as in 2C, TH or AS")
@@ -75,7 +75,7 @@ _NOT_IN_SUIT = [bytes(card for card in DECK if card.suit is not suit) for suit i
 
 
 def only(cards: Cards, suit: Suit) -> Cards:
-    """Of cards that are in order, where a suit is one run."""
+    """The cards of one suit. `cards` must be in order, so that each suit is one unbroken run."""
     return cards.strip(_NOT_IN_SUIT[suit])
 
 
@@ -96,5 +96,5 @@ def names(cards: Iterable[int]) -> list[str]:
 
 
 def spelled(cards: Iterable[int]) -> str:
-    """For messages, so a number that is no card is shown too."""
+    """The cards as text for a message, such as `2C AS`. A number that is no card is shown as a number."""
     return " ".join(CARD_NAMES.get(card, f"card number {card}") for card in cards)

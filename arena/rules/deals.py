@@ -1,4 +1,4 @@
-"""From a secret to every deal and turn seed. docs/deals.md gives the method and its test vectors."""
+"""Derives every deal and turn seed from a secret. docs/deals.md gives the method and its test vectors."""
 
 import hashlib
 import hmac
@@ -16,7 +16,7 @@ Deal: TypeAlias = tuple[Cards, ...]
 """Thirteen cards for each seat, in order."""
 
 ONE_OFF_LABEL = "match"
-"""Stands for the line-up outside a league, so that the deals depend on the seed alone."""
+"""Outside a league this label takes the line-up's place, so that the deals depend on the seed alone."""
 
 SEEDS_PER_SEAT = 16
 _SORT_KEYS = struct.Struct(">52Q")
@@ -44,7 +44,7 @@ def match_key(secret: bytes, label: str) -> bytes:
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """One run of deals, the same for both of its games."""
+    """A board is one run of deals, which both of its games use."""
 
     key: bytes
     number: int
@@ -59,7 +59,7 @@ class Board:
         return in_order(deck[:13]), in_order(deck[13:26]), in_order(deck[26:39]), in_order(deck[39:])
 
     def turn_seeds(self, hand_number: int) -> Sequence[int]:
-        """Sixteen for each seat: the thirteen tricks, the bid, the blind nil and the exchange."""
+        """A hand's seeds, sixteen a seat: for thirteen tricks, the bid, the blind nil and the exchange."""
         return array("I", _SEEDS.unpack(self._stream(b"seed", hand_number, _SEEDS.size)))
 
     def _stream(self, purpose: bytes, hand_number: int, size: int) -> bytes:

@@ -32,7 +32,10 @@ class PlayedHand(NamedTuple):
 
 
 class Game:
-    """`hand.seat` is to answer `hand.question`, until there is an `ending`. Deals come from outside."""
+    """A game in progress: `hand.seat` is to answer `hand.question`, until there is an `ending`.
+
+    `deal` gives the cards for each hand, numbered from 0.
+    """
 
     __slots__ = ("_deal", "bags", "ending", "hand", "history", "rules", "scores", "winner")
 
@@ -55,7 +58,7 @@ class Game:
 
     @property
     def progress(self) -> float:
-        """Roughly what share of it has been played."""
+        """Roughly what share of the game has been played."""
         return min(1.0, max(max(self.scores) / self.rules.target, len(self.history) / self.rules.max_hands))
 
     def make(self, move: Move) -> None:
@@ -66,7 +69,7 @@ class Game:
             self._finish_hand()
 
     def play(self, card: int) -> None:
-        """`make` for a card, without finding out what was asked."""
+        """Play a card. This is quicker than `make`, which first looks at what was asked."""
         if self.ending:
             raise IllegalMoveError(_AFTER_THE_END)
         hand = self.hand

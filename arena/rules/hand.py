@@ -62,12 +62,12 @@ def _far_behind(seat: int, scores: Sequence[int]) -> bool:
 
 
 def _is_card_number(value: object) -> bool:
-    """Is it of the type of a card's number? Whether there is such a card is checked apart."""
+    """Could a value of this type be a card's number? It may still be out of range."""
     return isinstance(value, int) and not isinstance(value, bool)
 
 
 class Hand:
-    """`seat` is to answer `question`. Every move is checked before it changes anything."""
+    """A hand in progress: `seat` is to answer `question`. A move is checked before it changes anything."""
 
     __slots__ = (
         "_abandoned", "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led",

@@ -18,7 +18,7 @@ def legal_in_lowest_club_trick(held: Cards) -> Cards:
 
 
 def _strengths(suit_led: Suit, trumps: Suit) -> tuple[int, ...]:
-    """By card number: trumps above the suit led, and every other card worth nothing."""
+    """Each card's strength, by its number. Trumps beat the suit led, and other cards are worth nothing."""
     return (
         0,
         *(card.rank + 13 if card.suit is trumps else card.rank * (card.suit is suit_led) for card in DECK),
@@ -26,5 +26,5 @@ def _strengths(suit_led: Suit, trumps: Suit) -> tuple[int, ...]:
 
 
 STRENGTHS = [_strengths(suit, Suit.SPADES) for suit in Suit]
-"""By the suit led, then by card. The strongest card wins the trick."""
+"""Each card's strength, by the suit led and then by card number. The strongest card wins the trick."""
 STRENGTHS_IN_LOWEST_CLUB_TRICK = _strengths(Suit.CLUBS, Suit.CLUBS)

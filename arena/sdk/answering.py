@@ -1,4 +1,4 @@
-"""From a request to its reply, by way of the author's class."""
+"""Answers the referee's requests by calling the author's bot."""
 
 import inspect
 import operator
@@ -41,7 +41,7 @@ def answerer(make_bot: Callable[[], Bot | BatchBot]) -> Answerer:
 
 
 class _Seats:
-    """One `Bot` for each table."""
+    """Answers requests with a separate `Bot` for each table."""
 
     def __init__(self, make_bot: Callable[[], Any]) -> None:
         self._make_bot = make_bot

@@ -20,28 +20,28 @@ class Bot(ABC):
 
     @abstractmethod
     def bid(self, view: View) -> int:
-        """From 0 (nil) to 13."""
+        """Return a bid, from 0 (nil) to 13."""
 
     @abstractmethod
     def play(self, view: View) -> Card:
-        """One of `view.legal`."""
+        """Return one of the cards in `view.legal`."""
 
     def blind_nil(self, view: View) -> bool:
         """Bid nil before seeing the cards? By default, no."""
         return False
 
     def pass_cards(self, view: View) -> Sequence[Card]:
-        """After a blind nil: two cards for the partner, or none. By default, the two highest."""
+        """After a blind nil, return two cards for the partner, or none. The default is the two highest."""
         return sorted(view.hand, key=lambda card: card.rank)[-2:]
 
     def return_cards(self, view: View) -> Sequence[Card]:
-        """Two cards for a partner on blind nil. By default, the two lowest."""
+        """Return two cards for a partner who bid blind nil. The default is the two lowest."""
         return sorted(view.hand, key=lambda card: card.rank)[:2]
 
 
 class BatchBot(ABC):
-    """Made once for each process, and given a whole request at a time: the way to run a neural network."""
+    """A bot that answers a whole request at a time, as suits a neural network. Each process makes one."""
 
     @abstractmethod
     def decide(self, views: Sequence[View]) -> Sequence[Move]:
-        """One move for each view, in the same order. `view.question` says what is asked."""
+        """Return one move for each view, in the same order. `view.question` says what is asked."""

@@ -50,7 +50,7 @@ _card, _plays_of = _CARDS.__getitem__, _PLAYS.__getitem__
 _PLAYS_BEFORE = [
     [[_PLAYS[seat - back] for back in range(count, 0, -1)] for count in range(4)] for seat in SEATS
 ]
-"""By the seat to play, then the cards in the trick: the plays of the seats that gave those cards."""
+"""The rows of `_PLAYS` for the seats already in a trick, indexed by the seat to play and their number."""
 _QUESTIONS: dict[str | None, Question] = {question.value: question for question in Question}
 
 
@@ -74,7 +74,7 @@ class View:
 
     @cached_property
     def seat(self) -> int:
-        """0 to 3: North, East, South, West."""
+        """The seat that is to move: 0 is North, 1 East, 2 South and 3 West."""
         return self._seen.seat
 
     @cached_property
@@ -92,7 +92,7 @@ class View:
 
     @cached_property
     def hand(self) -> tuple[Card, ...]:
-        """By suit, then rank. Empty while a blind nil is on offer."""
+        """This seat's cards, by suit, then rank. It is empty while a blind nil is on offer."""
         return _cards(self._seen.hand)
 
     @cached_property
@@ -139,12 +139,12 @@ class View:
 
     @cached_property
     def bids(self) -> tuple[int | None, ...]:
-        """By seat: 0 is nil, and `None` is a bid not yet made."""
+        """Each seat's bid: 0 is nil, and `None` is a bid not yet made."""
         return tuple([None if bid < 0 else bid for bid in self._seen.bids[:]])
 
     @cached_property
     def tricks_won(self) -> tuple[int, ...]:
-        """By seat, in this hand."""
+        """The tricks that each seat has won in this hand."""
         return tuple(self._seen.tricks_won)
 
     @cached_property
@@ -153,12 +153,12 @@ class View:
 
     @cached_property
     def scores(self) -> tuple[int, ...]:
-        """By partnership, as this hand began."""
+        """Each partnership's score as this hand began."""
         return tuple(self._seen.scores[:])
 
     @cached_property
     def bags(self) -> tuple[int, ...]:
-        """By partnership, as this hand began."""
+        """Each partnership's bags as this hand began."""
         return tuple(self._seen.bags[:])
 
     @cached_property
@@ -172,12 +172,12 @@ class View:
 
     @cached_property
     def passed(self) -> tuple[Card, ...]:
-        """What the blind nil bidder gave its partner. Empty for its opponents."""
+        """The cards that the blind nil bidder gave its partner. Its opponents see none."""
         return _cards(self._seen.passed)
 
     @cached_property
     def returned(self) -> tuple[Card, ...]:
-        """What its partner gave back. Empty for its opponents."""
+        """The cards that the blind nil bidder was given back. Its opponents see none."""
         return _cards(self._seen.returned)
 
     @cached_property
@@ -215,5 +215,5 @@ class View:
 
 
 def read_view(turn: bytes, rules: Rules) -> View:
-    """From what `TurnWriter` writes."""
+    """Make the view of a turn that `TurnWriter` has serialised."""
     return View(compact.Request.FromString(turn).turns[0], rules)

@@ -1,4 +1,4 @@
-"""The top rung: counts cards, bids, covers and attacks nils, and plays to the score."""
+"""A reference bot that counts cards, bids, covers and attacks nils, and plays to the score."""
 
 from collections.abc import Sequence
 

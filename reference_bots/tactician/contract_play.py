@@ -9,7 +9,7 @@ from .position import Position
 
 
 class Lead(IntEnum):
-    """Kinds of lead, worst first."""
+    """The kinds of lead, from worst to best."""
 
     INTO_A_RUFF = auto()
     FROM_SHORT_SPADES = auto()

@@ -31,7 +31,7 @@ class Count:
         return (self._out & _SUIT_BITS[suit]).bit_count()
 
     def above(self, card: Card) -> int:
-        """How many higher cards of its suit are out."""
+        """How many higher cards of this card's suit the other seats still hold."""
         return (self._out & _ABOVE[card]).bit_count()
 
     def below(self, card: Card) -> int:

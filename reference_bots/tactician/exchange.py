@@ -1,4 +1,4 @@
-"""The two cards each way that follow a blind nil."""
+"""Chooses the two cards that each partner gives the other after a blind nil."""
 
 from collections.abc import Sequence
 
@@ -25,5 +25,5 @@ def cards_to_pass(hand: Sequence[Card]) -> list[Card]:
 
 
 def cards_to_return(hand: Sequence[Card], passed: Sequence[Card]) -> list[Card]:
-    """Low side cards: a spade can never be thrown away, and is needed here to cover with."""
+    """Give back low cards of the side suits: the nil bidder cannot shed a spade, and we cover with them."""
     return sorted((card for card in hand if card not in passed), key=strength)[:2]

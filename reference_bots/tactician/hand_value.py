@@ -26,7 +26,7 @@ _SPADE_HONOURS = {
 }
 _SPADE_LENGTH = (-0.1, 0, 0.14, 0.32, 0.9, 1.58, 2.34, 3.2, 4.1, 5.1, 6.1, 7.2, 8.3, 9.4)
 _RUFFS = (1.1, 0.7, 0.28)
-"""For a void, a singleton and a doubleton, given three spades to ruff with."""
+"""The tricks that a void, a singleton and a doubleton are worth, given three spades to ruff with."""
 
 
 def by_suit(hand: Iterable[Card]) -> list[list[int]]:
@@ -78,7 +78,7 @@ def nil_chance(hand: Iterable[Card]) -> float:
 
 
 def top_card_risk(suit: Suit, ranks: list[int]) -> float:
-    """The risk to a nil from the last of these ranks, which are all that it holds of the suit."""
+    """The risk to a nil from its highest card of a suit. `ranks` is all that it holds there, in order."""
     return _risks(suit, ranks)[-1]
 
 

@@ -1,4 +1,4 @@
-"""From the result of a hand to the chance of winning the game."""
+"""Estimates the chance of winning the game from the result of a hand."""
 
 from math import sqrt, tanh
 
@@ -22,7 +22,7 @@ def after_contract(view: View, partnership: int, contract: int, tricks: int) -> 
 
 
 def winning_chance(view: View, ours: int, theirs: int, extra_bags: int) -> float:
-    """For a partnership that ends this hand on `ours`, with that many more bags than its opponents."""
+    """The chance of winning for a partnership that ends the hand on `ours`, with `extra_bags` more bags."""
     hands_to_target = (view.rules.target - max(ours, theirs)) / POINTS_A_HAND
     hands_left = min(hands_to_target, view.rules.max_hands - view.hands_played - 1)
     if hands_left <= 0:

@@ -28,7 +28,7 @@ class Position:
 
     @property
     def count(self) -> Count:
-        """Made on first use: it is the dearest part of a turn, and many turns do without it."""
+        """The count of the cards, made on first use because it is slow and many turns do without it."""
         self._count = self._count or Count(self.view)
         return self._count
 

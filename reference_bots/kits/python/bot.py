@@ -15,7 +15,7 @@ class Strategy(Bot):
         return max(1, high_cards + max(0, spades - 3))
 
     def play(self, view: View) -> Card:
-        """One of `view.legal`. Leads high, and otherwise wins as cheaply as it can."""
+        """Return one of `view.legal`. This bot leads high, and otherwise wins as cheaply as it can."""
         cards = weakest_first(view.legal)
         if not view.current_trick:
             return cards[-1]
@@ -26,11 +26,11 @@ class Strategy(Bot):
         return False
 
     def pass_cards(self, view: View) -> list[Card]:
-        """After a blind nil: two cards for the partner, or none."""
+        """After a blind nil, return two cards for the partner, or none."""
         return weakest_first(view.hand)[-2:]
 
     def return_cards(self, view: View) -> list[Card]:
-        """Two cards for a partner on blind nil."""
+        """Return two cards for a partner who bid blind nil."""
         return weakest_first(view.hand)[:2]
 
 
