@@ -8,10 +8,10 @@ from arena.records.record import GameRecord
 from arena.records.replay import FalseRecordError, replay
 from arena.rules.cards import spelled
 from arena.rules.game import Game
-from arena.rules.hand import Move, Question
+from arena.rules.hand import PlainMove, Question
 
 
-def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, Move | None]]:
+def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, PlainMove | None]]:
     """Replay the game, giving each move its turn's number, or `None` if it was forced."""
     numbers = count(1)
     for game, move in replay(record):
@@ -26,14 +26,14 @@ def count_turns(record: GameRecord) -> int:
         raise InputError(f"game {record.id} has been altered: {error}; use the original record") from None
 
 
-def position_at(record: GameRecord, turn: int) -> tuple[Game, Move | None]:
+def position_at(record: GameRecord, turn: int) -> tuple[Game, PlainMove | None]:
     """The game just before that turn, and the move that was made. A forfeit's last turn has none."""
     if turn > (turns := count_turns(record)):
         raise InputError(f"game {record.id} has no turn {turn:,}; its turns run from 1 to {turns:,}")
     return next((game, move) for number, game, move in numbered_moves(record) if number == turn)
 
 
-def written_move(question: Question, move: Move) -> str:
+def written_move(question: Question, move: PlainMove) -> str:
     if not isinstance(move, int):
         return spelled(sorted(move)) or "nothing"
     if question is Question.BLIND_NIL:

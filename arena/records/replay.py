@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from arena.records.record import Fault, GameRecord
 from arena.rules.deals import Board
 from arena.rules.game import Game, PlayedHand
-from arena.rules.hand import Hand, IllegalMoveError, Move, Question
+from arena.rules.hand import Hand, IllegalMoveError, PlainMove, Question
 from arena.rules.seats import SEAT_NAMES
 
 
@@ -13,7 +13,7 @@ class FalseRecordError(ValueError):
     """The record is not what the rules make of its deals and moves."""
 
 
-def replay(record: GameRecord) -> Iterator[tuple[Game, Move | None]]:
+def replay(record: GameRecord) -> Iterator[tuple[Game, PlainMove | None]]:
     """Yield the game before each move, with that move, forced or not. The same `Game` is yielded each time.
 
     A forfeit ends with the position of the fault and `None`. Run to its end, this checks the whole record.
@@ -49,7 +49,7 @@ def check_record(record: GameRecord) -> None:
         pass
 
 
-def _recorded_move(hand: Hand, recorded: PlayedHand, fault: Fault | None) -> Move | None:
+def _recorded_move(hand: Hand, recorded: PlayedHand, fault: Fault | None) -> PlainMove | None:
     match hand.question:
         case Question.PLAY:
             return recorded.plays[len(hand.plays)] if len(hand.plays) < len(recorded.plays) else None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from arena.rules.cards import Cards
 from arena.rules.deals import Deal
-from arena.rules.hand import Hand, IllegalMoveError, Move
+from arena.rules.hand import Hand, IllegalMoveError, PlainMove
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import Tally, score_hand
 from arena.rules.seats import left_of, partnership_of
@@ -61,7 +61,7 @@ class Game:
         """Roughly what share of the game has been played."""
         return min(1.0, max(max(self.scores) / self.rules.target, len(self.history) / self.rules.max_hands))
 
-    def make(self, move: Move) -> None:
+    def make(self, move: PlainMove) -> None:
         if self.ending:
             raise IllegalMoveError(_AFTER_THE_END)
         self.hand.make(move)

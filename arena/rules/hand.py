@@ -19,8 +19,12 @@ from arena.rules.tricks import (
 
 BLIND_NIL_DEFICIT = 100
 
-Move: TypeAlias = bool | int | Sequence[int]
-"""Yes or no to a blind nil, a bid, a card, or the cards of an exchange."""
+PlainMove: TypeAlias = bool | int | Sequence[int]
+"""A move in plain numbers: yes or no to a blind nil, a bid, a card, or the cards of an exchange.
+
+A bot's `arena.sdk.Move` is narrower, since its cards must be `Card`s.
+"""
+Move: TypeAlias = PlainMove
 
 
 class Question(StrEnum):
@@ -115,7 +119,7 @@ class Hand:
         """The cards of the unfinished trick."""
         return self.plays[len(self.plays) // 4 * 4 :]
 
-    def make(self, move: Move) -> None:
+    def make(self, move: PlainMove) -> None:
         """Answer the open question, whichever it is."""
         if self._abandoned:
             raise self._not_asked_for(move)
