@@ -1,0 +1,147 @@
+"use strict";
+// Drawing a position and a score sheet. Strings only ever become text nodes.
+
+const SHEET_ROWS = 100;
+
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+function drawStage(game, position) {
+  return [
+    element("div", { class: "scores" }, ...[0, 1].map((side) => drawScore(game, position, side))),
+    element(
+      "div",
+      { class: "felt" },
+      ...SEATS.map((seat) => drawSeat(game, position, seat)),
+      drawTrick(position),
+    ),
+    element("p", { class: "said" }, position.said),
+  ];
+}
+
+function drawScore(game, position, side) {
+  const name = sideName(game, side);
+  return element(
+    "div",
+    { class: `panel score side-${side}`, role: "group", "aria-label": PARTNERSHIP_NAMES[side] },
+    element("b", { title: name }, name),
+    element("span", { class: "points" }, minus(position.scores[side])),
+    element("small", {}, `${side ? "E–W" : "N–S"} · ${counted(position.bags[side], "bag")}`),
+  );
+}
+
+function drawSeat(game, position, seat) {
+  const [bid, taken, cards] = [position.bids[seat], position.tricks[seat], position.held[seat]];
+  const bidWords = position.blindSeat === seat ? "blind nil" : bid || "nil";
+  const dealer = element(
+    "span",
+    { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" },
+    "D",
+  );
+  const plate = element(
+    "div",
+    { class: `plate${position.toMove === seat ? " to-move" : ""}` },
+    element("span", { class: "compass" }, SEAT_NAMES[seat], position.dealer === seat ? dealer : ""),
+    element("span", { class: "who", title: game.players[seat] }, game.players[seat]),
+    element(
+      "span",
+      { class: `taken${bid === 0 && taken ? " failed" : ""}`, title: "Tricks taken, and the bid" },
+      bid === null ? "no bid yet" : bid ? `${taken} of ${bid}` : `${taken} · ${bidWords}`,
+    ),
+  );
+  const description = cards.includes(null)
+    ? counted(cards.length, "hidden card")
+    : cards.map(cardWords).join(", ");
+  const held = element(
+    "div",
+    { class: "held", role: "img", "aria-label": description || "no cards" },
+    ...cards.map((card) => drawCard(card, position.received.includes(card) ? "received" : "")),
+  );
+  return element(
+    "div",
+    { class: `seat seat-${seat} side-${seat % 2}`, role: "group", "aria-label": SEAT_NAMES[seat] },
+    plate,
+    held,
+  );
+}
+
+function drawTrick({ trick, winning }) {
+  const description = trick.map(({ seat, card }) => `${SEAT_NAMES[seat]}, ${cardWords(card)}`).join("; ");
+  return element(
+    "div",
+    { class: "trick", role: "img", "aria-label": `Trick: ${description || "no cards"}` },
+    ...trick.map(({ seat, card }) => drawCard(card, `from-${seat}${seat === winning ? " winning" : ""}`)),
+  );
+}
+
+function drawCard(card, classes) {
+  if (card === null) return element("span", { class: "card back" });
+  const { sign, red } = SUITS[card[1]];
+  return element(
+    "span",
+    { class: `card ${red ? "red " : ""}${classes}`, "data-suit": sign, "data-card": card },
+    element("span", {}, card[0].replace("T", "10")),
+    element("span", {}, sign),
+  );
+}
+
+// Only the first `known` hands are filled in. A very long game shows only the hands around this one.
+function drawSheet(game, number, known) {
+  const first = number - (number % SHEET_ROWS);
+  const heading = (text, attributes) => element("th", { scope: "col", ...attributes }, text);
+  const head = element(
+    "thead",
+    {},
+    element(
+      "tr",
+      {},
+      element("td", {}),
+      ...PARTNERSHIP_NAMES.map((name, side) => heading(name, { colspan: 3, class: `side-${side}` })),
+    ),
+    element(
+      "tr",
+      {},
+      ...["Hand", "Bid", "Took", "Score", "Bid", "Took", "Score"].map((text) => heading(text)),
+    ),
+  );
+  const rows = game.hands
+    .slice(first, first + SHEET_ROWS)
+    .map((hand, place) => drawSheetRow(first + place < known ? hand : null, first + place, number));
+  return [
+    element("h2", {}, `${game.leg ? "Second" : "First"} game, to ${game.target}`),
+    element(
+      "div",
+      { class: "scroll" },
+      element("table", { "aria-label": "Score sheet" }, head, element("tbody", {}, ...rows)),
+    ),
+    element("p", { class: "note" }, "N is nil, and B is blind nil.", element("code", {}, `Game ${game.id}`)),
+  ];
+}
+
+function drawSheetRow(hand, number, current) {
+  const bid = (seat) =>
+    seat === hand.blindSeat ? "B" : hand.bids[seat] === 0 ? "N" : (hand.bids[seat] ?? "–");
+  const cellsOf = (side) => [
+    element("td", {}, `${bid(side)}+${bid(side + 2)}`),
+    element("td", {}, `${hand.tricks[side]}+${hand.tricks[side + 2]}`),
+    element("td", {}, element("b", {}, minus(hand.scores[side]))),
+  ];
+  const cells = hand ? [0, 1].flatMap(cellsOf) : [element("td", { colspan: 6 })];
+  const jump = element(
+    "button",
+    { type: "button", value: number, "aria-label": `Go to hand ${number + 1}` },
+    number + 1,
+  );
+  return element(
+    "tr",
+    number === current ? { "aria-current": "true" } : {},
+    element("th", { scope: "row" }, jump),
+    ...cells,
+  );
+}
+
+const minus = (points) => String(points).replace("-", "−");

@@ -1,0 +1,119 @@
+"use strict";
+// What the viewer is showing, and the ways that it can change.
+
+const PLAY_MILLISECONDS = 800;
+const byId = (id) => document.getElementById(id);
+const boards = PUBLISHED_BOARDS.map((board) => ({ ...board, games: board.games.map(readGame) }));
+const view = { board: null, leg: 0, both: false, seat: null, hand: 0, step: 0 };
+let playing = null;
+
+const shownGames = () => (view.both ? view.board.games : [view.board.games[view.leg]]);
+const handCount = () => Math.max(...shownGames().map((game) => game.hands.length));
+
+function stepsOf(hand) {
+  const positions = shownGames().flatMap((game) => (game.hands[hand] ? positionsOf(game, hand, null) : []));
+  return [...new Set(positions.map(({ step }) => step))].sort((a, b) => a - b);
+}
+
+// A game that is already over stays at its end while the other plays on.
+function positionIn(game) {
+  const number = Math.min(view.hand, game.hands.length - 1);
+  return positionsOf(game, number, view.seat).findLast(({ step }) => number < view.hand || step <= view.step);
+}
+
+function show(changes) {
+  Object.assign(view, changes);
+  const hasBoth = view.board.games.every(Boolean);
+  view.both &&= hasBoth;
+  view.hand = Math.max(0, Math.min(view.hand, handCount() - 1));
+  const steps = stepsOf(view.hand);
+  view.step = steps.findLast((step) => step <= view.step) ?? STEP.deal;
+
+  const positions = shownGames().map(positionIn);
+  drawGames(positions);
+  const where = `Hand ${view.hand + 1} of ${handCount()}, ${stepWords(view.step)}`;
+  byId("where").textContent = where;
+  byId("narration").textContent = positions.map(({ said }) => said).join(" In the second game: ");
+  Object.assign(byId("step"), {
+    max: steps.length - 1,
+    value: steps.indexOf(view.step),
+    ariaValueText: where,
+  });
+  byId("board").value = boards.indexOf(view.board);
+  byId("leg").value = view.both ? "both" : view.leg;
+  byId("leg").disabled = !hasBoth;
+  byId("seat").value = view.seat ?? "";
+  byId("controls").hidden = false;
+  writeAddressSoon();
+}
+
+// A sheet is redrawn only when it changes, so stepping leaves its scrolling and focus alone.
+function drawGames(positions) {
+  const [games, holder] = [shownGames(), byId("games")];
+  holder.classList.toggle("both", view.both);
+  if (
+    games.length !== holder.children.length ||
+    games.some((game, place) => holder.children[place].game !== game)
+  ) {
+    const parts = () => [element("div", { class: "stage" }), element("div", { class: "panel sheet" })];
+    holder.replaceChildren(
+      ...games.map((game) => Object.assign(element("section", { class: "game" }, ...parts()), { game })),
+    );
+  }
+  positions.forEach((position, place) => {
+    const [stage, sheet] = holder.children[place].children;
+    stage.replaceChildren(...drawStage(games[place], position));
+    const known = view.seat === null ? Infinity : position.number + (position.step === STEP.score);
+    if (sheet.number === position.number && sheet.known === known) return;
+    const hadFocus = sheet.contains(document.activeElement);
+    Object.assign(sheet, { number: position.number, known });
+    sheet.replaceChildren(...drawSheet(games[place], position.number, known));
+    const [row, scroller] = [sheet.querySelector("[aria-current]"), sheet.querySelector(".scroll")];
+    scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
+    if (hadFocus) row.querySelector("button").focus({ preventScroll: true });
+  });
+}
+
+// Returns whether there was a step to go to.
+function move(direction, isStop = () => true) {
+  const ahead = stepsOf(view.hand).filter((step) => direction * (step - view.step) > 0 && isStop(step));
+  const hand = view.hand + direction;
+  if (ahead.length) show({ step: ahead.at(direction > 0 ? 0 : -1) });
+  else if (hand >= 0 && hand < handCount()) show({ hand, step: direction > 0 ? STEP.deal : STEP.score });
+  else return false;
+  return true;
+}
+
+function play(on) {
+  clearInterval(playing);
+  playing = on ? setInterval(() => move(1) || play(false), PLAY_MILLISECONDS) : null;
+  byId("play").ariaPressed = String(on);
+}
+
+function openBoard(board) {
+  show({ board, leg: board.leg, hand: board.hand, step: STEP.deal });
+}
+
+function listBoards() {
+  byId("board").replaceChildren(
+    ...boards.map((board, place) => element("option", { value: place }, board.title)),
+  );
+}
+
+function tell(message) {
+  Object.assign(byId("message"), { textContent: message, hidden: !message });
+}
+
+async function openFile(file) {
+  try {
+    const { games, more } = await readFile(file);
+    boards.splice(PUBLISHED_BOARDS.length, Infinity, ...boardsOf(games));
+    listBoards();
+    openBoard(boards[PUBLISHED_BOARDS.length]);
+    tell(more ? `This is a large file, so only its first ${counted(games.length, "game")} are listed.` : "");
+  } catch (error) {
+    tell(
+      `Cannot open ${readText(file.name, "name")}: ${error.message}. Choose a file from --record or arena export.`,
+    );
+  }
+}
