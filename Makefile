@@ -2,6 +2,11 @@ PYTHON ?= python3
 BOARDS ?= 20
 BIN := .venv/bin
 
+# One line of Python that any version can run. It exits with a message if the version is too old.
+REQUIRE_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \
+	'error: Spades Arena needs Python 3.11 or later, and this is Python %d.%d. ' % sys.version_info[:2] + \
+	'Name a newer one, for example: make $(or $(MAKECMDGOALS),league) PYTHON=python3.12')
+
 .PHONY: league test lint proto benchmarks leaderboards install
 
 # Play the reference league and print its table. Twenty boards a match are enough to separate its bots.
@@ -32,14 +37,16 @@ proto: .tools/generate/.ready
 
 install: .venv/.ready
 
+# A .venv that works is kept. One with a Python that is too old, or with no pip, is made again.
 .venv/.ready: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -c "$(REQUIRE_VERSION); import pip" 2>/dev/null || \
+		{ $(PYTHON) -c "$(REQUIRE_VERSION)" && $(PYTHON) -m venv --clear .venv; }
+	$(BIN)/python -m pip install --quiet --editable .
 	@$(BIN)/python -m compileall -q arena reference_bots
 	@touch $@
 
 .venv/.%: .venv/.ready
-	$(BIN)/pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	@touch $@
 
 .tools/generate/.ready: proto/generator.txt
