@@ -41,6 +41,13 @@ def test_every_command_shown_has_the_options_shown(page):
         assert set(re.findall(r"--[a-z-]+", rest)) <= options, f"arena {name}{rest}"
 
 
+@each_page
+def test_every_path_named_in_the_repository_exists(page):
+    folders = r"(?:arena|tests|benchmarks|docker|docs|examples|proto|reference_bots|\.ci)"
+    named = re.findall(rf"(?<![\w./-]){folders}/[\w./-]*\w", page.read_text())
+    assert [path for path in named if not (REPOSITORY / path).exists()] == []
+
+
 def test_the_readme_links_to_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
 
