@@ -6,4 +6,4 @@ MAX_MS = 3_600_000
 DEFAULT_BOARDS = 100
 DEFAULT_TABLES = 1024
 MAX_TABLES = 2048
-"""This many of the largest turns fit in one message."""
+"""The most games put to one bot process at once: this many of the largest turns fit in one message."""

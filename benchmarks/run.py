@@ -25,7 +25,7 @@ from stores import games_and_hands, grow
 
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.naming import program_from_code
+from arena.bots.sources.resolver import program_from_code
 from arena.execution.cores import all_cores
 from arena.execution.play_unit import play_unit
 from arena.execution.splitting import MAX_LIVE_BOTS, blocks, processes

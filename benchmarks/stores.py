@@ -6,16 +6,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from sqlmodel import Session
-
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.store.database import Writing
 from arena.store.games import add_boards, games_of
 from arena.store.matches import stored_matches
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Session]:
+def writing(folder: Path) -> Iterator[Writing]:
     with open_league(Folder(folder)) as league, league.database.writing() as session:
         yield session
 

@@ -1,26 +1,32 @@
 """How each bot of a league has fared and played. Results are exact, and play comes from a sample."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
-
-from sqlmodel import Session
 
 from arena.analysis.play_counts import PlayCounts, count_play
 from arena.analysis.sample import Sample, read_sample
-from arena.league.standings import LeagueTable
+from arena.bots.entry import Entry
+from arena.bots.sources.naming import entry_named, kind_of
+from arena.errors import InputError
+from arena.league.opening import League
+from arena.league.standings import LeagueTable, read_table
 from arena.ratings.intervals import interval
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.standings import Standing, outcomes_for
 from arena.records.line_up import LineUp
+from arena.referee.track_record import MoveTime
+from arena.store.database import Reading
 from arena.store.entries import all_entries
-from arena.store.matches import stored_matches, totals
-from arena.store.tables import Entry, Match
+from arena.store.faults import faults_by_kind
+from arena.store.matches import StoredMatch, stored_matches
+from arena.store.move_times import move_times
 
 
-class Result(NamedTuple):
-    """A bot's games against, with or as `bot`."""
+class PartResult(NamedTuple):
+    """The result of some of a bot's games: those against `bot`, with it, or played by that version."""
 
     bot: str
     outcomes: Outcomes
@@ -29,21 +35,21 @@ class Result(NamedTuple):
     """The win rate of the league's bots in that same position."""
 
     @staticmethod
-    def over(bot: str, matches: Collection[Outcomes], league_average: float | None = None) -> "Result":
-        return Result(bot, sum(matches, Outcomes()), interval(*matches), league_average)
+    def over(bot: str, matches: Collection[Outcomes], league_average: float | None = None) -> "PartResult":
+        return PartResult(bot, sum(matches, Outcomes()), interval(*matches), league_average)
 
 
 @dataclass(frozen=True, slots=True)
 class BotReport:
     entry: Entry
     standing: Standing | None
-    """`None` for a version that is replaced or retired."""
+    """Its place in the standings, or `None` for a version that is replaced or retired."""
     outcomes: Outcomes
     interval: tuple[float, float]
     faults: int
-    by_opponent: Sequence[Result]
-    by_partner: Sequence[Result]
-    by_version: Sequence[Result]
+    by_opponent: Sequence[PartResult]
+    by_partner: Sequence[PartResult]
+    by_version: Sequence[PartResult]
     sample: Sample
     play: PlayCounts
     league_play: PlayCounts
@@ -53,7 +59,7 @@ class BotReport:
 class LeagueAnalysis:
     """Reads the league once, for any number of reports. It lasts as long as its session."""
 
-    def __init__(self, session: Session, table: LeagueTable) -> None:
+    def __init__(self, session: Reading, table: LeagueTable) -> None:
         self._session, self._table = session, table
         self._entries = all_entries(session)
         self._stored = stored_matches(session)
@@ -63,8 +69,8 @@ class LeagueAnalysis:
         self._play = count_play(self.sample.games, table.rules)
         self._league_play = sum(self._play.values(), PlayCounts())
 
-    def matches_of(self, bot: str) -> dict[LineUp, Match]:
-        """Those that rate it; or, once it is out of play, all that it has had."""
+    def matches_of(self, bot: str) -> dict[LineUp, StoredMatch]:
+        """The matches that rate a bot or, once it is out of play, all that it has played."""
         among = self._scheduled if bot in self._standings else self._stored
         return {line_up: match for line_up, match in among.items() if bot in line_up.a + line_up.b}
 
@@ -94,7 +100,7 @@ class LeagueAnalysis:
             by_opponent=self._results(opponents, facing=True),
             by_partner=self._results(partners, facing=False),
             by_version=[
-                Result.over(each.label, self._by_match(each.label).values())
+                PartResult.over(each.label, self._by_match(each.label).values())
                 for each in reversed(self._entries)
                 if each.name == entry.name
             ],
@@ -110,28 +116,75 @@ class LeagueAnalysis:
         if bot in self._standings:
             return self._standings[bot].by_match
         return {
-            line_up: outcomes_for(bot, line_up, totals(match))
+            line_up: outcomes_for(bot, line_up, match.totals)
             for line_up, match in self.matches_of(bot).items()
             if (bot in line_up.a) != (bot in line_up.b)
         }
 
-    def _results(self, by_bot: Mapping[str, Sequence[Outcomes]], facing: bool) -> list[Result]:
-        """In the order of the standings, and then the versions that are out of play."""
+    def _results(self, by_bot: Mapping[str, Sequence[Outcomes]], facing: bool) -> list[PartResult]:
+        """A result for each bot: first those in the standings, in order, and then those out of play."""
         results = []
         for bot in [*self._standings, *sorted(by_bot.keys() - self._standings.keys())]:
             if any(each.games for each in by_bot.get(bot, ())):
                 standing, average = self._standings.get(bot), None
                 if standing and standing.outcomes.games:
                     average = 1 - standing.outcomes.win_rate if facing else standing.outcomes.win_rate
-                results.append(Result.over(bot, by_bot[bot], average))
+                results.append(PartResult.over(bot, by_bot[bot], average))
         return results
 
 
-def _count_faults(bot: str, matches: Mapping[LineUp, Match]) -> int:
+def _count_faults(bot: str, matches: Mapping[LineUp, StoredMatch]) -> int:
     return sum(
         count
         for line_up, match in matches.items()
-        for board, count in totals(match).items()
+        for board, count in match.totals.items()
         for leg, result in enumerate(board)
         if result.fault_seat is not None and line_up.players(leg)[result.fault_seat] == bot
     )
+
+
+@dataclass(frozen=True, slots=True)
+class TimesAndFaults:
+    """The part of a bot's report that is never published."""
+
+    time: MoveTime
+    league_seconds_a_move: float | None
+    league_slowest: float | None
+    """The mean, over the bots in play, of each one's slowest turn."""
+    faults_by_kind: Mapping[str, int]
+
+    @property
+    def seconds_a_move(self) -> float | None:
+        return self.time.seconds / self.time.turns if self.time.turns else None
+
+
+def _read_times_and_faults(
+    session: Reading, bot: str, matches: Iterable[StoredMatch], playing: Iterable[str]
+) -> TimesAndFaults:
+    times = move_times(session)
+    league = [times[each] for each in playing if each in times and times[each].turns]
+    return TimesAndFaults(
+        time=times.get(bot, MoveTime()),
+        league_seconds_a_move=fmean(each.seconds / each.turns for each in league) if league else None,
+        league_slowest=fmean(each.slowest for each in league) if league else None,
+        faults_by_kind=faults_by_kind(session, bot, matches),
+    )
+
+
+def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, TimesAndFaults]:
+    """Everything that `arena report` says of one bot."""
+    if kind_of(typed) in ("code", "image"):
+        raise InputError(
+            f"a report is on a league's games, and {typed} is not an entry; "
+            "enter it with `arena submit`, play `arena run-league`, then give its name"
+        )
+    with league.database.reading() as session:
+        entry = entry_named(all_entries(session), typed)
+        table = read_table(session, league.settings)
+        analysis = LeagueAnalysis(session, table)
+        matches = analysis.matches_of(entry.label).values()
+        return (
+            table,
+            analysis.report(entry),
+            _read_times_and_faults(session, entry.label, matches, table.entries),
+        )

@@ -1,9 +1,10 @@
 """Picking games out, and finding them in a record file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from arena.errors import InputError, suggestion
 from arena.records.line_up import half_points
@@ -13,8 +14,9 @@ from arena.records.result import GameResult
 from arena.rules.scoring import NIL
 from arena.rules.seats import SEATS, partner_of, partnership_of
 
+_Kept = TypeVar("_Kept")
 RESULTS = ("loss", "draw", "win")
-"""By half points."""
+"""A game's result, indexed by the half points that it gives."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class GameFilter:
         return [bot for bot in (self.bot, self.opponent, self.partner) if bot is not None]
 
     def seats(self, players: Sequence[str], result: GameResult) -> list[int]:
-        """Those that pass every test that can be made without the game's record."""
+        """The seats that pass every test that can be made without the game's record."""
         return [
             seat
             for seat in SEATS
@@ -87,3 +89,11 @@ def game_in_file(path: Path, game_id: str) -> GameRecord:
 
 def _is_called(label: str, name: str | None) -> bool:
     return name in (None, label, label.rpartition("@")[0] or label)
+
+
+def first_games(
+    found: Iterable[GameRecord], limit: int | None, keep: Callable[[GameRecord], _Kept]
+) -> tuple[list[_Kept], bool]:
+    """What `keep` makes of each of the first `limit` games, and whether there are more."""
+    kept = [keep(game) for game in islice(found, limit and limit + 1)]
+    return kept[:limit], limit is not None and len(kept) > limit

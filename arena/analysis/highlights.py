@@ -11,28 +11,28 @@ from arena.records.record import GameRecord, PlayedBoard
 from arena.rules.cards import DECK
 from arena.rules.scoring import NIL
 
-MAX_BOARDS = 24
+MOST_BOARDS = 24
 MAX_HANDS = 480
 
-Kind: TypeAlias = Literal[
+HighlightKind: TypeAlias = Literal[
     "Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep", "Split board"
 ]
 
 _CLOSE_POINTS = 30
 _COMEBACK_POINTS = 100
 _UNDERDOG_WIN_RATE = 0.35
-_MOST_OF_A_KIND: dict[Kind, int] = {"Forfeit": 2, "Clean sweep": 2, "Split board": 1}
+_MOST_OF_A_KIND: dict[HighlightKind, int] = {"Forfeit": 2, "Clean sweep": 2, "Split board": 1}
 
 
 class Highlight(NamedTuple):
-    kind: Kind
+    kind: HighlightKind
     interest: float
-    """Higher is better, among its kind."""
+    """How much it is worth watching, beside other highlights of its kind."""
     caption: str
     board: PlayedBoard
     leg: int
     hand: int = 0
-    """Where to start watching."""
+    """The hand at which to start watching, counted from 0."""
 
     @property
     def game(self) -> GameRecord:
@@ -40,7 +40,7 @@ class Highlight(NamedTuple):
 
 
 def choose_highlights(games: Sequence[GameRecord], totals: Totals) -> list[Highlight]:
-    """The kinds take turns. Each picks its best board, but a bot or a match not yet shown comes first."""
+    """Choose boards of each kind in turn, preferring bots and matches that are not yet shown."""
     waiting = _candidates(games, totals)
     chosen: list[Highlight] = []
     while any(waiting.values()):
@@ -51,26 +51,26 @@ def choose_highlights(games: Sequence[GameRecord], totals: Totals) -> list[Highl
     return chosen
 
 
-def _candidates(games: Sequence[GameRecord], totals: Totals) -> dict[Kind, list[Highlight]]:
-    by_kind: dict[Kind, list[Highlight]] = {kind: [] for kind in get_args(Kind)}
+def _candidates(games: Sequence[GameRecord], totals: Totals) -> dict[HighlightKind, list[Highlight]]:
+    by_kind: dict[HighlightKind, list[Highlight]] = {kind: [] for kind in get_args(HighlightKind)}
     boards = (each for each in zip(games[::2], games[1::2], strict=True) if _hands_in(each) <= MAX_HANDS)
     for line_up, its_boards in groupby(boards, key=lambda board: board[0].line_up):
         win_rate = _win_rate(totals, line_up)
         found = [each for board in its_boards for each in _highlights(board, win_rate)]
         found.sort(key=lambda each: -each.interest)
         for kind, candidates in by_kind.items():
-            candidates += [each for each in found if each.kind == kind][:MAX_BOARDS]
+            candidates += [each for each in found if each.kind == kind][:MOST_BOARDS]
     return by_kind
 
 
 def _still_wanted(candidates: Sequence[Highlight], chosen: Sequence[Highlight]) -> list[Highlight]:
     kinds = Counter(each.kind for each in chosen)
     taken = {(each.game.line_up, each.game.board) for each in chosen}
-    room = MAX_HANDS - sum(_hands_in(each.board) for each in chosen) if len(chosen) < MAX_BOARDS else 0
+    room = MAX_HANDS - sum(_hands_in(each.board) for each in chosen) if len(chosen) < MOST_BOARDS else 0
     return [
         each
         for each in candidates
-        if kinds[each.kind] < _MOST_OF_A_KIND.get(each.kind, MAX_BOARDS)
+        if kinds[each.kind] < _MOST_OF_A_KIND.get(each.kind, MOST_BOARDS)
         and (each.game.line_up, each.game.board) not in taken
         and _hands_in(each.board) <= room
     ]
@@ -98,7 +98,7 @@ def side_name(side: Side) -> str:
 
 
 def _win_rate(totals: Totals, line_up: LineUp) -> float:
-    """Side `a`'s."""
+    """The win rate of the line-up's side `a`."""
     boards = totals[line_up]
     points = sum(
         count * half_points(result.winner, leg)
@@ -122,7 +122,7 @@ def _highlights(board: PlayedBoard, win_rate_of_a: float) -> Iterator[Highlight]
         yield Highlight("Clean sweep", -abs(win_rate_of_a - 0.5), caption, board, 0)
 
 
-def _stories(game: GameRecord, win_rate_of_a: float) -> Iterator[tuple[Kind, float, str, int]]:
+def _stories(game: GameRecord, win_rate_of_a: float) -> Iterator[tuple[HighlightKind, float, str, int]]:
     hands = game.hands
     if game.fault:
         caption = f"{game.players[game.fault.seat]} forfeits ({game.fault.kind})"

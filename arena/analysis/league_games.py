@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from sqlmodel import Session
-
 from arena.analysis.game_filter import GameFilter
+from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
-from arena.league.entries.versions import entry_named
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.records.record import GameRecord
-from arena.store.entries import all_entries, league_row
-from arena.store.fault_reasons import fault_reason
+from arena.store.database import Reading
+from arena.store.entries import all_entries
+from arena.store.faults import fault_reason
 from arena.store.games import games_of
-from arena.store.matches import stored_matches, totals
+from arena.store.league_state import league_state
+from arena.store.matches import stored_matches
 
 _GAME_ID = re.compile(r"([0-9a-f]+)-([0-9]{1,9})-([01])")
 
 
 def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
-    """In the export's order."""
+    """The games that the filter admits, in the export's order."""
     with _reading(folder) as session:
         entries = all_entries(session)
         bot, opponent, partner = (
@@ -32,13 +32,13 @@ def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
         wanted = replace(wanted, bot=bot, opponent=opponent, partner=partner)
         for line_up, match in stored_matches(session).items():
             # Its totals show whether a match is worth reading.
-            results = {each for board in totals(match) for each in enumerate(board)}
+            results = {each for board in match.totals for each in enumerate(board)}
             if any(wanted.seats(line_up.players(leg), result) for leg, result in results):
                 yield from filter(wanted.admits, games_of(session, match))
 
 
 def game_in_league(folder: Folder, game_id: str) -> GameRecord:
-    """A forfeit comes with its reason."""
+    """The game with this id. If it was forfeited, its fault has the reason."""
     with _reading(folder) as session:
         matches = {line_up.id: match for line_up, match in stored_matches(session).items()}
         if (parts := _GAME_ID.fullmatch(game_id)) and (match := matches.get(parts[1])):
@@ -53,11 +53,11 @@ def game_in_league(folder: Folder, game_id: str) -> GameRecord:
 
 def league_secret(folder: Folder) -> bytes:
     with _reading(folder) as session:
-        return bytes.fromhex(league_row(session).secret)
+        return league_state(session).secret
 
 
 @contextmanager
-def _reading(folder: Folder) -> Iterator[Session]:
+def _reading(folder: Folder) -> Iterator[Reading]:
     if not folder.has_league:
         raise InputError(
             f"there is no league in {folder.path.resolve()}; "

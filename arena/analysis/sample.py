@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlmodel import Session
-
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
+from arena.store.database import Reading
 from arena.store.games import games_of
-from arena.store.tables import Match
+from arena.store.matches import StoredMatch
 
 SAMPLE_HANDS = 50_000
 """About how many hands a sample holds at most, unless one board of each match is already more."""
@@ -17,13 +16,13 @@ SAMPLE_HANDS = 50_000
 @dataclass(frozen=True, slots=True)
 class Sample:
     games: Sequence[GameRecord]
-    """Whole boards, by match and then by board."""
+    """The games of whole boards, by match and then by board."""
     boards_a_match: int
     complete: bool
     """Whether it holds every board of its matches."""
 
 
-def read_sample(session: Session, matches: Mapping[LineUp, Match]) -> Sample:
+def read_sample(session: Reading, matches: Mapping[LineUp, StoredMatch]) -> Sample:
     """The first boards of each match, equally many. Deals are random, so the first are as fair as any."""
     played = [match for match in matches.values() if match.boards]
     longest = max((match.boards for match in played), default=0)
@@ -32,5 +31,5 @@ def read_sample(session: Session, matches: Mapping[LineUp, Match]) -> Sample:
     return Sample(games, min(boards, longest), complete=boards >= longest)
 
 
-def _boards_that_fit(matches: Iterable[Match]) -> int:
+def _boards_that_fit(matches: Iterable[StoredMatch]) -> int:
     return max(1, int(SAMPLE_HANDS / sum(match.hands / match.boards for match in matches)))

@@ -1,5 +1,6 @@
 """Commands for someone who is writing a bot."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +8,24 @@ import typer
 from arena.cli import options
 
 commands = typer.Typer()
+
+
+@commands.command()
+def new_bot(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    language: Annotated[
+        str, typer.Option("--lang", metavar="L", help="python, typescript, go, rust, java or cpp.")
+    ] = "python",
+) -> None:
+    """Write a starter bot that already plays."""
+    from arena.bots.sources.kits import write_kit
+    from arena.bots.sources.naming import written_as_path
+    from arena.cli.terminal import say
+
+    strategy, bot = write_kit(folder, language), written_as_path(folder)
+    say(f"Wrote a bot that already plays. Its strategy is in {strategy}.")
+    say(f"Play it:   arena match {bot} greedy")
+    say(f"Enter it:  arena submit {bot} --trusted && arena run-league")
 
 
 @commands.command()
@@ -27,20 +46,17 @@ def check(
     """
     from dataclasses import replace
 
-    from arena.bots.sources.resolver import Naming
-    from arena.cli.terminal import say_json
+    from arena.cli.terminal import show_either
     from arena.matches.check import check_bot
-    from arena.report.text.check import check_json, say_check
+    from arena.report.json.entries import check_json
+    from arena.report.text.check import check_text
 
     folder = options.league_folder(context)
     _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
-    label, program = Naming(folder, sandbox, build_args or (), listen).resolve(bot)
+    label, program = options.bot_resolver(context, sandbox, build_args, listen).resolve(bot)
     clock = replace(settings.clock.resolved(), running=not no_clock)
     report = check_bot(program, settings.rules.to_check(), clock, settings.sandbox)
-    if format_ == "json":
-        say_json(check_json(label, report))
-    else:
-        say_check(label, report)
+    show_either(format_, check_json, check_text, label, report)
     if report.problem:
         raise typer.Exit(1)
 

@@ -31,11 +31,13 @@ def submit(
     format_: options.Format = "table",
 ) -> None:
     """Check a bot, then enter it as that name's next version."""
+    from arena.cli.terminal import show_either
     from arena.league.entries.submit import submit
-    from arena.report.text.entries import say_submitted
+    from arena.report.json.entries import submitted_json
+    from arena.report.text.entries import submitted_text
 
     submitted = submit(options.league_folder(context), source, name, trusted, build_args or ())
-    say_submitted(source, submitted, as_json=format_ == "json")
+    show_either(format_, submitted_json, submitted_text, source, submitted)
     if submitted.entry is None:
         raise typer.Exit(1)
 
@@ -43,9 +45,10 @@ def submit(
 @commands.command()
 def bots(context: typer.Context, format_: options.Format = "table") -> None:
     """List the league's entries and their versions."""
-    from arena.cli.terminal import say_json
+    from arena.cli.terminal import say_json, show
     from arena.league.opening import open_league
-    from arena.report.text.entries import entries_json, say_entries
+    from arena.report.json.entries import entries_json
+    from arena.report.text.entries import entries_text
     from arena.store.entries import all_entries
 
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
@@ -53,7 +56,7 @@ def bots(context: typer.Context, format_: options.Format = "table") -> None:
     if format_ == "json":
         say_json({"entries": entries_json(entries)})
     else:
-        say_entries(entries)
+        show(entries_text(entries))
 
 
 @commands.command()

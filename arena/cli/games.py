@@ -1,5 +1,6 @@
 """Finding games, and stepping through them."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -54,15 +55,22 @@ def games(
 
     Every filter is about the same seat: --bot's, or else any one.
     """
-    from arena.analysis.game_filter import GameFilter
+    from arena.analysis.game_filter import GameFilter, first_games
     from arena.analysis.game_search import GameSource
-    from arena.report.text.games import report_games
+    from arena.cli.terminal import say_json, show
+    from arena.report.json.games import game_list_json, listed_game_json
+    from arena.report.text.games import game_list_text, game_row
 
     wanted = GameFilter(bot, opponent, partner, result, fault, fault_kind, failed_nil)
     if limit is None and format_ == "table":
         limit = _ROWS_SHOWN
     found = GameSource(options.league_folder(context), record).games(wanted)
-    report_games(found, wanted, limit or None, as_json=format_ == "json")
+    if format_ == "json":
+        say_json(
+            game_list_json(*first_games(found, limit or None, lambda game: listed_game_json(game, wanted)))
+        )
+    else:
+        show(game_list_text(*first_games(found, limit or None, lambda game: game_row(game, wanted)), wanted))
 
 
 @commands.command()
@@ -96,25 +104,29 @@ def replay(
     from dataclasses import replace
 
     from arena.analysis.game_search import GameSource
-    from arena.bots.sources.resolver import Naming
+    from arena.analysis.steps import steps_of
+    from arena.cli.terminal import show, show_either
     from arena.matches.recorded_turn import RecordedTurn
-    from arena.report.text.recorded_turn import report_answer, report_turn
-    from arena.report.text.replay import report_replay
+    from arena.report.json.games import answer_json, replay_json, turn_json
+    from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
+    from arena.report.text.replay import replay_text
 
-    folder, as_json = options.league_folder(context), format_ == "json"
-    source = GameSource(folder, record)
-    if turn is None:
-        if ask is not None:
-            raise InputError("--ask needs --turn N; replay the game without --ask to see the turns' numbers")
-        report_replay(source.game(game), hand, step, as_json)
-    elif hand or step:
+    if turn is None and ask is not None:
+        raise InputError("--ask needs --turn N; replay the game without --ask to see the turns' numbers")
+    if turn is not None and (hand or step):
         raise InputError("--turn counts through the whole game, and shows one turn; omit --hand and --step")
+    folder = options.league_folder(context)
+    source = GameSource(folder, record)
+    played = source.game(game)
+    if turn is None:
+        show_either(format_, replay_json, partial(replay_text, pausing=step), played, steps_of(played, hand))
     elif ask is None:
-        report_turn(RecordedTurn(source.game(game), turn, None), as_json)
+        show_either(format_, turn_json, turn_text, RecordedTurn(played, turn, None))
     else:
-        played = source.game(game)
         asked = RecordedTurn(played, turn, source.board_of(played, seed, secret))
         _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
-        label, program = Naming(folder, sandbox, build_args or (), listen).resolve(ask)
+        label, program = options.bot_resolver(context, sandbox, build_args, listen).resolve(ask)
         clock = replace(settings.clock.resolved(), running=not no_clock)
-        report_answer(asked, label, asked.ask(program, clock, settings.sandbox), as_json)
+        answer = asked.ask(program, clock, settings.sandbox)
+        show(seed_warning(asked))
+        show_either(format_, answer_json, answer_text, asked, label, answer)

@@ -1,6 +1,9 @@
 """Running a league, and reading its results."""
 
 import sys
+from collections import Counter
+from contextlib import closing
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -9,6 +12,9 @@ from arena.cli import options
 from arena.limits import DEFAULT_TABLES
 
 if TYPE_CHECKING:
+    from arena.league.opening import League
+    from arena.league.run import RunOptions
+    from arena.league.schedule.plan import Plan
     from arena.league.standings import LeagueTable
 
 commands = typer.Typer()
@@ -43,20 +49,27 @@ def run_league(
 
     Options for the rules, the partnerships and the clock are saved to league.toml.
     """
+    from arena.cli.terminal import show, show_either
     from arena.execution.cores import all_cores
     from arena.league.run import RunOptions, prepared
     from arena.league.schedule.estimate import estimate
     from arena.publishing import publish
-    from arena.report.text.run import play_with_progress, say_estimate
+    from arena.report.json.run import estimate_json
+    from arena.report.text.run import estimate_text, start_text, warnings_text
 
     changes: dict[str, object] = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
     run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes)
     if dry_run:
-        say_estimate(estimate(options.league_folder(context), run), as_json=format_ == "json")
+        estimated = estimate(options.league_folder(context), run)
+        show(warnings_text(estimated.plan))
+        show_either(format_, estimate_json, estimate_text, estimated)
         return
     with prepared(options.league_folder(context), run) as (league, plan):
-        play_with_progress(league, plan, run)
+        show(warnings_text(plan))
+        show(start_text(plan))
+        if plan.missing:
+            _play_with_progress(league, plan, run)
         _print_table(publish(league), format_, crosstable=False)
 
 
@@ -85,16 +98,40 @@ def export(context: typer.Context) -> None:
         sys.stdout.writelines(map(game_line, all_games(session)))
 
 
+def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> None:
+    from arena.cli.progress import games_progress
+    from arena.cli.terminal import show
+    from arena.league.run import play_plan
+    from arena.report.text.run import end_text, interruption_text
+
+    started, stored = monotonic(), 0
+    forfeits: Counter[str] = Counter()
+    try:
+        with (
+            games_progress(plan.missing_games) as progress,
+            closing(play_plan(league, plan, run)) as arriving,
+        ):
+            for results in arriving:
+                games = [game for board in results.played for game in board]
+                stored += len(games)
+                forfeits.update(game.players[game.fault.seat] for game in games if game.fault)
+                progress.add_results(results)
+    except KeyboardInterrupt:
+        show(interruption_text(stored))
+        raise
+    show(end_text(monotonic() - started, league.published, forfeits))
+
+
 def _print_table(table: "LeagueTable", format_: str, crosstable: bool) -> None:
-    from arena.cli.terminal import say_json
-    from arena.report.text import leaderboard as report
+    from arena.cli.terminal import show_either
+    from arena.report.json.standings import leaderboard_json
+    from arena.report.standings_csv import leaderboard_csv
+    from arena.report.text.leaderboard import leaderboard_markdown, leaderboard_text
 
     match format_:
-        case "json":
-            say_json(report.leaderboard_json(table, crosstable))
         case "csv":
-            sys.stdout.write(report.leaderboard_csv(table, crosstable))
+            sys.stdout.write(leaderboard_csv(table, crosstable))
         case "markdown":
-            sys.stdout.write(report.leaderboard_markdown(table, crosstable))
+            sys.stdout.write(leaderboard_markdown(table, crosstable))
         case _:
-            report.say_leaderboard(table, crosstable)
+            show_either(format_, leaderboard_json, leaderboard_text, table, crosstable)

@@ -3,6 +3,7 @@
 import errno
 import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -11,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, entries, faults, games, kits, league, matches, reports, seasons
+from arena.cli import authoring, entries, games, league, matches, reports, seasons
 from arena.cli.play import command as play
 from arena.errors import ArenaError, InputError, MachineError
 from arena.text import one_line, printable
@@ -28,7 +29,7 @@ _BAD_PATH = (
 )
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (kits, authoring, matches, entries, league, reports, faults, games, play, seasons):
+for group in (authoring, matches, entries, league, reports, games, play, seasons):
     app.add_typer(group.commands)
 
 
@@ -40,8 +41,8 @@ def arena(
 ) -> None:
     """Spades Arena: play, compare and rank Spades programs.
 
-    A BOT is a reference bot (random, greedy, careful, tactician), an entry (ada, ada@2), your own code
-    (./bot.py, ./mybot/), an image (docker://IMAGE), or attach.
+    A BOT is a reference bot (random, greedy, careful, tactician, searcher), an entry (ada, ada@2), your
+    own code (./bot.py, ./mybot/), an image (docker://IMAGE), or attach.
     """
     context.obj = folder
     if version:
@@ -62,6 +63,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", newline="\n")
+    _print_notices()
     try:
         status = app(standalone_mode=False)
         sys.stdout.flush()
@@ -85,6 +87,13 @@ def main() -> None:
         )
     gc.freeze()  # Or Python walks them all once more on its way out.
     sys.exit(status)
+
+
+def _print_notices() -> None:
+    """Print what the lower layers log: warnings always, and progress only to a terminal."""
+    logger = logging.getLogger("arena")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO if sys.stderr and sys.stderr.isatty() else logging.WARNING)
 
 
 def _report(error: ArenaError) -> int:

@@ -1,11 +1,20 @@
 """Playing two bots against each other, with no league."""
 
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
 from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
+
+if TYPE_CHECKING:
+    from arena.matches.compare import Comparison
+    from arena.matches.match import OneOffMatch
+    from arena.ratings.sequential import SequentialTest
+    from arena.records.record import PlayedBoard
 
 commands = typer.Typer()
 
@@ -48,17 +57,25 @@ def match(
     format_: options.Format = "table",
 ) -> None:
     """Play A with A against B with B."""
-    from arena.bots.sources.resolver import Naming
+    from arena.cli.progress import games_progress
+    from arena.cli.terminal import say_json, show
     from arena.execution.units import Terms
-    from arena.league.duel import OneOffMatch
-    from arena.report.duel import play_boards
-    from arena.report.text.match import report_match
+    from arena.matches.match import OneOffMatch
+    from arena.records.recording import keep_for_replay
+    from arena.report.json.matches import match_json
+    from arena.report.text.match import forfeits_text, match_text
 
-    naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
+    resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, naming.sandbox, tables)
-    match = OneOffMatch.between(naming, a, b, partner, terms, seed)
-    report_match(match, play_boards(match, boards or DEFAULT_BOARDS, jobs, record), record, format_ == "json")
+    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox, tables)
+    match, boards = OneOffMatch.between(resolver, a, b, partner, terms, seed), boards or DEFAULT_BOARDS
+    with _recording(match, record) as write, games_progress(2 * boards, not match.is_attached) as progress:
+        score = match.play(boards, jobs, write, progress.add_results)
+    show(forfeits_text(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed))
+    if format_ == "json":
+        say_json(match_json(match, score))
+    else:
+        show(match_text(match.bots, score))
 
 
 @commands.command()
@@ -106,23 +123,63 @@ def compare(
 
     The exit status is 0 if it is, and 1 if it is not or the boards ran out.
     """
-    from arena.bots.sources.resolver import Naming
+    from arena.cli.terminal import show, show_either
     from arena.execution.units import Terms
-    from arena.league.duel import OneOffMatch
+    from arena.matches.match import OneOffMatch
     from arena.ratings.sequential import SequentialTest
-    from arena.report.duel import play_until_clear
-    from arena.report.text.compare import report_comparison
+    from arena.records.recording import keep_for_replay
+    from arena.report.json.matches import comparison_json
+    from arena.report.text.compare import comparison_text
+    from arena.report.text.match import forfeits_text
 
     test = SequentialTest(low, high, error)
-    naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
+    resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(
-        options.chosen_rules(rules, target, max_hands), clock, naming.sandbox, tables or DEFAULT_TABLES
+        options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox, tables or DEFAULT_TABLES
     )
-    match = OneOffMatch.between(naming, new, old, partner, terms, seed)
+    match = OneOffMatch.between(resolver, new, old, partner, terms, seed)
     if tables is None:
         match = match.with_open_boards(2 * test.fewest_boards, jobs)
-    comparison = play_until_clear(match, test, max_boards, jobs, record)
-    report_comparison(match, comparison, record, format_ == "json")
+    comparison = _compare_with_progress(match, test, max_boards, jobs, record)
+    record = record or keep_for_replay(comparison.boards_to_replay)
+    show(forfeits_text(comparison.score.forfeits, record, match.seed))
+    show_either(format_, comparison_json, comparison_text, match, comparison, record)
     if comparison.verdict != "better":
         raise typer.Exit(1)
+
+
+def _compare_with_progress(
+    match: "OneOffMatch", test: "SequentialTest", max_boards: int, jobs: int | None, record: Path | None
+) -> "Comparison":
+    from arena.cli.progress import status_line
+    from arena.cli.terminal import note
+    from arena.matches.compare import Comparison, play_until_clear
+    from arena.report.text.compare import comparison_status
+
+    def watch(board: "PlayedBoard") -> None:
+        write(board)
+        show_status(comparison_status(comparison))
+
+    comparison = Comparison(test)
+    try:
+        with (
+            _recording(match, record) as write,
+            status_line("playing the first boards", animate=not match.is_attached) as show_status,
+        ):
+            play_until_clear(match, comparison, max_boards, jobs, watch)
+    except KeyboardInterrupt:
+        note(f"Interrupted at {comparison_status(comparison)}")
+        raise
+    return comparison
+
+
+@contextmanager
+def _recording(match: "OneOffMatch", record: Path | None) -> Iterator[Callable[["PlayedBoard"], None]]:
+    from arena.cli.terminal import note
+    from arena.records.recording import recording
+
+    with recording(record) as write:
+        if match.seed_is_random:
+            note(f"To repeat these deals: --seed {match.seed}")
+        yield write

@@ -10,6 +10,10 @@ from arena.limits import MAX_BOARDS, MAX_JOBS, MAX_MS, MAX_TABLES
 from arena.rules.ruleset import MAX_HANDS, MAX_TARGET
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from arena.bots.entry import Entry
+    from arena.bots.sources.resolver import BotResolver
     from arena.league.folder import Folder
     from arena.referee.clock import Clock
     from arena.rules.ruleset import Rules
@@ -95,3 +99,20 @@ def chosen_clock(move_ms: int | None, reserve_ms: int | None, no_clock: bool = F
 
 def _given(**options: int | None) -> dict[str, int]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def bot_resolver(
+    context: typer.Context, in_sandbox: bool, build_args: list[str] | None, listen: str
+) -> "BotResolver":
+    """Names mean the entries of the league in the `-C` folder, if there is one."""
+    from arena.bots.sources.resolver import BotResolver
+
+    folder = league_folder(context)
+
+    def entries() -> "Sequence[Entry]":
+        from arena.league.entries.versions import known_entries
+
+        return known_entries(folder)
+
+    sandbox = folder.read_settings()[1].sandbox
+    return BotResolver(sandbox, entries, folder.kept_bots, in_sandbox, build_args or (), listen)

@@ -57,7 +57,7 @@ def games_progress(total: int, animate: bool = True) -> Iterator[GamesProgress]:
 
 @contextmanager
 def status_line(first: str, animate: bool = True) -> Iterator[Callable[[str], None]]:
-    """For work of unknown length. Gives a function to call with each new state of it."""
+    """Progress for work of unknown length. Gives a function to call with each new state of it."""
     if animate and sys.stderr.isatty():
         with _animated(TimeElapsedColumn(), _description()) as line:
             task = line.add_task(first, total=None)
@@ -90,3 +90,12 @@ def _occasional_notes() -> Callable[[str], None]:
             said_at = monotonic()
 
     return offer
+
+
+@contextmanager
+def replay_progress(games: int | None) -> Iterator[Callable[[int], None]]:
+    if games:
+        with games_progress(games) as progress:
+            yield progress.add_games
+    else:
+        yield lambda _: None

@@ -1,10 +1,11 @@
-"""How a bot plays."""
+"""How a bot plays, and why it forfeits."""
 
 from typing import Annotated
 
 import typer
 
 from arena.cli import options
+from arena.limits import MAX_BOARDS
 
 commands = typer.Typer()
 
@@ -16,14 +17,33 @@ def report(
     format_: options.Format = "table",
 ) -> None:
     """Show how a bot bids, plays and fares, beside the league's average."""
-    from arena.analysis.read_report import read_report
-    from arena.cli.terminal import say_json
+    from arena.analysis.bot_report import read_report
+    from arena.cli.terminal import show_either
     from arena.league.opening import open_league
-    from arena.report.text.bot_report import report_json, say_report
+    from arena.report.json.bot_report import report_json
+    from arena.report.text.bot_report import report_text
 
     with open_league(options.league_folder(context)) as league:
         found = read_report(league, bot)
-    if format_ == "json":
-        say_json(report_json(*found))
-    else:
-        say_report(*found)
+    show_either(format_, report_json, report_text, *found)
+
+
+@commands.command()
+def logs(
+    context: typer.Context,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry, such as ada or ada@2.")],
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=0, max=MAX_BOARDS, help="The most faults of each kind to show.")
+    ] = 3,
+    format_: options.Format = "table",
+) -> None:
+    """Show a bot's faults and output, to send to its author."""
+    from arena.analysis.logs import read_logs
+    from arena.cli.terminal import show_either
+    from arena.league.opening import open_league
+    from arena.report.json.bot_report import logs_json
+    from arena.report.text.logs import logs_text
+
+    with open_league(options.league_folder(context)) as league:
+        found = read_logs(league, bot, limit)
+    show_either(format_, logs_json, logs_text, found)

@@ -52,14 +52,20 @@ def init(
 @commands.command()
 def reveal(context: typer.Context, format_: options.Format = "table") -> None:
     """Publish the secret, and close the league for good."""
+    from arena.cli.terminal import say, say_json, show
     from arena.league import seasons
     from arena.league.opening import open_league
     from arena.publishing import publish
-    from arena.report.text.verify import say_revealed
+    from arena.report.text.verify import closed_text
 
     with open_league(options.league_folder(context)) as league, league.running():
         secret = seasons.reveal(league)
-        say_revealed(league, publish(league), secret, as_json=format_ == "json")
+        table = publish(league)
+    if format_ == "json":
+        say_json({"league": league.settings.name, "secret": secret, "secret_hash": table.secret_hash})
+    else:
+        say(secret)  # Alone on standard output, for scripts.
+    show(closed_text(table, league.published))
 
 
 @commands.command()
@@ -82,17 +88,16 @@ def verify(
     It deals every hand again from the secret, replays every game and makes the table again. It names each
     game that was altered, left out or doubled, and then exits with status 1.
     """
-    from arena.cli.terminal import say_json
+    from arena.cli.progress import replay_progress
+    from arena.cli.terminal import show_either
     from arena.league.verify.verification import verify_export, verify_league
-    from arena.report.text.verify import replay_progress, say_verdict, verdict_json
+    from arena.report.json.standings import verification_json
+    from arena.report.text.verify import verification_text
 
     folder = options.league_folder(context)
     if export is None:
         verdict = verify_league(folder, secret, standings, replay_progress)
     else:
         verdict = verify_export(folder, export, secret, standings, replay_progress)
-    if format_ == "json":
-        say_json(verdict_json(verdict))
-    else:
-        say_verdict(verdict)
+    show_either(format_, verification_json, verification_text, verdict)
     raise typer.Exit(1 if verdict.problems else 0)

@@ -1,49 +1,71 @@
 """Printing. Every string is shown as it is: no markup, emoji codes or escape codes are obeyed."""
 
-import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from typing import Literal, ParamSpec
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.records.json_lines import FORMAT_VERSION
+from arena.report.json.document import json_document
+from arena.report.text.blocks import Blocks, Note, Pause, TextTable
 from arena.text import printable
 
 _UNLIMITED_WIDTH = 100_000
+_Result = ParamSpec("_Result")
 
 
 def say(text: str) -> None:
-    """A result, on standard output."""
+    """Print a result, on standard output."""
     print(printable(text))
 
 
 def note(text: str) -> None:
-    """Progress or a warning, on standard error."""
+    """Print progress or a warning, on standard error."""
     print(printable(text), file=sys.stderr, flush=True)
-
-
-def json_document(fields: Mapping[str, object]) -> str:
-    return json.dumps({"format_version": FORMAT_VERSION, **fields}, indent=2) + "\n"
 
 
 def say_json(fields: Mapping[str, object]) -> None:
     sys.stdout.write(json_document(fields))
 
 
-def say_table(
-    headings: Sequence[str], rows: Iterable[Sequence[str | Text]], left: Sequence[int] = (0,)
+def show(blocks: Blocks) -> None:
+    """Print a report. It stops at a pause if the reader types q."""
+    for block in blocks:
+        match block:
+            case str():
+                say(block)
+            case Note(text):
+                note(text)
+            case TextTable():
+                _say_table(block)
+            case Pause(text):
+                # On a terminal, the reader's Enter ends the line.
+                end = " " if sys.stdin.isatty() and sys.stdout.isatty() else "\n"
+                print(printable(text), end=end, flush=True)
+                if sys.stdin.readline().strip().lower() == "q":
+                    return
+
+
+def show_either(
+    format_: str,
+    as_json: Callable[_Result, Mapping[str, object]],
+    as_text: Callable[_Result, Blocks],
+    *result: _Result.args,
+    **named: _Result.kwargs,
 ) -> None:
-    """The columns in `left` are text, and the rest are figures. A narrow terminal never cuts a figure."""
+    """Print a result in the `--format` that was asked for."""
+    show_either(format_, as_json, as_text, *result, **named)
+
+
+def _say_table(given: TextTable) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, heading in enumerate(headings):
-        table.add_column(Text(printable(heading)), justify="left" if place in left else "right", no_wrap=True)
-    for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
+    for place, heading in enumerate(given.headings):
+        justify: Literal["left", "right"] = "left" if place in given.left else "right"
+        table.add_column(Text(printable(heading)), justify=justify, no_wrap=True)
+    for row in given.rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    # At the terminal's own width, a figure could be cut.
     Console(width=_UNLIMITED_WIDTH).print(table)
-
-
-def indented(text: str) -> str:
-    return "\n".join(f"  | {line}" for line in printable(text).strip("\n").split("\n"))

@@ -6,13 +6,14 @@ import pickle
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from itertools import count, islice
 from pathlib import Path
 
 from distributed import Client, Event, Future, Queue
 from distributed.comm import get_address_host_port
 
+from arena.bots.entry import Entry
 from arena.bots.sources.kept_files import ARCHIVE, source_of
 from arena.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
@@ -27,7 +28,8 @@ from arena.execution.cluster_worker import (
 from arena.execution.pool import Job
 from arena.execution.units import Results, Unit
 from arena.records.record import GameRecord
-from arena.store.tables import Entry
+
+_log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKERS_SECONDS = 60
@@ -79,7 +81,6 @@ def play_on_cluster(
     units: Iterable[Unit],
     entries: Mapping[str, Entry],
     kept_bots: Path,
-    note: Callable[[str], None],
 ) -> Generator[Results[GameRecord], None, None]:
     """Results as they come, each game once. Closing the generator stops the workers."""
     name = f"spades-arena-{secrets.token_hex(8)}"
@@ -87,7 +88,7 @@ def play_on_cluster(
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
     ):
-        run = _Run(client, name, entries, _Archives(kept_bots, Path(scratch)), note)
+        run = _Run(client, name, entries, _Archives(kept_bots, Path(scratch)))
         try:
             yield from run.play(iter(units), messages)
         except OSError as error:
@@ -100,7 +101,7 @@ def play_on_cluster(
 
 
 class _Archives:
-    """One file for each entry."""
+    """Each entry's files as one archive, to be sent to workers in chunks."""
 
     def __init__(self, kept_bots: Path, scratch: Path) -> None:
         self._kept_bots = kept_bots
@@ -127,13 +128,11 @@ class _Run:
         name: str,
         entries: Mapping[str, Entry],
         archives: _Archives,
-        note: Callable[[str], None],
     ) -> None:
         self._client = client
         self._name = name
         self._entries = entries
         self._archives = archives
-        self._note = note
         self._numbers = count()
         self._jobs: dict[int, tuple[Job, Future]] = {}
 
@@ -177,7 +176,7 @@ class _Run:
     def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
         if isinstance(message, ChunkWanted):
             if not message.offset:
-                self._note(f"Sending {message.bot} to a worker.")
+                _log.warning("Sending %s to a worker.", message.bot)
             self._reply(message.reply_to, self._archives.chunk(self._entries[message.bot], message.offset))
         elif message.job not in self._jobs:
             return  # From a worker that was given up for lost.
@@ -185,9 +184,7 @@ class _Run:
             job, _ = self._jobs[message.job]
             left = job.unit.without(job.played)
             bots = {bot for fixture in left.fixtures for bot in fixture.line_up.bots}
-            self._reply(
-                message.reply_to, Assignment(left, {bot: self._entries[bot].model_dump() for bot in bots})
-            )
+            self._reply(message.reply_to, Assignment(left, {bot: self._entries[bot] for bot in bots}))
         else:
             job, _ = self._jobs[message.job]
             yield job.news(message.results)

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from distributed import Event, Queue, get_worker
 from filelock import FileLock
 
+from arena.bots.entry import Entry
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.sources.kept_files import ARCHIVE, SOURCE, ready_program
@@ -24,7 +25,6 @@ from arena.errors import MachineError
 from arena.execution.pool import play_units
 from arena.execution.units import Results, Unit
 from arena.records.record import GameRecord
-from arena.store.tables import Entry
 
 CHUNK_BYTES = 4 * 2**20
 # A task gives up on a coordinator that has been silent for this long.
@@ -32,14 +32,14 @@ _PATIENCE_SECONDS = 120
 
 
 class UnitWanted(NamedTuple):
-    """Answered with an `Assignment`."""
+    """A worker's request for what is left of a unit. It is answered with an `Assignment`."""
 
     job: int
     reply_to: str
 
 
 class ChunkWanted(NamedTuple):
-    """Answered with bytes of an entry's archive: none at its end."""
+    """A worker's request for part of an entry's archive. It is answered with bytes: none at the end."""
 
     bot: str
     offset: int
@@ -53,9 +53,9 @@ class Played(NamedTuple):
 
 class Assignment(NamedTuple):
     unit: Unit
-    """With no programs: their paths are the coordinator's."""
-    entries: dict[str, dict[str, Any]]
-    """By label: each `Entry`'s fields."""
+    """The work, with no programs, since their paths are the coordinator's."""
+    entries: dict[str, Entry]
+    """The unit's entries, by label."""
 
 
 def installed_arena() -> str:
@@ -64,7 +64,7 @@ def installed_arena() -> str:
 
 
 def play_job(run: str, job: int, coordinators_arena: str) -> None:
-    """`run` names the coordinator's queue, and the event that it sets to stop the work."""
+    """Play one unit. `run` names the coordinator's queue, and the event that it sets to stop the work."""
     worker = get_worker()
     if installed_arena() != coordinators_arena:
         raise MachineError(
@@ -76,7 +76,7 @@ def play_job(run: str, job: int, coordinators_arena: str) -> None:
         if not unit.fixtures:
             return
         kept_bots = Path(worker.local_directory) / "spades-arena"
-        programs = {bot: _program(kept_bots, Entry(**fields), coordinator) for bot, fields in entries.items()}
+        programs = {bot: _program(kept_bots, entry, coordinator) for bot, entry in entries.items()}
         stop = Event(run)
         with contextlib.closing(
             play_units([replace(unit, programs=programs)], 1, Owner.one_off())
@@ -109,7 +109,7 @@ def _program(kept_bots: Path, entry: Entry, coordinator: _Coordinator) -> Progra
     if entry.kind == "reference":
         return ready_program(kept_bots, entry)
     # By digest, so that one copy serves every league and every run for as long as the worker lives.
-    entry.location = entry.digest.removeprefix("sha256:")
+    entry = replace(entry, location=entry.digest.removeprefix("sha256:"))
     kept = kept_bots / entry.location
     with FileLock(kept.with_suffix(".lock")):
         if not kept.exists():

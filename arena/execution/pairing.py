@@ -10,15 +10,16 @@ from arena.records.record import GameRecord, PlayedBoard
 
 
 def jobs_a_board(jobs: int) -> int:
-    """A board's two games need different processes anyway, so two jobs do best to take a leg each.
+    """How many jobs share each board: two, with a leg each, if their number is even.
 
-    Each then starts fewer bots, and sends them half as many requests of twice the size.
+    A board's two games need different processes anyway. Each job then starts fewer bots, and sends them
+    half as many requests of twice the size.
     """
     return 1 if jobs % 2 else 2
 
 
 def share_out(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
-    """Parts that take about as long as each other. Two that have a leg each are next to each other."""
+    """Split fixtures into parts of about equal length. Two parts that share boards are next to each other."""
     if jobs_a_board(jobs) == 1:
         return _dealt_round(fixtures, jobs)
     parts = _dealt_round(fixtures, jobs // 2)
@@ -26,7 +27,7 @@ def share_out(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
 
 
 def _dealt_round(fixtures: Sequence[Fixture], count: int) -> list[list[Fixture]]:
-    """Each part has its share of every match, from the front of its order."""
+    """Deal each match's boards round the parts, like cards."""
     parts: list[list[Fixture]] = [[] for _ in range(count)]
     dealt = 0
     for fixture in fixtures:
@@ -39,7 +40,7 @@ def _dealt_round(fixtures: Sequence[Fixture], count: int) -> list[list[Fixture]]
 def whole_boards(
     arriving: Generator[Results[GameRecord], None, None],
 ) -> Generator[Results[PlayedBoard], None, None]:
-    """Each game is held back until the other game of its board has come."""
+    """Pair games into boards, holding each back until the other game of its board has come."""
     waiting: dict[tuple[LineUp, int], GameRecord] = {}
     with closing(arriving):
         for results in arriving:

@@ -21,7 +21,7 @@ _LONGEST_PAUSE = 2.0
 
 
 def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
-    """Yields games as they finish."""
+    """Play a unit's games, and yield them as they finish."""
     terms = unit.terms
     track_records = {bot: TrackRecord() for bot in unit.programs}
 
@@ -47,7 +47,7 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
 
 
 def _deliveries(circuits: Iterator[list[GameRecord]]) -> Iterator[list[GameRecord]]:
-    """Each is a transaction, so they grow rarer as a unit goes on. Someone is waiting for a short one."""
+    """Finished games in batches. Each batch is a transaction, so they grow rarer as a unit goes on."""
     finished: list[GameRecord] = []
     started = delivered_at = monotonic()
     for circuit in circuits:

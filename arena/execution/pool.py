@@ -1,6 +1,7 @@
 """Playing units on this machine's cores."""
 
 import contextlib
+import logging
 import os
 import pickle
 import queue
@@ -17,15 +18,17 @@ from arena.bots.running.background_cleanup import remove_containers_in_backgroun
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.errors import ArenaError, MachineError
-from arena.execution.units import GameKey, Results, Unit
+from arena.execution.units import GameKey, Notice, Results, Unit
 from arena.records.record import GameRecord
+
+_log = logging.getLogger(__name__)
 
 MAX_TRIES = 3
 _SECONDS_FOR_ENGINE_TO_RETURN = 20
 _SECONDS_TO_STOP = 1.2
 
 _Message: TypeAlias = Results[GameRecord] | ArenaError | None
-"""From a worker. `None` ends a unit."""
+"""What a worker sends. `None` ends a unit."""
 
 
 @dataclass
@@ -35,10 +38,10 @@ class Job:
     unit: Unit
     failed_tries: int = 0
     played: set[GameKey] = field(default_factory=set)
-    """In this try and in earlier ones."""
+    """The games that have come, in this try and in earlier ones."""
 
     def news(self, results: Results[GameRecord]) -> Results[GameRecord]:
-        """Takes note of them, and leaves out any game that has come before."""
+        """Take note of these results, and return them without any game that has come before."""
         games = {(game.line_up, game.board, game.leg): game for game in results.played}
         new = [game for key, game in games.items() if key not in self.played]
         if new:
@@ -56,10 +59,10 @@ class Job:
 def play_units(
     units: Iterable[Unit], jobs: int, owner: Owner, cores: Sequence[int] = ()
 ) -> Generator[Results[GameRecord], None, None]:
-    """Results as they come. However this ends, closing the generator leaves nothing running.
+    """Play units on workers, and yield results as they come.
 
-    Stopping is the same as crashing: the workers are killed, and their leftovers removed. With `cores`,
-    each worker keeps to one of them.
+    However this ends, closing the generator leaves nothing running. Stopping is the same as crashing: the
+    workers are killed, and their leftovers removed. With `cores`, each worker keeps to one of them.
     """
     unstarted = map(Job, units)
     retries: deque[Job] = deque()
@@ -109,7 +112,7 @@ def play_units(
 
 
 def _is_ctrl_c(error: BaseException | None) -> bool:
-    """One that lands in the caller reaches a generator as the context of its closing."""
+    """Whether an error comes from Ctrl-C, which reaches a generator as the context of its closing."""
     return error is not None and (isinstance(error, KeyboardInterrupt) or _is_ctrl_c(error.__context__))
 
 
@@ -148,6 +151,9 @@ class _Worker:
         assert self._process.stdout
         with self._process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
-                report((self, pickle.load(results)))
+                if isinstance(message := pickle.load(results), Notice):
+                    _log.log(message.level, "%s", message.text)
+                else:
+                    report((self, message))
         death = f"a worker died (status {self._process.wait()}); is the machine short of memory?"
         report((self, MachineError(death)))

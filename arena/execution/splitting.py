@@ -19,7 +19,7 @@ _LONGEST_ROUND = 5000
 
 
 def rounds(boards: int, matches: int, tables: int) -> Iterator[range]:
-    """Every match plays one round before any plays the next, so that an unfinished table is fair.
+    """Ranges of boards. Every match plays one before any plays the next, so unfinished standings are fair.
 
     Each round starts the bots again, and ends with small requests. So the rounds grow, and even the first
     fills the `tables` of all the jobs.
@@ -32,7 +32,7 @@ def rounds(boards: int, matches: int, tables: int) -> Iterator[range]:
 
 
 def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
-    """Fixtures among a few bots go together, to share their processes. The largest block comes first.
+    """Group fixtures among a few bots, to share their processes. The largest group comes first.
 
     A block that is more than one job's share of the work is split.
     """

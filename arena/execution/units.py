@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.limits import Sandbox
@@ -72,3 +72,10 @@ class Results(Generic[_Played]):
     """The end of what each bot printed, once its processes have ended."""
     progress: float = 0.0
     """How many games' worth was played since the last results, in finished games and open ones."""
+
+
+class Notice(NamedTuple):
+    """Something that a worker logged for the user."""
+
+    level: int
+    text: str

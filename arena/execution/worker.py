@@ -1,6 +1,7 @@
 """A worker process: pickled units in on standard input, pickled results out on standard output."""
 
 import gc
+import logging
 import os
 import pickle
 import queue
@@ -12,7 +13,14 @@ from arena.bots.running.background_cleanup import become_cleaner
 from arena.bots.running.cleanup import Owner
 from arena.errors import ArenaError, MachineError
 from arena.execution.play_unit import play_unit
-from arena.execution.units import Unit
+from arena.execution.units import Notice, Unit
+
+
+class _ToCoordinator(logging.Handler):
+    """Sends what is logged here to the coordinator, which alone decides what the user is shown."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        _send(Notice(record.levelno, record.getMessage()))
 
 
 def main() -> None:
@@ -20,6 +28,7 @@ def main() -> None:
     # A circuit makes and drops thousands of objects, and hardly a cycle among them.
     gc.freeze()
     gc.set_threshold(50_000)
+    logging.getLogger("arena").addHandler(_ToCoordinator())
     units: queue.SimpleQueue[Unit] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(owner, units), daemon=True).start()
     while True:

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from arena.bots.entry import Entry
 from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.folder import Folder
 from arena.league.settings import TEMPLATE, Settings, changed
 from arena.store.database import Database
-from arena.store.entries import note_event
-from arena.store.tables import Entry, LeagueRow
+from arena.store.entries import add_entry
+from arena.store.league_state import found, is_founded
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class League:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Held by whatever plays the league's games. The system lets go of it when its holder dies."""
+        """Hold the lock that allows one run at a time. The system frees it if its holder dies."""
         lock = FileLock(self.folder.private / "run.lock", blocking=False)
         try:
             lock.acquire()
@@ -56,7 +57,7 @@ def init_league(folder: Folder, changes: Mapping[str, object]) -> None:
 
 @contextmanager
 def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
-    """With `create`, a folder with no league gets a default one."""
+    """Open the folder's league. With `create`, a folder that has none gets a default one."""
     if not folder.has_league:
         if not create:
             raise InputError(
@@ -68,7 +69,7 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
     folder.make_private()
     with closing(Database(folder.database)) as database:
         with database.reading() as session:
-            is_new = session.get(LeagueRow, 1) is None
+            is_new = not is_founded(session)
         if is_new:
             found_league(database, settings)
         yield League(folder, settings, database)
@@ -77,9 +78,8 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
 def found_league(database: Database, settings: Settings, entries: Sequence[Entry] = ()) -> None:
     """Give a new database its secret and first entries, unless another command has just done so."""
     with database.writing() as session:
-        if session.get(LeagueRow, 1) is None:
-            session.add(LeagueRow(secret=secrets.token_hex(32)))
+        if not is_founded(session):
+            found(session, secrets.token_bytes(32))
             for entry in entries:
-                session.add(entry)
-                note_event(session, "retire" if entry.retired else "submit", entry.label)
+                add_entry(session, entry)
             enter_reference_bots(session, settings)

@@ -1,7 +1,7 @@
 """Playing what a league is missing."""
 
 import contextlib
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 
@@ -57,17 +57,15 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
         yield replace(league, settings=settings), plan
 
 
-def play_plan(
-    league: League, plan: Plan, options: RunOptions, note: Callable[[str], None]
-) -> Generator[Results[PlayedBoard], None, None]:
-    """Results, once they are stored. Close the generator to stop."""
+def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[PlayedBoard], None, None]:
+    """Play the missing boards, and yield results once they are stored. Close the generator to stop."""
     with contextlib.ExitStack() as stack:
         if options.cluster:
             from arena.execution import cluster
 
             client = stack.enter_context(cluster.connected(options.cluster))
             units = _units(league, plan, {}, replace(options, jobs=cluster.threads(client)))
-            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.kept_bots, note)
+            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.kept_bots)
         else:
             programs = {
                 bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
+from arena.bots.entry import Entry
 from arena.bots.sources.kept_files import ARCHIVE, SOURCE
 from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
 from arena.errors import InputError, MachineError
@@ -12,22 +13,22 @@ from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
 from arena.league.settings import changed
 from arena.store.database import Database
-from arena.store.entries import league_row, newest_entries, note_event
-from arena.store.tables import Entry
+from arena.store.entries import newest_entries
+from arena.store.league_state import league_state, note_event, set_revealed
 
 
 def reveal(league: League) -> str:
     """Close the league for good, and return its secret. Hold `league.running()`."""
     with league.database.writing() as session:
-        row = league_row(session)
-        if not row.revealed:
-            row.revealed = True
+        state = league_state(session)
+        if not state.revealed:
+            set_revealed(session)
             note_event(session, "reveal", league.settings.name)
-        return row.secret
+        return state.secret.hex()
 
 
 def init_from(folder: Folder, earlier: Folder, changes: Mapping[str, object]) -> list[Entry]:
-    """A league with the other's settings and playing entries, a new secret and no games."""
+    """Start a league with an earlier one's settings and playing entries, a new secret and no games."""
     if folder.has_league:
         raise InputError(
             f"there is already a league in {folder.path.resolve()}; name a new folder with -C DIR"
@@ -37,7 +38,7 @@ def init_from(folder: Folder, earlier: Folder, changes: Mapping[str, object]) ->
     with open_league(earlier) as league, league.database.reading() as session:
         newest = newest_entries(session)
     text, settings = earlier.read_settings(changes)
-    entries = [_copy(entry) for entry in newest.values() if _goes_on(entry, changes)]
+    entries = [entry for entry in newest.values() if _goes_on(entry, changes)]
     playing = [entry for entry in entries if not entry.retired]
 
     gone = newest.keys() - {entry.name for entry in playing}
@@ -59,12 +60,8 @@ def _goes_on(entry: Entry, changes: Mapping[str, object]) -> bool:
     return not entry.retired
 
 
-def _copy(entry: Entry) -> Entry:
-    return Entry(**entry.model_dump(exclude={"id"}))
-
-
 def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> None:
-    """Only what is pinned. A build is made again, since it may hold the old folder's path."""
+    """Copy the entries' pinned files. A build is made again, since it may hold the old folder's path."""
     pinned = {}
     for entry in (entry for entry in entries if entry.kind != "reference"):
         path = earlier.kept_bots / entry.location / (ARCHIVE if entry.kind == "image" else SOURCE)

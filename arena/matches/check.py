@@ -35,21 +35,21 @@ class CheckFailure:
 
 @dataclass
 class CheckReport:
-    """The check stops at the first `problem`."""
+    """What a check measured. It stops at the first `problem`."""
 
     problem: CheckFailure | None = None
     questions: Counter[Question] = field(default_factory=Counter)
     start_seconds: float = 0.0
     max_tables: int = 0
     move_times: dict[bool, MoveTime] = field(default_factory=lambda: {False: MoveTime(), True: MoveTime()})
-    """By whether the turns were batched."""
+    """The bot's times on batched turns (`True`) and on single ones (`False`)."""
     repeatable: bool | None = None
 
 
 def check_bot(
     program: Program, rule_sets: Mapping[str, Rules], clock: Clock, sandbox: Sandbox
 ) -> CheckReport:
-    """Each rule set is played twice, by two processes: one turn to a request, and then batched."""
+    """Check a bot under each rule set twice, with two processes: one turn to a request, then batched."""
     report = CheckReport()
     repeatable = True
     try:

@@ -1,8 +1,11 @@
 """A match that ends as soon as it is clear whether side A is better."""
 
 from bisect import insort
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 
+from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.record import PlayedBoard
@@ -26,7 +29,7 @@ class BoardMargin:
 
     @property
     def is_lost(self) -> bool:
-        """On games, or with the games level, on points."""
+        """Whether side A lost the board on games or, with the games level, on points."""
         return (self.half_points, self.points) < (2, 0)
 
 
@@ -37,7 +40,7 @@ def scores_by_side(board: PlayedBoard, leg: int) -> tuple[int, int]:
 
 @dataclass
 class Comparison:
-    """Boards must be added in board order: those that finish first are the short ones, and no fair sample."""
+    """The evidence so far. Add boards in order: those that finish first are short, and no fair sample."""
 
     test: SequentialTest
     score: MatchScore = field(default_factory=MatchScore)
@@ -50,6 +53,11 @@ class Comparison:
     def verdict(self) -> Verdict:
         return self.test.verdict(self.evidence)
 
+    @property
+    def boards_to_replay(self) -> list[PlayedBoard]:
+        """The boards that the result points its reader to."""
+        return [*self.score.first_forfeits.values(), *(each.games for each in self.worst_boards)]
+
     def add(self, board: PlayedBoard) -> None:
         self.score.add(board)
         self.evidence = self.test.evidence(self.score.outcomes.board_counts)
@@ -57,3 +65,19 @@ class Comparison:
         if (margin := BoardMargin.of(board)).is_lost:
             insort(self.worst_boards, margin)
             del self.worst_boards[WORST_BOARDS_KEPT:]
+
+
+def play_until_clear(
+    match: OneOffMatch,
+    comparison: Comparison,
+    max_boards: int,
+    jobs: int | None,
+    watch: Callable[[PlayedBoard], None],
+) -> None:
+    """Add boards to the comparison until it has a verdict. `watch` is shown each one once it is added."""
+    with closing(match.boards(max_boards, jobs, watch=lambda _: None)) as played:
+        for board in played:
+            comparison.add(board)
+            watch(board)
+            if comparison.verdict != "undecided":
+                return

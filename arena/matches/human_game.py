@@ -48,7 +48,7 @@ class Trick(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """`scores` and `bags` are running totals."""
+    """A hand has ended. `scores` and `bags` are running totals."""
 
     bids: tuple[int | None, ...]
     tricks_won: tuple[int, ...]
@@ -91,7 +91,7 @@ class HumanGame:
         self._move = move
 
     def record(self) -> GameRecord:
-        """Once the game is over."""
+        """The record of the game, once it is over."""
         return self._table.record()
 
     def _ask_bot(self, seat: int) -> None:

@@ -23,16 +23,25 @@ _NO_SEEDS = (0,) * (len(SEATS) * SEEDS_PER_SEAT)
 
 @dataclass(frozen=True, slots=True)
 class SecondAnswer:
-    """It has a `move` or a `failure`."""
+    """What a bot did when it was asked a turn again: either a `move` or a `failure`."""
 
     move: str | None
     failure: Failure | None
     seconds: float
     output: str
 
+    def repeats(self, move: str | None) -> bool:
+        return self.move is not None and self.move == move
+
+    @property
+    def whole_output(self) -> str:
+        """What the bot printed, with the traceback that it sent in its answer unless it printed that too."""
+        sent = self.failure.output.strip() if self.failure else ""
+        return (self.output if sent in self.output else f"{self.output.rstrip()}\n{sent}").strip("\n")
+
 
 class RecordedTurn:
-    """As its bot was shown it. Without the `board` that dealt the game, the turn's seed is 0."""
+    """A turn as its bot was shown it. Without the `board` that dealt the game, its seed is 0."""
 
     def __init__(self, record: GameRecord, number: int, board: Board | None) -> None:
         game, move = position_at(record, number)

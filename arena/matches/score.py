@@ -21,9 +21,9 @@ class MatchScore:
     outcomes: Outcomes = field(default_factory=Outcomes)
     hands_played: int = 0
     forfeits: list[Forfeit] = field(default_factory=list)
-    """Only a bot's first of each kind keeps its reason and output."""
+    """Only a bot's first forfeit of each kind keeps its reason and output."""
     first_forfeits: dict[tuple[str, FaultKind], PlayedBoard] = field(default_factory=dict)
-    """The boards of those."""
+    """The board of each bot's first forfeit of each kind."""
 
     def add(self, board: PlayedBoard) -> None:
         self.outcomes.add_board([game.half_points for game in board])

@@ -15,12 +15,12 @@ _table_of = attrgetter("table")
 
 
 class Conversation:
-    """It is over once `ask` has raised `PlayerFailedError`."""
+    """The requests put to one bot process. It is over once `ask` has raised `PlayerFailedError`."""
 
     def __init__(self, player: Player, clock: Clock, reserve: float) -> None:
         self.player = player
         self.reserve = reserve
-        """In seconds."""
+        """The spare time that is left, in seconds."""
         self.requests = 0
         self._clock = clock
         self._finished_tables: list[int] = []
@@ -29,7 +29,7 @@ class Conversation:
         self._finished_tables.append(table)
 
     def ask(self, tables: Sequence[int], turns: Sequence[bytes]) -> tuple[list[pb.Answer], MoveTime]:
-        """The answers, in the order of the turns."""
+        """Send one request. Returns the answers, in the order of the turns, and the time that they took."""
         player, allowed = self.player, self._clock.seconds_for(len(turns)) + self.reserve
         self.requests += 1
         header = pb.Request(id=self.requests, finished_tables=self._finished_tables)

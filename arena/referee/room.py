@@ -20,7 +20,7 @@ class SeatedMatch:
     line_up: LineUp
     boards: Iterator[Board]
     supervisors: Mapping[int, Sequence[Supervisor]]
-    """For each leg that is to be played, by seat."""
+    """The supervisor of each seat, for each leg that is to be played."""
 
 
 class Room:
@@ -61,12 +61,12 @@ class Room:
             yield finished
 
     def progress(self) -> float:
-        """In games, with each open one as a fraction: hundreds may be well on before any ends."""
+        """How many games have been played, counting each open one as a fraction."""
         tables = (table for queue in self._circuit.values() for table in queue.tables)
         return self._closed_games + sum(table.game.progress for table in tables)
 
     def _open_up_to(self, wanted: int) -> int:
-        """The matches take turns, so that they advance together. Returns how many games are open."""
+        """Open boards from each match in turn, and return how many games are then open."""
         unfinished, full = self._unfinished, []
         while unfinished and self._open_games < wanted:
             match = unfinished.popleft()
@@ -115,7 +115,7 @@ class Room:
 
 
 def _in_order_of_play(matches: Sequence[SeatedMatch]) -> list[Supervisor]:
-    """By the seat that each takes on average, so that a game goes as far as it can in one circuit."""
+    """The supervisors by their average seat, so that a game goes as far as it can in one circuit."""
     seats: defaultdict[Supervisor, list[int]] = defaultdict(list)
     for match in matches:
         for supervisors in match.supervisors.values():

@@ -14,7 +14,7 @@ class Place(NamedTuple):
 
 
 def places(line_up: LineUp, leg: int) -> list[Place]:
-    """By seat. A board's eight all differ, so that no process is dealt into one deal twice.
+    """The process at each seat. A board's eight all differ, so none is dealt into one deal twice.
 
     Other matches have other deals, so they use the same places, and share each request.
     """

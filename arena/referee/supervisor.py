@@ -1,4 +1,4 @@
-"""One place for a bot process: its restarts, and finding the turn that is to blame."""
+"""Keeping one bot process running, and finding the turn that is to blame when it fails."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from arena.referee.track_record import TrackRecord
 
 
 class Supervisor:
-    """Whatever the process does, every turn gets an answer or a `Failure`."""
+    """Starts and restarts one bot process. Whatever that does, every turn gets an answer or a `Failure`."""
 
     def __init__(self, launch: Launch, clock: Clock, track_record: TrackRecord) -> None:
         self._launch = launch
@@ -21,7 +21,7 @@ class Supervisor:
         self._next_reserve = self._full_reserve = clock.reserve_ms / 1000
 
     def max_tables(self) -> float:
-        """Starts the process if need be."""
+        """The most games that the bot will take at once. This starts the process if need be."""
         talk = self._started()
         return math.inf if isinstance(talk, Failure) else talk.player.max_tables
 

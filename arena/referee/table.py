@@ -17,7 +17,7 @@ from arena.rules.seats import SEATS
 
 
 class TableIds:
-    """Random, so that an id tells a bot nothing of the board, and never two alike among the open tables."""
+    """Gives out ids for open tables. They are random, so that an id tells a bot nothing of the board."""
 
     def __init__(self) -> None:
         self._open: set[int] = set()
@@ -77,15 +77,16 @@ class Table:
         self.board = board
         self.leg = leg
         self.ids = ids
-        """What each seat knows this table as."""
+        """The id by which each seat knows this table."""
         self.queues = queues
-        """Where it waits for each seat."""
+        """The queue in which the table waits for each seat."""
         self.game = Game(rules, board.deal, board.first_dealer)
         self.turns = TurnWriter(self.game, board.turn_seeds, ids)
         self.fault: Fault | None = None
 
     def wait_for_next_seat(self) -> None:
-        """The turn is written now, while the game is in the processor's cache."""
+        """Join the queue of the seat that is to move."""
+        # The turn is written now, while the game is in the processor's cache.
         hand = self.game.hand
         queue = self.queues[hand.seat]
         queue.tables.append(self)

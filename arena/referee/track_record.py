@@ -31,7 +31,7 @@ class TrackRecord:
     failures_in_a_row: int = 0
     timeouts_in_a_row: int = 0
     slowest_first_turn: float | None = None
-    """In seconds, of any of its processes. `None` until it has answered something."""
+    """The seconds of the slowest first turn of any of its processes, or `None` until one has answered."""
     blameless_restarts: int = 0
     _move_time: MoveTime = MoveTime()  # noqa: RUF009 (a NamedTuple is immutable)
 
@@ -41,7 +41,7 @@ class TrackRecord:
         return self.blameless_restarts < MAX_BLAMELESS_RESTARTS and not self.cut_off
 
     def reserve_after_timeout(self, full: float) -> float:
-        """A new process is often slow over its first turn, so with none, one time-out would cause more."""
+        """The reserve for a new process. Its first turn is often slow, so it always gets some."""
         if self.slowest_first_turn is None:
             return full * _SHARE_OF_RESERVE_AFTER_TIMEOUT**self.timeouts_in_a_row
         return min(full, max(full * _SHARE_OF_RESERVE_AFTER_TIMEOUT, 2 * self.slowest_first_turn))
@@ -66,6 +66,6 @@ class TrackRecord:
             self.cut_off = failure._replace(reason=reason)
 
     def take_move_time(self) -> MoveTime:
-        """The time since the last call."""
+        """The time that the bot has taken since the last call."""
         taken, self._move_time = self._move_time, MoveTime()
         return taken

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.analysis.bot_report import BotReport
+from arena.analysis.bot_report import BotReport, TimesAndFaults
 from arena.analysis.play_counts import PlayCounts
 from arena.analysis.sample import Sample
-from arena.report.figures import percent
+from arena.report.figures import duration, percent
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL
 from arena.text import counted
@@ -41,7 +41,7 @@ class BidRow(NamedTuple):
 
 
 def play_figures(report: BotReport, rules: Rules) -> dict[str, list[Figure]]:
-    """By heading."""
+    """The figures of how a bot plays, grouped by heading."""
 
     def figure(
         key: str, label: str, write: Callable[[float], str], ratio: Callable[[PlayCounts], tuple[int, int]]
@@ -135,3 +135,12 @@ def _plain(value: float) -> str:
 
 def _signed(value: float) -> str:
     return f"{value:+.1f}" if round(value, 1) else "0.0"
+
+
+def time_figures(private: TimesAndFaults) -> list[Figure]:
+    turns = private.time.turns
+    mean, slowest = private.seconds_a_move, private.time.slowest if turns else None
+    return [
+        Figure("seconds_a_move", "Time a move", mean, private.league_seconds_a_move, turns, duration),
+        Figure("slowest_seconds", "Slowest move", slowest, private.league_slowest, turns, duration),
+    ]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, event, inspect, text
@@ -29,6 +30,17 @@ _FIXES = {
 }
 
 
+class Reading(Session):
+    """A transaction that can only read. Code outside the store just passes it to the store's functions."""
+
+
+class Writing(Reading):
+    """A transaction that can also write."""
+
+
+_Transaction = TypeVar("_Transaction", bound=Reading)
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -47,22 +59,30 @@ class Database:
             with self.writing() as session:
                 self._migrate(session.connection())
 
-    def reading(self) -> AbstractContextManager[Session]:
+    def reading(self) -> AbstractContextManager[Reading]:
         """One unchanging snapshot, which a running league neither blocks nor is blocked by."""
-        return self._transaction("BEGIN")
+        return self._transaction(Reading, "PRAGMA query_only=ON", "BEGIN")
 
-    def writing(self) -> AbstractContextManager[Session]:
-        """All or nothing. The lock is taken first, since SQLite will not wait for it halfway through."""
-        return self._transaction("BEGIN IMMEDIATE")
+    def writing(self) -> AbstractContextManager[Writing]:
+        """Changes that are stored whole or not at all."""
+        # The lock is taken first, since SQLite will not wait for it halfway through.
+        return self._transaction(Writing, "PRAGMA query_only=OFF", "BEGIN IMMEDIATE")
+
+    @contextmanager
+    def dry_run(self) -> Iterator[Writing]:
+        """A transaction whose changes are all undone at its end."""
+        with self.writing() as session:
+            yield session
+            session.rollback()
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
+    def _transaction(self, kind: type[_Transaction], *begin: str) -> Iterator[_Transaction]:
         try:
             with (
-                Session(self._engine.execution_options(begin=begin), expire_on_commit=False) as session,
+                kind(self._engine.execution_options(begin=begin), expire_on_commit=False) as session,
                 session.begin(),
             ):
                 yield session
@@ -105,4 +125,5 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _begin(connection: Connection) -> None:
-    connection.exec_driver_sql(connection.get_execution_options()["begin"])
+    for statement in connection.get_execution_options()["begin"]:
+        connection.exec_driver_sql(statement)

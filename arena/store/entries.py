@@ -1,45 +1,40 @@
-"""The league's own row, its entries and its history."""
+"""Storing the league's entries, and reading them back."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from typing import Literal
+from dataclasses import asdict, replace
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
-from arena.store.matches import count_games
-from arena.store.tables import Entry, Event, LeagueRow
-
-EventKind = Literal["submit", "retire", "reinstate", "boards", "schedule", "reveal"]
+from arena.bots.entry import Entry
+from arena.store.database import Reading, Writing
+from arena.store.league_state import note_event
+from arena.store.tables import EntryRow
 
 
-def league_row(session: Session) -> LeagueRow:
-    return session.exec(select(LeagueRow)).one()
+def all_entries(session: Reading) -> list[Entry]:
+    """Every version of every bot, by name and then by version."""
+    rows = session.exec(select(EntryRow).order_by(col(EntryRow.name), col(EntryRow.version)))
+    return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
 
 
-def all_entries(session: Session) -> Sequence[Entry]:
-    return session.exec(select(Entry).order_by(col(Entry.name), col(Entry.version))).all()
-
-
-def newest_entries(session: Session) -> dict[str, Entry]:
-    """By name, retired or not."""
+def newest_entries(session: Reading) -> dict[str, Entry]:
+    """Each name's newest version, retired or not."""
     return {entry.name: entry for entry in all_entries(session)}
 
 
-def playing_entries(session: Session) -> dict[str, Entry]:
+def playing_entries(session: Reading) -> dict[str, Entry]:
+    """Each name's newest version, unless it is retired."""
     return {name: entry for name, entry in newest_entries(session).items() if not entry.retired}
 
 
-def history(session: Session) -> Sequence[Event]:
-    return session.exec(select(Event).order_by(col(Event.id))).all()
+def add_entry(session: Writing, entry: Entry) -> None:
+    session.add(EntryRow(**asdict(entry)))
+    note_event(session, "retire" if entry.retired else "submit", entry.label)
 
 
-def note_event(session: Session, kind: EventKind, subject: str) -> None:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    session.add(Event(at=now, kind=kind, subject=subject, games_before=count_games(session)))
-
-
-def note_change(session: Session, kind: EventKind, subject: str) -> None:
-    """Note it, unless the last event of this kind said the same."""
-    last = session.exec(select(Event).where(Event.kind == kind).order_by(col(Event.id).desc())).first()
-    if last is None or last.subject != subject:
-        note_event(session, kind, subject)
+def set_retired(session: Writing, entry: Entry, retired: bool) -> Entry:
+    """Take an entry out of play or put it back, and return it as it now is."""
+    if entry.retired != retired:
+        same = select(EntryRow).where(EntryRow.name == entry.name, EntryRow.version == entry.version)
+        session.exec(same).one().retired = retired
+        note_event(session, "retire" if retired else "reinstate", entry.label)
+    return replace(entry, retired=retired)

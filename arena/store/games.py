@@ -7,39 +7,39 @@ from typing import Any
 
 from sqlalchemy import insert
 from sqlalchemy import select as select_columns
-from sqlmodel import Session, col, func, select
+from sqlmodel import col, func, select
 
 from arena.errors import MachineError
 from arena.records.hashes import game_hash
-from arena.records.line_up import LineUp
 from arena.records.packing import count_hands
 from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.records.result import GameResult
 from arena.rules.ruleset import Rules
-from arena.store.entries import league_row
-from arena.store.matches import add_to_totals, match_row, stored_matches
-from arena.store.tables import FaultRow, Game, Match
+from arena.store.database import Reading, Writing
+from arena.store.league_state import league_state
+from arena.store.matches import StoredMatch, add_to_totals, open_match, stored_matches
+from arena.store.tables import FaultRow, GameRow
 
 _ROWS_AT_A_TIME = 1000
 
 
-def add_boards(session: Session, boards: Iterable[PlayedBoard]) -> None:
-    """A board that arrives twice counts once."""
+def add_boards(session: Writing, boards: Iterable[PlayedBoard]) -> None:
+    """Store whole boards. A board that arrives twice counts once."""
     by_match = defaultdict(list)
     for board in boards:
         by_match[board[0].line_up].append(board)
     for line_up, its_boards in by_match.items():
-        _add_to_match(session, match_row(session, line_up), its_boards)
+        _add_to_match(session, open_match(session, line_up), its_boards)
 
 
-def _add_to_match(session: Session, match: Match, boards: Sequence[PlayedBoard]) -> None:
+def _add_to_match(session: Writing, match: StoredMatch, boards: Sequence[PlayedBoard]) -> None:
     new = {board[0].board: board for board in boards}
     for number in stored_boards(session, match, range(min(new), max(new) + 1)):
         new.pop(number, None)
-    add_to_totals(match, new.values())
+    add_to_totals(session, match, new.values())
     games = [game for board in new.values() for game in board]
     if games:
-        session.connection().execute(insert(Game), [_key(match, game) | _columns(game) for game in games])
+        session.connection().execute(insert(GameRow), [_key(match, game) | _columns(game) for game in games])
     faults = [
         _key(match, game) | {"bot": game.players[fault.seat], "reason": fault.reason, "output": fault.output}
         for game in games
@@ -49,22 +49,22 @@ def _add_to_match(session: Session, match: Match, boards: Sequence[PlayedBoard])
         session.connection().execute(insert(FaultRow), faults)
 
 
-def stored_boards(session: Session, match: Match, among: range) -> Sequence[int]:
-    return session.exec(select(Game.board).where(*_boards(match, among))).all()
+def stored_boards(session: Reading, match: StoredMatch, among: range) -> Sequence[int]:
+    return session.exec(select(GameRow.board).where(*_boards(match, among))).all()
 
 
-def count_boards(session: Session, match: Match, among: range) -> int:
+def count_boards(session: Reading, match: StoredMatch, among: range) -> int:
     return session.exec(select(func.count()).where(*_boards(match, among))).one()
 
 
-def all_games(session: Session) -> Iterator[GameRecord]:
-    """In the export's order: by line-up, then board, then leg."""
+def all_games(session: Reading) -> Iterator[GameRecord]:
+    """Every game, in the export's order: by line-up, then board, then leg."""
     for match in stored_matches(session).values():
         yield from games_of(session, match)
 
 
 def games_of(
-    session: Session, match: Match, board: int | None = None, limit: int | None = None
+    session: Reading, match: StoredMatch, board: int | None = None, limit: int | None = None
 ) -> Iterator[GameRecord]:
     """A match's games in order, or one board's. `limit` takes only the first so many."""
     for game in unchecked_games_of(session, match, board, limit):
@@ -76,27 +76,33 @@ def games_of(
 
 
 def unchecked_games_of(
-    session: Session, match: Match, board: int | None = None, limit: int | None = None
+    session: Reading, match: StoredMatch, board: int | None = None, limit: int | None = None
 ) -> Iterator[GameRecord]:
-    """A game whose record is damaged has no hands."""
-    line_up, rules = LineUp.parse(match.line_up), Rules(**(league_row(session).rules or {}))
+    """As `games_of`, but a game whose record is damaged comes back with no hands."""
+    line_up, rules = match.line_up, Rules(**league_state(session).rules)
     query = (
-        select_columns(Game).where(col(Game.match_id) == match.id).order_by(col(Game.board), col(Game.leg))
+        select_columns(GameRow)
+        .where(col(GameRow.match_id) == match.id)
+        .order_by(col(GameRow.board), col(GameRow.leg))
     )
     if board is not None:
-        query = query.where(col(Game.board) == board)
+        query = query.where(col(GameRow.board) == board)
     for row in session.connection().execute(query.limit(limit).execution_options(yield_per=_ROWS_AT_A_TIME)):
         hands = _packed_hands(row.record)
         fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
         yield GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
 
 
-def results_by_board(session: Session) -> Iterator[tuple[int, int, int, GameResult]]:
+def results_by_board(session: Reading) -> Iterator[tuple[int, int, int, GameResult]]:
     """Board, match id, leg and result of every game, in order of board."""
     query = select_columns(
-        col(Game.board), col(Game.match_id), col(Game.leg), col(Game.winner), col(Game.fault_seat)
+        col(GameRow.board),
+        col(GameRow.match_id),
+        col(GameRow.leg),
+        col(GameRow.winner),
+        col(GameRow.fault_seat),
     )
-    query = query.order_by(col(Game.board)).execution_options(yield_per=_ROWS_AT_A_TIME)
+    query = query.order_by(col(GameRow.board)).execution_options(yield_per=_ROWS_AT_A_TIME)
     for board, match_id, leg, winner, fault_seat in session.connection().execute(query):
         yield board, match_id, leg, GameResult(winner, fault_seat)
 
@@ -110,11 +116,16 @@ def _packed_hands(record: bytes) -> bytes:
     return packed if is_whole else b""
 
 
-def _boards(match: Match, among: range) -> tuple[Any, ...]:
-    return Game.match_id == match.id, Game.board >= among.start, Game.board < among.stop, Game.leg == 0
+def _boards(match: StoredMatch, among: range) -> tuple[Any, ...]:
+    return (
+        GameRow.match_id == match.id,
+        GameRow.board >= among.start,
+        GameRow.board < among.stop,
+        GameRow.leg == 0,
+    )
 
 
-def _key(match: Match, game: GameRecord) -> dict[str, Any]:
+def _key(match: StoredMatch, game: GameRecord) -> dict[str, Any]:
     return {"match_id": match.id, "board": game.board, "leg": game.leg}
 
 

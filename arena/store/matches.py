@@ -1,50 +1,91 @@
-"""Each match's totals, from which a table is made without reading its games."""
+"""Each match's totals and hashes, from which standings are made without reading its games."""
 
 import json
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import col, func, select
 
+from arena.records.hashes import MatchHash, game_number, match_hash
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 from arena.records.result import BoardResult, GameResult, board_result
-from arena.store.tables import Match
+from arena.store.database import Reading, Writing
+from arena.store.tables import GameRow, MatchRow
 
 
-def stored_matches(session: Session) -> dict[LineUp, Match]:
-    return {
-        LineUp.parse(match.line_up): match
-        for match in session.exec(select(Match).order_by(col(Match.line_up)))
-    }
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    id: int
+    line_up: LineUp
+    boards: int
+    hands: int
+    results: tuple[tuple[BoardResult, int], ...]
+    """Each way that a board has ended, with the number of such boards."""
+
+    @property
+    def totals(self) -> Counter[BoardResult]:
+        return Counter(dict(self.results))
 
 
-def match_row(session: Session, line_up: LineUp) -> Match:
-    """Made if there is none."""
-    match = session.exec(select(Match).where(Match.line_up == str(line_up))).first()
-    if match is None:
-        session.add(match := Match(line_up=str(line_up)))
+def stored_matches(session: Reading) -> dict[LineUp, StoredMatch]:
+    """Every match that has games, in the order of their line-ups."""
+    matches = map(_frozen, session.exec(select(MatchRow).order_by(col(MatchRow.line_up))))
+    return {match.line_up: match for match in matches}
+
+
+def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
+    """The line-up's match, which is added if the store lacks it."""
+    row = session.exec(select(MatchRow).where(MatchRow.line_up == str(line_up))).first()
+    if row is None:
+        session.add(row := MatchRow(line_up=str(line_up)))
         session.flush()
-    return match
+    return _frozen(row)
 
 
-def count_games(session: Session) -> int:
-    return 2 * (session.exec(select(func.sum(Match.boards))).one() or 0)
+def count_games(session: Reading) -> int:
+    return 2 * (session.exec(select(func.sum(MatchRow.boards))).one() or 0)
 
 
-def totals(match: Match) -> Counter[BoardResult]:
-    counted: Counter[BoardResult] = Counter()
-    for key, count in match.totals.items():
-        first, second = json.loads(key)
-        counted[GameResult(*first), GameResult(*second)] = count
-    return counted
-
-
-def add_to_totals(match: Match, boards: Iterable[PlayedBoard]) -> None:
-    counted = totals(match)
+def add_to_totals(session: Writing, match: StoredMatch, boards: Iterable[PlayedBoard]) -> None:
+    row, totals = session.get_one(MatchRow, match.id), match.totals
     for board in boards:
-        counted[board_result(board)] += 1
-        match.boards += 1
-        match.hashes = None
-        match.hands += sum(game.hands_played for game in board)
-    match.totals = {json.dumps(result): count for result, count in counted.items()}
+        totals[board_result(board)] += 1
+        row.boards += 1
+        row.hashes = None
+        row.hands += sum(game.hands_played for game in board)
+    row.totals = {json.dumps(result): count for result, count in totals.items()}
+
+
+def match_hashes(session: Reading) -> dict[LineUp, MatchHash]:
+    """The hash of every match that has games, in the order of their line-ups."""
+    rows = session.exec(select(MatchRow).order_by(col(MatchRow.line_up))).all()
+    return {LineUp.parse(row.line_up): _hash(session, row) for row in rows}
+
+
+def store_hashes(session: Writing) -> None:
+    """Keep each match's hash, so that it is not worked out again until the match gains a game."""
+    for row in session.exec(select(MatchRow)).all():
+        if row.hashes is None:
+            row.hashes = _hash(session, row)._asdict()
+
+
+def _hash(session: Reading, row: MatchRow) -> MatchHash:
+    if row.hashes is not None:
+        return MatchHash(**row.hashes)
+    games = session.exec(select(GameRow.board, GameRow.leg, GameRow.hash).where(GameRow.match_id == row.id))
+    return match_hash({game_number(board, leg): hashed for board, leg, hashed in games})
+
+
+def _frozen(row: MatchRow) -> StoredMatch:
+    assert row.id is not None
+    results = tuple((_board_result(key), count) for key, count in row.totals.items())
+    return StoredMatch(row.id, LineUp.parse(row.line_up), row.boards, row.hands, results)
+
+
+@cache
+def _board_result(key: str) -> BoardResult:
+    first, second = json.loads(key)
+    return GameResult(*first), GameResult(*second)

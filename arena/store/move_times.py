@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from arena.referee.track_record import MoveTime
+from arena.store.database import Reading, Writing
 from arena.store.tables import MoveTimeRow
 
 
-def add_move_times(session: Session, times: Mapping[str, MoveTime]) -> None:
+def add_move_times(session: Writing, times: Mapping[str, MoveTime]) -> None:
     rows = {row.bot: row for row in session.exec(select(MoveTimeRow))}
     for bot, time in times.items():
         row = rows.get(bot) or MoveTimeRow(bot=bot)
@@ -16,7 +17,7 @@ def add_move_times(session: Session, times: Mapping[str, MoveTime]) -> None:
         session.add(row)
 
 
-def move_times(session: Session) -> dict[str, MoveTime]:
+def move_times(session: Reading) -> dict[str, MoveTime]:
     return {
         row.bot: MoveTime(row.turns, row.seconds, row.slowest) for row in session.exec(select(MoveTimeRow))
     }

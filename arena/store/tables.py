@@ -7,7 +7,7 @@ from sqlmodel import Field, SQLModel
 
 
 class LeagueRow(SQLModel, table=True):
-    """There is one. `rules` and `clock` are those that its games were played under."""
+    """The league itself, in a table of one row. See `LeagueState` for the fields."""
 
     __tablename__ = "league"
 
@@ -18,38 +18,31 @@ class LeagueRow(SQLModel, table=True):
     rules: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
     clock: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
     boards: int = 0
-    """What the last run asked for."""
+    """The boards of each match that the last run asked for."""
     rated_games: str = ""
     """A fingerprint of the games behind the `rating` table."""
 
 
-class Entry(SQLModel, table=True):
-    """One version of a bot, pinned to its content."""
+class EntryRow(SQLModel, table=True):
+    """A stored `Entry`."""
 
+    __tablename__ = "entry"
     __table_args__ = (UniqueConstraint("name", "version", name="one_of_each_version"),)
-
     id: int | None = Field(default=None, primary_key=True)
     name: str
     version: int
     kind: str
-    """`reference`, `trusted` or `image`."""
     digest: str
-    """Of what plays."""
     source_digest: str
-    """Of what was submitted. Building one folder twice need not give one image."""
     location: str
-    """A reference bot's name, or else its folder under `.arena/bots/`."""
     transport: str = "grpc"
     retired: bool = False
 
-    @property
-    def label(self) -> str:
-        return f"{self.name}@{self.version}"
 
-
-class Event(SQLModel, table=True):
+class EventRow(SQLModel, table=True):
     """The league's history: a change of its entries, schedule or board count."""
 
+    __tablename__ = "event"
     id: int | None = Field(default=None, primary_key=True)
     at: str
     kind: str
@@ -57,9 +50,10 @@ class Event(SQLModel, table=True):
     games_before: int
 
 
-class Match(SQLModel, table=True):
+class MatchRow(SQLModel, table=True):
     """A line-up, and totals that are updated in the same transaction as its games."""
 
+    __tablename__ = "match"
     id: int | None = Field(default=None, primary_key=True)
     line_up: str = Field(unique=True)
     boards: int = 0
@@ -67,10 +61,11 @@ class Match(SQLModel, table=True):
     totals: dict[str, int] = Field(default_factory=dict, sa_column=Column(JSON, nullable=False))
     """How many boards ended each way: see `arena.store.matches`."""
     hashes: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
-    """As last published, or `None` if it has gained games since: see `arena.store.hashes`."""
+    """The hashes as last published, or `None` if the match has gained games since."""
 
 
-class Game(SQLModel, table=True):
+class GameRow(SQLModel, table=True):
+    __tablename__ = "game"
     # Rating reads every result in board order, and this index spares it the records.
     __table_args__ = (Index("game_results", "board", "match_id", "leg", "winner", "fault_seat"),)
 
@@ -82,7 +77,7 @@ class Game(SQLModel, table=True):
     fault_seat: int | None
     fault_kind: str | None
     hash: bytes
-    """Taken as the game arrived."""
+    """The game's hash, taken before it was stored."""
     record: bytes
     """The packed hands, compressed with zlib."""
 
@@ -112,7 +107,8 @@ class MoveTimeRow(SQLModel, table=True):
     slowest: float = 0.0
 
 
-class Rating(SQLModel, table=True):
+class RatingRow(SQLModel, table=True):
+    __tablename__ = "rating"
     bot: str = Field(primary_key=True)
     mu: float
     sigma: float

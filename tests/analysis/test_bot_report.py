@@ -3,11 +3,13 @@ import json
 import pytest
 
 from arena.analysis import sample
-from arena.analysis.read_report import read_report
+from arena.analysis.bot_report import read_report
+from arena.cli.terminal import show
 from arena.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.report.text.bot_report import report_json, say_report
+from arena.report.json.bot_report import report_json
+from arena.report.text.bot_report import report_text
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 
@@ -101,7 +103,7 @@ def test_time_a_move_stands_beside_the_leagues(league):
 
 
 def test_the_tables_name_every_part_and_keep_a_bots_output_out(league, capsys):
-    say_report(*read(league, "faulty"))
+    show(report_text(*read(league, "faulty")))
     printed = capsys.readouterr().out
     for words in (
         "Contracts made",
@@ -126,7 +128,7 @@ def test_past_the_bound_play_comes_from_a_stated_sample_and_results_stay_exact(l
     assert all(
         part[key] == whole[key] for key in ("games", "wins", "faults", "faults_by_kind", "by_opponent")
     )
-    say_report(*read(league, "faulty"))
+    show(report_text(*read(league, "faulty")))
     assert f"the first {part['sample']['boards']} boards of each match" in capsys.readouterr().out
 
 

@@ -1,6 +1,8 @@
 """The table that a real store gives."""
 
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -10,10 +12,11 @@ from arena.league.opening import open_league
 from arena.league.standings import current_table, read_table
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
-from arena.report.text.leaderboard import leaderboard_json, leaderboard_markdown
+from arena.report.json.standings import leaderboard_json
+from arena.report.text.leaderboard import leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
-from arena.store.entries import league_row
 from arena.store.games import add_boards
+from arena.store.league_state import set_seeded_secret
 from tests.support.filled_league import fill_league
 
 
@@ -22,7 +25,7 @@ def table_after(folder, order):
     chance = random.Random(1)
     with open_league(Folder(folder), create=True) as league:
         with league.database.writing() as session:
-            league_row(session).secret = "00"
+            set_seeded_secret(session, bytes(1))
             boards = []
             for line_up in read_table(session, league.settings).totals:
                 level = line_up.b[0].startswith("greedy")
@@ -63,11 +66,23 @@ def forbid_rating(monkeypatch):
     monkeypatch.setattr(table, "results_by_board", lambda _: pytest.fail("the games were read again"))
 
 
-def test_an_interrupted_league_is_rated_only_once(tmp_path, monkeypatch):
+def test_a_published_league_is_rated_only_once(tmp_path, monkeypatch):
     fill_league(tmp_path, ["ada", "bob"], 3, {"rules.max_hands": 1}, published=False)
     first = skills(tmp_path)
+    fill_league(tmp_path, [], 3)
     forbid_rating(monkeypatch)
     assert skills(tmp_path) == first
+
+
+def test_reading_an_interrupted_league_leaves_its_database_as_it_was(tmp_path):
+    def contents():
+        with closing(sqlite3.connect(Folder(tmp_path).database)) as connection:
+            return list(connection.iterdump())
+
+    fill_league(tmp_path, ["ada", "bob"], 3, {"rules.max_hands": 1}, published=False)
+    before = contents()
+    assert skills(tmp_path)["ada@1"] != (25, 25 / 3)
+    assert contents() == before
 
 
 def test_a_new_entry_is_listed_unrated_with_no_game_rated_again(tmp_path, monkeypatch):

@@ -14,9 +14,8 @@ from arena.records.line_up import LineUp
 from arena.rules.ruleset import CLASSIC
 from arena.store.database import SCHEMA, Database
 from arena.store.games import add_boards, all_games, games_of
-from arena.store.hashes import hash_of, store_hashes
-from arena.store.matches import count_games, stored_matches, totals
-from arena.store.tables import FaultRow, LeagueRow
+from arena.store.matches import count_games, match_hashes, store_hashes, stored_matches
+from arena.store.tables import FaultRow, LeagueRow, MatchRow
 from tests.support.playouts import random_record
 
 RULES = CLASSIC.adjusted(max_hands=1)
@@ -71,7 +70,7 @@ def test_a_result_delivered_twice_counts_once(database):
     add(database, board(1))
     with database.reading() as session:
         match = stored_matches(session)[LINE_UP]
-        assert (match.boards, match.hands, totals(match).total()) == (2, 4, 2)
+        assert (match.boards, match.hands, match.totals.total()) == (2, 4, 2)
         assert len(session.exec(select(FaultRow)).all()) == 2
     assert len(stored(database)) == 4
 
@@ -88,6 +87,20 @@ def test_an_interrupted_write_leaves_nothing(database):
         assert stored_matches(session) == {}
 
 
+def test_a_reading_transaction_cannot_write(database):
+    with pytest.raises(MachineError, match="readonly"), database.reading() as session:
+        add_boards(session, [board(0)])
+    add(database, board(1))
+    assert stored(database) == [*board(1)]
+
+
+def test_a_dry_run_stores_nothing(database):
+    with database.dry_run() as session:
+        add_boards(session, [board(0)])
+        assert count_games(session) == 2
+    assert stored(database) == []
+
+
 def test_a_matchs_hash_is_kept_until_that_match_gains_a_game(database):
     other = LineUp.parse("a@1+a@1 vs c@1+c@1")
     add(database, board(0), board(0, other))
@@ -95,9 +108,9 @@ def test_a_matchs_hash_is_kept_until_that_match_gains_a_game(database):
         store_hashes(session)
     add(database, board(1), board(0, other))
     with database.reading() as session:
-        matches = stored_matches(session)
-        assert (matches[LINE_UP].hashes, matches[other].hashes is None) == (None, False)
-        assert hash_of(session, matches[LINE_UP]).boards == [(0, 1)]
+        kept = {row.line_up: row.hashes for row in session.exec(select(MatchRow))}
+        assert (kept[str(LINE_UP)], kept[str(other)] is None) == (None, False)
+        assert match_hashes(session)[LINE_UP].boards == [(0, 1)]
 
 
 def test_eight_writers_and_a_reader_meet_no_lock_error_and_lose_nothing(database):

@@ -3,6 +3,7 @@
 import random
 import zlib
 
+from arena.bots.entry import Entry
 from arena.league.entries.versions import enter
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
@@ -15,9 +16,9 @@ from arena.referee.track_record import MoveTime
 from arena.rules.deals import Board
 from arena.rules.game import Game
 from arena.rules.hand import Question
+from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
-from arena.store.tables import Entry
 from tests.support.playouts import random_move
 
 SEED = "a seed for tests"
@@ -36,9 +37,7 @@ def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, publish
     with open_league(folder) as league:
         with league.database.writing() as session:
             for name in names:
-                entry = enter(session, _candidate(name))
-                entry.digest = entry.source_digest = f"sha256:{zlib.crc32(entry.label.encode()):064x}"
-                session.flush()
+                enter(session, _next_version(session, name))
             plan = make_plan(session, league.settings, boards, SEED)
             for fixture in list(plan.fixtures(session, range(boards))):
                 rules = league.settings.rules.resolved()
@@ -50,8 +49,10 @@ def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, publish
         return league.published
 
 
-def _candidate(name):
-    return Entry(name=name, version=1, kind="trusted", digest="", source_digest="", location=name)
+def _next_version(session, name):
+    version = 1 + sum(entry.name == name for entry in all_entries(session))
+    digest = f"sha256:{zlib.crc32(f'{name}@{version}'.encode()):064x}"
+    return Entry(name, version, "trusted", digest, source_digest=digest, location=name)
 
 
 def _game(rules, fixture, number, leg):

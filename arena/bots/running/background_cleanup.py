@@ -1,4 +1,4 @@
-"""Removing one worker's leftovers from a process of its own: `sweep LEAGUE WORKER [containers]`."""
+"""Cleaning up after one worker, in a process that can outlive the arena."""
 
 import contextlib
 import os
@@ -14,12 +14,12 @@ from arena.errors import MachineError
 
 
 def become_cleaner(worker: Owner, has_containers: bool) -> NoReturn:
-    """Replacing the process stops all of its threads at once, so none starts a bot behind the sweep."""
+    """Replace this process with a cleaner. That stops all of its threads, so none starts another bot."""
     os.execv(sys.executable, _command(worker, has_containers))
 
 
 def remove_containers_in_background(workers: Iterable[Owner], deadline: float) -> None:
-    """An engine can need far longer than the deadline, and the cleaners then outlive the arena."""
+    """Start a cleaner for each worker, and wait for them until the deadline. Slow ones go on alone."""
     nowhere = subprocess.DEVNULL
     cleaners = [
         subprocess.Popen(

@@ -46,7 +46,7 @@ class Owner:
         return f"{self.league}-{self.worker}"
 
     def environment(self) -> dict[str, str]:
-        """Children inherit it, even those that leave their process group."""
+        """The variable that marks a process. Children inherit it, even those that leave their group."""
         return {_VARIABLE: str(self)}
 
     def labels(self) -> list[str]:
@@ -74,7 +74,7 @@ def remove_leftovers(owner: Owner, engine: Engine | None, within: float = PATIEN
 
 
 def _kill_marked(owner: Owner) -> bool:
-    """Whether there were any."""
+    """Kill the processes that carry this owner's mark, and return whether there were any."""
     found = False
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):

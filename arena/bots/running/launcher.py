@@ -1,10 +1,10 @@
 """Starts bot processes, and ends them all."""
 
 import asyncio
+import logging
 import os
 import secrets
 import socket
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,12 +25,14 @@ from arena.protocol.wire import REVISION, pb
 from arena.referee.clock import Clock
 from arena.rules.ruleset import Rules
 
+_log = logging.getLogger(__name__)
+
 # Time for a local bot to flush its output, or write a profile, once its stream has ended.
 _SECONDS_TO_EXIT = 1.0
 
 
 class Launcher:
-    """Nothing that it starts outlives its `with` block."""
+    """Starts bot processes. Nothing that it starts outlives its `with` block."""
 
     def __init__(self, rules: Rules, clock: Clock, sandbox: Sandbox, owner: Owner) -> None:
         self._clock = clock
@@ -61,7 +63,7 @@ class Launcher:
             self._loop.close()
 
     def launch(self, label: str, program: Program) -> RunningBot:
-        """A new process that has said hello."""
+        """Start a new process of the bot, and wait for its hello."""
         bot = self._attach(program) if isinstance(program, AttachedProgram) else self._start(program)
         self._running[label] = [*(other for other in self._running[label] if not other.stopped), bot]
         bot.await_hello(float("inf") if isinstance(program, AttachedProgram) else self._clock.start_seconds)
@@ -118,9 +120,7 @@ class Launcher:
     def _attach(self, program: AttachedProgram) -> RunningBot:
         token = secrets.token_hex(16)
         link = GrpcLink(self._loop, program.listen, token, self._welcome, patient=True)
-        print(
-            f"Waiting for a bot. Start it with:\n  ARENA_ADDRESS={link.address} ARENA_TOKEN={token}",
-            file=sys.stderr,
-            flush=True,
+        _log.warning(
+            "Waiting for a bot. Start it with:\n  ARENA_ADDRESS=%s ARENA_TOKEN=%s", link.address, token
         )
         return RunningBot(link, None)

@@ -29,14 +29,14 @@ class Output:
     def hurry(self) -> None:
         self._hurried.set()
 
-    def dawdle(self) -> None:
+    def slow_down(self) -> None:
         self._hurried.clear()
 
     def finish(self) -> None:
         """Wait for the last words of a process that has ended, but not for a child that holds its pipe."""
         self.hurry()
         self._reader.join(0.5)
-        self.dawdle()
+        self.slow_down()
 
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:

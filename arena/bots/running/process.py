@@ -45,13 +45,13 @@ class BotProcess:
         self.output = Output(log)
 
     def said_hello(self) -> None:
-        """Its start-up is over."""
+        """Called once, when the bot's start-up is over."""
 
     def begin_turn(self) -> None:
         self.output.hurry()
 
     def end_turn(self) -> None:
-        self.output.dawdle()
+        self.output.slow_down()
 
     def seconds_held_up(self, since: float) -> float:
         """How much of a wait that began at this time of day was the machine's doing."""
@@ -64,7 +64,7 @@ class BotProcess:
         return self.popen.poll() is not None
 
     def cause_of_death(self) -> str | None:
-        """`None` if it is still running. Raises `MachineError` if the bot is not to blame for its state."""
+        """Why it ended, or `None` if it is running. Raises `MachineError` if the bot is not to blame."""
         status = self.popen.poll()
         if status is None:
             return None

@@ -16,7 +16,7 @@ _SECONDS_TO_DIE = 2.0
 
 
 class RunningBot:
-    """An attached bot has no `process`."""
+    """The referee's `Player` for one bot process. An attached bot has a link but no `process`."""
 
     def __init__(self, link: Link, process: BotProcess | None) -> None:
         self.link = link

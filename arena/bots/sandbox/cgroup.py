@@ -11,14 +11,14 @@ _ROOT = Path("/sys/fs/cgroup")
 
 @dataclass(frozen=True, slots=True)
 class Cgroup:
-    """Version 1 or 2, told apart by the names of the files."""
+    """A control group of version 1 or 2. The names of its files tell which."""
 
     usage: Path
     freezer: Path
 
     @staticmethod
     def of_container(container_id: str, pid: int) -> "Cgroup | None":
-        """`None` if it has exited, or if the engine runs it in another kernel."""
+        """A container's group, or `None` if it has exited or the engine runs it in another kernel."""
         try:
             return Cgroup.from_membership(Path(f"/proc/{pid}/cgroup").read_text(), container_id, _ROOT)
         except OSError:
@@ -26,7 +26,7 @@ class Cgroup:
 
     @staticmethod
     def from_membership(membership: str, container_id: str, root: Path) -> "Cgroup | None":
-        """`membership` is a process's `/proc/PID/cgroup`.
+        """The container's group, from the text of its process's `/proc/PID/cgroup`.
 
         A pid from an engine in a virtual machine is some other process here, so a path must hold the id.
         """
@@ -61,7 +61,7 @@ class Cgroup:
 
 
 def thaw(container_ids: Sequence[str]) -> None:
-    """Under version 1 a frozen process cannot be killed, and the engine does not know that it is frozen."""
+    """Unfreeze containers. Under version 1 the engine cannot kill one that we have frozen."""
     for file in Path("/proc").glob("[0-9]*/cgroup"):
         with contextlib.suppress(OSError):
             membership = file.read_text()

@@ -69,7 +69,7 @@ class Containers:
 
 
 class Container(BotProcess):
-    """The process here is the engine's client, attached to the container.
+    """A bot in a container. The process that we hold is the engine's client, attached to it.
 
     It is created and then started, and kept until `stop`, so that the engine can say what happened to it.
     An exit status alone would let a bot pass its own crash off as the engine's.

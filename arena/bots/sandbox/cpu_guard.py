@@ -25,9 +25,9 @@ WITH_PAUSE = Allowance(1.0, 0.05)
 
 
 class CpuGuard:
-    """One container's. It is held, and so frozen whenever it is not on turn, while it is over its allowance.
+    """Freezes one container between its turns, for as long as it is over its allowance of CPU.
 
-    A turn costs a bot that is not held two readings of the clock, and no system call.
+    A turn costs any other bot two readings of the clock, and no system call.
     """
 
     def __init__(
@@ -61,7 +61,8 @@ class CpuGuard:
             self._enforce()
 
     def look(self) -> None:
-        """Time on turn is not saved up from one look to the next, or a bot could idle on turn to earn it."""
+        """Measure the CPU used since the last look, and freeze or thaw the container."""
+        # Time on turn is not saved up for later looks, or a bot could idle on turn to earn it.
         with self._lock:
             now, used = monotonic(), self._cpu_seconds()
             self._count_turn(now)
@@ -71,7 +72,7 @@ class CpuGuard:
             self._enforce()
 
     def lift(self) -> None:
-        """For good. A frozen process cannot be killed."""
+        """Stop guarding the container for good, since a frozen process cannot be killed."""
         with self._lock:
             self.lifted = True
             self._enforce()

@@ -24,14 +24,14 @@ class Engine:
         return _attempt(self.name, arguments, patience)
 
     def call(self, *arguments: str, patience: float | None = PATIENCE_SECONDS) -> str:
-        """Its standard output. A failure is the engine's."""
+        """Run an engine command and return its standard output. A failure raises `MachineError`."""
         done = self.attempt(*arguments, patience=patience)
         if done.returncode:
             raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(done.stderr)}")
         return done.stdout.strip()
 
     def require_running(self) -> None:
-        """After a failure that could be the user's, tells whether it was the engine's."""
+        """Raise `MachineError` if the engine is down, so that its failure is not blamed on the user."""
         self.call("version")
 
     def answers_within(self, seconds: float) -> bool:
@@ -44,7 +44,7 @@ class Engine:
 
 
 def find_engine() -> Engine:
-    """The one that `ARENA_ENGINE` names, or else the first that answers."""
+    """The engine that `ARENA_ENGINE` names, or else the first that answers."""
     chosen = os.environ.get("ARENA_ENGINE")
     if chosen and chosen not in ENGINES:
         raise InputError(f"ARENA_ENGINE is '{chosen}', but must be docker or podman")

@@ -36,7 +36,7 @@ class _Member(tarfile.TarInfo):
 
 
 def rewrite_archive(source: Path, target: Path, limit_mb: int) -> str:
-    """Returns the image's digest: the hash of its configuration, which names the hash of each layer."""
+    """Write a clean copy, and return the image's digest: the hash of its configuration."""
     try:
         with tarfile.open(source, tarinfo=_Member) as given, tarfile.open(target, "w") as clean:
             _check_size(source, given, limit_mb)
@@ -83,7 +83,7 @@ def rewrite_archive(source: Path, target: Path, limit_mb: int) -> str:
 
 
 def _check_size(source: Path, archive: tarfile.TarFile, limit_mb: int) -> None:
-    """From the headers, so that a small file which unpacks to a huge one is refused before it does."""
+    """Refuse an archive that is too large, from its headers alone and before it is unpacked."""
     size = 0
     for count, member in enumerate(archive):
         size += max(0, member.size)
@@ -94,7 +94,7 @@ def _check_size(source: Path, archive: tarfile.TarFile, limit_mb: int) -> None:
 
 
 def _unpacked_size(source: Path, layer: IO[bytes], room: int) -> int:
-    """Counted no further than `room`. The engine unpacks a layer before the image's size can be asked."""
+    """A layer's unpacked size, counted no further than `room`. An engine would unpack all of it first."""
     start = layer.read(8)
     if start.startswith(_OTHER_COMPRESSIONS):
         raise InputError(f"{source} has a layer that is neither plain nor gzip; save it with `docker save`")

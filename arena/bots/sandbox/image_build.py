@@ -21,7 +21,7 @@ _SDK_PARTS = ("__init__.py", "errors.py", "limits.py", "rules", "records", "prot
 
 
 def build_python_base(engine: Engine) -> str:
-    """From this installed copy of the SDK, since the arena is on no package index. Returns its name."""
+    """Build the base image from this installed copy of the SDK, and return its name."""
     public = os.environ.get("ARENA_BASE_IMAGE")
     with tempfile.TemporaryDirectory() as folder:
         context = Path(folder)
@@ -37,7 +37,7 @@ def build_python_base(engine: Engine) -> str:
 
 
 def build_bot_image(engine: Engine, snapshot: Path, shown_as: str, build_args: Sequence[str] = ()) -> str:
-    """The new image's id. A Python bot with no Dockerfile is given one, in its snapshot."""
+    """Build an image and return its id. A Python bot with no Dockerfile is given one, in its snapshot."""
     flags = [f"--build-arg={argument}" for argument in build_args]
     if (snapshot / MANIFEST).is_file():
         flags.append(f"--label={TRANSPORT_LABEL}={read_manifest(snapshot).transport}")

@@ -26,7 +26,7 @@ def inspect_image(engine: Engine, name: str) -> dict[str, Any] | None:
 
 
 def find_image(engine: Engine, name: str, sandbox: Sandbox) -> ImageProgram:
-    """Pulls it if the name says from where. A bare word is more often a misspelt bot than an image."""
+    """Find an image, pulling it only if its name has a registry: a bare word is often a misspelt bot."""
     if not IMAGE_NAME.fullmatch(name):
         raise InputError(f"'{name}' is not an image's name; write it as NAME, NAME:TAG or REGISTRY/NAME:TAG")
     if inspect_image(engine, name) is None:
@@ -40,7 +40,7 @@ def find_image(engine: Engine, name: str, sandbox: Sandbox) -> ImageProgram:
 
 
 def vetted(engine: Engine, image: str, shown_as: str, sandbox: Sandbox) -> ImageProgram:
-    """The image by its id, if the sandbox can hold it."""
+    """The image as a program, pinned by its id. One that the sandbox cannot hold is refused."""
     found = inspect_image(engine, image)
     if found is None:
         raise MachineError(f"{engine.name} has lost the image of {shown_as}; try again")
@@ -80,7 +80,7 @@ def save_image(engine: Engine, program: ImageProgram, archive: Path, sandbox: Sa
 
 
 def load_image(engine: Engine, archive: Path, shown_as: str) -> str:
-    """The id that this engine gives the image. Docker's two image stores differ on it."""
+    """Load an archive, and return the id that this engine gives it. Docker's two stores differ on that."""
     done = engine.attempt("load", "--quiet", f"--input={archive}", patience=None)
     if done.returncode:
         engine.require_running()

@@ -60,7 +60,7 @@ class Sandbox(Section):
 
 
 def require_limits(engine: Engine, host_config: Mapping[str, Any]) -> None:
-    """An engine with no control group for a limit drops that limit with a warning, and carries on."""
+    """Refuse an engine that has dropped a limit, as one does when it lacks that control group."""
     kept = {
         "memory": host_config.get("Memory"),
         "CPU": host_config.get("NanoCpus") or host_config.get("CpuQuota"),
@@ -75,7 +75,7 @@ def require_limits(engine: Engine, host_config: Mapping[str, Any]) -> None:
 
 
 def _most_processes() -> int:
-    """Podman's own default can be above this machine's hard limit, and then nothing starts.
+    """The limit on one user's processes to give Podman, whose default may be above the hard limit.
 
     Every bot has the same user, so a low figure would let one use up the others' share.
     """

@@ -1,12 +1,14 @@
-"""What a folder's build and an image's have in common."""
+"""Running the command that builds a bot's folder or image, and keeping its output."""
 
+import logging
 import re
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.text import printable
+
+_log = logging.getLogger(__name__)
 
 # Maven prints these even into a pipe.
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
@@ -18,9 +20,9 @@ def run_build(
     folder: Path | None = None,
     env: Mapping[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
-    """All of its output is in `stdout`, to be shown if it fails."""
-    if shown_as and sys.stderr.isatty():  # A first build can take minutes.
-        print(f"Building {printable(shown_as)} ...", file=sys.stderr, flush=True)
+    """Run a build. All of its output is in `stdout`, to be shown if it fails."""
+    if shown_as:  # A first build can take minutes.
+        _log.info("Building %s ...", printable(shown_as))
     done = subprocess.run(
         command,
         cwd=folder,

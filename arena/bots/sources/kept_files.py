@@ -8,14 +8,13 @@ import shutil
 from pathlib import Path
 from typing import cast
 
+from arena.bots.entry import Entry
 from arena.bots.program import ImageProgram, Program, Transport
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.images import ensure_loaded
 from arena.bots.sources.manifest import build, local_program, read_manifest
-from arena.bots.sources.reference import reference_program
+from arena.bots.sources.reference import reference_digest, reference_program
 from arena.errors import InputError, MachineError
-from arena.league.entries.reference import reference_digest
-from arena.store.tables import Entry
 
 SOURCE = "source"
 ARCHIVE = "image.tar"
@@ -36,7 +35,7 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
 
 
 def source_of(kept_bots: Path, entry: Entry) -> Path:
-    """A trusted entry's files."""
+    """The folder that holds a trusted entry's files."""
     kept = kept_bots / entry.location
     if not (kept / SOURCE).is_dir():
         raise MachineError(f"the files of {entry.label} are missing from {kept}; restore them, or retire it")
@@ -44,7 +43,7 @@ def source_of(kept_bots: Path, entry: Entry) -> Path:
 
 
 def ready_program(kept_bots: Path, entry: Entry) -> Program:
-    """With a pruned image loaded again: once, and not by each worker."""
+    """An entry's program. A pruned image is loaded again here, so that each worker need not load it."""
     program = entry_program(kept_bots, entry)
     return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
 

@@ -75,7 +75,8 @@ def _run_build(source: Path, manifest: Manifest, shown_as: str) -> None:
 
 
 def _state(source: Path, ignore: list[str]) -> bytes:
-    """Times, not contents: after an edit is undone, the output may still be of a build made by hand."""
+    """A hash of the sizes and times of a bot's files."""
+    # Times, not contents: after an edit is undone, the output may still be of a build made by hand.
     patterns = [".arena", ".git", *(pattern.removeprefix("./").strip("/") for pattern in ignore)]
 
     def counts(path: Path) -> bool:

@@ -1,64 +1,86 @@
-"""What a user may type to name a bot outside a league, and turning it into a `Program`."""
+"""What a user may type to name a bot, and what kind of thing each name stands for."""
 
 import os
 import shlex
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal, TypeAlias
 
-from arena.bots.program import ImageProgram, Program
-from arena.bots.sandbox.engine import find_engine
-from arena.bots.sandbox.image_build import build_bot_image
-from arena.bots.sandbox.images import find_image, vetted
-from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.manifest import build, local_program
-from arena.bots.sources.snapshot import snapshot
-from arena.errors import InputError
+from arena.bots.entry import Entry
+from arena.bots.sources.manifest import MANIFEST, read_manifest
+from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.errors import InputError, suggestion
 
 IMAGE_PREFIX = "docker://"
 ATTACH = "attach"
 
+NameKind: TypeAlias = Literal["attach", "image", "archive", "code", "reference", "entry"]
 
-def is_written_as_path(typed: str) -> bool:
-    """A bare word is a name, even if a folder has that name too."""
-    return not typed.startswith(IMAGE_PREFIX) and (
-        "/" in typed or os.sep in typed or typed.endswith(".py") or typed in (".", "..")
-    )
+_FILE_ENDINGS = (".py", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zip", "/")
+
+
+def kind_of(typed: str) -> NameKind:
+    """What a `BOT` stands for. The text alone decides, so no file can take the place of a named bot."""
+    if typed == ATTACH:
+        return "attach"
+    if typed.startswith(IMAGE_PREFIX):
+        return "image"
+    if "/" in typed or os.sep in typed or typed.endswith(".py") or typed in (".", ".."):
+        return "code"
+    name = typed.partition("@")[0]
+    if name in REFERENCE_BOTS and typed in (name, f"{name}@{REFERENCE_BOTS[name]}"):
+        return "reference"
+    return "entry"
+
+
+def kind_of_source(typed: str, entries: Sequence[Entry]) -> NameKind:
+    """What the `SOURCE` of a submission stands for. Here a bare word may be a folder or an image too."""
+    kind, path = kind_of(typed), Path(typed)
+    if kind in ("attach", "image") or typed in REFERENCE_BOTS:
+        return kind
+    if is_code(path):
+        return "code"
+    if path.exists():
+        return "archive" if path.is_file() else "image"
+    if any(typed.partition("@")[0] == entry.name for entry in entries):
+        return "entry"
+    if typed.startswith((".", "/", "~")) or typed.endswith(_FILE_ENDINGS):
+        raise InputError(f"there is no file or folder {typed}")
+    return "image"
 
 
 def written_as_path(path: Path) -> str:
     """How to name this file or folder as a `BOT`, in a shell."""
     typed = path.as_posix()
-    return shlex.quote(typed if is_written_as_path(typed) else f"./{typed}")
+    return shlex.quote(typed if kind_of(typed) == "code" else f"./{typed}")
 
 
 def is_code(path: Path) -> bool:
     return path.is_dir() or (path.is_file() and path.suffix == ".py")
 
 
-def code_at(typed: str) -> Path:
-    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
-    if not path.exists():
-        raise InputError(f"there is no file or folder {typed}")
-    if not is_code(path):
-        raise InputError(
-            f"{typed} is not a Python file; put it in a folder with a bot.toml, and name the folder"
-        )
-    return path
+def entry_named(entries: Sequence[Entry], typed: str, others: Sequence[str] = ()) -> Entry:
+    """The entry that `ada` (the newest version) or `ada@2` names. An error may also suggest `others`."""
+    name = typed.partition("@")[0]
+    versions = [entry for entry in entries if entry.name == name]
+    for entry in reversed(versions):
+        if typed in (entry.name, entry.label):
+            return entry
+    if versions:
+        raise InputError(f"there is no {typed}; {name}'s newest version is {versions[-1].label}")
+    if Path(typed).exists():
+        raise InputError(f"there is no bot named '{typed}'; for the file or folder, write ./{typed}")
+    names = dict.fromkeys([*others, *(entry.name for entry in entries)])
+    raise InputError(f"there is no bot named '{typed}'; {suggestion(name, names)}")
 
 
-def program_from_code(typed: str, sandbox: Sandbox | None, build_args: Sequence[str] = ()) -> Program:
-    """Built and ready: as a local process, or with a `sandbox`, as an image."""
-    path = code_at(typed)
-    if sandbox is None:
-        build(path, typed)
-        return local_program(path)
-    engine = find_engine()
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder) / "bot"
-        snapshot(path, copy, sandbox.image_mb)
-        return vetted(engine, build_bot_image(engine, copy, typed, build_args), typed, sandbox)
-
-
-def program_from_image(typed: str, sandbox: Sandbox) -> ImageProgram:
-    return find_image(find_engine(), typed.removeprefix(IMAGE_PREFIX), sandbox)
+def default_name(source: str) -> str:
+    """The name that a submission gets if none is given."""
+    path = Path(source)
+    if source in REFERENCE_BOTS:
+        return source
+    if (path / MANIFEST).is_file() and (name := read_manifest(path).name):
+        return name
+    if path.exists() or source.endswith(".py"):
+        return path.resolve().name.partition(".")[0]
+    return source.removeprefix(IMAGE_PREFIX).rpartition("/")[2].partition(":")[0].partition("@")[0]

@@ -1,11 +1,13 @@
-"""The reference bots, by name."""
+"""The reference bots. Their code comes with the arena, so a version number pins each one."""
 
+import hashlib
 from importlib import import_module
 
+from arena.bots.entry import Entry
 from arena.bots.program import LocalProgram
 
 REFERENCE_BOTS: dict[str, int] = import_module("arena.reference_bots").VERSIONS
-"""Each one's version, which changes whenever its play does."""
+"""Each reference bot's version, which changes whenever its play does."""
 
 IN_A_DEFAULT_LEAGUE = ("random", "greedy", "careful", "tactician")
 
@@ -18,3 +20,14 @@ def reference_program(name: str) -> LocalProgram:
         return LocalProgram((str(built_searcher()),))
     # -P keeps the current folder, which may hold strangers' files, off the import path.
     return LocalProgram(("python", "-P", "-m", f"arena.reference_bots.{name}"))
+
+
+def reference_digest(bot: str) -> str:
+    return "sha256:" + hashlib.sha256(f"{bot}@{REFERENCE_BOTS[bot]}".encode()).hexdigest()
+
+
+def reference_entry(bot: str, name: str) -> Entry:
+    digest, version = reference_digest(bot), REFERENCE_BOTS[bot] if name == bot else 1
+    return Entry(
+        name=name, version=version, kind="reference", digest=digest, source_digest=digest, location=bot
+    )

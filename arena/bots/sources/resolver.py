@@ -1,50 +1,79 @@
-"""From a `BOT` as it was typed to its label and its program."""
+"""From a `BOT` as it was typed to its label and a program that is ready to start."""
 
-from collections.abc import Sequence
+import os
+import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from arena.bots.program import AttachedProgram, Program
+from arena.bots.entry import Entry
+from arena.bots.program import AttachedProgram, ImageProgram, Program
+from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.image_build import build_bot_image
+from arena.bots.sandbox.images import find_image, vetted
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.naming import (
-    ATTACH,
-    IMAGE_PREFIX,
-    is_written_as_path,
-    program_from_code,
-    program_from_image,
-)
+from arena.bots.sources.kept_files import entry_program
+from arena.bots.sources.manifest import build, local_program
+from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_of
 from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
+from arena.bots.sources.snapshot import snapshot
 from arena.errors import InputError
-from arena.league.folder import Folder
 
 
 @dataclass(frozen=True, slots=True)
-class Naming:
-    """What decides the meaning of a `BOT`. `folder` need not hold a league."""
+class BotResolver:
+    """Finds and builds the bots that a command names."""
 
-    folder: Folder
+    sandbox: Sandbox
+    entries: Callable[[], Sequence[Entry]]
+    """Reads the league's entries. That is slow, so it is called only for a name that needs them."""
+    kept_bots: Path
     in_sandbox: bool = False
     build_args: Sequence[str] = ()
     listen: str = AttachedProgram().listen
 
-    @property
-    def sandbox(self) -> Sandbox:
-        return self.folder.read_settings()[1].sandbox
-
     def resolve(self, typed: str) -> tuple[str, Program]:
+        """The bot's label and its program."""
         if not typed.isprintable():
             raise InputError(f"{typed!r} has a character that cannot be printed; rename it")
-        if typed == ATTACH:
-            return typed, AttachedProgram(self.listen)
-        if typed.startswith(IMAGE_PREFIX):
-            return typed, program_from_image(typed, self.sandbox)
-        if is_written_as_path(typed):
-            return typed, program_from_code(typed, self.sandbox if self.in_sandbox else None, self.build_args)
-        name = typed.partition("@")[0]
-        if name in REFERENCE_BOTS and typed in (name, f"{name}@{REFERENCE_BOTS[name]}"):
-            return typed, reference_program(name)
-        # The store is slow to import, and most matches never need it.
-        from arena.bots.sources.kept_files import entry_program
-        from arena.league.entries.versions import find_entry
+        match kind_of(typed):
+            case "attach":
+                return typed, AttachedProgram(self.listen)
+            case "image":
+                return typed, program_from_image(typed, self.sandbox)
+            case "code":
+                sandbox = self.sandbox if self.in_sandbox else None
+                return typed, program_from_code(typed, sandbox, self.build_args)
+            case "reference":
+                return typed, reference_program(typed.partition("@")[0])
+            case _:
+                entry = entry_named(self.entries(), typed, others=list(REFERENCE_BOTS))
+                return entry.label, entry_program(self.kept_bots, entry)
 
-        entry = find_entry(self.folder, typed)
-        return entry.label, entry_program(self.folder.kept_bots, entry)
+
+def program_from_code(typed: str, sandbox: Sandbox | None, build_args: Sequence[str] = ()) -> Program:
+    """Build a file or folder, to run as a local process or, with a `sandbox`, as an image."""
+    path = _code_at(typed)
+    if sandbox is None:
+        build(path, typed)
+        return local_program(path)
+    engine = find_engine()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "bot"
+        snapshot(path, copy, sandbox.image_mb)
+        return vetted(engine, build_bot_image(engine, copy, typed, build_args), typed, sandbox)
+
+
+def program_from_image(typed: str, sandbox: Sandbox) -> ImageProgram:
+    return find_image(find_engine(), typed.removeprefix(IMAGE_PREFIX), sandbox)
+
+
+def _code_at(typed: str) -> Path:
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not path.exists():
+        raise InputError(f"there is no file or folder {typed}")
+    if not is_code(path):
+        raise InputError(
+            f"{typed} is not a Python file; put it in a folder with a bot.toml, and name the folder"
+        )
+    return path

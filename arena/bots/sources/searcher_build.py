@@ -1,9 +1,9 @@
 """Building `searcher` on first use. The installed package may be read-only, so it goes in a cache."""
 
 import hashlib
+import logging
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from filelock import FileLock
 from arena.bots.sources.build_output import run_build
 from arena.errors import InputError, MachineError
 from arena.shipped import shipped
+
+_log = logging.getLogger(__name__)
 
 _SOURCE = ("Cargo.toml", "build.rs", "spades.proto", "src/**/*.rs")
 
@@ -48,7 +50,7 @@ def _source_files() -> dict[str, bytes]:
 
 
 def _build(source: dict[str, bytes], root: Path) -> None:
-    print(f"Building searcher in {root}. This happens once, and takes a minute or two.", file=sys.stderr)
+    _log.warning("Building searcher in %s. This happens once, and takes a minute or two.", root)
     with tempfile.TemporaryDirectory(dir=root) as copy:
         for name, content in source.items():
             path = Path(copy, name)

@@ -36,7 +36,7 @@ _Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
 class GrpcLink(grpc.GenericRpcHandler):
-    """Runs the event loop only while it waits, so the referee is plain code on one thread.
+    """A gRPC server for one bot process. Its event loop runs only during a wait, so it needs no thread.
 
     `listen` is a socket file or a TCP address. With a server to each process, whatever arrives is known
     to come from that process. If `patient`, a refused stream leaves the server waiting for another.

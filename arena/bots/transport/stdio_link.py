@@ -17,7 +17,7 @@ _MAX_BLANK_LINES = 100
 
 
 class StdioLink:
-    """A thread for each pipe, so that a bot which stops reading or writing cannot block the referee."""
+    """Talks to one bot process, with a thread for each pipe so that a stuck bot cannot block the referee."""
 
     def __init__(self, to_bot: IO[bytes], from_bot: IO[bytes], welcome: bytes) -> None:
         self._welcome: bytes | None = welcome

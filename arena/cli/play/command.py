@@ -47,7 +47,6 @@ def play(
     """Play a game yourself, in the terminal."""
     import secrets
 
-    from arena.bots.sources.resolver import Naming
     from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
     from arena.cli.terminal import note, say
     from arena.execution.units import Terms
@@ -55,10 +54,10 @@ def play(
     from arena.records.recording import recording
     from arena.rules.seats import SEAT_NAMES
 
-    naming = Naming(options.league_folder(context), sandbox, build_args or (), listen)
+    resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, naming.sandbox)
-    named = {typed: naming.resolve(typed) for typed in {bot, partner or bot}}
+    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox)
+    named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
     line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])
     try:

@@ -3,12 +3,13 @@
 from time import monotonic
 
 from arena.cli.play.keyboard import Keyboard
-from arena.cli.play.screen import Seat
+from arena.cli.play.screen import Screen
 from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
-from arena.cli.terminal import indented, say
+from arena.cli.terminal import say
 from arena.matches.human_game import HumanGame
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
+from arena.report.text.blocks import indented
 from arena.rules.cards import spelled
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
@@ -32,7 +33,7 @@ def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
 
 
 def play_out(human_game: HumanGame, seat: int, timer: int | None) -> GameRecord:
-    screen, keyboard = Seat(seat), Keyboard()
+    screen, keyboard = Screen(seat), Keyboard()
     for happening in human_game.play():
         if not isinstance(happening, View):
             screen.tell(happening)

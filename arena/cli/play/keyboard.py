@@ -22,7 +22,7 @@ class Keyboard:
         threading.Thread(target=self._listen, daemon=True).start()
 
     def ask(self, prompt: str, deadline: float | None) -> str | None:
-        """`None` if the time runs out. Raises `EOFError` at the end of the input."""
+        """The next line, or `None` if the time runs out. Raises `EOFError` at the end of the input."""
         print(_time_left(deadline) + prompt, end="", flush=True)
         while True:
             try:

@@ -1,12 +1,13 @@
 """The table as a person sees it from their seat. It is drawn from a `View` and public news alone."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
 from arena.matches.human_game import Bid, Dealt, Exchanged, News, Scored, Trick
-from arena.report.cards import card_text, hand_text
+from arena.rules.cards import CARD_NAMES, SUIT_OF, Suit
 from arena.rules.hand import Question
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.view import View
@@ -16,14 +17,14 @@ _WIDTH = 60
 _SIDE = 24
 
 
-class Seat:
+class Screen:
     def __init__(self, seat: int) -> None:
         self._seat = seat
         self._us = partnership_of(seat)
         self._console = Console(soft_wrap=True)
 
     def show(self, view: View) -> None:
-        played = {seat: card_text(card) for seat, card in view.current_trick}
+        played = {seat: _card_text(card) for seat, card in view.current_trick}
         left, across = left_of(self._seat), partner_of(self._seat)
         right = left_of(across)
 
@@ -51,12 +52,12 @@ class Seat:
         broken = f" Spades are {'' if view.spades_broken else 'not '}broken." if view.legal else ""
         lines += [Text(), Text(self._score(view.scores, view.bags) + broken)]
         if view.passed and view.question is Question.RETURN_CARDS:
-            lines.append(Text.assemble("Your partner passed you ", hand_text(view.passed)))
+            lines.append(Text.assemble("Your partner passed you ", _hand_text(view.passed)))
         elif view.returned and self._seat == view.blind_nil_seat and len(view.played) < 8:
-            lines.append(Text.assemble("Your partner gave you back ", hand_text(view.returned)))
+            lines.append(Text.assemble("Your partner gave you back ", _hand_text(view.returned)))
         if view.hand:
             unplayable = {*view.hand} - {*view.legal} if view.legal else ()
-            lines.append(Text.assemble("Your hand:  ", hand_text(view.hand, unplayable)))
+            lines.append(Text.assemble("Your hand:  ", _hand_text(view.hand, unplayable)))
         self._console.print(Text("\n").join([Text(), *lines]))
 
     def tell(self, news: News) -> None:
@@ -68,7 +69,7 @@ class Seat:
             case Exchanged(seat):
                 text = Text(f"{self._does(seat, 'exchange')} two cards with {self._name(partner_of(seat))}.")
             case Trick(number, plays, winner):
-                cards = (Text.assemble(f"{self._name(seat)} ", card_text(card)) for seat, card in plays)
+                cards = (Text.assemble(f"{self._name(seat)} ", _card_text(card)) for seat, card in plays)
                 text = Text.assemble(
                     f"Trick {number}: ", Text(", ").join(cards), f". {self._does(winner, 'take')} it."
                 )
@@ -109,3 +110,15 @@ def _bid(tricks: int | None, blind: bool = False) -> str:
 
 def _centred(text: Text) -> Text:
     return Text.assemble(" " * ((_WIDTH - len(text)) // 2), text)
+
+
+def _card_text(card: int) -> Text:
+    return Text(CARD_NAMES[card], "bold red" if SUIT_OF[card] in (Suit.DIAMONDS, Suit.HEARTS) else "bold")
+
+
+def _hand_text(cards: Iterable[int], dimmed: Container[int] = ()) -> Text:
+    """Cards in order, with a gap between suits. They read as they are typed, so no colour is needed."""
+    return Text("   ").join(
+        Text(" ").join(Text(CARD_NAMES[card], "dim") if card in dimmed else _card_text(card) for card in suit)
+        for _, suit in groupby(sorted(cards), key=SUIT_OF.__getitem__)
+    )

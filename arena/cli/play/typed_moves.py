@@ -8,7 +8,7 @@ from arena.text import one_line
 
 
 class MistypedError(ValueError):
-    """Says why, so that the question can be put again."""
+    """What was typed is no legal move. The message says why, so that the question can be put again."""
 
 
 def prompt(view: View) -> str:
@@ -26,7 +26,7 @@ def prompt(view: View) -> str:
 
 
 def typed_move(view: View, text: str) -> Move:
-    """Always a legal one."""
+    """The legal move that the text means. Anything else raises `MistypedError`."""
     word = text.lower()
     match view.question:
         case Question.BLIND_NIL:
@@ -54,7 +54,7 @@ def typed_move(view: View, text: str) -> Move:
 
 
 def move_when_time_is_up(view: View) -> Move:
-    """A dull one, since a person would rather go on than forfeit."""
+    """A dull but legal move, since a person would rather go on than forfeit."""
     match view.question:
         case Question.BLIND_NIL:
             return False

@@ -1,11 +1,12 @@
-"""Copying what was submitted among the kept files, where no later edit or re-tag reaches it."""
+"""Copying what was submitted into the league's folder, where no later edit or new tag changes it."""
 
 import hashlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.bots.entry import Entry
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.image_archive import rewrite_archive
@@ -14,15 +15,11 @@ from arena.bots.sandbox.images import load_image, save_image, vetted
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.kept_files import ARCHIVE, SOURCE
 from arena.bots.sources.manifest import local_program
-from arena.bots.sources.naming import ATTACH, IMAGE_PREFIX, is_code, program_from_image
-from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.bots.sources.naming import entry_named, kind_of_source
+from arena.bots.sources.reference import reference_entry
+from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import snapshot
 from arena.errors import InputError
-from arena.league.entries.reference import reference_entry
-from arena.league.entries.versions import entry_named
-from arena.store.tables import Entry
-
-_FILE_ENDINGS = (".py", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zip", "/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,31 +31,29 @@ class Submission:
     build_args: Sequence[str] = ()
 
     def pin(self, kept: Path, entries: Sequence[Entry]) -> Entry:
-        """A candidate whose files are in the empty folder `kept`. `entries` are the league's."""
+        """Copy the bot into the empty folder `kept`, and return the entry that it would be."""
         source, path = self.source, Path(self.source)
-        if source == ATTACH:
-            raise InputError(
-                "an attached bot cannot be submitted, since nothing pins it; submit its folder or image"
-            )
-        if source in REFERENCE_BOTS:
-            return reference_entry(source, self.name)
-        if not source.startswith(IMAGE_PREFIX):
-            if is_code(path):
+        match kind_of_source(source, entries):
+            case "attach":
+                raise InputError(
+                    "an attached bot cannot be submitted, since nothing pins it; submit its folder or image"
+                )
+            case "reference":
+                return reference_entry(source, self.name)
+            case "entry":
+                # Two entries may share their files, since kept files never change.
+                return replace(entry_named(entries, source), name=self.name, version=1, retired=False)
+            case "code":
                 return self._pin_trusted(path, kept) if self.trusted else self._pin_built(path, kept, entries)
-            if any(source.partition("@")[0] == entry.name for entry in entries) and not path.exists():
-                return self._pin_copy(entry_named(entries, source))
-            if not path.exists() and (source.startswith((".", "/", "~")) or source.endswith(_FILE_ENDINGS)):
-                raise InputError(f"there is no file or folder {source}")
-        if self.trusted:
-            raise InputError(
-                f"--trusted takes a Python file or a folder, and {source} is neither; "
-                "an image always runs in the sandbox"
-            )
-        return (
-            self._pin_archive(path, kept)
-            if path.is_file()
-            else self._pin_image(program_from_image(source, self.sandbox), kept)
-        )
+            case _ if self.trusted:
+                raise InputError(
+                    f"--trusted takes a Python file or a folder, and {source} is neither; "
+                    "an image always runs in the sandbox"
+                )
+            case "archive":
+                return self._pin_archive(path, kept)
+            case "image":
+                return self._pin_image(program_from_image(source, self.sandbox), kept)
 
     def _pin_trusted(self, path: Path, kept: Path) -> Entry:
         transport = local_program(path).transport
@@ -77,8 +72,7 @@ class Submission:
         image = build_bot_image(engine, kept / SOURCE, self.source, self.build_args)
         shutil.rmtree(kept / SOURCE)
         candidate = self._pin_image(vetted(engine, image, self.source, self.sandbox), kept)
-        candidate.source_digest = digest
-        return candidate
+        return replace(candidate, source_digest=digest)
 
     def _pin_image(self, program: ImageProgram, kept: Path) -> Entry:
         digest = save_image(find_engine(), program, kept / ARCHIVE, self.sandbox)
@@ -89,12 +83,6 @@ class Submission:
         engine = find_engine()
         program = vetted(engine, load_image(engine, kept / ARCHIVE, self.source), self.source, self.sandbox)
         return self._candidate("image", digest, kept, program.transport)
-
-    def _pin_copy(self, entry: Entry) -> Entry:
-        """Two entries may share files, since nothing among the kept files changes."""
-        return Entry(
-            name=self.name, version=1, **entry.model_dump(exclude={"id", "name", "version", "retired"})
-        )
 
     def _candidate(self, kind: str, digest: str, kept: Path, transport: str) -> Entry:
         return Entry(

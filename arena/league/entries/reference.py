@@ -1,28 +1,20 @@
-"""Reference bots as entries. They are pinned by version number, since their code comes with the arena."""
+"""Keeping a league's reference bots entered, and up to date with the installed arena."""
 
-import hashlib
+from dataclasses import replace
 
-from sqlmodel import Session
-
-from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE, REFERENCE_BOTS
+from arena.bots.entry import Entry
+from arena.bots.sources.reference import (
+    IN_A_DEFAULT_LEAGUE,
+    reference_digest,
+    reference_entry,
+)
 from arena.league.settings import Settings
-from arena.store.entries import newest_entries, note_event
-from arena.store.tables import Entry
+from arena.store.database import Writing
+from arena.store.entries import add_entry, newest_entries
 
 
-def reference_digest(bot: str) -> str:
-    return "sha256:" + hashlib.sha256(f"{bot}@{REFERENCE_BOTS[bot]}".encode()).hexdigest()
-
-
-def reference_entry(bot: str, name: str) -> Entry:
-    digest, version = reference_digest(bot), REFERENCE_BOTS[bot] if name == bot else 1
-    return Entry(
-        name=name, version=version, kind="reference", digest=digest, source_digest=digest, location=bot
-    )
-
-
-def enter_reference_bots(session: Session, settings: Settings) -> list[Entry]:
-    """Enter those that the league lacks, and new versions of those that an upgrade has changed."""
+def enter_reference_bots(session: Writing, settings: Settings) -> list[Entry]:
+    """Enter the reference bots that the league lacks, and new versions of any that an upgrade changed."""
     newest = newest_entries(session)
     entered = [
         reference_entry(bot, bot)
@@ -32,9 +24,7 @@ def enter_reference_bots(session: Session, settings: Settings) -> list[Entry]:
     for old in newest.values():
         if old.kind == "reference" and not old.retired and old.digest != reference_digest(old.location):
             new = reference_entry(old.location, old.name)
-            new.version = max(new.version, old.version + 1)
-            entered.append(new)
+            entered.append(replace(new, version=max(new.version, old.version + 1)))
     for entry in entered:
-        session.add(entry)
-        note_event(session, "submit", entry.label)
+        add_entry(session, entry)
     return entered

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.bots.entry import Entry
 from arena.bots.sources.kept_files import entry_program
-from arena.bots.sources.manifest import MANIFEST, read_manifest
-from arena.bots.sources.naming import ATTACH, IMAGE_PREFIX
+from arena.bots.sources.naming import ATTACH, default_name
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError
 from arena.league.entries.pinning import Submission
@@ -18,15 +18,14 @@ from arena.league.folder import Folder
 from arena.league.names import checked_name
 from arena.league.opening import open_league
 from arena.matches.check import CheckReport, check_bot
-from arena.store.tables import Entry
 
 
 @dataclass(frozen=True, slots=True)
 class Submitted:
     entry: Entry | None
-    """`None` if it failed its check."""
+    """The entry, or `None` if the bot failed its check."""
     check: CheckReport | None
-    """`None` if this content is already the name's newest version."""
+    """The check's report, or `None` if this content is already the name's newest version."""
 
 
 def submit(
@@ -37,7 +36,7 @@ def submit(
         with open_league(folder) as league, league.database.reading() as session:
             refuse_if_closed(session)
     entries = known_entries(folder)
-    name = _free_name(_default_name(source) if name is None else name, source, entries)
+    name = _free_name(default_name(source) if name is None else name, source, entries)
     newest = next((entry for entry in reversed(entries) if entry.name == name), None)
 
     with _new_kept_folder(folder) as kept:
@@ -52,17 +51,6 @@ def submit(
                 return Submitted(None, report)
         with open_league(folder, create=True) as league, league.database.writing() as session:
             return Submitted(enter(session, candidate), report)
-
-
-def _default_name(source: str) -> str:
-    path = Path(source)
-    if source in REFERENCE_BOTS:
-        return source
-    if (path / MANIFEST).is_file() and (name := read_manifest(path).name):
-        return name
-    if path.exists() or source.endswith(".py"):
-        return path.resolve().name.partition(".")[0]
-    return source.removeprefix(IMAGE_PREFIX).rpartition("/")[2].partition(":")[0].partition("@")[0]
 
 
 def _free_name(name: str, source: str, entries: Sequence[Entry]) -> str:

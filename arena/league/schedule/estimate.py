@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlmodel import Session
-
 from arena.bots.sources.kept_files import ready_program
 from arena.execution.splitting import blocks, processes, rounds
 from arena.execution.units import Fixture
@@ -17,6 +15,7 @@ from arena.league.schedule.plan import Plan, make_plan
 from arena.matches.check import check_bot
 from arena.records.line_up import LineUp
 from arena.referee.track_record import MoveTime
+from arena.store.database import Reading
 from arena.store.matches import stored_matches
 from arena.store.move_times import move_times
 
@@ -42,15 +41,13 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
         if not folder.database.exists():
             folder = Folder(Path(scratch))
             folder.settings_file.write_text(text, encoding="utf-8")
-        with open_league(folder) as league, league.database.writing() as session:
+        with open_league(folder) as league, league.database.dry_run() as session:
             plan = make_plan(session, settings, options.boards, options.seed)
             known, hands = move_times(session), _hands_a_game(session, plan)
             starts = sum(
                 _start_seconds(plan, list(plan.fixtures(session, boards)), options.jobs)
                 for boards in rounds(plan.boards, len(plan.missing), options.jobs * options.tables)
             )
-            session.expunge_all()
-            session.rollback()
     a_turn = {bot: _seconds_a_turn(folder, plan, bot, known) for bot in plan.entries}
     playing = sum(
         2 * boards * hands[line_up] * _TURNS_A_HAND / 4 * (a_turn[bot] + _REFEREE_SECONDS_A_TURN)
@@ -60,7 +57,7 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
     return Estimate(plan, options.jobs, (starts + playing) / options.jobs)
 
 
-def _hands_a_game(session: Session, plan: Plan) -> dict[LineUp, float]:
+def _hands_a_game(session: Reading, plan: Plan) -> dict[LineUp, float]:
     rules, matches = plan.settings.rules.resolved(), stored_matches(session)
     usual = min(rules.max_hands, 1 + rules.target / _POINTS_A_HAND)
     seen = {line_up: match.hands / (2 * match.boards) for line_up, match in matches.items() if match.boards}
@@ -76,7 +73,7 @@ def _start_seconds(plan: Plan, fixtures: list[Fixture], jobs: int) -> float:
 
 
 def _seconds_a_turn(folder: Folder, plan: Plan, bot: str, known: Mapping[str, MoveTime]) -> float:
-    """From its games, or else from a short trial."""
+    """A bot's time for one turn, from its stored games or else from a short trial."""
     if (time := known.get(bot, MoveTime())).turns >= _ENOUGH_TURNS:
         return time.seconds / time.turns
     settings = plan.settings

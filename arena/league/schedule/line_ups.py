@@ -10,7 +10,7 @@ from arena.records.line_up import LineUp, Side
 
 
 def schedule(settings: Settings, labels: Mapping[str, str]) -> list[LineUp]:
-    """`labels` holds each playing name's `name@version`. The order is fixed, and is the order of rating."""
+    """The league's matches, in the order of rating. `labels` holds each playing name's `name@version`."""
     bots = [labels[name] for name in sorted(labels)]
     sides: Iterable[tuple[Side, Side]]
     if settings.partnerships == "mixed":
@@ -26,14 +26,14 @@ def schedule(settings: Settings, labels: Mapping[str, str]) -> list[LineUp]:
 
 
 def describe(settings: Settings) -> str:
-    """For the league's history."""
+    """The schedule in a few words, for the league's history."""
     if settings.partnerships != "teams":
         return settings.partnerships
     return "teams " + ", ".join(sorted("+".join(sorted(team)) for team in settings.teams))
 
 
 def require_playable(settings: Settings, playing: Mapping[str, str], all_names: Iterable[str]) -> None:
-    """A retired bot takes its teams out of play, but a name that was never entered is a mistake."""
+    """Refuse a schedule with no match, or with a team that names a bot which was never entered."""
     known = list(all_names)
     if settings.teams and settings.partnerships != "teams":
         raise InputError("league.toml lists 'teams', so set partnerships = \"teams\", or remove the list")

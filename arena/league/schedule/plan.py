@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from sqlmodel import Session
-
+from arena.bots.entry import Entry
 from arena.execution.units import Fixture
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
@@ -13,10 +12,11 @@ from arena.league.settings import Settings
 from arena.league.terms import settle_terms
 from arena.records.line_up import LineUp
 from arena.rules.deals import match_key
-from arena.store.entries import league_row, newest_entries, note_change, playing_entries
+from arena.store.database import Reading, Writing
+from arena.store.entries import newest_entries, playing_entries
 from arena.store.games import count_boards, stored_boards
+from arena.store.league_state import league_state, note_change, set_boards
 from arena.store.matches import stored_matches
-from arena.store.tables import Entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Plan:
     missing: Mapping[LineUp, int]
     """How many boards each unfinished match lacks."""
     entries: Mapping[str, Entry]
-    """By label: those with something to play."""
+    """The entries that have something to play, by label."""
     warnings: list[str]
     secret: bytes = field(repr=False)
 
@@ -34,8 +34,8 @@ class Plan:
     def missing_games(self) -> int:
         return 2 * sum(self.missing.values())
 
-    def fixtures(self, session: Session, boards: range) -> Iterator[Fixture]:
-        """What the store lacks of these boards."""
+    def fixtures(self, session: Reading, boards: range) -> Iterator[Fixture]:
+        """For each unfinished match, those of these boards that the store lacks."""
         matches = stored_matches(session)
         for line_up in self.missing:
             stored = set(stored_boards(session, matches[line_up], boards)) if line_up in matches else set()
@@ -43,8 +43,8 @@ class Plan:
                 yield Fixture(line_up, match_key(self.secret, str(line_up)), lacking)
 
 
-def make_plan(session: Session, settings: Settings, boards: int | None, seed: str | None) -> Plan:
-    """Also records the run's terms. Roll the session back for a dry run."""
+def make_plan(session: Writing, settings: Settings, boards: int | None, seed: str | None) -> Plan:
+    """Record the run's terms, and work out which boards the store lacks."""
     refuse_if_closed(session)
     settle_terms(session, settings, seed)
     warnings = [
@@ -55,19 +55,18 @@ def make_plan(session: Session, settings: Settings, boards: int | None, seed: st
     labels = {name: entry.label for name, entry in playing.items()}
     require_playable(settings, labels, newest_entries(session))
 
-    league = league_row(session)
+    league = league_state(session)
     # Once a league is extended, a newcomer plays as many boards as everyone else did.
-    league.boards = boards or max(settings.boards, league.boards)
+    boards = boards or max(settings.boards, league.boards)
+    set_boards(session, boards)
     note_change(session, "schedule", describe(settings))
-    note_change(session, "boards", str(league.boards))
+    note_change(session, "boards", str(boards))
 
     line_ups, matches = schedule(settings, labels), stored_matches(session)
     played = {
-        each: count_boards(session, matches[each], range(league.boards))
-        for each in line_ups
-        if each in matches
+        each: count_boards(session, matches[each], range(boards)) for each in line_ups if each in matches
     }
-    missing = {each: lacking for each in line_ups if (lacking := league.boards - played.get(each, 0))}
+    missing = {each: lacking for each in line_ups if (lacking := boards - played.get(each, 0))}
 
     scheduled = {bot for line_up in line_ups for bot in line_up.bots}
     warnings += [
@@ -79,4 +78,4 @@ def make_plan(session: Session, settings: Settings, boards: int | None, seed: st
         )
     busy = {bot for line_up in missing for bot in line_up.bots}
     entries = {entry.label: entry for entry in playing.values() if entry.label in busy}
-    return Plan(settings, league.boards, missing, entries, warnings, bytes.fromhex(league.secret))
+    return Plan(settings, boards, missing, entries, warnings, league.secret)

@@ -17,7 +17,7 @@ _STEPS_FOR_EACH_MATCH = 300
 
 
 def whist_movement(players: int) -> list[tuple[Pair, Pair]]:
-    """For four or more players, numbered from 0. It is part of the schedule, so it must never change."""
+    """The matches for four or more players, numbered from 0. Stored leagues need it never to change."""
     circle = players - 1 + players % 2
     kinds = list(range(_MIDDLE if players > circle else 1, circle // 2 + 1))
     # With two kinds, going round would repeat the one match.
@@ -35,7 +35,7 @@ def whist_movement(players: int) -> list[tuple[Pair, Pair]]:
 
 
 def _distances(meeting: Pair, offset: int, circle: int) -> list[int]:
-    """Between each two opponents on the circle. Zero would put one player on both sides."""
+    """The distance between each two opponents on the circle. Zero would put one player on both sides."""
     first, second = ({0, kind} for kind in meeting)
     gaps = [(offset + theirs - ours) % circle for ours, theirs in product(first, second)]
     return [min(gap, circle - gap) for gap in gaps]

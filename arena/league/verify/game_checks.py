@@ -44,7 +44,7 @@ def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> I
 def against_hashes(
     replayed: ReplayedGames, claims: PublishedStandings, may_have_grown: bool
 ) -> Iterator[Discrepancy]:
-    """A database may have gained games since it was published. An export must have just those."""
+    """Games that differ from the published hashes. Only a database may have gained games since."""
     published = claims.hashes()
     for line_up in dict.fromkeys([*published, *replayed.matches]):
         games = replayed.matches.get(line_up, {})
@@ -58,7 +58,7 @@ def against_hashes(
 
 
 def gaps(replayed: ReplayedGames) -> Iterator[Discrepancy]:
-    """All that can be said with no standings: a board has two games, and boards run from 0."""
+    """Games that are plainly missing, even with no standings: a board has two, and boards run from 0."""
     for line_up, games in replayed.matches.items():
         for number in range(game_number(max(games) // 2, 1) + 1):
             if number not in games:

@@ -36,18 +36,18 @@ class ReplayedGame(NamedTuple):
     falsehood: str
     """Why it does not replay, if it does not."""
     misdealt_hand: int | None
-    """Counted from 1: the first that the secret does not deal."""
+    """The first hand that the secret does not deal, counted from 1."""
 
 
 class ReplayedGames:
-    """Its size grows with the games, and not with their hands."""
+    """What replaying showed of every game. Its size grows with the games, and not with their hands."""
 
     def __init__(self, secret: bytes) -> None:
         self.secret = secret
         self.matches: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
-        """Each one's games, by number."""
+        """Each match's games, by number."""
         self.problems: list[Discrepancy] = []
-        """Those that need no standings to be seen."""
+        """The problems that can be seen without the standings."""
         self.games = self.hands = 0
         self._one_result: Callable[[GameResult], GameResult] = cache(lambda result: result)
         self._one_rules: Callable[[Rules], Rules] = cache(lambda rules: rules)

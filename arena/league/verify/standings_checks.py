@@ -17,13 +17,13 @@ from arena.records.result import BoardResult
 _TOLERANCE = 2e-6
 
 _Boards: TypeAlias = Mapping[LineUp, Mapping[int, BoardResult]]
-"""In the schedule's order: each match's results, by rising board."""
+"""Each match's results by rising board, with the matches in the schedule's order."""
 
 
 def check_table(
     replayed: ReplayedGames, claims: PublishedStandings, source: str
 ) -> tuple[list[Standing], list[Discrepancy]]:
-    """From the games that `claims` lists, all of which must be in the replayed."""
+    """Make the standings again from the games that `claims` lists, and say where the two differ."""
     published = claims.hashes()
     boards = {
         each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
@@ -35,7 +35,7 @@ def check_table(
 
 
 def likely_table(replayed: ReplayedGames) -> list[Standing]:
-    """With no standings to say who is in play: each name's newest version, and every match among them."""
+    """Standings among each name's newest version, for when nothing published says who is in play."""
     labels = sorted(
         {bot for line_up in replayed.matches for bot in line_up.bots}, key=lambda bot: (len(bot), bot)
     )

@@ -18,13 +18,13 @@ from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, likely_table
 from arena.ratings.standings import Standing
 from arena.rules.deals import parse_secret, secret_hash
-from arena.store.entries import league_row
 from arena.store.games import unchecked_games_of
+from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
 from arena.text import counted
 
 Progress: TypeAlias = Callable[[int | None], AbstractContextManager[Callable[[int], None]]]
-"""Given the number of games, if it is known."""
+"""Takes the number of games, if it is known, and gives a function to call as games are replayed."""
 
 _DATABASE = "the database"
 
@@ -37,7 +37,7 @@ class Verification:
     checked_against: Sequence[str]
     problems: Sequence[Discrepancy]
     standings: Sequence[Standing]
-    """Made again from the games. There are none if any game is at fault."""
+    """The standings as made again from the games. There are none if any game is at fault."""
     caveats: Sequence[str]
     """What was not checked, or could not be."""
 
@@ -56,7 +56,7 @@ def verify_league(
         path = standings or league.published / STANDINGS
         published = {str(path): read_published(path)} if standings or path.exists() else {}
         with league.database.reading() as session:
-            replayed = ReplayedGames(given or bytes.fromhex(league_row(session).secret))
+            replayed = ReplayedGames(given or league_state(session).secret)
             with progress(count_games(session)) as advance:
                 for match in stored_matches(session).values():
                     for game in unchecked_games_of(session, match):
@@ -106,7 +106,7 @@ def _verdict(
 
 
 def _game_problems(replayed: ReplayedGames, claimed: Mapping[str, PublishedStandings]) -> list[Discrepancy]:
-    """One to a game, since its first explains the rest. A game that is doubled may be false as well."""
+    """Each game's first problem, which explains the rest. A doubled game may have a second."""
     found = chain(
         replayed.problems,
         false_games(replayed, next(iter(claimed.values()), None)),
@@ -148,7 +148,7 @@ def _known_secret(folder: Folder, claims: PublishedStandings | None) -> bytes:
     if not folder.database.exists():
         raise InputError("give the league's secret with --secret; its organiser gets it from `arena reveal`")
     with open_league(folder) as league, league.database.reading() as session:
-        return bytes.fromhex(league_row(session).secret)
+        return league_state(session).secret
 
 
 def _caveats_with_no_standings(replayed: ReplayedGames) -> list[str]:

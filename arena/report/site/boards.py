@@ -24,7 +24,7 @@ def boards_script(highlights: Sequence[Highlight]) -> str:
 
 
 def _compact(game: GameRecord) -> dict[str, Any]:
-    """As it is exported, with the long lists of cards run together, which nearly halves it."""
+    """A game as it is exported, with the long lists of cards run together, which nearly halves it."""
     document: dict[str, Any] = game_json(game)
     for hand in document["hands"]:
         hand["deal"], hand["plays"] = ["".join(cards) for cards in hand["deal"]], "".join(hand["plays"])

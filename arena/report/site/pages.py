@@ -1,4 +1,4 @@
-"""Writing the site. It is a function of the stored games, so it has no dates and no move times."""
+"""The site's pages. They are a function of the stored games, so they have no dates and no move times."""
 
 import hashlib
 from collections.abc import Iterator
@@ -8,8 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import choose_highlights, side_name
-from arena.files import write_whole
-from arena.league.opening import League
 from arena.league.standings import LeagueTable
 from arena.report import figures, play_figures
 from arena.report.site.boards import boards_script
@@ -17,21 +15,10 @@ from arena.report.site.plots import heat, rating_plot, win_rate_plot
 from arena.rules.ruleset import PRESETS
 from arena.text import counted
 
-_BOT_PAGES = "bots"
+BOT_PAGES = "bots"
 
 
-def write_site(league: League, table: LeagueTable) -> None:
-    written = set()
-    with league.database.reading() as session:
-        analysis = LeagueAnalysis(session, table)
-        for name, text in _site(table, analysis):
-            write_whole(league.published / name, text)
-            written.add(league.published / name)
-    for page in set((league.published / _BOT_PAGES).glob("*.html")) - written:
-        page.unlink()
-
-
-def _site(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[str, str]]:
+def site_files(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The front page comes last, so that its links are never dead."""
     for file in files(__package__).joinpath("static").iterdir():
         yield f"static/{file.name}", file.read_text(encoding="utf-8")
@@ -96,6 +83,6 @@ def _templates(table: LeagueTable) -> Environment:
 
 
 def _page_of(name: str) -> str:
-    """`Ada` and `ada` are two bots, but one file on macOS and Windows."""
+    # `Ada` and `ada` can be two bots, but would be one file on macOS and Windows.
     mark = "" if name == name.lower() else "." + hashlib.sha256(name.encode()).hexdigest()[:6]
-    return f"{_BOT_PAGES}/{name}{mark}.html"
+    return f"{BOT_PAGES}/{name}{mark}.html"

@@ -21,12 +21,12 @@ class Mark(NamedTuple):
 
 class Plot(NamedTuple):
     ticks: Sequence[tuple[str, str]]
-    """Position and label."""
+    """Each tick's position and label."""
     marks: Sequence[Mark]
 
 
 class _Axis:
-    """Round ends that hold every value."""
+    """An axis whose ends are round numbers that hold every value."""
 
     def __init__(self, values: Sequence[float]) -> None:
         least, most = min(values), max(values)

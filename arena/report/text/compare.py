@@ -2,34 +2,30 @@
 
 from pathlib import Path
 
-from arena.cli.terminal import say, say_json, say_table
-from arena.league.duel import OneOffMatch
 from arena.matches.compare import BoardMargin, Comparison, scores_by_side
+from arena.matches.match import OneOffMatch
 from arena.ratings.intervals import interval
 from arena.records.line_up import LEGS
-from arena.records.recording import keep_for_replay
 from arena.report.figures import percent
-from arena.report.text.match import match_json, note_forfeits, replay_command, say_score
+from arena.report.text.blocks import Blocks, TextTable
+from arena.report.text.match import replay_command, score_text
 from arena.text import counted
 
 _RESULTS = ("lost", "drew", "won")
 
 
-def report_comparison(match: OneOffMatch, comparison: Comparison, record: Path | None, as_json: bool) -> None:
+def comparison_text(match: OneOffMatch, comparison: Comparison, record: Path | None) -> Blocks:
     score, worst = comparison.score, comparison.worst_boards
-    record = record or keep_for_replay([*score.first_forfeits.values(), *(each.games for each in worst)])
-    note_forfeits(score.forfeits, record, match.seed)
-    if as_json:
-        say_json(_comparison_json(match, comparison, record))
-        return
-    say_score(match.bots, score)
+    yield from score_text(match.bots, score)
     if worst:
-        say(f"\nWhere {match.bots[0]} lost most:")
-        rows = ([str(each.number), f"{each.points:+,}", *_games(each)] for each in worst)
-        say_table(("Board", "Points", "As North-South", "Game", "As East-West", "Game"), rows, range(2, 6))
+        yield f"\nWhere {match.bots[0]} lost most:"
+        rows = [[str(each.number), f"{each.points:+,}", *_games(each)] for each in worst]
+        yield TextTable(
+            ("Board", "Points", "As North-South", "Game", "As East-West", "Game"), rows, range(2, 6)
+        )
         lost = min(worst[0].games, key=lambda game: game.half_points)
-        say(f"Watch one: {replay_command(lost.id, record, match.seed)}")
-    say("\n" + _conclusion(match, comparison))
+        yield f"Watch one: {replay_command(lost.id, record, match.seed)}"
+    yield "\n" + _conclusion(match, comparison)
 
 
 def comparison_status(comparison: Comparison) -> str:
@@ -38,22 +34,6 @@ def comparison_status(comparison: Comparison) -> str:
         f"{counted(outcomes.boards, 'board')}, {percent(outcomes.win_rate)} won; "
         f"evidence {comparison.evidence:+.2f} (no at {-bound:.2f}, yes at {bound:+.2f})"
     )
-
-
-def _comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> dict[str, object]:
-    test = comparison.test
-    return match_json(match.bots, match.partner, match.seed, match.terms.rules, comparison.score) | {
-        "verdict": comparison.verdict,
-        "rates": [test.low, test.high],
-        "error_rate": test.error,
-        "evidence": round(comparison.evidence, 6),
-        "evidence_needed": round(test.bound, 6),
-        "worst_boards": [
-            {"board": each.number, "points": each.points, "game_ids": [game.id for game in each.games]}
-            for each in comparison.worst_boards
-        ],
-        "record": record and str(record),
-    }
 
 
 def _games(board: BoardMargin) -> list[str]:

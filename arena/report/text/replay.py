@@ -1,17 +1,14 @@
 """A game, trick by trick."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
-from arena.cli.terminal import note, say, say_json
-from arena.errors import InputError
+from arena.analysis.steps import Step
 from arena.matches.recorded_turn import RecordedTurn
-from arena.records.decisions import count_turns, numbered_moves, written_move
-from arena.records.json_lines import game_json
+from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
-from arena.report.text.check import describe_position
+from arena.report.positions import describe_position
+from arena.report.text.blocks import Blocks, Note, Pause
 from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
 from arena.rules.cards import Suit, only, spelled
 from arena.rules.game import PlayedHand
@@ -29,49 +26,16 @@ _ROW_NAMES = {
 _FAULT = "fault"
 
 
-class _Step(NamedTuple):
-    turn: int | None
-    hand_number: int
-    trick_number: int | None
-    seat: int
-    question: Question
-    move: str | None
-
-
-def report_replay(record: GameRecord, hand_number: int | None, step: bool, as_json: bool) -> None:
-    turns = count_turns(record)
-    if hand_number and hand_number > record.hands_played:
-        raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")
-    steps = (each for each in _steps(record) if hand_number in (None, each.hand_number))
-    if as_json:
-        say_json(game_json(record) | {"decisions": [each._asdict() for each in steps if each.turn]})
-        return
-    say(_heading(record))
-    if step:
-        note("Press Enter for each trick, or q and Enter to stop.")
+def replay_text(record: GameRecord, steps: Sequence[Step], pausing: bool) -> Blocks:
+    yield _heading(record)
+    if pausing:
+        yield Note("Press Enter for each trick, or q and Enter to stop.")
     hands = record.hands
     for number, its_steps in groupby(steps, key=lambda each: each.hand_number):
         for line, ends_a_step in _hand_lines(hands, number, list(its_steps)):
-            if not (step and ends_a_step):
-                say(line)
-            elif not _say_and_wait(line):
-                return
-    if hand_number in (None, len(hands)):
-        say("\n" + _ending(record, turns))
-
-
-def _steps(record: GameRecord) -> Iterator[_Step]:
-    for turn, game, move in numbered_moves(record):
-        hand = game.hand
-        trick = len(hand.plays) // 4 + 1 if hand.question is Question.PLAY else None
-        written = None if move is None else written_move(hand.question, move)
-        yield _Step(turn, len(game.history) + 1, trick, hand.seat, hand.question, written)
-
-
-def _say_and_wait(line: str) -> bool:
-    """On a terminal, the reader's Enter ends the line."""
-    print(line, end=" " if sys.stdin.isatty() and sys.stdout.isatty() else "\n", flush=True)
-    return sys.stdin.readline().strip().lower() != "q"
+            yield Pause(line) if pausing and ends_a_step else line
+    if steps[-1].hand_number == len(hands):
+        yield "\n" + _ending(record, count_turns(record))
 
 
 def _heading(record: GameRecord) -> str:
@@ -83,9 +47,9 @@ def _heading(record: GameRecord) -> str:
 
 
 def _hand_lines(
-    hands: Sequence[PlayedHand], number: int, steps: Sequence[_Step]
+    hands: Sequence[PlayedHand], number: int, steps: Sequence[Step]
 ) -> Iterator[tuple[str, bool]]:
-    """Each with whether to pause after it."""
+    """The lines that show one hand, each with whether to pause after it."""
     hand = hands[number - 1]
     yield f"\nHand {number}: {SEAT_NAMES[hand.dealer]} deals", False
     for seat, cards in enumerate(hand.deal):
@@ -114,8 +78,9 @@ def _hand_lines(
             yield _outcome(hand, partnership, before), False
 
 
-def _trick_winners(hand: PlayedHand, steps: Sequence[_Step]) -> list[int]:
-    """Whoever wins a trick leads the next, and the last goes to the seat whose count is one short."""
+def _trick_winners(hand: PlayedHand, steps: Sequence[Step]) -> list[int]:
+    """The seat that won each trick."""
+    # Whoever wins a trick leads the next, and the last goes to the seat whose count is one short.
     winners = [each.seat for each in steps if each.trick_number][4::4]
     return winners + [seat for seat in SEATS if hand.tricks_won[seat] > winners.count(seat)]
 

@@ -4,14 +4,17 @@ import re
 import pytest
 
 from arena.analysis.game_search import GameSource
+from arena.analysis.steps import steps_of
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.naming import program_from_code
+from arena.bots.sources.resolver import program_from_code
+from arena.cli.terminal import say_json, show
 from arena.league.folder import Folder
 from arena.matches.recorded_turn import RecordedTurn
 from arena.records.decisions import numbered_moves
 from arena.records.reading import read_games
 from arena.referee.clock import Clock
-from arena.report.text.replay import report_replay
+from arena.report.json.games import replay_json
+from arena.report.text.replay import replay_text
 from arena.rules.cards import names
 from arena.rules.deals import secret_from_seed
 from arena.rules.hand import Question
@@ -44,7 +47,7 @@ def cells(line):
 
 def test_every_trick_shows_its_cards_its_leader_and_its_winner(games, capsys):
     for record in games:
-        report_replay(record, None, step=False, as_json=False)
+        show(replay_text(record, steps_of(record), pausing=False))
         shown = capsys.readouterr().out.split("\nHand ")[1:]
         for text, hand in zip(shown, record.hands, strict=True):
             leader, won, played = (hand.dealer + 1) % 4, [0] * 4, []
@@ -60,9 +63,9 @@ def test_every_trick_shows_its_cards_its_leader_and_its_winner(games, capsys):
 def test_the_turns_shown_are_those_that_bots_were_asked(recorded, games, capsys):
     asked_of_dice = 0
     for record in games:
-        report_replay(record, None, step=False, as_json=True)
+        say_json(replay_json(record, steps_of(record)))
         decisions = json.loads(capsys.readouterr().out)["decisions"]
-        report_replay(record, None, step=False, as_json=False)
+        show(replay_text(record, steps_of(record), pausing=False))
         shown = sorted(map(int, re.findall(r"\((\d+)\)", capsys.readouterr().out)))
         assert shown == [each["turn"] for each in decisions] == list(range(1, len(decisions) + 1))
         asked_of_dice += sum(record.players[each["seat"]] == "./dice" for each in decisions)

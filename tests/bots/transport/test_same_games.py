@@ -9,7 +9,7 @@ import pytest
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
-from arena.bots.sources.naming import program_from_code
+from arena.bots.sources.resolver import program_from_code
 from arena.execution.play_unit import play_unit
 from arena.execution.units import Fixture, Terms, Unit
 from arena.records.json_lines import game_line

@@ -6,15 +6,15 @@ import shutil
 
 import pytest
 
+from arena.bots.entry import Entry
 from arena.errors import InputError, MachineError
 from arena.league.entries.submit import submit
 from arena.league.entries.versions import enter, known_entries, retire
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.seasons import init_from, reveal
-from arena.store.entries import league_row
+from arena.store.league_state import league_state
 from arena.store.matches import count_games
-from arena.store.tables import Entry
 from tests.support.command import QUICK, Arena
 from tests.support.random_league import play
 from tests.support.small_bots import stdio_bot
@@ -26,10 +26,10 @@ def published(path):
 
 def secret_of(path):
     with open_league(Folder(path)) as league, league.database.reading() as session:
-        return league_row(session).secret
+        return league_state(session).secret.hex()
 
 
-def shelve(path, name, kind, location, *files):
+def keep(path, name, kind, location, *files):
     for file in (Folder(path).kept_bots / location / file for file in files):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(location)
@@ -91,14 +91,14 @@ def test_a_running_league_is_not_revealed(league):
     with open_league(Folder(league)) as opened, opened.running():
         assert "already running" in Arena(league).error("reveal")
         with opened.database.reading() as session:
-            assert not league_row(session).revealed
+            assert not league_state(session).revealed
 
 
 def test_the_next_season_has_the_playing_entries_and_settings_a_new_secret_and_no_games(league, tmp_path):
-    shelve(league, "ada", "trusted", "old", "source/bot.py")
-    shelve(league, "ada", "trusted", "new", "source/bot.py", "built/bot")
-    shelve(league, "box", "image", "boxed", "image.tar")
-    shelve(league, "gone", "image", "dropped", "image.tar")
+    keep(league, "ada", "trusted", "old", "source/bot.py")
+    keep(league, "ada", "trusted", "new", "source/bot.py", "built/bot")
+    keep(league, "box", "image", "boxed", "image.tar")
+    keep(league, "gone", "image", "dropped", "image.tar")
     with open_league(Folder(league)) as opened:
         retire(opened, "gone")
         retire(opened, "random")
@@ -114,12 +114,12 @@ def test_the_next_season_has_the_playing_entries_and_settings_a_new_secret_and_n
     assert secret_of(final.path) != secret_of(league)
     with open_league(final) as opened, opened.database.reading() as session:
         assert (opened.settings.name, opened.settings.rules.preset) == ("final", "low-club")
-        assert (count_games(session), league_row(session).revealed) == (0, False)
+        assert (count_games(session), league_state(session).revealed) == (0, False)
     assert [entry.label for entry in known_entries(final) if entry.retired] == ["random@1"]
 
 
 def test_the_next_season_can_leave_the_reference_bots_behind(league, tmp_path):
-    shelve(league, "box", "image", "boxed", "image.tar")
+    keep(league, "box", "image", "boxed", "image.tar")
     init_from(Folder(tmp_path / "final"), Folder(league), {"reference_bots": False})
     assert [entry.label for entry in known_entries(Folder(tmp_path / "final"))] == ["box@1"]
 
@@ -129,7 +129,7 @@ def test_a_season_that_cannot_start_leaves_nothing(league, tmp_path):
         init_from(Folder(league), Folder(league), {})
     with pytest.raises(InputError, match="there is no league in"):
         init_from(Folder(tmp_path / "final"), Folder(tmp_path / "nowhere"), {})
-    shelve(league, "box", "image", "lost")
+    keep(league, "box", "image", "lost")
     with pytest.raises(MachineError, match="the files of box@1 are missing"):
         init_from(Folder(tmp_path / "final"), Folder(league), {})
     assert not (tmp_path / "final").exists()

@@ -1,0 +1,43 @@
+"""A bot's faults and output, for its author. A position shows only what the bot itself was shown."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from arena.bots.sources.naming import entry_named
+from arena.league.opening import League
+from arena.protocol.turns import TurnWriter
+from arena.records.record import GameRecord
+from arena.records.replay import replay
+from arena.rules.seats import SEATS
+from arena.sdk.view import View, read_view
+from arena.store.entries import all_entries
+from arena.store.faults import faults_by_kind, forfeits_of
+from arena.store.matches import stored_matches
+
+
+@dataclass(frozen=True, slots=True)
+class Logs:
+    bot: str
+    counts: Mapping[str, int]
+    forfeits: Sequence[GameRecord]
+    """The first few forfeited games of each kind of fault."""
+    output: str
+
+
+def read_logs(league: League, typed: str, limit: int) -> Logs:
+    with league.database.reading() as session:
+        bot = entry_named(all_entries(session), typed).label
+        counts = faults_by_kind(session, bot, stored_matches(session).values())
+        forfeits = [game for kind in counts for game in forfeits_of(session, bot, kind, limit)]
+    log = league.folder.log_file(bot)
+    return Logs(bot, counts, forfeits, log.read_text("utf-8", "replace") if log.exists() else "")
+
+
+def view_at_forfeit(game: GameRecord) -> View:
+    # A record holds no turn seeds, and the position needs none.
+    turn = next(
+        TurnWriter(position, lambda _: bytes(64), SEATS).turn()
+        for position, move in replay(game)
+        if move is None
+    )
+    return read_view(turn, game.rules)

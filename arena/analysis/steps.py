@@ -1,0 +1,32 @@
+"""A recorded game as a list of its moves."""
+
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.records.decisions import numbered_moves, written_move
+from arena.records.record import GameRecord
+from arena.rules.hand import Question
+from arena.text import counted
+
+
+class Step(NamedTuple):
+    turn: int | None
+    hand_number: int
+    trick_number: int | None
+    seat: int
+    question: Question
+    move: str | None
+
+
+def steps_of(record: GameRecord, hand_number: int | None = None) -> list[Step]:
+    """Every move of a game, or of one of its hands."""
+    if hand_number and hand_number > record.hands_played:
+        raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")
+    steps = []
+    for turn, game, move in numbered_moves(record):
+        hand, number = game.hand, len(game.history) + 1
+        if hand_number in (None, number):
+            trick = len(hand.plays) // 4 + 1 if hand.question is Question.PLAY else None
+            written = None if move is None else written_move(hand.question, move)
+            steps.append(Step(turn, number, trick, hand.seat, hand.question, written))
+    return steps

@@ -1,0 +1,25 @@
+"""An entry: one version of a bot in a league."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One version of a bot, pinned to its content."""
+
+    name: str
+    version: int
+    kind: str
+    """`reference`, `trusted` or `image`."""
+    digest: str
+    """SHA-256 of the image or files that are run."""
+    source_digest: str
+    """SHA-256 of what was submitted. Building one folder twice need not give the same image."""
+    location: str
+    """A reference bot's name, or else the name of its folder under `.arena/bots/`."""
+    transport: str = "grpc"
+    retired: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"

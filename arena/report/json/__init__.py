@@ -1,0 +1,1 @@
+"""Results as JSON, for programs. A released field is never removed or renamed."""

@@ -1,0 +1,62 @@
+"""A bot's check, its submission, and a league's list of entries."""
+
+from collections.abc import Sequence
+
+from arena.bots.entry import Entry
+from arena.league.entries.submit import Submitted
+from arena.matches.check import CheckReport
+from arena.report.positions import describe_position
+
+
+def check_json(bot: str, report: CheckReport) -> dict[str, object]:
+    problem = report.problem
+    singly, batched = (report.move_times[key] for key in (False, True))
+    return {
+        "bot": bot,
+        "passed": problem is None,
+        "questions": dict(report.questions),
+        "start_ms": round(1000 * report.start_seconds, 3),
+        "single_move_ms": round(1000 * singly.seconds / max(1, singly.turns), 3),
+        "batched_move_ms": round(1000 * batched.seconds / max(1, batched.turns), 3),
+        "slowest_move_ms": round(1000 * max(singly.slowest, batched.slowest), 3),
+        "max_tables": report.max_tables,
+        "repeatable": report.repeatable,
+        "problem": problem
+        and {
+            "kind": problem.failure.kind,
+            "reason": problem.failure.reason,
+            "rule_set": problem.rules_name,
+            "exercise": problem.exercise,
+            "position": problem.view and describe_position(problem.view),
+            "output": problem.failure.output,
+        },
+    }
+
+
+def entries_json(entries: Sequence[Entry]) -> list[dict[str, object]]:
+    newest = {entry.name: entry for entry in entries}
+    return [
+        {
+            "bot": entry.label,
+            "name": entry.name,
+            "version": entry.version,
+            "status": "replaced"
+            if newest[entry.name] is not entry
+            else "retired"
+            if entry.retired
+            else "playing",
+            "kind": entry.kind,
+            "digest": entry.digest,
+        }
+        for entry in entries
+    ]
+
+
+def submitted_json(source: str, submitted: Submitted) -> dict[str, object]:
+    entry, check = submitted.entry, submitted.check
+    fields = (
+        {"bot": entry.label, "name": entry.name, "version": entry.version, "digest": entry.digest}
+        if entry
+        else {}
+    )
+    return {"entered": entry is not None, **fields, "check": check and check_json(source, check)}

@@ -1,0 +1,99 @@
+"""The standings, and the proof that is published with them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from arena.league.standings import LeagueTable
+from arena.league.verify.proof import Proof
+from arena.league.verify.published import Row
+from arena.league.verify.verification import Verification
+from arena.ratings.standings import Standing
+from arena.report.figures import is_too_close
+from arena.report.json.document import outcomes_json
+from arena.report.json.entries import entries_json
+
+
+def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> dict[str, object]:
+    document: dict[str, object] = {
+        "league": table.settings.name,
+        "secret_hash": table.secret_hash,
+        "rules": asdict(table.rules),
+        "partnerships": table.settings.partnerships,
+        "boards": table.boards,
+        "games": table.games,
+        "missing_games": table.missing_games,
+        "standings": [standing_json(table, each) for each in table.standings],
+    }
+    return document | {"crosstable": crosstable_json(table)} if crosstable else document
+
+
+def crosstable_json(table: LeagueTable) -> list[dict[str, Any]]:
+    """One item for each bot and each opponent that it has met."""
+    cells = []
+    for row in table.standings:
+        for column in table.standings:
+            if (outcomes := row.against(column.bot)).games:
+                bounds = row.interval_against(column.bot)
+                cells.append(
+                    {
+                        "bot": row.bot,
+                        "opponent": column.bot,
+                        **outcomes_json(outcomes, bounds),
+                        "too_close": is_too_close(bounds),
+                    }
+                )
+    return cells
+
+
+def standing_json(table: LeagueTable, standing: Standing) -> dict[str, Any]:
+    entry = table.entries[standing.bot]
+    return {
+        "rank": standing.rank,
+        "bot": standing.bot,
+        "name": entry.name,
+        "version": entry.version,
+        "digest": entry.digest,
+        "rating": round(standing.skill.rating, 6),
+        "mu": round(standing.skill.mu, 6),
+        "sigma": round(standing.skill.sigma, 6),
+        **outcomes_json(standing.outcomes, standing.interval),
+        "too_close_to_next": standing.too_close_to_next,
+        "faults": standing.faults,
+    }
+
+
+def proof_json(proof: Proof) -> dict[str, object]:
+    """The proof holds no times, so that equal leagues publish equal bytes."""
+    return {
+        "secret": proof.secret,
+        "clock": proof.clock,
+        "teams": proof.teams,
+        "entries": entries_json(proof.entries),
+        "history": [
+            {"kind": event.kind, "subject": event.subject, "games_before": event.games_before}
+            for event in proof.history
+        ],
+        "matches": [
+            {
+                "id": line_up.id,
+                "line_up": str(line_up),
+                "board_runs": each.boards,
+                "hash": each.hash,
+                "locators": each.locators,
+            }
+            for line_up, each in proof.matches.items()
+        ],
+    }
+
+
+def verification_json(verification: Verification) -> dict[str, object]:
+    return {
+        "verified": not verification.problems,
+        "secret_hash": verification.secret_hash,
+        "games": verification.games,
+        "hands_played": verification.hands,
+        "checked_against": verification.checked_against,
+        "problems": [problem._asdict() for problem in verification.problems],
+        "caveats": verification.caveats,
+        "standings": [Row.of_standing(each).model_dump() for each in verification.standings],
+    }
