@@ -90,7 +90,7 @@ class _Drill:
 
     def play_others(self) -> None:
         game = self.game
-        while not self.over and (game.hand.seat != self.exercise.seat or len(game.hand.legal) == 1):
+        while not self.over and (game.hand.seat != self.exercise.seat or game.hand.forced is not None):
             game.make(self.exercise.stand_in(game.hand))
 
 

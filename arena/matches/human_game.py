@@ -61,19 +61,29 @@ News: TypeAlias = Dealt | Bid | Exchanged | Trick | Scored
 """What everyone at the table sees happen."""
 
 
+class Forced(NamedTuple):
+    """The person has only this move, so it is made for them."""
+
+    move: int
+
+
 class HumanGame:
     def __init__(self, table: Table, supervisors: Mapping[int, Supervisor]) -> None:
         self._table = table
         self._supervisors = supervisors
         self._move: Move | None = None
 
-    def play(self) -> Iterator[News | View]:
+    def play(self) -> Iterator[News | Forced | View]:
         """A `View` is the person's turn: call `answer` with a legal move before going on."""
         game = self._table.game
         yield Dealt(1, game.hand.dealer)
         while not game.ending:
             hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
-            if seat in self._supervisors:
+            if (forced := hand.forced) is not None:
+                if seat not in self._supervisors:
+                    yield Forced(forced)
+                game.make(forced)
+            elif seat in self._supervisors:
                 self._ask_bot(seat)
             else:
                 yield read_view(self._table.turns.turn(), game.rules)
@@ -96,9 +106,7 @@ class HumanGame:
 
     def _ask_bot(self, seat: int) -> None:
         table, supervisor = self._table, self._supervisors[seat]
-        if len(legal := table.game.hand.legal) == 1:
-            table.game.play(legal[0])
-        elif failure := make_answer(table.game, supervisor.ask([table.ids[seat]], [table.turns.turn()])[0]):
+        if failure := make_answer(table.game, supervisor.ask([table.ids[seat]], [table.turns.turn()])[0]):
             table.forfeit(failure, supervisor.output())
 
 

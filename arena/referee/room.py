@@ -94,8 +94,8 @@ class Room:
             game = table.game
             # A forced card waits for its supervisor's place in the circuit like any other. If it were played
             # early, the next seat could tell from when it is asked that there was no other choice.
-            if len(legal := game.hand.legal) == 1:
-                game.play(legal[0])
+            if (forced := game.hand.forced) is not None:
+                game.play(forced)
             elif failure := make_answer(game, next(answers)):
                 table.forfeit(failure, supervisor.output())
             if game.ending:

@@ -90,7 +90,7 @@ class Table:
         hand = self.game.hand
         queue = self.queues[hand.seat]
         queue.tables.append(self)
-        if len(hand.legal) != 1:
+        if hand.forced is None:
             queue.ids.append(self.ids[hand.seat])
             queue.turns.append(self.turns.turn())
 

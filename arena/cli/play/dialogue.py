@@ -6,11 +6,11 @@ from arena.cli.play.keyboard import Keyboard
 from arena.cli.play.screen import Screen
 from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
 from arena.cli.terminal import say
-from arena.matches.human_game import HumanGame
+from arena.matches.human_game import Forced, HumanGame
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.report.text.blocks import indented
-from arena.rules.cards import spelled
+from arena.rules.cards import Card, spelled
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.bot import Move
@@ -35,11 +35,10 @@ def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
 def play_out(human_game: HumanGame, seat: int, timer: int | None) -> GameRecord:
     screen, keyboard = Screen(seat), Keyboard()
     for happening in human_game.play():
-        if not isinstance(happening, View):
+        if isinstance(happening, Forced):
+            say(f"You play {Card(happening.move)}, the only card that you may.")
+        elif not isinstance(happening, View):
             screen.tell(happening)
-        elif len(happening.legal) == 1:
-            say(f"You play {happening.legal[0]}, the only card that you may.")
-            human_game.answer(happening.legal[0])
         else:
             screen.show(happening)
             human_game.answer(_ask(keyboard, happening, timer))
