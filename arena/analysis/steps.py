@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.records.decisions import numbered_moves, written_move
+from arena.records.decisions import count_turns, numbered_moves, written_move
 from arena.records.record import GameRecord
 from arena.rules.hand import Question
 from arena.text import counted
@@ -20,6 +20,7 @@ class Step(NamedTuple):
 
 def steps_of(record: GameRecord, hand_number: int | None = None) -> list[Step]:
     """Every move of a game, or of one of its hands."""
+    count_turns(record)  # Refuses a record that does not replay.
     if hand_number and hand_number > record.hands_played:
         raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")
     steps = []

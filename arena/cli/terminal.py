@@ -57,7 +57,10 @@ def show_either(
     **named: _Result.kwargs,
 ) -> None:
     """Print a result in the `--format` that was asked for."""
-    show_either(format_, as_json, as_text, *result, **named)
+    if format_ == "json":
+        say_json(as_json(*result, **named))
+    else:
+        show(as_text(*result, **named))
 
 
 def _say_table(given: TextTable) -> None:

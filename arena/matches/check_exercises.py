@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.rules.cards import DECK, Suit, in_order, only, without
 from arena.rules.deals import Board, Deal, secret_from_seed
 from arena.rules.game import Game
-from arena.rules.hand import Hand, Move, Question
+from arena.rules.hand import Hand, PlainMove, Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS, partner_of, partnership_of
 
@@ -32,7 +32,7 @@ class Exercise:
         scores = (-self.behind_by, 0) if partnership_of(self.seat) == 0 else (0, -self.behind_by)
         return Game(rules, self.deal, self.dealer, scores, bags=(8, 8) if self.behind_by else (0, 0))
 
-    def stand_in(self, hand: Hand) -> Move:
+    def stand_in(self, hand: Hand) -> PlainMove:
         match hand.question:
             case Question.BLIND_NIL:
                 return hand.seat == self.blind_nil_seat

@@ -17,7 +17,7 @@ from arena.referee.table import Table, TableIds
 from arena.referee.track_record import TrackRecord
 from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
-from arena.rules.hand import Hand, Move, Question
+from arena.rules.hand import Hand, PlainMove, Question
 from arena.rules.seats import SEATS, partner_of
 from arena.sdk.view import Play, View, read_view
 
@@ -71,7 +71,7 @@ class HumanGame:
     def __init__(self, table: Table, supervisors: Mapping[int, Supervisor]) -> None:
         self._table = table
         self._supervisors = supervisors
-        self._move: Move | None = None
+        self._move: PlainMove | None = None
 
     def play(self) -> Iterator[News | Forced | View]:
         """A `View` is the person's turn: call `answer` with a legal move before going on."""
@@ -97,7 +97,7 @@ class HumanGame:
             if game.hand is not hand:
                 yield Dealt(len(game.history) + 1, game.hand.dealer)
 
-    def answer(self, move: Move) -> None:
+    def answer(self, move: PlainMove) -> None:
         self._move = move
 
     def record(self) -> GameRecord:

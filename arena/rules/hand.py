@@ -24,7 +24,6 @@ PlainMove: TypeAlias = bool | int | Sequence[int]
 
 A bot's `arena.sdk.Move` is narrower, since its cards must be `Card`s.
 """
-Move: TypeAlias = PlainMove
 
 
 class Question(StrEnum):

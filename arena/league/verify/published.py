@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from arena.config_file import read_text
 from arena.errors import InputError
@@ -16,7 +16,7 @@ from arena.ratings.outcomes import Outcomes
 from arena.ratings.standings import Standing
 from arena.records.hashes import MatchHash
 from arena.records.line_up import LineUp
-from arena.rules.ruleset import Rules
+from arena.rules.ruleset import ORIGINAL_RULES, Rules
 
 MAX_STANDINGS_BYTES = 256 * 2**20
 MAX_BOTS = 2000
@@ -27,6 +27,13 @@ def _rising(boards: list[tuple[int, int]]) -> list[tuple[int, int]]:
     if ends != sorted(ends):
         raise ValueError("the runs of boards must rise, and not overlap")
     return boards
+
+
+def _states_its_rules(rules: object) -> object:
+    """A rule that was left out would quietly take its default."""
+    if isinstance(rules, dict) and (missing := [name for name in ORIGINAL_RULES if name not in rules]):
+        raise ValueError(f"{missing[0]} is missing")
+    return rules
 
 
 _Board = Annotated[int, Field(ge=0, lt=MAX_BOARDS)]
@@ -100,7 +107,7 @@ class PublishedStandings(BaseModel):
     format_version: Literal[1] = 1
     secret_hash: _Hash
     secret: _Hash | None = None
-    rules: Rules
+    rules: Annotated[Rules, BeforeValidator(_states_its_rules)]
     partnerships: Partnerships
     teams: Annotated[list[tuple[str, str]], Field(max_length=MAX_BOTS)]
     boards: int

@@ -206,3 +206,9 @@ def test_the_command_names_the_game_and_exits_1(arena, games, standings, secret)
     result = arena.json("verify", "games.jsonl", "--secret", secret, "--standings", "table.json", status=1)
     assert (result["format_version"], result["verified"]) == (1, False)
     assert [(each["kind"], each["game"]) for each in result["problems"]] == [("left-out", games[0]["id"])]
+
+
+def test_standings_that_leave_out_a_rule_are_refused(verify, standings):
+    rules = {name: value for name, value in standings["rules"].items() if name != "nil_bonus"}
+    with pytest.raises(InputError, match="nil_bonus is missing"):
+        verify(["{}"], standings | {"rules": rules}, "ab" * 32)

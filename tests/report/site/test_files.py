@@ -93,7 +93,7 @@ def test_the_viewers_boards_are_varied_and_show_every_bot(site):
     kinds = Counter(board["title"].partition(":")[0] for board in boards)
     assert {"Upset", "Nil", "Comeback", "Forfeit"} <= set(kinds)
     assert kinds["Forfeit"] <= 2
-    assert len({board["games"][0]["id"] for board in boards}) == len(boards) <= highlights.MAX_BOARDS
+    assert len({board["games"][0]["id"] for board in boards}) == len(boards) <= highlights.MOST_BOARDS
     assert len({bot for board in boards for bot in board["games"][0]["players"]}) == 5
 
 
