@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from arena.bots.options import Options
+
 Transport: TypeAlias = Literal["grpc", "stdio"]
 
 
@@ -16,6 +18,7 @@ class LocalProgram:
     folder: Path | None = None
     env: dict[str, str] = field(default_factory=dict)
     transport: Transport = "grpc"
+    options: Options = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class ImageProgram:
     image_id: str
     transport: Transport = "grpc"
     archive: Path | None = None
+    options: Options = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

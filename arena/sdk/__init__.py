@@ -7,6 +7,7 @@ from arena.rules.hand import IllegalMoveError, Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, Rules
 from arena.sdk.bot import BatchBot, Bot, Move
 from arena.sdk.client import run
+from arena.sdk.options import option
 from arena.sdk.view import EarlierHand, Play, View
 
 if TYPE_CHECKING:
@@ -39,5 +40,6 @@ __all__ = [
     "Suit",
     "View",
     "decisions",
+    "option",
     "run",
 ]

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
+from arena.bots.options import environment
 from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Program, with_own_python
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.process import BotProcess
@@ -112,7 +113,8 @@ class Launcher:
             )
             socket_file = Path(address.removeprefix("unix:")) if address else None
             return self._containers.start(program, socket_file, token)
-        env = {**os.environ, "PYTHONUNBUFFERED": "1", **program.env, **self._owner.environment()}
+        env = {**os.environ, "PYTHONUNBUFFERED": "1", **program.env}
+        env |= environment(program.options) | self._owner.environment()
         if address:
             env |= {"ARENA_ADDRESS": address, "ARENA_TOKEN": token}
         return BotProcess(with_own_python(program.command), env, program.folder, program.transport)

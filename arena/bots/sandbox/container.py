@@ -5,10 +5,12 @@ import json
 import os
 import secrets
 import time
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from arena.bots.options import environment
 from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.process import BotProcess
@@ -42,9 +44,11 @@ class Containers:
 
     def start(self, program: ImageProgram, socket: Path | None, token: str) -> "Container":
         if program.image_id not in self._loaded:
-            self._loaded[program.image_id] = ensure_loaded(self.engine, program)
+            self._loaded[program.image_id] = ensure_loaded(self.engine, replace(program, options={}))
         name = f"spades-arena-{secrets.token_hex(8)}"
         flags = [f"--name={name}", *self.owner.labels(), *self.sandbox.flags(self.engine)]
+        options = {**self._loaded[program.image_id].options, **program.options}
+        flags += [f"--env={variable}={value}" for variable, value in environment(options).items()]
         if socket:
             # The socket file, not its folder: two containers could signal each other through a shared folder.
             flags += [f"--volume={socket}:{_SOCKET}:ro", f"--env=ARENA_ADDRESS=unix:{_SOCKET}"]

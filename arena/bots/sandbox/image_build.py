@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.bots.options import IMAGE_LABEL
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sandbox.images import TRANSPORT_LABEL, inspect_image
 from arena.bots.sources.build_output import run_build
@@ -41,6 +42,8 @@ def build_bot_image(engine: Engine, snapshot: Path, shown_as: str, build_args: S
     flags = [f"--build-arg={argument}" for argument in build_args]
     if (snapshot / MANIFEST).is_file():
         flags.append(f"--label={TRANSPORT_LABEL}={read_manifest(snapshot).transport}")
+        if options := read_manifest(snapshot).options:
+            flags.append(f"--label={IMAGE_LABEL}={json.dumps(options)}")
     dockerfile = snapshot / "Dockerfile"
     if not dockerfile.is_file():
         dockerfile.write_text(_python_dockerfile(snapshot, shown_as))

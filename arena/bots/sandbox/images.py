@@ -3,9 +3,11 @@
 import json
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from arena.bots.options import options_of_image
 from arena.bots.program import ImageProgram, Transport
 from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.image_archive import rewrite_archive
@@ -68,7 +70,8 @@ def vetted(engine: Engine, image: str, shown_as: str, sandbox: Sandbox) -> Image
     if label not in ("grpc", "stdio"):
         raise InputError(f"the label {TRANSPORT_LABEL} of {shown_as} is '{label}', but must be grpc or stdio")
     transport: Transport = label
-    return ImageProgram("sha256:" + found["Id"].removeprefix("sha256:"), transport)
+    options = options_of_image(config.get("Labels"), shown_as)
+    return ImageProgram("sha256:" + found["Id"].removeprefix("sha256:"), transport, options=options)
 
 
 def save_image(engine: Engine, program: ImageProgram, archive: Path, sandbox: Sandbox) -> str:
@@ -92,8 +95,15 @@ def load_image(engine: Engine, archive: Path, shown_as: str) -> str:
 
 
 def ensure_loaded(engine: Engine, program: ImageProgram) -> ImageProgram:
-    if inspect_image(engine, program.image_id) is not None:
-        return program
+    """The program under this engine's id for its image, with the default of each option that is not set."""
+    if (found := inspect_image(engine, program.image_id)) is None:
+        program = _loaded_again(engine, program)
+        found = inspect_image(engine, program.image_id) or {}
+    defaults = options_of_image((found.get("Config") or {}).get("Labels"), program.image_id)
+    return replace(program, options={**defaults, **program.options})
+
+
+def _loaded_again(engine: Engine, program: ImageProgram) -> ImageProgram:
     if program.archive is None or not program.archive.is_file():
         raise MachineError(
             f"{engine.name} no longer has image {program.image_id}, and there is no archive of it"
@@ -102,4 +112,4 @@ def ensure_loaded(engine: Engine, program: ImageProgram) -> ImageProgram:
         image_id = load_image(engine, program.archive, str(program.archive))
     except InputError as error:  # The archive is the arena's own, so it is the disk or the engine.
         raise MachineError(str(error)) from None
-    return ImageProgram(image_id, program.transport, program.archive)
+    return replace(program, image_id=image_id)

@@ -6,8 +6,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
+from arena.bots.options import OptionValue, checked_options
 from arena.bots.program import LocalProgram, Transport, with_own_python
 from arena.bots.sources.build_output import run_build
 from arena.config_file import Section, read_config
@@ -28,6 +29,7 @@ class Manifest(Section):
     transport: Transport = "grpc"
     ignore: list[str] = []  # noqa: RUF012
     """Files and folders that are not part of the bot, such as a build's output."""
+    options: Annotated[dict[str, OptionValue], PlainValidator(checked_options)] = {}  # noqa: RUF012
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -44,7 +46,7 @@ def local_program(source: Path) -> LocalProgram:
     if source.is_file():
         return LocalProgram(("python", str(source)), source.parent)
     manifest = read_manifest(source)
-    return LocalProgram(tuple(manifest.command), source, manifest.env, manifest.transport)
+    return LocalProgram(tuple(manifest.command), source, manifest.env, manifest.transport, manifest.options)
 
 
 def build(source: Path, shown_as: str) -> None:
