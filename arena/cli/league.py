@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from arena.cli import options
+from arena.cli.rule_options import rule_changes
 from arena.limits import DEFAULT_TABLES
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def run_league(
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
     partnerships: options.Partnerships = None,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
@@ -57,7 +59,7 @@ def run_league(
     from arena.report.json.run import estimate_json
     from arena.report.text.run import estimate_text, start_text, warnings_text
 
-    changes: dict[str, object] = {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
     run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes)
     if dry_run:

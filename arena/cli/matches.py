@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.rule_options import chosen_rules
 from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def match(
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
     seed: options.Seed = None,
     partner: options.Partner = None,
     record: options.Record = None,
@@ -67,7 +69,7 @@ def match(
 
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox, tables)
+    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
     match, boards = OneOffMatch.between(resolver, a, b, partner, terms, seed), boards or DEFAULT_BOARDS
     with _recording(match, record) as write, games_progress(2 * boards, not match.is_attached) as progress:
         score = match.play(boards, jobs, write, progress.add_results)
@@ -98,6 +100,7 @@ def compare(
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
     seed: options.Seed = None,
     partner: options.Partner = None,
     record: options.Record = None,
@@ -136,7 +139,7 @@ def compare(
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(
-        options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox, tables or DEFAULT_TABLES
+        chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables or DEFAULT_TABLES
     )
     match = OneOffMatch.between(resolver, new, old, partner, terms, seed)
     if tables is None:

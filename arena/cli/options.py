@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from arena.bots.sources.resolver import BotResolver
     from arena.league.folder import Folder
     from arena.referee.clock import Clock
-    from arena.rules.ruleset import Rules
 
 
 def _not_blank(value: str | None) -> str | None:
@@ -38,6 +37,10 @@ Preset = Annotated[
 ]
 Target = Annotated[int | None, Option(metavar="N", min=1, max=MAX_TARGET, help="The score that ends a game.")]
 MaxHands = Annotated[int | None, Option(metavar="N", min=1, max=MAX_HANDS, help="The most hands in a game.")]
+Rule = Annotated[
+    list[str] | None,
+    Option("--rule", metavar="KEY=VALUE", help="Change any rule, such as bidding=whiz. It can be repeated."),
+]
 Partnerships = Annotated[
     Literal["twins", "mixed", "teams"] | None, Option(help="Who partners whom. [default: twins]")
 ]
@@ -83,12 +86,6 @@ def league_folder(context: typer.Context) -> "Folder":
     from arena.league.folder import Folder
 
     return Folder(context.obj)
-
-
-def chosen_rules(preset: str | None, target: int | None, max_hands: int | None) -> "Rules":
-    from arena.rules.ruleset import PRESETS
-
-    return PRESETS[preset or "classic"].adjusted(**_given(target=target, max_hands=max_hands))
 
 
 def chosen_clock(move_ms: int | None, reserve_ms: int | None, no_clock: bool = False) -> "Clock":

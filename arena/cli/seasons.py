@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.rule_options import rule_changes
 
 commands = typer.Typer()
 
@@ -16,6 +17,7 @@ def init(
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
     partnerships: options.Partnerships = None,
     name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
     reference_bots: Annotated[
@@ -40,7 +42,7 @@ def init(
         "reference_bots": reference_bots,
         "partnerships": partnerships,
     }
-    changes |= {"rules.preset": rules, "rules.target": target, "rules.max_hands": max_hands}
+    changes |= rule_changes(rules, target, max_hands, rule)
     if earlier is None:
         init_league(folder, changes)
     else:

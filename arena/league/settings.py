@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints
 
 import tomlkit
-from pydantic import AfterValidator, Field, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from arena.bots.sandbox.limits import Sandbox
 from arena.config_file import Section, parse_config
@@ -12,6 +12,7 @@ from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.referee.clock import Clock
 from arena.rules.ruleset import ALLOWED_BY_RULE, PRESETS, Between, Rules
+from arena.rules.typed_rules import NONE
 
 Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
 
@@ -27,6 +28,8 @@ def _with_a_key_for_each_rule(section: type[_Section]) -> type[_Section]:
     for name, kind in get_type_hints(Rules).items():
         if isinstance(allowed := ALLOWED_BY_RULE[name], Between):
             kind = Annotated[kind, Field(ge=allowed.least, le=allowed.most)]
+            if allowed.optional:
+                kind = Annotated[kind, BeforeValidator(lambda value: None if value == NONE else value)]
         keys[name] = kind | None, None
     return create_model(section.__name__, __base__=section, __module__=__name__, **keys)
 
@@ -36,6 +39,11 @@ class RulesSection(Section):
     """The `[rules]` table: a preset, and any of its rules that the league overrides."""
 
     preset: Literal["classic", "low-club"] = "classic"
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        self.resolved()
+        return self
 
     def resolved(self) -> Rules:
         return PRESETS[self.preset].adjusted(**self.model_dump(exclude={"preset"}, exclude_none=True))
@@ -98,6 +106,9 @@ preset = "classic"  # "classic" or "low-club"
 # Any rule can be overridden, for example:
 # target = 500
 # max_hands = 50
+# bag_limit = 10
+# losing_score = -200
+# bidding = "free"  # "free", "mirror", "whiz" or "suicide"
 
 [clock]
 move_ms = {_CLOCK.move_ms}  # for each turn

@@ -15,6 +15,7 @@ from arena.protocol.wire import pb
 _Message = TypeVar("_Message", bound=Message)
 
 _SMALL_NUMBERS = {
+    "BidQuestion": ("legal_bids",),
     "PlayQuestion": ("legal",),
     "View": (
         "hand",

@@ -6,7 +6,7 @@ A choice is the enum value that is named after it: `first_trick="lowest-club"` i
 from typing import Any
 
 from arena.protocol.wire import pb
-from arena.rules.ruleset import ALLOWED_BY_RULE, Rules
+from arena.rules.ruleset import ALLOWED_BY_RULE, ORIGINAL_RULES, Rules
 
 
 def rules_to_message(rules: Rules) -> pb.Rules:
@@ -14,7 +14,10 @@ def rules_to_message(rules: Rules) -> pb.Rules:
 
 
 def rules_from_message(message: pb.Rules) -> Rules:
-    return Rules(**{name: _from_wire(name, getattr(message, name)) for name in ALLOWED_BY_RULE})
+    """A house rule that the message leaves out, as an older referee's does, takes its default."""
+    present = {field.name for field, _ in message.ListFields()}
+    sent = [name for name in ALLOWED_BY_RULE if name in ORIGINAL_RULES or name in present]
+    return Rules(**{name: _from_wire(name, getattr(message, name)) for name in sent})
 
 
 def _to_wire(name: str, value: Any) -> Any:

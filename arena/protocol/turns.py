@@ -8,6 +8,7 @@ against a view built field by field.
 
 import struct
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from arena.protocol.wire import pb
 from arena.rules.deals import SEEDS_PER_SEAT
@@ -20,12 +21,17 @@ NO_BID = -1
 
 _BLIND_NIL = Question.BLIND_NIL
 _QUESTIONS = {
-    Question.BID: (13, pb.Turn(bid=pb.BidQuestion()).SerializeToString()),
     Question.BLIND_NIL: (14, pb.Turn(blind_nil=pb.BlindNilQuestion()).SerializeToString()),
     Question.PASS_CARDS: (15, pb.Turn(pass_cards=pb.PassQuestion()).SerializeToString()),
     Question.RETURN_CARDS: (15, pb.Turn(return_cards=pb.ReturnQuestion()).SerializeToString()),
 }
-"""For each question but a card: its place among a seat's seeds, and its serialised field."""
+"""For each question of a blind nil: its place among a seat's seeds, and its serialised field."""
+_BID_SLOT = 13
+
+
+@cache
+def _bid_question(legal_bids: bytes) -> bytes:
+    return pb.Turn(bid=pb.BidQuestion(legal_bids=list(legal_bids))).SerializeToString()
 
 
 def _varint(number: int) -> bytes:
@@ -101,6 +107,9 @@ class TurnWriter:
         slot, trick_start, played_header, played_by_header, trick_header = _BY_CARDS_PLAYED[len(plays)]
         if legal:
             settled, question = (self._settled or self._settle(hand))[seat % 2], _LEGAL[len(legal)]
+        elif hand.legal_bids:
+            settled = self._before_play(hand, partnership_of(seat))
+            slot, question = _BID_SLOT, _bid_question(hand.legal_bids)
         else:
             settled = self._before_play(hand, partnership_of(seat))
             slot, question = _QUESTIONS[hand.question]

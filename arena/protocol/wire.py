@@ -7,5 +7,5 @@ __all__ = ["MAX_MESSAGE_BYTES", "MAX_TABLES", "METHOD", "REVISION", "SERVICE", "
 
 SERVICE = "spades.v1.RefereeService"
 METHOD = "Play"
-REVISION = 1
+REVISION = 2
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024

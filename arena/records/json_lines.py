@@ -1,11 +1,11 @@
 """Games as JSON Lines: what `export` and `--record` write."""
 
 import json
-from dataclasses import asdict
 
 from arena.records.record import GameRecord
 from arena.rules.cards import names
 from arena.rules.game import PlayedHand
+from arena.rules.ruleset import stated_rules
 
 FORMAT_VERSION = 1
 
@@ -21,7 +21,7 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "board": game.board,
         "leg": game.leg,
         "players": game.players,
-        "rules": asdict(game.rules),
+        "rules": stated_rules(game.rules),
         "hands": [_hand_json(hand) for hand in game.hands],
         "ending": game.ending,
         "winning_partnership": game.winner,

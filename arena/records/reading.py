@@ -13,7 +13,7 @@ from arena.records.packing import pack_hands
 from arena.records.record import Fault, FaultKind, GameRecord
 from arena.rules.cards import DECK, Card, Cards, in_order
 from arena.rules.game import Ending, PlayedHand
-from arena.rules.ruleset import ALLOWED_BY_RULE, MAX_HANDS, ORIGINAL_RULES, Between, Rules
+from arena.rules.ruleset import ALLOWED_BY_RULE, MAX_BAG_LIMIT, MAX_HANDS, ORIGINAL_RULES, Between, Rules
 
 MAX_LINE_CHARACTERS = 128 * 1024 * 1024
 """A line of this length has room for a game of `MAX_HANDS` hands."""
@@ -99,12 +99,18 @@ def game_from_json(document: object) -> GameRecord:
 
 def _rules(rules: "_Fields") -> Rules:
     stated = [name for name in ALLOWED_BY_RULE if name in ORIGINAL_RULES or name in rules]
-    return Rules(**{name: _rule(rules, name) for name in stated})
+    values = {name: _rule(rules, name) for name in stated}
+    try:
+        return Rules(**values)
+    except ValueError as error:
+        raise UnreadableGameError(f"in 'rules', {error}") from None
 
 
 def _rule(rules: "_Fields", name: str) -> Any:
     allowed = ALLOWED_BY_RULE[name]
     if isinstance(allowed, Between):
+        if allowed.optional and rules[name] is None:
+            return None
         return rules.number(name, allowed.least, allowed.most)
     return rules.choice(name, allowed)
 
@@ -128,7 +134,7 @@ def _hand(hand: "_Fields") -> PlayedHand:
         plays=_cards("plays", hand["plays"], 52),
         tricks_won=tuple(_number("tricks_won", tricks, 0, 13) for tricks in hand.items("tricks_won", 4, 4)),
         scores=hand.pair("scores", -_INT32, _INT32),
-        bags=hand.pair("bags", 0, 9),
+        bags=hand.pair("bags", 0, MAX_BAG_LIMIT - 1),
     )
 
 

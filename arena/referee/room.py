@@ -92,10 +92,10 @@ class Room:
         answers = iter(supervisor.ask(ids, turns))
         for table in tables:
             game = table.game
-            # A forced card waits for its supervisor's place in the circuit like any other. If it were played
+            # A forced move waits for its supervisor's place in the circuit like any other. If it were played
             # early, the next seat could tell from when it is asked that there was no other choice.
             if (forced := game.hand.forced) is not None:
-                game.play(forced)
+                game.make(forced)
             elif failure := make_answer(game, next(answers)):
                 table.forfeit(failure, supervisor.output())
             if game.ending:

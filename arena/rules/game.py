@@ -1,4 +1,4 @@
-"""A game: hands until a partnership reaches the target."""
+"""A game: hands until a partnership reaches the target, or falls to the losing score."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
@@ -59,7 +59,9 @@ class Game:
     @property
     def progress(self) -> float:
         """Roughly what share of the game has been played."""
-        return min(1.0, max(max(self.scores) / self.rules.target, len(self.history) / self.rules.max_hands))
+        rules = self.rules
+        fallen = min(self.scores) / rules.losing_score if rules.losing_score else 0.0
+        return min(1.0, max(max(self.scores) / rules.target, fallen, len(self.history) / rules.max_hands))
 
     def make(self, move: PlainMove) -> None:
         if self.ending:
@@ -93,7 +95,8 @@ class Game:
 
         best = max(self.scores)
         leader = None if north_south.points == east_west.points else self.scores.index(best)
-        if best >= self.rules.target and leader is not None:
+        has_lost = self.rules.losing_score is not None and min(self.scores) <= self.rules.losing_score
+        if (best >= self.rules.target or has_lost) and leader is not None:
             self.ending, self.winner = "target", leader
         elif len(self.history) >= self.rules.max_hands:
             self.ending, self.winner = "max-hands", leader

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from arena.rules.bids import legal_bids, spelled_bids, why_bids_are_limited
 from arena.rules.cards import CARD_NAMES, SUIT_OF, Cards, Suit, in_order, only, spelled
 from arena.rules.deals import Deal
 from arena.rules.ruleset import Rules
@@ -16,8 +17,6 @@ from arena.rules.tricks import (
     legal_in_lowest_club_trick,
     legal_leads,
 )
-
-BLIND_NIL_DEFICIT = 100
 
 PlainMove: TypeAlias = bool | int | Sequence[int]
 """A move in plain numbers: yes or no to a blind nil, a bid, a card, or the cards of an exchange.
@@ -60,8 +59,8 @@ def bidding_order(rules: Rules, dealer: int) -> tuple[int, ...]:
     return first, partner_of(dealer), partner_of(first), dealer
 
 
-def _far_behind(seat: int, scores: Sequence[int]) -> bool:
-    return scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)] > BLIND_NIL_DEFICIT
+def _points_behind(seat: int, scores: Sequence[int]) -> int:
+    return scores[partnership_of(left_of(seat))] - scores[partnership_of(seat)]
 
 
 def _is_card_number(value: object) -> bool:
@@ -75,8 +74,8 @@ class Hand:
     __slots__ = (
         "_abandoned", "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led",
         "_to_offer", "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer",
-        "finished", "forced", "held", "legal", "passed", "played_by", "plays", "question", "returned",
-        "rules", "seat", "spades_broken", "tricks_won",
+        "finished", "forced", "held", "legal", "legal_bids", "passed", "played_by", "plays", "question",
+        "returned", "rules", "seat", "spades_broken", "tricks_won",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
@@ -92,11 +91,13 @@ class Hand:
         self.plays: Cards = b""
         self.played_by = b""
         self.tricks_won = bytearray(4)
-        self.spades_broken = False
+        self.spades_broken = rules.spades_broken_by == "nothing"
         self.legal: Cards = b""
         """The cards that `seat` may play. It is empty before the first trick and once the hand is over."""
+        self.legal_bids = b""
+        """The bids that `seat` may make, lowest first. It is empty unless a bid is due."""
         self.forced: int | None = None
-        """The move that is made without asking `seat`: its only legal card. `None` if it must be asked."""
+        """The move that is made without asking `seat`: its only legal card or bid. Otherwise `None`."""
         self.finished = False
         """True once all thirteen tricks have been played."""
         self._abandoned = False
@@ -109,7 +110,9 @@ class Hand:
         self._lowest_club_trick = rules.first_trick == "lowest-club"
         self._bidders = bidding_order(rules, dealer)
         self._to_offer = (
-            [seat for seat in self._bidders if _far_behind(seat, scores)] if rules.blind_nil else []
+            [seat for seat in self._bidders if _points_behind(seat, scores) > rules.blind_nil_deficit]
+            if rules.offers_blind_nil
+            else []
         )
         self._offer_blind_nil()
 
@@ -137,7 +140,7 @@ class Hand:
 
     def abandon(self) -> None:
         """Stop the hand where it is, so that it takes no more moves."""
-        self._abandoned = True
+        self._abandoned, self.legal_bids = True, b""
         self._allow(b"")
 
     def _offer_blind_nil(self) -> None:
@@ -190,6 +193,11 @@ class Hand:
             raise self._not_asked_for(tricks, "bid")
         if not 0 <= tricks <= 13:
             raise IllegalMoveError(f"bid {tricks}, but a bid runs from 0 (nil) to 13")
+        if tricks not in self.legal_bids:
+            reason = why_bids_are_limited(self.rules, self.bids[partner_of(self.seat)])
+            raise IllegalMoveError(
+                f"bid {tricks or 'nil'}, but {reason} (legal_bids: {spelled_bids(self.legal_bids)})"
+            )
         self.bids[self.seat] = tricks
         self._ask_next_bid()
 
@@ -197,10 +205,15 @@ class Hand:
         for seat in self._bidders:
             if self.bids[seat] is None:
                 self.seat, self.question = seat, BID
+                self.legal_bids = legal = legal_bids(self.rules, self.held[seat], self.bids[partner_of(seat)])
+                self.forced = legal[0] if len(legal) == 1 else None
                 return
-        self.seat, self.question = left_of(self.dealer), PLAY
+        self.seat, self.question, self.legal_bids = left_of(self.dealer), PLAY, b""
         held = self.held[self.seat]
-        self._allow(legal_in_lowest_club_trick(held) if self._lowest_club_trick else legal_leads(held, False))
+        if self._lowest_club_trick:
+            self._allow(legal_in_lowest_club_trick(held))
+        else:
+            self._allow(legal_leads(held, self.spades_broken))
 
     def _allow(self, legal: Cards) -> None:
         self.legal = legal

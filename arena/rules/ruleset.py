@@ -5,16 +5,20 @@ the translation to the protocol's message all follow from it.
 """
 
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Any, Literal, Self, TypeAlias, get_args, get_origin
+from math import ceil
+from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 BiddingOrder: TypeAlias = Literal["clockwise", "partnerships"]
 FirstTrick: TypeAlias = Literal["lead", "lowest-club"]
-SpadesBrokenBy: TypeAlias = Literal["ruff", "any-spade"]
+SpadesBrokenBy: TypeAlias = Literal["ruff", "any-spade", "nothing"]
+Bidding: TypeAlias = Literal["free", "mirror", "whiz", "suicide"]
 
-# Together these keep every score inside the 32 bits that the protocol gives it.
+MAX_SCORE = 2**31 - 1
+"""The protocol and the record give a score 32 bits."""
 MAX_TARGET = 1_000_000
 MAX_HANDS = 100_000
 MAX_BONUS = 10_000
+MAX_BAG_LIMIT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,14 +27,22 @@ class Between:
 
     least: int
     most: int
+    optional: bool = False
+    """True if `None` switches the rule off."""
+
+    def __contains__(self, value: object) -> bool:
+        return self.optional if value is None else type(value) is int and self.least <= value <= self.most
+
+    def __str__(self) -> str:
+        return f"a whole number from {self.least} to {self.most}"
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
     """The rules of one game. The defaults are the `classic` preset.
 
-    An unknown rule or choice raises `ValueError`. The ranges bind only what is read from a file or a flag,
-    so a script may play to any target.
+    An unknown choice, or a mixture that cannot be played, raises `ValueError`. So does a house rule outside
+    its range. The other ranges bind only a file or a flag, so a script may play to any target.
     """
 
     target: Annotated[int, Between(1, MAX_TARGET)] = 500
@@ -42,26 +54,86 @@ class Rules:
     blind_nil_bonus: Annotated[int, Between(0, MAX_BONUS)] = 200
     first_trick: FirstTrick = "lead"
     spades_broken_by: SpadesBrokenBy = "ruff"
-
-    def __new__(cls, *_: object, **values: object) -> Self:
-        # The generated `__init__` would refuse an unknown name too, but without listing the right ones.
-        for name in values:
-            if name not in ALLOWED_BY_RULE:
-                raise ValueError(f"there is no rule {name!r}; choose from {', '.join(ALLOWED_BY_RULE)}")
-        return object.__new__(cls)
+    bag_limit: Annotated[int, Between(0, MAX_BAG_LIMIT)] = 10
+    bag_penalty: Annotated[int, Between(0, 1_000)] = 100
+    losing_score: Annotated[int | None, Between(-MAX_SCORE, -1, optional=True)] = None
+    nil: bool = True
+    blind_nil_deficit: Annotated[int, Between(0, MAX_SCORE)] = 100
+    minimum_contract: Annotated[int, Between(0, 13)] = 0
+    ten_for_two_hundred: bool = False
+    bidding: Bidding = "free"
 
     def __post_init__(self) -> None:
         for name, allowed in ALLOWED_BY_RULE.items():
-            if not isinstance(allowed, Between) and (value := getattr(self, name)) not in allowed:
-                raise ValueError(
-                    f"{name} cannot be {value!r:.60}; choose from {', '.join(map(repr, allowed))}"
-                )
+            value = getattr(self, name)
+            if not isinstance(allowed, Between):
+                if value not in allowed:
+                    choices = ", ".join(map(repr, allowed))
+                    raise ValueError(f"{name} cannot be {value!r:.60}; choose from {choices}")
+            elif name not in ORIGINAL_RULES and value not in allowed:
+                raise ValueError(f"{name} cannot be {value!r:.60}; give {allowed}")
+        _refuse_a_seat_with_no_bid(self)
+        _refuse_scores_too_large(self)
+
+    @property
+    def offers_blind_nil(self) -> bool:
+        """True if a partnership that is more than `blind_nil_deficit` behind is offered a blind nil."""
+        return self.blind_nil and self.nil
 
     def adjusted(self, **changes: Any) -> "Rules":
         """These rules with some fields changed. A new target brings its own default `max_hands`."""
+        for name in changes:
+            if name not in ALLOWED_BY_RULE:
+                raise no_such_rule(name)
         if "target" in changes:
             changes.setdefault("max_hands", max(50, changes["target"] // 10))
         return replace(self, **changes)
+
+
+class _NoSuchRuleError(ValueError, TypeError):
+    """Also a `TypeError`, which is what Python raises for an unknown keyword."""
+
+
+def no_such_rule(name: str) -> ValueError:
+    return _NoSuchRuleError(f"there is no rule {name!r:.60}; choose from {', '.join(ALLOWED_BY_RULE)}")
+
+
+def house_rules(rules: Rules) -> dict[str, Any]:
+    """The house rules that are not at their defaults. Both presets have none."""
+    lead = {"spades_broken_by": "nothing"} if rules.spades_broken_by == "nothing" else {}
+    return lead | {name: value for name, usual in _HOUSE_DEFAULTS if (value := getattr(rules, name)) != usual}
+
+
+def stated_rules(rules: Rules) -> dict[str, Any]:
+    """The rules as they are stored and published, for `Rules(**stated)` to read back.
+
+    A house rule at its default is left out, so a game that uses none is written as it always was.
+    """
+    return {name: getattr(rules, name) for name in ORIGINAL_RULES} | house_rules(rules)
+
+
+def _refuse_a_seat_with_no_bid(rules: Rules) -> None:
+    if rules.bidding != "free" and (rules.minimum_contract or not rules.nil):
+        other = f"minimum_contract = {rules.minimum_contract}" if rules.minimum_contract else "nil = false"
+        raise ValueError(
+            f'{other} with bidding = "{rules.bidding}" can leave a seat with no legal bid; '
+            'leave it out, or choose bidding = "free"'
+        )
+
+
+def _refuse_scores_too_large(rules: Rules) -> None:
+    """Only the bag rules can do it: with the usual ones, the other ranges keep every score small enough."""
+    if not rules.bag_limit or rules.bag_penalty <= 10 * rules.bag_limit:
+        return
+    dearest_nil = max(rules.nil_bonus, rules.blind_nil_bonus) if rules.blind_nil else rules.nil_bonus
+    two_nils, two_bids_of_thirteen = rules.nil_bonus + dearest_nil if rules.nil else 0, 260
+    worst_hand = two_nils + two_bids_of_thirteen + ceil(13 * rules.bag_penalty / rules.bag_limit)
+    if rules.max_hands * worst_hand > MAX_SCORE:
+        raise ValueError(
+            f"with bag_limit = {rules.bag_limit}, bag_penalty = {rules.bag_penalty} and nils worth up to "
+            f"{dearest_nil}, max_hands = {rules.max_hands} could take a score below -{MAX_SCORE:,}; "
+            f"lower one of them, such as max_hands to {MAX_SCORE // worst_hand}"
+        )
 
 
 def _allowed(annotation: object) -> Between | tuple[object, ...]:
@@ -75,7 +147,9 @@ ALLOWED_BY_RULE = {rule.name: _allowed(rule.type) for rule in fields(Rules)}
 """Each rule's range, or else its choices."""
 
 ORIGINAL_RULES = tuple(ALLOWED_BY_RULE)[:9]
-"""The names of the rules that every record states. A record may leave out a later one, for its default."""
+"""The names of the rules that every record states. The others are the house rules."""
+
+_HOUSE_DEFAULTS = [(rule.name, rule.default) for rule in fields(Rules) if rule.name not in ORIGINAL_RULES]
 
 CLASSIC = Rules()
 

@@ -7,8 +7,6 @@ from arena.rules.ruleset import Rules
 
 NIL = 0
 POINTS_PER_TRICK = 10
-BAG_LIMIT = 10
-BAG_PENALTY = 100
 
 
 class Tally(NamedTuple):
@@ -56,16 +54,20 @@ def score_breakdown(
         else:
             new_bags += taken
 
+    worth = 200 if rules.ten_for_two_hundred and contract >= 10 else POINTS_PER_TRICK * contract
     if made := toward_contract >= contract:
         extra = toward_contract - contract
-        contract_points = POINTS_PER_TRICK * contract + extra
+        contract_points = worth + extra
         new_bags += extra
     else:
-        contract_points = -POINTS_PER_TRICK * contract
+        contract_points = -worth
 
-    penalties, bags_carried = divmod(bags_before + new_bags, BAG_LIMIT)
+    if rules.bag_limit:
+        penalties, bags_carried = divmod(bags_before + new_bags, rules.bag_limit)
+    else:
+        new_bags = penalties = bags_carried = 0
     return HandScore(
-        contract, made, contract_points, nil_points, new_bags, -BAG_PENALTY * penalties, bags_carried
+        contract, made, contract_points, nil_points, new_bags, -rules.bag_penalty * penalties, bags_carried
     )
 
 

@@ -14,13 +14,13 @@ Move: TypeAlias = bool | int | Card | Sequence[Card]
 class Bot(ABC):
     """Plays one seat of one game.
 
-    Treat `self` as a cache: `play` is not called for a forced card, and a restarted process begins with
-    new instances. The view always holds the whole position.
+    Treat `self` as a cache: a forced card or bid is made without asking, and a restarted process begins
+    with new instances. The view always holds the whole position.
     """
 
     @abstractmethod
     def bid(self, view: View) -> int:
-        """Return a bid, from 0 (nil) to 13."""
+        """Return one of `view.legal_bids`. Without house rules, they run from 0 (nil) to 13."""
 
     @abstractmethod
     def play(self, view: View) -> Card:

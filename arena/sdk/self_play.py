@@ -25,6 +25,7 @@ class SelfPlay:
         deals = Board(match_key(secret_from_seed(str(seed)), ONE_OFF_LABEL), board)
         self._game = Game(rules, deals.deal, deals.first_dealer)
         self._turns = TurnWriter(self._game, deals.turn_seeds, _TABLE_IDS)
+        self._make_forced_moves()
 
     @property
     def over(self) -> bool:
@@ -45,12 +46,10 @@ class SelfPlay:
         return read_view(self._turns.turn(), self._game.rules)
 
     def make(self, move: Move) -> None:
-        """Answer the view's question, then play any forced cards. An illegal move changes nothing."""
+        """Answer the view's question, then make any forced moves. An illegal move changes nothing."""
         self._refuse_if_over()
-        game = self._game
-        game.make(checked_move(game.hand.question, move))
-        while game.hand.forced is not None:
-            game.make(game.hand.forced)
+        self._game.make(checked_move(self._game.hand.question, move))
+        self._make_forced_moves()
 
     def play_out(self, bots: Sequence[Bot]) -> int | None:
         """Finish the game with four bots, by seat, and return the winner."""
@@ -61,13 +60,18 @@ class SelfPlay:
             self.make(getattr(bots[view.seat], view.question)(view))
         return self.winner
 
+    def _make_forced_moves(self) -> None:
+        game = self._game
+        while game.hand.forced is not None:
+            game.make(game.hand.forced)
+
     def _refuse_if_over(self) -> None:
         if self.over:
             raise IllegalMoveError("the game is over")
 
 
 def decisions(game: str | Mapping[str, Any]) -> Iterator[tuple[View, Move]]:
-    """Each view that a bot was shown in an exported game, with its move. Forced cards are left out.
+    """Each view that a bot was shown in an exported game, with its move. Forced moves are left out.
 
     `game` is a line of the export, or that line parsed. A record holds no turn seeds, so each view's is 0.
     """

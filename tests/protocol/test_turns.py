@@ -49,7 +49,9 @@ def plain_turn(game):
     )
     slot = {"play": len(hand.plays) // 4, "bid": 13, "blind_nil": 14}.get(hand.question, 15)
     seed = board_for("turns").turn_seeds(len(game.history))[16 * seat + slot]
-    question = {"legal": list(hand.legal)} if hand.question == "play" else {}
+    question = {"play": {"legal": list(hand.legal)}, "bid": {"legal_bids": list(hand.legal_bids)}}.get(
+        hand.question, {}
+    )
     return pb.Turn(table=TABLE_IDS[seat], seed=seed, view=view, **{hand.question.value: question})
 
 

@@ -96,7 +96,8 @@ def random_move(hand, rng):
         case Question.PLAY:
             return rng.choice(hand.legal)
         case Question.BID:
-            return rng.choice((0, 1, 2, 2, 3, 3, 4, 4, 7, 13))
+            bid = rng.choice((0, 1, 2, 2, 3, 3, 4, 4, 7, 13))
+            return bid if bid in hand.legal_bids else rng.choice(hand.legal_bids)
         case Question.BLIND_NIL:
             return rng.random() < 0.5
         case Question.PASS_CARDS:

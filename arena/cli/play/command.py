@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from arena.cli import options
+from arena.cli.rule_options import chosen_rules
 
 commands = typer.Typer()
 
@@ -35,6 +36,7 @@ def play(
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
     seed: options.Seed = None,
     record: options.Record = None,
     move_ms: options.MoveMs = None,
@@ -56,7 +58,7 @@ def play(
 
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(options.chosen_rules(rules, target, max_hands), clock, resolver.sandbox)
+    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
     line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])

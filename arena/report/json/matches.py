@@ -1,12 +1,12 @@
 """The results of `match` and `compare`."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from arena.matches.compare import Comparison
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.report.json.document import outcomes_json
+from arena.rules.ruleset import stated_rules
 
 
 def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
@@ -14,7 +14,7 @@ def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
         "bots": list(match.bots),
         "partner": match.partner,
         "seed": match.seed,
-        "rules": asdict(match.terms.rules),
+        "rules": stated_rules(match.terms.rules),
         "boards": score.outcomes.boards,
         "hands_played": score.hands_played,
         **outcomes_json(score.outcomes),

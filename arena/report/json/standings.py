@@ -1,6 +1,5 @@
 """The standings, and the proof that is published with them."""
 
-from dataclasses import asdict
 from typing import Any
 
 from arena.league.standings import LeagueTable
@@ -11,13 +10,14 @@ from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close
 from arena.report.json.document import outcomes_json
 from arena.report.json.entries import entries_json
+from arena.rules.ruleset import stated_rules
 
 
 def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> dict[str, object]:
     document: dict[str, object] = {
         "league": table.settings.name,
         "secret_hash": table.secret_hash,
-        "rules": asdict(table.rules),
+        "rules": stated_rules(table.rules),
         "partnerships": table.settings.partnerships,
         "boards": table.boards,
         "games": table.games,

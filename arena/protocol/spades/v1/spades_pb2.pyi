@@ -26,6 +26,38 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Bidding:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BiddingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bidding.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BIDDING_UNSPECIFIED: _Bidding.ValueType  # 0
+    """Never sent."""
+    BIDDING_FREE: _Bidding.ValueType  # 1
+    """Any bid that `nil` and `minimum_contract` allow."""
+    BIDDING_MIRROR: _Bidding.ValueType  # 2
+    """The number of spades held. With none, nil."""
+    BIDDING_WHIZ: _Bidding.ValueType  # 3
+    """The number of spades held, or nil."""
+    BIDDING_SUICIDE: _Bidding.ValueType  # 4
+    """Any bid, but if the first partner to bid did not bid nil, the second must."""
+
+class Bidding(_Bidding, metaclass=_BiddingEnumTypeWrapper):
+    """The bids that a seat may make. BidQuestion lists them at each turn."""
+
+BIDDING_UNSPECIFIED: Bidding.ValueType  # 0
+"""Never sent."""
+BIDDING_FREE: Bidding.ValueType  # 1
+"""Any bid that `nil` and `minimum_contract` allow."""
+BIDDING_MIRROR: Bidding.ValueType  # 2
+"""The number of spades held. With none, nil."""
+BIDDING_WHIZ: Bidding.ValueType  # 3
+"""The number of spades held, or nil."""
+BIDDING_SUICIDE: Bidding.ValueType  # 4
+"""Any bid, but if the first partner to bid did not bid nil, the second must."""
+Global___Bidding: _TypeAlias = Bidding  # noqa: Y015
+
 class _BiddingOrder:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -86,6 +118,8 @@ class _SpadesBrokenByEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Spades
     """A spade played on another suit's lead."""
     SPADES_BROKEN_BY_ANY_SPADE: _SpadesBrokenBy.ValueType  # 2
     """Any spade played."""
+    SPADES_BROKEN_BY_NOTHING: _SpadesBrokenBy.ValueType  # 3
+    """Spades may be led at any time. From revision 2."""
 
 class SpadesBrokenBy(_SpadesBrokenBy, metaclass=_SpadesBrokenByEnumTypeWrapper):
     """The play that breaks spades."""
@@ -96,6 +130,8 @@ SPADES_BROKEN_BY_RUFF: SpadesBrokenBy.ValueType  # 1
 """A spade played on another suit's lead."""
 SPADES_BROKEN_BY_ANY_SPADE: SpadesBrokenBy.ValueType  # 2
 """Any spade played."""
+SPADES_BROKEN_BY_NOTHING: SpadesBrokenBy.ValueType  # 3
+"""Spades may be led at any time. From revision 2."""
 Global___SpadesBrokenBy: _TypeAlias = SpadesBrokenBy  # noqa: Y015
 
 class _Card:
@@ -296,7 +332,9 @@ class Hello(_message.Message):
     token: _builtins.str
     """The value of ARENA_TOKEN. It is good for one stream. A stdio bot may leave it out."""
     revision: _builtins.int
-    """The revision of this file that the bot was written for: 1. Left out, it is taken as 1."""
+    """The revision of this file that the bot was written for: 1 or 2. Left out, it is taken as 1.
+    Revision 2 adds the house rules. A bot that says 2 must take each bid from `legal_bids`.
+    """
     max_tables: _builtins.int
     """The most tables that the bot will sit at at once. Left out, it is taken as 1."""
     def __init__(
@@ -350,7 +388,11 @@ Global___Welcome: _TypeAlias = Welcome  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """The points on which rule sets differ."""
+    """The points on which rule sets differ.
+
+    Fields 10 to 17 are the house rules, from revision 2. An older referee leaves them out, and then each has
+    its usual value. A revision 1 bot is never seated at a game in which one of them makes a difference.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -363,6 +405,14 @@ class Rules(_message.Message):
     BLIND_NIL_BONUS_FIELD_NUMBER: _builtins.int
     FIRST_TRICK_FIELD_NUMBER: _builtins.int
     SPADES_BROKEN_BY_FIELD_NUMBER: _builtins.int
+    BAG_LIMIT_FIELD_NUMBER: _builtins.int
+    BAG_PENALTY_FIELD_NUMBER: _builtins.int
+    LOSING_SCORE_FIELD_NUMBER: _builtins.int
+    NIL_FIELD_NUMBER: _builtins.int
+    BLIND_NIL_DEFICIT_FIELD_NUMBER: _builtins.int
+    MINIMUM_CONTRACT_FIELD_NUMBER: _builtins.int
+    TEN_FOR_TWO_HUNDRED_FIELD_NUMBER: _builtins.int
+    BIDDING_FIELD_NUMBER: _builtins.int
     target: _builtins.int
     """The score that ends the game."""
     max_hands: _builtins.int
@@ -374,13 +424,29 @@ class Rules(_message.Message):
     nil_tricks_count: _builtins.bool
     """True if a nil bidder's tricks count toward the contract. If false, each is only a bag."""
     blind_nil: _builtins.bool
-    """True if a partnership more than 100 points behind is offered a blind nil, with an exchange."""
+    """True if a partnership that is far enough behind is offered a blind nil, with an exchange."""
     blind_nil_bonus: _builtins.int
     """What a blind nil wins or loses."""
     first_trick: Global___FirstTrick.ValueType
     """How the first trick of a hand is played."""
     spades_broken_by: Global___SpadesBrokenBy.ValueType
     """What allows spades to be led."""
+    bag_limit: _builtins.int
+    """This many bags cost `bag_penalty`, and are removed. With 0, bags are not counted. Usually 10."""
+    bag_penalty: _builtins.int
+    """What `bag_limit` bags cost. Usually 100."""
+    losing_score: _builtins.int
+    """A partnership at or below this negative score loses. Absent, as it usually is, when there is none."""
+    nil: _builtins.bool
+    """False if the lowest bid is 1. Then no blind nil is offered, whatever `blind_nil` says. Usually true."""
+    blind_nil_deficit: _builtins.int
+    """A blind nil is offered to a partnership that is more than this many points behind. Usually 100."""
+    minimum_contract: _builtins.int
+    """The second partner to bid must bring the contract up to this. Usually 0."""
+    ten_for_two_hundred: _builtins.bool
+    """True if a contract of 10 or more is worth 200, made or failed. Usually false."""
+    bidding: Global___Bidding.ValueType
+    """Which bids a seat may make. Usually BIDDING_FREE."""
     def __init__(
         self,
         *,
@@ -393,12 +459,51 @@ class Rules(_message.Message):
         blind_nil_bonus: _builtins.int = ...,
         first_trick: Global___FirstTrick.ValueType = ...,
         spades_broken_by: Global___SpadesBrokenBy.ValueType = ...,
+        bag_limit: _builtins.int | None = ...,
+        bag_penalty: _builtins.int | None = ...,
+        losing_score: _builtins.int | None = ...,
+        nil: _builtins.bool | None = ...,
+        blind_nil_deficit: _builtins.int | None = ...,
+        minimum_contract: _builtins.int | None = ...,
+        ten_for_two_hundred: _builtins.bool | None = ...,
+        bidding: Global___Bidding.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bag_limit", b"_bag_limit", "_bag_penalty", b"_bag_penalty", "_bidding", b"_bidding", "_blind_nil_deficit", b"_blind_nil_deficit", "_losing_score", b"_losing_score", "_minimum_contract", b"_minimum_contract", "_nil", b"_nil", "_ten_for_two_hundred", b"_ten_for_two_hundred", "bag_limit", b"bag_limit", "bag_penalty", b"bag_penalty", "bidding", b"bidding", "blind_nil_deficit", b"blind_nil_deficit", "losing_score", b"losing_score", "minimum_contract", b"minimum_contract", "nil", b"nil", "ten_for_two_hundred", b"ten_for_two_hundred"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bidding_order", b"bidding_order", "blind_nil", b"blind_nil", "blind_nil_bonus", b"blind_nil_bonus", "first_trick", b"first_trick", "max_hands", b"max_hands", "nil_bonus", b"nil_bonus", "nil_tricks_count", b"nil_tricks_count", "spades_broken_by", b"spades_broken_by", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bag_limit", b"_bag_limit", "_bag_penalty", b"_bag_penalty", "_bidding", b"_bidding", "_blind_nil_deficit", b"_blind_nil_deficit", "_losing_score", b"_losing_score", "_minimum_contract", b"_minimum_contract", "_nil", b"_nil", "_ten_for_two_hundred", b"_ten_for_two_hundred", "bag_limit", b"bag_limit", "bag_penalty", b"bag_penalty", "bidding", b"bidding", "bidding_order", b"bidding_order", "blind_nil", b"blind_nil", "blind_nil_bonus", b"blind_nil_bonus", "blind_nil_deficit", b"blind_nil_deficit", "first_trick", b"first_trick", "losing_score", b"losing_score", "max_hands", b"max_hands", "minimum_contract", b"minimum_contract", "nil", b"nil", "nil_bonus", b"nil_bonus", "nil_tricks_count", b"nil_tricks_count", "spades_broken_by", b"spades_broken_by", "target", b"target", "ten_for_two_hundred", b"ten_for_two_hundred"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__bag_limit: _TypeAlias = _typing.Literal["bag_limit"]  # noqa: Y015
+    _WhichOneofArgType__bag_limit: _TypeAlias = _typing.Literal["_bag_limit", b"_bag_limit"]  # noqa: Y015
+    _WhichOneofReturnType__bag_penalty: _TypeAlias = _typing.Literal["bag_penalty"]  # noqa: Y015
+    _WhichOneofArgType__bag_penalty: _TypeAlias = _typing.Literal["_bag_penalty", b"_bag_penalty"]  # noqa: Y015
+    _WhichOneofReturnType__bidding: _TypeAlias = _typing.Literal["bidding"]  # noqa: Y015
+    _WhichOneofArgType__bidding: _TypeAlias = _typing.Literal["_bidding", b"_bidding"]  # noqa: Y015
+    _WhichOneofReturnType__blind_nil_deficit: _TypeAlias = _typing.Literal["blind_nil_deficit"]  # noqa: Y015
+    _WhichOneofArgType__blind_nil_deficit: _TypeAlias = _typing.Literal["_blind_nil_deficit", b"_blind_nil_deficit"]  # noqa: Y015
+    _WhichOneofReturnType__losing_score: _TypeAlias = _typing.Literal["losing_score"]  # noqa: Y015
+    _WhichOneofArgType__losing_score: _TypeAlias = _typing.Literal["_losing_score", b"_losing_score"]  # noqa: Y015
+    _WhichOneofReturnType__minimum_contract: _TypeAlias = _typing.Literal["minimum_contract"]  # noqa: Y015
+    _WhichOneofArgType__minimum_contract: _TypeAlias = _typing.Literal["_minimum_contract", b"_minimum_contract"]  # noqa: Y015
+    _WhichOneofReturnType__nil: _TypeAlias = _typing.Literal["nil"]  # noqa: Y015
+    _WhichOneofArgType__nil: _TypeAlias = _typing.Literal["_nil", b"_nil"]  # noqa: Y015
+    _WhichOneofReturnType__ten_for_two_hundred: _TypeAlias = _typing.Literal["ten_for_two_hundred"]  # noqa: Y015
+    _WhichOneofArgType__ten_for_two_hundred: _TypeAlias = _typing.Literal["_ten_for_two_hundred", b"_ten_for_two_hundred"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bag_limit) -> _WhichOneofReturnType__bag_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bag_penalty) -> _WhichOneofReturnType__bag_penalty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bidding) -> _WhichOneofReturnType__bidding | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blind_nil_deficit) -> _WhichOneofReturnType__blind_nil_deficit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__losing_score) -> _WhichOneofReturnType__losing_score | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__minimum_contract) -> _WhichOneofReturnType__minimum_contract | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__nil) -> _WhichOneofReturnType__nil | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ten_for_two_hundred) -> _WhichOneofReturnType__ten_for_two_hundred | None: ...
 
 Global___Rules: _TypeAlias = Rules  # noqa: Y015
 
@@ -585,16 +690,23 @@ Global___ReturnQuestion: _TypeAlias = ReturnQuestion  # noqa: Y015
 
 @_typing.final
 class BidQuestion(_message.Message):
-    """How many tricks do you bid, from 0 (nil) to 13?"""
+    """How many tricks do you bid? When only one bid is legal, the referee makes it without asking."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    LEGAL_BIDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def legal_bids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The bids that may be made, lowest first: 0 is nil. From revision 2. If it is empty, they are 0 to 13."""
+
     def __init__(
         self,
+        *,
+        legal_bids: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_bids", b"legal_bids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -653,7 +765,7 @@ class View(_message.Message):
     dealer: _builtins.int
     """The dealer's seat. Always set."""
     spades_broken: _builtins.bool
-    """True once spades have been broken in this hand."""
+    """True once spades have been broken in this hand. Always true with SPADES_BROKEN_BY_NOTHING."""
     blind_nil_seat: _builtins.int
     """The seat that bid blind nil in this hand. Absent if none did."""
     exchanged: _builtins.bool
@@ -794,7 +906,7 @@ class Answer(_message.Message):
     blind_nil: _builtins.bool
     """True to bid blind nil."""
     bid: _builtins.int
-    """From 0 (nil) to 13."""
+    """One of the question's `legal_bids`."""
     card: Global___Card.ValueType
     """The card to play."""
     @_builtins.property
