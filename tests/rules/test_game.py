@@ -68,6 +68,13 @@ def _ending(rules):
     return finish_hand(game_with(rules, ONE_SUIT_EACH), bids=(12, 1, 1, 1)).ending
 
 
+def _lowest_bid_after_two_ones(rules):
+    game = game_with(rules)
+    game.make(1)
+    game.make(1)
+    return game.hand.legal_bids[0]
+
+
 # Each field: a new value, something to observe, and what is seen under `classic` and with the new value.
 OVERRIDES = {
     "target": (130, _ending, None, "target"),
@@ -84,6 +91,19 @@ OVERRIDES = {
         False,
         True,
     ),
+    "bag_limit": (5, lambda rules: _scores(rules, (1, 1, 1, 1))[0], -69, -169),
+    "bag_penalty": (30, lambda rules: _scores(rules, (1, 1, 1, 1))[0], -69, 1),
+    "losing_score": (-20, _ending, None, "target"),
+    "nil": (False, lambda rules: game_with(rules).hand.legal_bids[0], 0, 1),
+    "blind_nil_deficit": (
+        50,
+        lambda rules: game_with(rules.adjusted(blind_nil=True), scores=(0, 51)).hand.question,
+        "bid",
+        "blind_nil",
+    ),
+    "minimum_contract": (5, _lowest_bid_after_two_ones, 0, 4),
+    "ten_for_two_hundred": (True, lambda rules: _scores(rules, (9, 1, 1, 1))[0], 103, 203),
+    "bidding": ("mirror", lambda rules: game_with(rules, ONE_SUIT_EACH).hand.forced, None, 13),
 }
 
 
