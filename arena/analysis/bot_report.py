@@ -15,7 +15,14 @@ from arena.league.opening import League
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.intervals import interval
 from arena.ratings.outcomes import Outcomes
-from arena.ratings.standings import Standing, outcomes_for
+from arena.ratings.standings import (
+    Standing,
+    by_opponent,
+    by_partner,
+    count_faults,
+    count_games_played,
+    outcomes_for,
+)
 from arena.records.line_up import LineUp
 from arena.referee.track_record import MoveTime
 from arena.store.database import Reading
@@ -47,6 +54,8 @@ class BotReport:
     outcomes: Outcomes
     interval: tuple[float, float]
     faults: int
+    games_played: int
+    """Every game that it sat in, with those that are left out of its `outcomes`."""
     by_opponent: Sequence[PartResult]
     by_partner: Sequence[PartResult]
     by_version: Sequence[PartResult]
@@ -68,6 +77,8 @@ class LeagueAnalysis:
         self.sample = read_sample(session, self._scheduled)
         self._play = count_play(self.sample.games, table.rules)
         self._league_play = sum(self._play.values(), PlayCounts())
+        self._against = _league_rates(each.by_opponent for each in table.standings)
+        self._with = _league_rates(by_partner(each.bot, each.by_match) for each in table.standings)
 
     def matches_of(self, bot: str) -> dict[LineUp, StoredMatch]:
         """The matches that rate a bot or, once it is out of play, all that it has played."""
@@ -82,23 +93,17 @@ class LeagueAnalysis:
             sample = read_sample(self._session, matches)
             play = count_play(sample.games, self._table.rules)
 
-        opponents: dict[str, list[Outcomes]] = defaultdict(list)
-        partners: dict[str, list[Outcomes]] = defaultdict(list)
-        for line_up, outcomes in by_match.items():
-            ours, theirs = line_up if bot in line_up.a else reversed(line_up)
-            partners[ours[1 - ours.index(bot)]].append(outcomes)
-            for opponent in set(theirs):
-                opponents[opponent].append(outcomes)
-
-        league_games = sum(each.outcomes.games for each in standings)
+        totals = {line_up: match.totals for line_up, match in matches.items()}
+        league_games = sum(each.games_played for each in standings)
         return BotReport(
             entry=entry,
             standing=self._standings.get(bot),
             outcomes=sum(by_match.values(), Outcomes()),
             interval=interval(*by_match.values()),
-            faults=_count_faults(bot, matches),
-            by_opponent=self._results(opponents, facing=True),
-            by_partner=self._results(partners, facing=False),
+            faults=count_faults(totals)[bot],
+            games_played=count_games_played(totals)[bot],
+            by_opponent=self._results(by_opponent(bot, by_match), self._against),
+            by_partner=self._results(by_partner(bot, by_match), self._with),
             by_version=[
                 PartResult.over(each.label, self._by_match(each.label).values())
                 for each in reversed(self._entries)
@@ -121,26 +126,24 @@ class LeagueAnalysis:
             if (bot in line_up.a) != (bot in line_up.b)
         }
 
-    def _results(self, by_bot: Mapping[str, Sequence[Outcomes]], facing: bool) -> list[PartResult]:
+    def _results(
+        self, by_bot: Mapping[str, Sequence[Outcomes]], league: Mapping[str, float]
+    ) -> list[PartResult]:
         """A result for each bot: first those in the standings, in order, and then those out of play."""
         results = []
         for bot in [*self._standings, *sorted(by_bot.keys() - self._standings.keys())]:
             if any(each.games for each in by_bot.get(bot, ())):
-                standing, average = self._standings.get(bot), None
-                if standing and standing.outcomes.games:
-                    average = 1 - standing.outcomes.win_rate if facing else standing.outcomes.win_rate
-                results.append(PartResult.over(bot, by_bot[bot], average))
+                results.append(PartResult.over(bot, by_bot[bot], league.get(bot)))
         return results
 
 
-def _count_faults(bot: str, matches: Mapping[LineUp, StoredMatch]) -> int:
-    return sum(
-        count
-        for line_up, match in matches.items()
-        for board, count in match.totals.items()
-        for leg, result in enumerate(board)
-        if result.fault_seat is not None and line_up.players(leg)[result.fault_seat] == bot
-    )
+def _league_rates(results: Iterable[Mapping[str, Sequence[Outcomes]]]) -> dict[str, float]:
+    """The win rate of all the bots together, from each one's matches by opponent or by partner."""
+    pooled: defaultdict[str, Outcomes] = defaultdict(Outcomes)
+    for by_bot in results:
+        for bot, matches in by_bot.items():
+            pooled[bot] = sum(matches, pooled[bot])
+    return {bot: outcomes.win_rate for bot, outcomes in pooled.items() if outcomes.games}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """An entry: one version of a bot in a league."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -23,3 +24,12 @@ class Entry:
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
+
+
+def statuses(entries: Sequence[Entry]) -> dict[Entry, str]:
+    """Whether each version is `playing`, `replaced` or `retired`. A name's newest version must come last."""
+    newest = {entry.name: entry for entry in entries}
+    return {
+        entry: "replaced" if newest[entry.name] is not entry else "retired" if entry.retired else "playing"
+        for entry in entries
+    }

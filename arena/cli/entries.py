@@ -57,18 +57,3 @@ def bots(context: typer.Context, format_: options.Format = "table") -> None:
         say_json({"entries": entries_json(entries)})
     else:
         show(entries_text(entries))
-
-
-@commands.command()
-def retire(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
-    """Take a bot out of play and out of the ratings."""
-    from arena.cli.terminal import say
-    from arena.league.entries.versions import retire
-    from arena.league.opening import open_league
-    from arena.publishing import publish
-
-    with open_league(options.league_folder(context)) as league:
-        entry = retire(league, name)
-        if league.published.exists():
-            publish(league)
-    say(f"{entry.label} is retired. Its games are kept, and `arena submit {entry.name}` brings it back.")

@@ -30,6 +30,12 @@ def run_league(
     context: typer.Context,
     boards: options.Boards = None,
     seed: options.Seed = None,
+    round_name: Annotated[
+        str | None,
+        typer.Option(
+            "--round", metavar="NAME", help="Fix the versions now in play, and keep their standings for good."
+        ),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what is missing, and about how long it will take.")
     ] = False,
@@ -51,8 +57,9 @@ def run_league(
 
     Options for the rules, the partnerships and the clock are saved to league.toml.
     """
-    from arena.cli.terminal import show, show_either
+    from arena.cli.terminal import note, show, show_either
     from arena.execution.cores import all_cores
+    from arena.league.rounds import close_round
     from arena.league.run import RunOptions, prepared
     from arena.league.schedule.estimate import estimate
     from arena.publishing import publish
@@ -61,7 +68,7 @@ def run_league(
 
     changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
-    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes)
+    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round=round_name)
     if dry_run:
         estimated = estimate(options.league_folder(context), run)
         show(warnings_text(estimated.plan))
@@ -72,32 +79,42 @@ def run_league(
         show(start_text(plan))
         if plan.missing:
             _play_with_progress(league, plan, run)
-        _print_table(publish(league), format_, crosstable=False)
+        closed = close_round(league, round_name) if round_name else None
+        table = publish(league)
+        _print_table(closed or table, format_, crosstable=False)
+        if round_name:
+            note(f"Round {round_name} is closed. Its standings are in {league.published_round(round_name)}.")
 
 
 @commands.command()
 def leaderboard(
     context: typer.Context,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Each bot against each other.")] = False,
+    round_name: options.Round = None,
     format_: _TableFormat = "table",
 ) -> None:
     """Show the standings."""
     from arena.league.opening import open_league
-    from arena.league.standings import current_table
+    from arena.league.rounds import table_of
 
     with open_league(options.league_folder(context)) as league:
-        _print_table(current_table(league), format_, crosstable)
+        _print_table(table_of(league, round_name), format_, crosstable)
 
 
 @commands.command()
-def export(context: typer.Context) -> None:
+def export(
+    context: typer.Context,
+    bot: Annotated[
+        str | None, typer.Option("--bot", metavar="BOT", help="Only the games of this entry: ada, or ada@2.")
+    ] = None,
+    round_name: options.Round = None,
+) -> None:
     """Write every game to standard output, as JSON Lines."""
+    from arena.league.export import export_lines
     from arena.league.opening import open_league
-    from arena.records.json_lines import game_line
-    from arena.store.games import all_games
 
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
-        sys.stdout.writelines(map(game_line, all_games(session)))
+        sys.stdout.writelines(export_lines(session, bot, round_name))
 
 
 def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> None:
@@ -119,7 +136,7 @@ def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> No
                 forfeits.update(game.players[game.fault.seat] for game in games if game.fault)
                 progress.add_results(results)
     except KeyboardInterrupt:
-        show(interruption_text(stored))
+        show(interruption_text(stored, run.round))
         raise
     show(end_text(monotonic() - started, league.published, forfeits))
 

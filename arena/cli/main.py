@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, entries, games, league, matches, reports, seasons
+from arena.cli import authoring, course, entries, games, league, matches, reports, seasons
 from arena.cli.play import command as play
 from arena.errors import ArenaError, InputError, MachineError
 from arena.text import one_line, printable
@@ -29,7 +29,7 @@ _BAD_PATH = (
 )
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (authoring, matches, entries, league, reports, games, play, seasons):
+for group in (authoring, matches, entries, league, course, reports, games, play, seasons):
     app.add_typer(group.commands)
 
 

@@ -78,6 +78,10 @@ Partner = Annotated[str | None, Option(metavar="BOT", help="Both sides get this 
 Record = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write the games here, as JSON Lines.")
 ]
+Round = Annotated[
+    str | None,
+    Option("--round", metavar="NAME", callback=_not_blank, help="As it was when this round closed."),
+]
 
 LOOPBACK = "127.0.0.1:0"
 

@@ -1,5 +1,6 @@
 """Starting a league, closing it and checking it."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.rule_options import rule_changes
+from arena.errors import InputError, RejectedError
 
 commands = typer.Typer()
 
@@ -20,6 +22,17 @@ def init(
     rule: options.Rule = None,
     partnerships: options.Partnerships = None,
     name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading for the pages.")] = None,
+    deadline: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Such as 2027-03-01T23:59-05:00. Later work is late.")
+    ] = None,
+    gauntlet: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT", help="Each other entry plays only these. Repeat it for each bot."),
+    ] = None,
+    no_gauntlet: Annotated[
+        bool, typer.Option("--no-gauntlet", help="With --from: the entries play each other.")
+    ] = False,
     reference_bots: Annotated[
         bool | None, typer.Option(help="Enter the four reference bots. [default: yes]")
     ] = None,
@@ -29,16 +42,27 @@ def init(
             "--from", metavar="DIR", help="Take this league's entries and settings, with a new secret."
         ),
     ] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="With --from: take only its N best bots.")
+    ] = None,
 ) -> None:
     """Start a league, with a commented league.toml."""
     from arena.cli.terminal import say
     from arena.league.folder import Folder
     from arena.league.opening import init_league
     from arena.league.seasons import init_from
+    from arena.league.times import read_time
 
+    if top and earlier is None:
+        raise InputError("--top takes the best bots of an earlier league; name it with --from DIR")
+    if gauntlet and no_gauntlet:
+        raise InputError("give either --gauntlet or --no-gauntlet")
     folder = options.league_folder(context)
     changes: dict[str, object] = {
         "name": name,
+        "title": title,
+        "deadline": None if deadline is None else read_time(deadline, "--deadline"),
+        "gauntlet": [] if no_gauntlet else gauntlet or None,
         "reference_bots": reference_bots,
         "partnerships": partnerships,
     }
@@ -46,21 +70,30 @@ def init(
     if earlier is None:
         init_league(folder, changes)
     else:
-        labels = ", ".join(entry.label for entry in init_from(folder, Folder(earlier), changes))
+        labels = ", ".join(entry.label for entry in init_from(folder, Folder(earlier), changes, top))
         say(f"Took the settings of {earlier}, and its entries: {labels or 'none'}. The secret is new.")
     say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
 
 
 @commands.command()
-def reveal(context: typer.Context, format_: options.Format = "table") -> None:
+def reveal(
+    context: typer.Context,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even if games are missing.")] = False,
+    format_: options.Format = "table",
+) -> None:
     """Publish the secret, and close the league for good."""
-    from arena.cli.terminal import say, say_json, show
+    from arena.cli.terminal import note, say, say_json, show
     from arena.league import seasons
     from arena.league.opening import open_league
     from arena.publishing import publish
     from arena.report.text.verify import closed_text
 
     with open_league(options.league_folder(context)) as league, league.running():
+        is_attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
+        if is_attended and (undone := seasons.unfinished_work(league)):
+            note(f"This league is unfinished, with {' and '.join(undone)}. Close it for good? [y/N]")
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise RejectedError("the league is still open; finish it with `arena run-league`")
         secret = seasons.reveal(league)
         table = publish(league)
     if format_ == "json":
@@ -83,6 +116,7 @@ def verify(
         Path | None,
         typer.Option(metavar="FILE", help="The published leaderboard.json. [default: one found nearby]"),
     ] = None,
+    round_name: options.Round = None,
     format_: options.Format = "table",
 ) -> None:
     """Check a league's deals, games and table.
@@ -98,8 +132,8 @@ def verify(
 
     folder = options.league_folder(context)
     if export is None:
-        verdict = verify_league(folder, secret, standings, replay_progress)
+        verdict = verify_league(folder, secret, standings, replay_progress, round_name)
     else:
-        verdict = verify_export(folder, export, secret, standings, replay_progress)
+        verdict = verify_export(folder, export, secret, standings, replay_progress, round_name)
     show_either(format_, verification_json, verification_text, verdict)
     raise typer.Exit(1 if verdict.problems else 0)

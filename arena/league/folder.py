@@ -10,6 +10,8 @@ from arena.files import write_whole
 from arena.league.settings import TEMPLATE, Settings, changed
 
 STANDINGS = "leaderboard.json"
+ROUNDS = "rounds"
+"""The folder, beside the standings, that holds a folder of standings for each closed round."""
 
 
 @dataclass(frozen=True, slots=True)

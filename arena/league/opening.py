@@ -1,21 +1,20 @@
 """Making a league, and opening one."""
 
+import os
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from arena.bots.entry import Entry
 from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.entries.reference import enter_reference_bots
-from arena.league.folder import Folder
+from arena.league.folder import ROUNDS, Folder
 from arena.league.settings import TEMPLATE, Settings, changed
-from arena.store.database import Database
-from arena.store.entries import add_entry
+from arena.store.database import Database, Writing
 from arena.store.league_state import found, is_founded
 
 
@@ -28,6 +27,9 @@ class League:
     @property
     def published(self) -> Path:
         return self.folder.path / "leaderboards" / self.settings.name
+
+    def published_round(self, name: str) -> Path:
+        return self.published / ROUNDS / name
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -66,20 +68,45 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
             )
         write_whole(folder.settings_file, TEMPLATE)
     _, settings = folder.read_settings()
-    folder.make_private()
-    with closing(Database(folder.database)) as database:
-        with database.reading() as session:
-            is_new = not is_founded(session)
-        if is_new:
-            found_league(database, settings)
+    if os.access(folder.private, os.W_OK) or not folder.database.exists():
+        folder.make_private()
+    with closing(_founded_database(folder) or found_league(folder, settings)) as database:
         yield League(folder, settings, database)
 
 
-def found_league(database: Database, settings: Settings, entries: Sequence[Entry] = ()) -> None:
-    """Give a new database its secret and first entries, unless another command has just done so."""
-    with database.writing() as session:
-        if not is_founded(session):
-            found(session, secrets.token_bytes(32))
-            for entry in entries:
-                add_entry(session, entry)
-            enter_reference_bots(session, settings)
+def found_league(
+    folder: Folder, settings: Settings, fill: Callable[[Writing], None] | None = None
+) -> Database:
+    """Make the league's database, with a new secret, unless another command has just done so.
+
+    `fill` stores what the league starts with, before the reference bots are entered.
+    """
+    with FileLock(folder.private / "founding.lock"):
+        if database := _founded_database(folder):
+            return database
+        if folder.database.exists():
+            raise InputError(
+                f"{folder.database} is empty, so the league's secret and games are not in it; "
+                "restore it from a copy, or delete it to start again with a new secret"
+            )
+        with ExitStack() as undo:
+            undo.callback(folder.database.unlink, missing_ok=True)
+            database = undo.enter_context(closing(Database(folder.database)))
+            with database.writing() as session:
+                found(session, secrets.token_bytes(32))
+                if fill:
+                    fill(session)
+                enter_reference_bots(session, settings)
+            undo.pop_all()
+        return database
+
+
+def _founded_database(folder: Folder) -> Database | None:
+    if not folder.database.exists() or not folder.database.stat().st_size:
+        return None
+    database = Database(folder.database)
+    with database.reading() as session:
+        if is_founded(session):
+            return database
+    database.close()
+    return None

@@ -34,6 +34,7 @@ class RunOptions:
     cluster: str | None = None
     changes: Mapping[str, object] = field(default_factory=dict)
     """Flags that stand for keys of `league.toml`. They are written to it, so the next run agrees."""
+    round: str | None = None
 
 
 @contextlib.contextmanager
@@ -46,7 +47,7 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
         write_whole(folder.settings_file, text)
     with open_league(folder) as league, league.running():
         with league.database.writing() as session:
-            plan = make_plan(session, settings, options.boards, options.seed)
+            plan = make_plan(session, settings, options.boards, options.seed, options.round)
             has_images = any(entry.kind == "image" for entry in all_entries(session))
             if settings != league.settings:
                 write_whole(folder.settings_file, text)

@@ -1,8 +1,10 @@
 """Closing a league, and starting the next from its entries."""
 
+import logging
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+import stat
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from arena.bots.entry import Entry
 from arena.bots.sources.kept_files import ARCHIVE, SOURCE
@@ -11,10 +13,17 @@ from arena.errors import InputError, MachineError
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
-from arena.league.settings import changed
-from arena.store.database import Database
-from arena.store.entries import newest_entries
+from arena.league.rounds import unfinished_round
+from arena.league.settings import Settings, changed
+from arena.league.standings import LeagueTable, read_table
+from arena.ratings.standings import is_clearly_ahead
+from arena.store.database import Writing
+from arena.store.entries import add_entry, newest_entries
 from arena.store.league_state import league_state, note_event, set_revealed
+from arena.store.roster import disqualified_names, entrants, set_disqualified, set_entrants
+from arena.text import counted
+
+_log = logging.getLogger(__name__)
 
 
 def reveal(league: League) -> str:
@@ -27,18 +36,37 @@ def reveal(league: League) -> str:
         return state.secret.hex()
 
 
-def init_from(folder: Folder, earlier: Folder, changes: Mapping[str, object]) -> list[Entry]:
-    """Start a league with an earlier one's settings and playing entries, a new secret and no games."""
+def unfinished_work(league: League) -> list[str]:
+    """What closing the league now would leave undone for good."""
+    with league.database.reading() as session:
+        if league_state(session).revealed:
+            return []
+        missing, unfinished = read_table(session, league.settings).missing_games, unfinished_round(session)
+    undone = [f"{counted(missing, 'game')} not played"] if missing else []
+    return [*undone, f"round {unfinished.name} not closed"] if unfinished else undone
+
+
+def init_from(
+    folder: Folder, earlier: Folder, changes: Mapping[str, object], top: int | None = None
+) -> list[Entry]:
+    """Start a league with an earlier one's settings, roster and playing entries, a new secret and no games.
+
+    With `top`, only so many of its best bots go on, with any that its gauntlet needs.
+    """
     if folder.has_league:
         raise InputError(
             f"there is already a league in {folder.path.resolve()}; name a new folder with -C DIR"
         )
     if not earlier.database.exists():
         raise InputError(f"there is no league in {earlier.path.resolve()}; --from takes a league's folder")
-    with open_league(earlier) as league, league.database.reading() as session:
-        newest = newest_entries(session)
     text, settings = earlier.read_settings(changes)
-    entries = [entry for entry in newest.values() if _goes_on(entry, changes)]
+    with open_league(earlier) as league, league.database.reading() as session:
+        newest, roster, disqualified = newest_entries(session), entrants(session), disqualified_names(session)
+        if top is not None:
+            candidates = {name for name, entry in newest.items() if _goes_on(entry, settings, changes)}
+            going_on = {*_best(read_table(session, league.settings), candidates, top), *settings.gauntlet}
+            newest = {name: replace(each, retired=name not in going_on) for name, each in newest.items()}
+    entries = [entry for entry in newest.values() if _goes_on(entry, settings, changes)]
     playing = [entry for entry in entries if not entry.retired]
 
     gone = newest.keys() - {entry.name for entry in playing}
@@ -46,17 +74,48 @@ def init_from(folder: Folder, earlier: Folder, changes: Mapping[str, object]) ->
     if teams != settings.teams:
         text, settings = changed(text, {"teams": teams}, str(folder.settings_file))
 
+    def fill(session: Writing) -> None:
+        for entry in entries:
+            add_entry(session, entry)
+        set_entrants(session, roster)
+        for name in disqualified:
+            set_disqualified(session, name, True)
+
     _copy_files(earlier, folder, playing)
-    with closing(Database(folder.database)) as database:
-        found_league(database, settings, entries)
+    found_league(folder, settings, fill).close()
     write_whole(folder.settings_file, text)
     return playing
 
 
-def _goes_on(entry: Entry, changes: Mapping[str, object]) -> bool:
+def _best(table: LeagueTable, candidates: Collection[str], top: int) -> list[str]:
+    """The names of the best-ranked candidates, with a warning if the games do not bear the cut out."""
+    ranked = [each for each in table.ranked if table.entries[each.bot].name in candidates]
+    if not ranked:
+        raise InputError(
+            "--top needs standings, and no bot there has a rank; play `arena run-league` there first"
+        )
+    if table.missing_games:
+        _log.warning(
+            f"warning: that league lacks {counted(table.missing_games, 'game')}, so its order may change"
+        )
+    if len(ranked) < top:
+        _log.warning(f"warning: --top asks for {top:,} bots, and only {len(ranked):,} can go on")
+    last, left = ranked[:top][-1], ranked[top:]
+    if close := [
+        each.bot for each in left if not is_clearly_ahead(last.bot, last.by_match, each.bot, each.by_match)
+    ]:
+        others = f" and {counted(len(close) - 1, 'other')}" if close[1:] else ""
+        _log.warning(
+            f"warning: the cut falls inside the error bars: {last.bot} goes on, but is too close to call "
+            f"against {close[0]}{others}. Play more boards there, or give a larger --top."
+        )
+    return [table.entries[each.bot].name for each in ranked[:top]]
+
+
+def _goes_on(entry: Entry, settings: Settings, changes: Mapping[str, object]) -> bool:
     """A retired reference bot goes on as retired, or the new league would enter it again."""
     if entry.name in IN_A_DEFAULT_LEAGUE:
-        return changes.get("reference_bots") is not False
+        return changes.get("reference_bots") is not False or entry.name in settings.gauntlet
     return not entry.retired
 
 
@@ -75,3 +134,7 @@ def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> No
             shutil.copytree(path, copy, dirs_exist_ok=True)
         else:
             shutil.copyfile(path, copy)
+    # The earlier league may be read-only, and a copy keeps its modes.
+    for copy in folder.private.rglob("*"):
+        if not copy.is_symlink():
+            copy.chmod(copy.stat().st_mode | stat.S_IWUSR)

@@ -1,6 +1,8 @@
 """A league's settings, as `league.toml` holds them."""
 
+from collections import Counter
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints
 
 import tomlkit
@@ -63,12 +65,24 @@ class ClockSection(Section):
         return Clock(**self.model_dump())
 
 
+def _with_a_time_zone(given: object) -> object:
+    """A time with no offset would mean another moment on a machine in another zone."""
+    if not isinstance(given, datetime) or given.tzinfo is None:
+        raise ValueError(
+            "write a date, a time and its offset from UTC, with no quotes, such as 2027-03-01T23:59:00-05:00"
+        )
+    return given
+
+
 class Settings(Section):
     name: _Name = "local"
+    title: Annotated[str, Field(max_length=200)] = ""
+    deadline: Annotated[datetime, BeforeValidator(_with_a_time_zone)] | None = None
     boards: Annotated[int, Field(ge=1, le=MAX_BOARDS)] = DEFAULT_BOARDS
     reference_bots: bool = True
     partnerships: Partnerships = "twins"
     teams: list[Annotated[list[_Name], Field(min_length=2, max_length=2)]] = []  # noqa: RUF012 (pydantic copies it)
+    gauntlet: list[_Name] = []  # noqa: RUF012
     rules: RulesSection = RulesSection()
     clock: ClockSection = ClockSection()
     sandbox: Sandbox = Sandbox()
@@ -82,11 +96,23 @@ class Settings(Section):
             seen.add(frozenset(team))
         return self
 
+    @model_validator(mode="after")
+    def _gauntlet_makes_sense(self) -> Self:
+        if self.gauntlet and self.partnerships != "twins":
+            raise ValueError("a 'gauntlet' is played by twins; set partnerships = \"twins\", or remove it")
+        if twice := [name for name, count in Counter(self.gauntlet).items() if count > 1]:
+            raise ValueError(f"'gauntlet' lists {twice[0]} twice")
+        return self
+
 
 _SANDBOX = Sandbox()
 TEMPLATE = f"""\
 # Standings are written to leaderboards/NAME/.
 name = "local"
+# title = "Any text, for the pages"
+
+# A later submission is kept and marked late. It plays only with `arena submit --accept-late`.
+# deadline = 2027-03-01T23:59:00-05:00
 
 # For each match. A board is two games on the same deals, with the partnerships swapped.
 boards = {DEFAULT_BOARDS}
@@ -99,6 +125,9 @@ reference_bots = true
 # "teams": every two of the partnerships in `teams` meet.
 partnerships = "twins"
 # teams = [["tactician", "random"], ["careful", "greedy"]]
+
+# Each other entry plays only these bots, and is ranked by its win rate.
+# gauntlet = ["careful", "tactician"]
 
 # The rules and the clock cannot change once the league has games.
 [rules]

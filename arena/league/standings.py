@@ -2,16 +2,16 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
 from arena.bots.entry import Entry
 from arena.league.opening import League
-from arena.league.schedule.line_ups import schedule
+from arena.league.schedule.line_ups import gauntlet_labels, schedule
 from arena.league.settings import Settings
-from arena.ratings.standings import Standing, Totals, rank, rate
+from arena.ratings.standings import Standing, Totals, excused, rank, rate
 from arena.records.line_up import LineUp
 from arena.records.result import GameResult
 from arena.rules.deals import secret_hash
@@ -37,6 +37,8 @@ class LeagueTable:
     """The results of every match in the schedule, in the schedule's order."""
     rated_games: str
     """A fingerprint of the games behind the ratings."""
+    round: str | None = None
+    """The closed round that this is the table of, or `None` for the league as it is now."""
 
     @property
     def games(self) -> int:
@@ -46,10 +48,49 @@ class LeagueTable:
     def missing_games(self) -> int:
         return 2 * sum(max(0, self.boards - boards.total()) for boards in self.totals.values())
 
+    @property
+    def is_uneven(self) -> bool:
+        return is_uneven([boards.total() for boards in self.totals.values()], self.boards)
 
-def read_table(session: Reading, settings: Settings) -> LeagueTable:
-    """The standings. The games are rated again only if the stored ratings are out of date."""
-    league, playing, matches = league_state(session), playing_entries(session), stored_matches(session)
+    @property
+    def ranked(self) -> list[Standing]:
+        return [each for each in self.standings if each.rank]
+
+    @property
+    def crosstable_rows(self) -> list[Standing]:
+        gauntlet = gauntlet_labels(self.settings, self.entries)
+        return [each for each in self.standings if each.bot not in gauntlet]
+
+    @property
+    def crosstable_columns(self) -> list[Standing]:
+        gauntlet = gauntlet_labels(self.settings, self.entries)
+        return [each for each in self.standings if each.bot in gauntlet or not gauntlet]
+
+    @property
+    def excuses_a_partner(self) -> bool:
+        """Whether a game is left out of some bot's record, since its partner forfeited."""
+        return any(
+            excused(line_up, leg, result)
+            for line_up, boards in self.totals.items()
+            for board in boards
+            for leg, result in enumerate(board)
+        )
+
+
+def is_uneven(boards_by_match: Collection[int], boards: int) -> bool:
+    """Whether the matches would differ in length even if each had its `boards`."""
+    return len({max(boards, each) for each in boards_by_match}) > 1
+
+
+def read_table(
+    session: Reading, settings: Settings, playing: Mapping[str, Entry] | None = None
+) -> LeagueTable:
+    """The standings of the entries in play, or else of those in `playing`, which is by name.
+
+    The games are rated again only if the stored ratings are out of date.
+    """
+    league, matches = league_state(session), stored_matches(session)
+    playing = playing_entries(session) if playing is None else playing
     entries = {entry.label: entry for entry in playing.values()}
     line_ups = schedule(settings, {name: entry.label for name, entry in playing.items()})
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}
@@ -66,11 +107,18 @@ def read_table(session: Reading, settings: Settings) -> LeagueTable:
         rules=Rules(**league.rules) if league.rules and matches else settings.rules.resolved(),
         secret_hash=secret_hash(league.secret),
         boards=league.boards or settings.boards,
-        standings=rank(skills, counted),
+        standings=rank(skills, counted, gauntlet_labels(settings, entries)),
         entries=entries,
         totals=counted,
         rated_games=fingerprint,
     )
+
+
+def count_rated_games(session: Reading, settings: Settings) -> int:
+    """How many stored games are in the matches of the current schedule."""
+    matches = stored_matches(session)
+    line_ups = schedule(settings, {name: entry.label for name, entry in playing_entries(session).items()})
+    return 2 * sum(matches[each].boards for each in line_ups if each in matches)
 
 
 def current_table(league: League) -> LeagueTable:

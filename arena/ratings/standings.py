@@ -1,8 +1,9 @@
 """Rates and ranks bots from their results, wherever those came from."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from arena.ratings.intervals import interval, lower_bound
@@ -20,27 +21,24 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    rank: int
+    rank: int | None
+    """From 1, or `None` for a bot that has no games or is one of a gauntlet's own."""
     bot: str
     skill: Skill
     outcomes: Outcomes
     interval: tuple[float, float]
     too_close_to_next: bool
     faults: int
+    games_played: int
+    """Every game that it sat in, with those that are left out of its `outcomes`."""
     by_match: Mapping[LineUp, Outcomes]
+    by_opponent: Mapping[str, Sequence[Outcomes]]
 
     def against(self, opponent: str) -> Outcomes:
-        return sum(self._facing(opponent), Outcomes())
+        return sum(self.by_opponent.get(opponent, ()), Outcomes())
 
     def interval_against(self, opponent: str) -> tuple[float, float]:
-        return interval(*self._facing(opponent))
-
-    def _facing(self, opponent: str) -> list[Outcomes]:
-        return [
-            outcomes
-            for line_up, outcomes in self.by_match.items()
-            if opponent in (line_up.b if self.bot in line_up.a else line_up.a)
-        ]
+        return interval(*self.by_opponent.get(opponent, ()))
 
 
 def rate(bots: Iterable[str], games: Iterable[tuple[LineUp, int, GameResult]]) -> dict[str, Skill]:
@@ -67,34 +65,84 @@ def excused(line_up: LineUp, leg: int, result: GameResult) -> str | None:
     return None if partner == players[result.fault_seat] else partner
 
 
-def rank(skills: Mapping[str, Skill], totals: Totals) -> list[Standing]:
-    """Rank the bots by μ − 3σ, best first. A bot with no games comes last."""
+def rank(skills: Mapping[str, Skill], totals: Totals, gauntlet: Collection[str] = ()) -> list[Standing]:
+    """Rank the bots by μ − 3σ, best first. The unranked come last.
+
+    Against a `gauntlet` they are ranked by win rate, which no other entry's games can move, and bots with
+    the same win rate share a rank.
+    """
     by_match: dict[str, dict[LineUp, Outcomes]] = {bot: {} for bot in skills}
-    faults: Counter[str] = Counter()
     for line_up, boards in totals.items():
         # A bot on both sides of a match both wins and loses.
         for bot in {*line_up.a} ^ {*line_up.b}:
             by_match[bot][line_up] = outcomes_for(bot, line_up, boards)
-        for board, count in boards.items():
-            for leg, result in enumerate(board):
-                if result.fault_seat is not None:
-                    faults[line_up.players(leg)[result.fault_seat]] += count
-
     overall = {bot: sum(by_match[bot].values(), Outcomes()) for bot in skills}
-    order = sorted(skills, key=lambda bot: (not overall[bot].games, -skills[bot].rating, bot))
+    merit = {bot: overall[bot].win_rate if gauntlet else skills[bot].rating for bot in skills}
+
+    order = sorted(skills, key=lambda bot: (not overall[bot].games, -merit[bot], bot))
+    ranked = [bot for bot in order if overall[bot].games and bot not in gauntlet]
+    ranks = {bot: place for place, bot in enumerate(ranked, 1)}
+    too_close = set()
+    for upper, lower in pairwise(ranked):
+        if gauntlet and merit[upper] == merit[lower]:
+            ranks[lower] = ranks[upper]
+        if not is_clearly_ahead(upper, by_match[upper], lower, by_match[lower]):
+            too_close.add(upper)
+
+    faults, played = count_faults(totals), count_games_played(totals)
     return [
         Standing(
-            rank=place,
+            rank=ranks.get(bot),
             bot=bot,
             skill=skills[bot],
             outcomes=overall[bot],
             interval=interval(*by_match[bot].values()),
-            too_close_to_next=place < len(order) and not _clearly_ahead(bot, order[place], by_match),
+            too_close_to_next=bot in too_close,
             faults=faults[bot],
+            games_played=played[bot],
             by_match=by_match[bot],
+            by_opponent=by_opponent(bot, by_match[bot]),
         )
-        for place, bot in enumerate(order, 1)
+        for bot in sorted(order, key=lambda bot: bot not in ranks)
     ]
+
+
+def count_faults(totals: Totals) -> Counter[str]:
+    """How many games each bot forfeited."""
+    faults: Counter[str] = Counter()
+    for line_up, boards in totals.items():
+        for board, count in boards.items():
+            for leg, result in enumerate(board):
+                if result.fault_seat is not None:
+                    faults[line_up.players(leg)[result.fault_seat]] += count
+    return faults
+
+
+def count_games_played(totals: Totals) -> Counter[str]:
+    """How many games each bot sat in, however many seats it had."""
+    played: Counter[str] = Counter()
+    for line_up, boards in totals.items():
+        played.update(dict.fromkeys(line_up.bots, 2 * boards.total()))
+    return played
+
+
+def by_opponent(bot: str, by_match: Mapping[LineUp, Outcomes]) -> dict[str, list[Outcomes]]:
+    """A bot's matches against each opponent. One that was also its partner there is no opponent."""
+    matches = defaultdict(list)
+    for line_up, outcomes in by_match.items():
+        ours, theirs = line_up if bot in line_up.a else reversed(line_up)
+        for opponent in {*theirs} - {*ours}:
+            matches[opponent].append(outcomes)
+    return dict(matches)
+
+
+def by_partner(bot: str, by_match: Mapping[LineUp, Outcomes]) -> dict[str, list[Outcomes]]:
+    """A bot's matches with each partner. A twin's partner is itself."""
+    matches = defaultdict(list)
+    for line_up, outcomes in by_match.items():
+        ours = line_up.a if bot in line_up.a else line_up.b
+        matches[ours[1 - ours.index(bot)]].append(outcomes)
+    return dict(matches)
 
 
 def outcomes_for(bot: str, line_up: LineUp, boards: Counter[BoardResult]) -> Outcomes:
@@ -109,14 +157,16 @@ def outcomes_for(bot: str, line_up: LineUp, boards: Counter[BoardResult]) -> Out
     return outcomes
 
 
-def _clearly_ahead(upper: str, lower: str, by_match: Mapping[str, Mapping[LineUp, Outcomes]]) -> bool:
+def is_clearly_ahead(
+    upper: str, its_matches: Mapping[LineUp, Outcomes], lower: str, their_matches: Mapping[LineUp, Outcomes]
+) -> bool:
     """Is the difference of two bots' win rates, each match weighing the same, clear of zero?
 
     σ will not do: it knows nothing of the pairing. A match that both played in is one observation.
     """
     ours, theirs = (
-        {line_up: outcomes for line_up, outcomes in by_match[bot].items() if outcomes.boards}
-        for bot in (upper, lower)
+        {line_up: outcomes for line_up, outcomes in matches.items() if outcomes.boards}
+        for matches in (its_matches, their_matches)
     )
     if not ours or not theirs:
         return False

@@ -1,14 +1,19 @@
 """Writes games to the `--record` file, or to a temporary file when there is none."""
 
 import hashlib
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from arena.errors import InputError
 from arena.files import write_whole
 from arena.records.json_lines import game_line
+from arena.records.reading import UnreadableGameError, game_from_line, numbered_lines
 from arena.records.record import GameRecord, PlayedBoard
+
+_OWN_LINE = re.compile(r'{"format_version":\d+,"id":"[0-9a-f]+-\d+-[01]"')
 
 
 @contextmanager
@@ -17,6 +22,11 @@ def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], No
     if path is None:
         yield lambda _: None
         return
+    if path.is_file() and not _holds_only_games(path):
+        raise InputError(
+            f"{path} holds something other than recorded games, which --record would overwrite; "
+            "name another file, such as games.jsonl"
+        )
     with path.open("a", encoding="utf-8", newline="\n") as file:
         holds_old_games = path.is_file()
 
@@ -28,6 +38,17 @@ def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], No
             file.writelines(map(game_line, games))
 
         yield write
+
+
+def _holds_only_games(path: Path) -> bool:
+    try:
+        for _, line in numbered_lines(path):
+            # The arena's own lines need no parsing, and the last one may have been cut short.
+            if not _OWN_LINE.match(line):
+                game_from_line(line)
+    except (InputError, UnreadableGameError):
+        return False
+    return True
 
 
 def keep_for_replay(boards: Iterable[PlayedBoard]) -> Path | None:

@@ -101,7 +101,7 @@ def bid_rows(report: BotReport) -> list[BidRow]:
 
 
 def fault_figure(report: BotReport) -> Figure:
-    games = report.outcomes.games
+    games = report.games_played
     share = report.faults / games if games else None
     return Figure("fault_rate", "Games forfeited", share, report.league_faults_a_game, games, percent)
 

@@ -1,10 +1,13 @@
 """Opening the database, bringing it up to date, and transactions on it."""
 
 import json
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from filelock import FileLock
@@ -14,10 +17,12 @@ from sqlmodel import Session, create_engine
 
 from arena.errors import InputError, MachineError
 
-SCHEMA = "0001"
+SCHEMA = "0002"
 """The newest migration. Knowing it saves importing Alembic for every command."""
 
 _LOCK_WAIT_SECONDS = 60
+# The lock is taken first, since SQLite will not wait for it halfway through.
+_BEGIN_WRITING = "PRAGMA query_only=OFF", "BEGIN IMMEDIATE"
 _RESTORE = "restore it from a copy"
 _FREE_SPACE = "free some space and run again: stored games are safe"
 _PERMISSIONS = "check that you may write to it and to its folder"
@@ -44,20 +49,14 @@ _Transaction = TypeVar("_Transaction", bound=Reading)
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": _LOCK_WAIT_SECONDS},
-            json_deserializer=self._json,
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._is_read_only = path.exists() and not all(
+            os.access(each, os.W_OK) for each in (path, path.parent)
         )
-        event.listen(self._engine, "connect", _configure)
-        event.listen(self._engine, "begin", _begin)
-        # SQLite does not always wait its turn to switch a new file to WAL.
-        is_new = not path.exists() or not path.stat().st_size
-        with FileLock(path.with_suffix(".lock")) if is_new else nullcontext(), self.reading() as session:
-            schema = _schema(session.connection())
-        if schema != SCHEMA:
-            with self.writing() as session:
-                self._migrate(session.connection())
+        if self._is_read_only:
+            self._open_read_only()
+        else:
+            self._open(path)
 
     def reading(self) -> AbstractContextManager[Reading]:
         """One unchanging snapshot, which a running league neither blocks nor is blocked by."""
@@ -65,8 +64,9 @@ class Database:
 
     def writing(self) -> AbstractContextManager[Writing]:
         """Changes that are stored whole or not at all."""
-        # The lock is taken first, since SQLite will not wait for it halfway through.
-        return self._transaction(Writing, "PRAGMA query_only=OFF", "BEGIN IMMEDIATE")
+        if self._is_read_only:
+            raise MachineError(f"cannot change {self.path}: it is read-only; {_PERMISSIONS}")
+        return self._transaction(Writing, *_BEGIN_WRITING)
 
     @contextmanager
     def dry_run(self) -> Iterator[Writing]:
@@ -77,6 +77,44 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def _open(self, path: Path) -> None:
+        self._connect(URL.create("sqlite", database=str(path)))
+        # SQLite does not always wait its turn to switch a new file to WAL.
+        is_new = not path.exists() or not path.stat().st_size
+        with FileLock(path.with_suffix(".lock")) if is_new else nullcontext(), self.reading() as session:
+            schema = _schema(session.connection())
+        if schema != SCHEMA:
+            with self._transaction(Writing, *_BEGIN_WRITING) as session:
+                self._migrate(session.connection())
+
+    def _open_read_only(self) -> None:
+        """Read the file where it is, or else a temporary copy that can take its log and its migrations.
+
+        In WAL mode even a reader makes files beside the database, unless it is told that nothing can change.
+        It then ignores the log. See https://www.sqlite.org/wal.html#read_only_databases.
+        """
+        log = self.path.with_name(f"{self.path.name}-wal")
+        if not log.exists():
+            query = {"uri": "true", "immutable": "1"}
+            self._connect(URL.create("sqlite", database=self.path.resolve().as_uri(), query=query))
+            with self.reading() as session:
+                if _schema(session.connection()) == SCHEMA:
+                    return
+            self._engine.dispose()
+        self._scratch = TemporaryDirectory(prefix="spades-")
+        for file in filter(Path.exists, (self.path, log)):
+            shutil.copyfile(file, Path(self._scratch.name, file.name))
+        self._open(Path(self._scratch.name, self.path.name))
+
+    def _connect(self, url: URL) -> None:
+        self._engine = create_engine(
+            url, connect_args={"timeout": _LOCK_WAIT_SECONDS}, json_deserializer=self._json
+        )
+        event.listen(self._engine, "connect", _configure)
+        event.listen(self._engine, "begin", _begin)
 
     @contextmanager
     def _transaction(self, kind: type[_Transaction], *begin: str) -> Iterator[_Transaction]:

@@ -11,6 +11,7 @@ from sqlmodel import col, func, select
 
 from arena.errors import MachineError
 from arena.records.hashes import game_hash
+from arena.records.line_up import LineUp
 from arena.records.packing import count_hands
 from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.records.result import GameResult
@@ -67,7 +68,11 @@ def games_of(
     session: Reading, match: StoredMatch, board: int | None = None, limit: int | None = None
 ) -> Iterator[GameRecord]:
     """A match's games in order, or one board's. `limit` takes only the first so many."""
-    for game in unchecked_games_of(session, match, board, limit):
+    return undamaged(unchecked_games_of(session, match, board, limit))
+
+
+def undamaged(games: Iterable[GameRecord]) -> Iterator[GameRecord]:
+    for game in games:
         if not game.packed_hands:
             raise MachineError(
                 f"the stored record of game {game.id} is damaged; restore the database from a copy"
@@ -88,9 +93,14 @@ def unchecked_games_of(
     if board is not None:
         query = query.where(col(GameRow.board) == board)
     for row in session.connection().execute(query.limit(limit).execution_options(yield_per=_ROWS_AT_A_TIME)):
-        hands = _packed_hands(row.record)
-        fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
-        yield GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
+        yield game_in_row(row, line_up, rules)
+
+
+def game_in_row(row: Any, line_up: LineUp, rules: Rules) -> GameRecord:
+    """The game in a row that has the columns of `GameRow`."""
+    hands = _packed_hands(row.record)
+    fault = None if row.fault_seat is None else Fault(row.fault_seat, row.fault_kind)
+    return GameRecord(line_up, row.board, row.leg, rules, hands, row.ending, row.winner, fault)
 
 
 def results_by_board(session: Reading) -> Iterator[tuple[int, int, int, GameResult]]:

@@ -12,7 +12,7 @@ from arena.store.database import Reading, Writing
 from arena.store.matches import count_games
 from arena.store.tables import EventRow, LeagueRow
 
-EventKind: TypeAlias = Literal["submit", "retire", "reinstate", "boards", "schedule", "reveal"]
+EventKind: TypeAlias = Literal["submit", "retire", "reinstate", "boards", "schedule", "round", "reveal"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -56,7 +56,16 @@ def add_to_totals(session: Writing, match: StoredMatch, boards: Iterable[PlayedB
         row.boards += 1
         row.hashes = None
         row.hands += sum(game.hands_played for game in board)
-    row.totals = {json.dumps(result): count for result, count in totals.items()}
+    row.totals = written_totals(totals)
+
+
+def written_totals(totals: Counter[BoardResult]) -> dict[str, int]:
+    """A match's totals in the form that is stored."""
+    return {json.dumps(result): count for result, count in totals.items()}
+
+
+def read_totals(written: Mapping[str, int]) -> Counter[BoardResult]:
+    return Counter({_board_result(key): count for key, count in written.items()})
 
 
 def match_hashes(session: Reading) -> dict[LineUp, MatchHash]:
@@ -81,7 +90,7 @@ def _hash(session: Reading, row: MatchRow) -> MatchHash:
 
 def _frozen(row: MatchRow) -> StoredMatch:
     assert row.id is not None
-    results = tuple((_board_result(key), count) for key, count in row.totals.items())
+    results = tuple(read_totals(row.totals).items())
     return StoredMatch(row.id, LineUp.parse(row.line_up), row.boards, row.hands, results)
 
 

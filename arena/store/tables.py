@@ -112,3 +112,56 @@ class RatingRow(SQLModel, table=True):
     bot: str = Field(primary_key=True)
     mu: float
     sigma: float
+
+
+class RoundRow(SQLModel, table=True):
+    """A named round. See `StoredRound` for the fields."""
+
+    __tablename__ = "round"
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    bots: list[str] = Field(sa_column=Column(JSON, nullable=False))
+    closing: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+
+
+class RoundMatchRow(SQLModel, table=True):
+    """A match's totals and hashes, as they were when a round closed."""
+
+    __tablename__ = "round_match"
+    round_id: int = Field(foreign_key="round.id", primary_key=True)
+    line_up: str = Field(primary_key=True)
+    totals: dict[str, int] = Field(sa_column=Column(JSON, nullable=False))
+    hashes: dict[str, Any] = Field(sa_column=Column(JSON, nullable=False))
+
+
+class RoundGameRow(SQLModel, table=True):
+    """A closed round's own copy of a game whose board has a forfeit, and so may be voided later."""
+
+    __tablename__ = "round_game"
+    round_id: int = Field(foreign_key="round.id", primary_key=True)
+    line_up: str = Field(primary_key=True)
+    board: int = Field(primary_key=True)
+    leg: int = Field(primary_key=True)
+    ending: str
+    winner: int | None
+    fault_seat: int | None
+    fault_kind: str | None
+    record: bytes
+
+
+class EntrantRow(SQLModel, table=True):
+    """A stored `Entrant`. It is private."""
+
+    __tablename__ = "entrant"
+    place: int = Field(primary_key=True)
+    id: str = Field(unique=True)
+    name: str
+    email: str
+    bot: str = Field(unique=True)
+
+
+class DisqualifiedRow(SQLModel, table=True):
+    """A name that may not submit."""
+
+    __tablename__ = "disqualified"
+    name: str = Field(primary_key=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from arena.bots.entry import Entry
 from arena.bots.sources.reference import (
     IN_A_DEFAULT_LEAGUE,
+    REFERENCE_BOTS,
     reference_digest,
     reference_entry,
 )
@@ -16,10 +17,11 @@ from arena.store.entries import add_entry, newest_entries
 def enter_reference_bots(session: Writing, settings: Settings) -> list[Entry]:
     """Enter the reference bots that the league lacks, and new versions of any that an upgrade changed."""
     newest = newest_entries(session)
+    wanted = [*(IN_A_DEFAULT_LEAGUE if settings.reference_bots else ()), *settings.gauntlet]
     entered = [
         reference_entry(bot, bot)
-        for bot in IN_A_DEFAULT_LEAGUE
-        if settings.reference_bots and bot not in newest
+        for bot in dict.fromkeys(wanted)
+        if bot in REFERENCE_BOTS and bot not in newest
     ]
     for old in newest.values():
         if old.kind == "reference" and not old.retired and old.digest != reference_digest(old.location):

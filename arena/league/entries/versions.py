@@ -1,16 +1,16 @@
-"""A league's entries: listing them, entering a new version, and retiring one."""
+"""A league's entries: listing them, and entering a new version."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import entry_named
-from arena.errors import InputError
+from arena.errors import InputError, RejectedError
 from arena.league.folder import Folder
-from arena.league.opening import League, open_league
+from arena.league.opening import open_league
 from arena.store.database import Reading, Writing
 from arena.store.entries import add_entry, all_entries, newest_entries, set_retired
 from arena.store.league_state import league_state
+from arena.store.roster import disqualified_names
 
 
 def known_entries(folder: Folder) -> Sequence[Entry]:
@@ -28,9 +28,15 @@ def refuse_if_closed(session: Reading) -> None:
         )
 
 
+def refuse_if_disqualified(session: Reading, name: str) -> None:
+    if barred := next((each for each in disqualified_names(session) if each.lower() == name.lower()), None):
+        raise RejectedError(f"{barred} is disqualified, and cannot submit until `arena reinstate {barred}`")
+
+
 def enter(session: Writing, candidate: Entry) -> Entry:
     """Enter the name's next version. If its newest has the same content, that one goes back in play."""
     refuse_if_closed(session)
+    refuse_if_disqualified(session, candidate.name)
     newest = newest_entries(session).get(candidate.name)
     if newest and is_same(newest, candidate):
         return set_retired(session, newest, False)
@@ -41,14 +47,3 @@ def enter(session: Writing, candidate: Entry) -> Entry:
 
 def is_same(entry: Entry, candidate: Entry) -> bool:
     return (entry.kind, entry.source_digest) == (candidate.kind, candidate.source_digest)
-
-
-def retire(league: League, typed: str) -> Entry:
-    with league.database.writing() as session:
-        refuse_if_closed(session)
-        entry = entry_named(all_entries(session), typed)
-        if (newest := newest_entries(session)[entry.name]) != entry:
-            raise InputError(
-                f"{typed} is already replaced by {newest.label}; to retire that, name {entry.name}"
-            )
-        return set_retired(session, entry, True)

@@ -42,7 +42,7 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
             folder = Folder(Path(scratch))
             folder.settings_file.write_text(text, encoding="utf-8")
         with open_league(folder) as league, league.database.dry_run() as session:
-            plan = make_plan(session, settings, options.boards, options.seed)
+            plan = make_plan(session, settings, options.boards, options.seed, options.round)
             known, hands = move_times(session), _hands_a_game(session, plan)
             starts = sum(
                 _start_seconds(plan, list(plan.fixtures(session, boards)), options.jobs)

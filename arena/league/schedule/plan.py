@@ -7,13 +7,14 @@ from arena.bots.entry import Entry
 from arena.execution.units import Fixture
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
+from arena.league.rounds import entries_to_play
 from arena.league.schedule.line_ups import describe, require_playable, schedule
 from arena.league.settings import Settings
 from arena.league.terms import settle_terms
 from arena.records.line_up import LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading, Writing
-from arena.store.entries import newest_entries, playing_entries
+from arena.store.entries import newest_entries
 from arena.store.games import count_boards, stored_boards
 from arena.store.league_state import league_state, note_change, set_boards
 from arena.store.matches import stored_matches
@@ -43,7 +44,9 @@ class Plan:
                 yield Fixture(line_up, match_key(self.secret, str(line_up)), lacking)
 
 
-def make_plan(session: Writing, settings: Settings, boards: int | None, seed: str | None) -> Plan:
+def make_plan(
+    session: Writing, settings: Settings, boards: int | None, seed: str | None, round_name: str | None = None
+) -> Plan:
     """Record the run's terms, and work out which boards the store lacks."""
     refuse_if_closed(session)
     settle_terms(session, settings, seed)
@@ -51,11 +54,18 @@ def make_plan(session: Writing, settings: Settings, boards: int | None, seed: st
         f"entered {entry.label}, which comes with this arena"
         for entry in enter_reference_bots(session, settings)
     ]
-    playing = playing_entries(session)
+    playing, of_the_round = entries_to_play(session, round_name)
+    warnings += of_the_round
     labels = {name: entry.label for name, entry in playing.items()}
     require_playable(settings, labels, newest_entries(session))
 
     league = league_state(session)
+    if not boards and 0 < league.boards < settings.boards:
+        warnings.append(
+            f"league.toml asks for {settings.boards:,} boards a match, and the last run played to "
+            f"{league.boards:,}, so every match is extended. To keep to {league.boards:,}, "
+            f"press Ctrl-C and run `arena run-league --boards {league.boards}`"
+        )
     # Once a league is extended, a newcomer plays as many boards as everyone else did.
     boards = boards or max(settings.boards, league.boards)
     set_boards(session, boards)

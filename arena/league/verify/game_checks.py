@@ -79,7 +79,9 @@ def _against_hash(
     for number in missing:
         yield _problem("left-out", line_up, number, "the standings list it")
     hashes = {number: seen.hash for number, seen in games.items()}
-    if not missing and match_hash(hashes).hash == published.hash:
+    if not missing and (true := match_hash(hashes)).hash == published.hash:
+        if true.locators != published.locators:
+            yield Discrepancy("match", None, f"the games of {line_up} do not have the published locators")
         return
     found = suspects(published, hashes, missing)
     for number, certain in sorted(found.items()):

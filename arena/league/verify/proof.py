@@ -6,12 +6,14 @@ from typing import Any
 
 from arena.bots.entry import Entry
 from arena.league.settings import Settings
+from arena.league.standings import LeagueTable
 from arena.records.hashes import MatchHash
 from arena.records.line_up import LineUp
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.league_state import Event, history, league_state
 from arena.store.matches import match_hashes
+from arena.store.rounds import StoredRound, round_hashes
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,4 +37,18 @@ def read_proof(session: Reading, settings: Settings) -> Proof:
         entries=all_entries(session),
         history=history(session),
         matches=matches,
+    )
+
+
+def round_proof(session: Reading, table: LeagueTable, closed: StoredRound) -> Proof:
+    """The proof that goes with a closed round's table: its versions and matches, and the history then."""
+    assert closed.closing
+    league = league_state(session)
+    return Proof(
+        secret=league.secret.hex() if league.revealed else None,
+        clock=dict(league.clock),
+        teams=table.settings.teams,
+        entries=list(table.entries.values()),
+        history=history(session)[: closed.closing.events],
+        matches=round_hashes(session, closed),
     )

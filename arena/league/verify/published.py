@@ -1,10 +1,13 @@
 """What a leaderboard claims, in the form that `verify` checks. Anyone may have written the file."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
+from arena.bots.entry import Entry, statuses
 from arena.config_file import read_text
 from arena.errors import InputError
 from arena.league.schedule.line_ups import schedule
@@ -46,47 +49,65 @@ class Score(BaseModel):
     draws: int
     losses: int
     win_rate: float
+    interval: tuple[float, float]
 
     @staticmethod
-    def of(outcomes: Outcomes) -> "Score":
-        return Score.model_validate(outcomes, from_attributes=True)
+    def of(outcomes: Outcomes, interval: tuple[float, float]) -> "Score":
+        counts = {key: getattr(outcomes, key) for key in Score.model_fields if key != "interval"}
+        return Score(**counts, interval=interval)
 
 
 class Row(Score):
     """One bot's line of the standings."""
 
     bot: str
-    rank: int
+    rank: int | None
     rating: float
     mu: float
     sigma: float
-    interval: tuple[float, float]
     too_close_to_next: bool
     faults: int
 
     @staticmethod
     def of_standing(standing: Standing) -> "Row":
         return Row(
-            **dict(Score.of(standing.outcomes)),
+            **dict(Score.of(standing.outcomes, standing.interval)),
             bot=standing.bot,
             rank=standing.rank,
             rating=standing.skill.rating,
             mu=standing.skill.mu,
             sigma=standing.skill.sigma,
-            interval=standing.interval,
             too_close_to_next=standing.too_close_to_next,
             faults=standing.faults,
         )
 
 
-class PinnedRow(Row):
-    digest: str
+class Pin(BaseModel):
+    """Which version of which bot a line is about."""
 
-
-class PublishedEntry(BaseModel):
     bot: str
-    status: str
+    name: str
+    version: int
     digest: str
+
+    @staticmethod
+    def of_entry(entry: Entry) -> "Pin":
+        return Pin(bot=entry.label, name=entry.name, version=entry.version, digest=entry.digest)
+
+
+class PinnedRow(Row, Pin):
+    pass
+
+
+class PublishedEntry(Pin):
+    status: str
+    kind: str
+
+
+class PublishedEvent(BaseModel):
+    kind: str
+    subject: str
+    games_before: int
 
 
 class Cell(Score):
@@ -94,9 +115,27 @@ class Cell(Score):
 
     bot: str
     opponent: str
+    too_close: bool
+
+    @staticmethod
+    def of_pair(row: Standing, opponent: str) -> "Cell":
+        low, high = bounds = row.interval_against(opponent)
+        score = Score.of(row.against(opponent), bounds)
+        return Cell(**dict(score), bot=row.bot, opponent=opponent, too_close=low <= 0.5 <= high)
+
+
+def crosstable_cells(standings: Sequence[Standing]) -> list[Cell]:
+    """A cell for each bot and each opponent that it has met, in the order of the standings."""
+    return [
+        Cell.of_pair(row, column.bot)
+        for row in standings
+        for column in standings
+        if any(each.games for each in row.by_opponent.get(column.bot, ()))
+    ]
 
 
 class PublishedMatch(BaseModel):
+    id: str
     line_up: Annotated[str, Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")]
     board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_rising)]
     hash: _Hash
@@ -105,18 +144,38 @@ class PublishedMatch(BaseModel):
 
 class PublishedStandings(BaseModel):
     format_version: Literal[1] = 1
+    round: str | None = None
     secret_hash: _Hash
     secret: _Hash | None = None
     rules: Annotated[Rules, BeforeValidator(_states_its_rules)]
+    clock: dict[str, int]
     partnerships: Partnerships
     teams: Annotated[list[tuple[str, str]], Field(max_length=MAX_BOTS)]
+    gauntlet: Annotated[list[str], Field(max_length=MAX_BOTS)] = []
     boards: int
     games: int
     missing_games: int
+    uneven: bool | None = None
     standings: Annotated[list[PinnedRow], Field(max_length=MAX_BOTS)]
     crosstable: list[Cell] = []
     entries: list[PublishedEntry]
+    history: list[PublishedEvent]
     matches: list[PublishedMatch]
+
+    @property
+    def is_from_first_release(self) -> bool:
+        """Release 0.1.0 ranked a bot that had no games, and took a bot on both sides for an opponent."""
+        return self.uneven is None
+
+    @property
+    def rounds(self) -> list[str]:
+        return [event.subject for event in self.history if event.kind == "round"]
+
+    @property
+    def settings(self) -> Settings:
+        """Those that decide the schedule."""
+        teams = list(map(list, self.teams))
+        return Settings.model_construct(partnerships=self.partnerships, teams=teams, gauntlet=self.gauntlet)
 
     def hashes(self) -> dict[LineUp, MatchHash]:
         return {
@@ -125,8 +184,7 @@ class PublishedStandings(BaseModel):
         }
 
     def schedule(self) -> list[LineUp]:
-        settings = Settings.model_construct(partnerships=self.partnerships, teams=list(map(list, self.teams)))
-        return schedule(settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
+        return schedule(self.settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
 
 
 def read_published(path: Path) -> PublishedStandings:
@@ -147,24 +205,34 @@ def read_published(path: Path) -> PublishedStandings:
 def as_published(table: LeagueTable, proof: Proof) -> PublishedStandings:
     """What the database would publish now, from the totals, ratings and hashes that it keeps."""
     return PublishedStandings(
+        round=table.round,
         secret_hash=table.secret_hash,
         rules=table.rules,
+        clock=dict(proof.clock),
         partnerships=table.settings.partnerships,
         teams=[(first, second) for first, second in proof.teams],
+        gauntlet=table.settings.gauntlet,
         boards=table.boards,
         games=table.games,
         missing_games=table.missing_games,
+        uneven=table.is_uneven,
         standings=[
-            PinnedRow(**dict(Row.of_standing(each)), digest=table.entries[each.bot].digest)
+            PinnedRow(**dict(Row.of_standing(each)) | dict(Pin.of_entry(table.entries[each.bot])))
             for each in table.standings
         ],
+        crosstable=crosstable_cells(table.standings),
         entries=[
-            PublishedEntry(bot=bot, status="playing", digest=entry.digest)
-            for bot, entry in table.entries.items()
+            PublishedEntry(**dict(Pin.of_entry(entry)), status=status, kind=entry.kind)
+            for entry, status in statuses(proof.entries).items()
         ],
+        history=[PublishedEvent(**asdict(event)) for event in proof.history],
         matches=[
             PublishedMatch(
-                line_up=str(line_up), board_runs=each.boards, hash=each.hash, locators=each.locators
+                id=line_up.id,
+                line_up=str(line_up),
+                board_runs=each.boards,
+                hash=each.hash,
+                locators=each.locators,
             )
             for line_up, each in proof.matches.items()
         ],

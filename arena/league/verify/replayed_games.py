@@ -1,12 +1,12 @@
 """Replaying games one at a time, and keeping only what `verify` needs of each."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-from arena.records.hashes import game_hash, game_number
+from arena.records.hashes import MatchHash, game_hash, game_number
 from arena.records.line_up import LineUp
 from arena.records.reading import UnreadableGameError, game_from_line, not_an_export, numbered_lines
 from arena.records.record import GameRecord
@@ -83,6 +83,19 @@ class ReplayedGames:
             advance(1)
         if first_error and not self.games:
             raise first_error
+
+    def among(self, hashes: Mapping[LineUp, MatchHash], own: Iterable[GameRecord] = ()) -> "ReplayedGames":
+        """Only the games that these matches list, such as a round's. Its `own` take the place of ours."""
+        part = ReplayedGames(self.secret)
+        for game in own:
+            part.examine(game)
+        for line_up, listed in hashes.items():
+            ours = {
+                number: seen for number, seen in self.matches.get(line_up, {}).items() if listed.holds(number)
+            }
+            if games := ours | part.matches.get(line_up, {}):
+                part.matches[line_up] = games
+        return part
 
     def _misdealt_hand(self, game: GameRecord) -> int | None:
         board = Board(match_key(self.secret, str(game.line_up)), game.board)

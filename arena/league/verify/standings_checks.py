@@ -1,13 +1,28 @@
 """Making the table again from the games, and comparing it with the one that was claimed."""
 
+import csv
 import heapq
+import io
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias, TypeVar
 
-from arena.league.verify.published import PublishedStandings, Row, Score
+from pydantic import BaseModel, ValidationError
+
+from arena.config_file import read_text
+from arena.league.schedule.line_ups import gauntlet_labels
+from arena.league.standings import is_uneven
+from arena.league.verify.published import (
+    MAX_STANDINGS_BYTES,
+    Cell,
+    PinnedRow,
+    PublishedStandings,
+    Row,
+    crosstable_cells,
+)
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.standings import Standing, rank, rate
 from arena.records.line_up import LineUp
@@ -18,20 +33,43 @@ _TOLERANCE = 2e-6
 
 _Boards: TypeAlias = Mapping[LineUp, Mapping[int, BoardResult]]
 """Each match's results by rising board, with the matches in the schedule's order."""
+_Line = TypeVar("_Line", bound=BaseModel)
 
 
 def check_table(
-    replayed: ReplayedGames, claims: PublishedStandings, source: str
+    replayed: ReplayedGames, claims: PublishedStandings, source: str, beside: Path | None = None
 ) -> tuple[list[Standing], list[Discrepancy]]:
-    """Make the standings again from the games that `claims` lists, and say where the two differ."""
-    published = claims.hashes()
+    """Make the standings again from the games that `claims` lists, and say where the two differ.
+
+    The CSV files in the folder `beside`, if it has them, must give the same.
+    """
+    published, bots = claims.hashes(), [row.bot for row in claims.standings]
     boards = {
         each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
         for each in claims.schedule()
     }
-    standings = _standings([row.bot for row in claims.standings], boards)
-    differences = _differences(claims, standings, boards)
-    return standings, [Discrepancy("table", None, f"{source} gives {each}") for each in differences]
+    standings = _standings(bots, boards, gauntlet_labels(claims.settings, bots))
+    cells = crosstable_cells(standings)
+    differences = {
+        source: [
+            *_count_differences(claims, boards),
+            *_row_differences(claims, claims.standings, standings),
+            *_cell_differences(claims, claims.crosstable, cells),
+        ]
+    }
+    try:
+        if beside and (path := beside / "leaderboard.csv").exists():
+            differences[str(path)] = list(_row_differences(claims, _read_csv(path, PinnedRow), standings))
+        if beside and (path := beside / "crosstable.csv").exists():
+            differences[str(path)] = list(_cell_differences(claims, _read_csv(path, Cell), cells))
+    except (ValidationError, csv.Error) as error:
+        what = f"'{error.errors()[0]['loc'][0]}'" if isinstance(error, ValidationError) else "a line"
+        differences[str(path)] = [f"{what} in a form that the arena does not write"]
+    return standings, [
+        Discrepancy("table", None, f"{where} gives {each}")
+        for where, found in differences.items()
+        for each in found
+    ]
 
 
 def likely_table(replayed: ReplayedGames) -> list[Standing]:
@@ -53,38 +91,86 @@ def _results(replayed: ReplayedGames, line_up: LineUp, boards: Iterable[int]) ->
     return {board: (games[2 * board].result, games[2 * board + 1].result) for board in boards}
 
 
-def _standings(bots: Iterable[str], boards: _Boards) -> list[Standing]:
+def _standings(bots: Iterable[str], boards: _Boards, gauntlet: Collection[str] = ()) -> list[Standing]:
     def of_match(line_up: LineUp) -> Iterator[tuple[int, LineUp, BoardResult]]:
         return ((board, line_up, results) for board, results in boards[line_up].items())
 
     # The merge is stable, so within a board the matches keep the schedule's order.
     by_board = heapq.merge(*map(of_match, boards), key=lambda each: each[0])
     games = ((line_up, leg, result) for _, line_up, results in by_board for leg, result in enumerate(results))
-    return rank(
-        rate(bots, games), {line_up: Counter(results.values()) for line_up, results in boards.items()}
-    )
+    totals = {line_up: Counter(results.values()) for line_up, results in boards.items()}
+    return rank(rate(bots, games), totals, gauntlet)
 
 
-def _differences(claims: PublishedStandings, standings: Sequence[Standing], boards: _Boards) -> Iterator[str]:
-    true_counts = {
-        "games": 2 * sum(map(len, boards.values())),
-        "missing_games": 2 * sum(max(0, claims.boards - len(results)) for results in boards.values()),
+def _count_differences(claims: PublishedStandings, boards: _Boards) -> Iterator[str]:
+    lengths = list(map(len, boards.values()))
+    true = {
+        "games": 2 * sum(lengths),
+        "missing_games": 2 * sum(max(0, claims.boards - length) for length in lengths),
+        "uneven": None if claims.is_from_first_release else is_uneven(lengths, claims.boards),
     }
-    yield from _unequal("the league", dict(claims), true_counts)
-    playing = {(entry.bot, entry.digest) for entry in claims.entries if entry.status == "playing"}
-    for bot in sorted({bot for bot, _ in playing ^ {(row.bot, row.digest) for row in claims.standings}}):
-        yield f"{bot} differently in its entries and in its standings"
-    by_bot = {standing.bot: standing for standing in standings}
-    for row in claims.standings:
-        yield from _unequal(row.bot, dict(row), dict(Row.of_standing(by_bot[row.bot])))
-    if [row.rank for row in claims.standings] != list(range(1, len(standings) + 1)):
+    return _unequal("the league", dict(claims), true)
+
+
+def _row_differences(
+    claims: PublishedStandings, rows: Sequence[PinnedRow], standings: Sequence[Standing]
+) -> Iterator[str]:
+    true_rows = {each.bot: dict(Row.of_standing(each)) for each in standings}
+    if claims.is_from_first_release:
+        for place, each in enumerate(standings, 1):
+            is_next_unplayed = place < len(standings) and not standings[place].rank
+            true_rows[each.bot] |= {
+                "rank": place,
+                "too_close_to_next": each.too_close_to_next or is_next_unplayed,
+            }
+    digests = {entry.bot: entry.digest for entry in claims.entries if entry.status == "playing"}
+    for row in rows:
+        name, _, version = row.bot.partition("@")
+        if row.name != name:
+            yield f"{row.bot} the name {_shown(row.name)}"
+        if str(row.version) != version:
+            yield f"{row.bot} the version {row.version}"
+        if row.bot in true_rows:
+            yield from _unequal(row.bot, dict(row), true_rows[row.bot])
+    for bot in sorted({bot for bot, _ in digests.items() ^ {(row.bot, row.digest) for row in rows}}):
+        yield f"{bot} differently in its entries and in its standings (by its status or digest)"
+    if twice := [bot for bot, count in Counter(row.bot for row in rows).items() if count > 1]:
+        yield f"{twice[0]} more than one row"
+    elif [row.bot for row in rows] != list(true_rows):
         yield "its bots out of the order of their ranks"
-    for cell in claims.crosstable:
-        if cell.bot in by_bot:
-            true = Score.of(by_bot[cell.bot].against(cell.opponent))
-            yield from _unequal(f"{cell.bot} against {cell.opponent}", dict(cell), dict(true))
-        else:
-            yield f"{cell.bot} a row in the crosstable, and none in the standings"
+
+
+def _cell_differences(
+    claims: PublishedStandings, cells: Sequence[Cell], true: Sequence[Cell]
+) -> Iterator[str]:
+    unchecked = set()
+    if claims.is_from_first_release:
+        unchecked = {(bot, both) for a, b in claims.schedule() for both in {*a} & {*b} for bot in a + b}
+    if true and not cells:
+        yield "no crosstable"
+        return
+    waiting = {(cell.bot, cell.opponent): cell for cell in true if (cell.bot, cell.opponent) not in unchecked}
+    for cell in cells:
+        if true_cell := waiting.pop((cell.bot, cell.opponent), None):
+            yield from _unequal(f"{cell.bot} against {cell.opponent}", dict(cell), dict(true_cell))
+        elif (cell.bot, cell.opponent) not in unchecked:
+            yield f"a cell too many in the crosstable, for {cell.bot} against {cell.opponent}"
+    for bot, opponent in waiting:
+        yield f"no cell in the crosstable for {bot} against {opponent}"
+
+
+def _read_csv(path: Path, line: type[_Line]) -> list[_Line]:
+    rows = csv.DictReader(io.StringIO(read_text(path, MAX_STANDINGS_BYTES)), restkey="more")
+    return [
+        line.model_validate(
+            row
+            | {
+                "rank": row.get("rank") or None,
+                "interval": (row.get("interval_low"), row.get("interval_high")),
+            }
+        )
+        for row in rows
+    ]
 
 
 def _unequal(subject: str, claimed: Mapping[str, object], true: Mapping[str, object]) -> Iterator[str]:

@@ -1,32 +1,35 @@
 """Checking a league's games and table, from its database or from an export."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
-from arena.errors import InputError
-from arena.league.folder import STANDINGS, Folder
-from arena.league.opening import open_league
+from arena.errors import InputError, suggestion
+from arena.league.folder import ROUNDS, STANDINGS, Folder
+from arena.league.opening import League, open_league
+from arena.league.rounds import closed_round, closed_rounds, round_table
 from arena.league.standings import read_table
 from arena.league.verify.game_checks import MAX_PROBLEMS, against_hashes, false_games, gaps
-from arena.league.verify.proof import read_proof
+from arena.league.verify.history_checks import contradictions, departures
+from arena.league.verify.proof import read_proof, round_proof
 from arena.league.verify.published import PublishedStandings, as_published, read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, likely_table
 from arena.ratings.standings import Standing
+from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
+from arena.store.database import Reading
 from arena.store.games import unchecked_games_of
 from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
+from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
 from arena.text import counted
 
 Progress: TypeAlias = Callable[[int | None], AbstractContextManager[Callable[[int], None]]]
 """Takes the number of games, if it is known, and gives a function to call as games are replayed."""
-
-_DATABASE = "the database"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +46,13 @@ class Verification:
 
 
 def verify_league(
-    folder: Folder, secret: str | None, standings: Path | None, progress: Progress
+    folder: Folder,
+    secret: str | None,
+    standings: Path | None,
+    progress: Progress,
+    round_name: str | None = None,
 ) -> Verification:
+    """Check the database and what it published: the league and its closed rounds, or else one round."""
     if not folder.database.exists():
         raise InputError(
             f"there is no league's database in {folder.path.resolve()}; "
@@ -53,41 +61,143 @@ def verify_league(
     given = None if secret is None else parse_secret(secret)
     with open_league(folder) as league:
         # Read first, since a running league may publish games that are newer than our snapshot.
-        path = standings or league.published / STANDINGS
-        published = {str(path): read_published(path)} if standings or path.exists() else {}
+        path = (
+            standings or (league.published_round(round_name) if round_name else league.published) / STANDINGS
+        )
+        claims = read_published(path) if standings or path.exists() else None
+        round_name = round_name or (claims.round if claims else None)
         with league.database.reading() as session:
             replayed = ReplayedGames(given or league_state(session).secret)
-            with progress(count_games(session)) as advance:
-                for match in stored_matches(session).values():
-                    for game in unchecked_games_of(session, match):
-                        replayed.examine(game)
-                        advance(1)
+            if round_name:
+                closed = closed_round(session, round_name)
+                stored = _stored_round(session, league, closed)
+                _replay(replayed, unchecked_round_games(session, closed), stored.games, progress)
+                return _against_database(replayed, stored, path, claims)
+            games = (
+                game
+                for each in stored_matches(session).values()
+                for game in unchecked_games_of(session, each)
+            )
+            _replay(replayed, games, count_games(session), progress)
             stored = as_published(read_table(session, league.settings), read_proof(session, league.settings))
-    caveats = [] if published else [f"There is no {path}, so the database was checked only against itself."]
-    if published and published[str(path)].matches != stored.matches:
-        caveats.append(f"{path} lists other games than the database; `arena run-league` publishes again.")
-    return _verdict(replayed, {**published, _DATABASE: stored}, caveats)
+            verdict = _against_database(replayed, stored, path, claims)
+            return _with_rounds(verdict, _stored_rounds(session, league, replayed))
 
 
 def verify_export(
-    folder: Folder, export: Path, secret: str | None, standings: Path | None, progress: Progress
+    folder: Folder,
+    export: Path,
+    secret: str | None,
+    standings: Path | None,
+    progress: Progress,
+    round_name: str | None = None,
 ) -> Verification:
+    """Check an export against the league's standings and those of its rounds, or else against one round's."""
     given = None if secret is None else parse_secret(secret)
     published = {str(standings): read_published(standings)} if standings else _at_hand(folder, export, given)
-    claims = next(iter(published.values()), None)
+    if round_name:
+        published = _standings_of_round(published, round_name)
+    source, claims = next(iter(published.items()), ("", None))
     replayed = ReplayedGames(given or _known_secret(folder, claims))
     listed = sum(each.games for each in claims.hashes().values()) if claims else None
     with progress(listed) as advance:
         replayed.examine_export(export, advance)
-    if not replayed.games and not claims:
-        raise InputError(f"{export} holds no games; make it with `arena export > {export}`")
-    return _verdict(replayed, published, [] if claims else _caveats_with_no_standings(replayed))
+    if not claims:
+        if not replayed.games:
+            raise InputError(f"{export} holds no games; make it with `arena export > {export}`")
+        return _verdict(replayed, {}, _caveats_with_no_standings(replayed))
+    if claims.round:
+        return _verdict(replayed, published, [], may_have_grown=published)
+    verdict = _verdict(replayed, published, [])
+    if claims.rounds and any(problem.kind == "left-out" for problem in verdict.problems):
+        hint = f"If this is the export of one round, add --round and its name: {', '.join(claims.rounds)}."
+        return replace(verdict, caveats=[*verdict.caveats, hint])
+    return _with_rounds(verdict, _published_rounds(Path(source).parent, claims, replayed))
+
+
+def _replay(replayed: ReplayedGames, games: Iterable[GameRecord], count: int, progress: Progress) -> None:
+    with progress(count) as advance:
+        for game in games:
+            replayed.examine(game)
+            advance(1)
+
+
+def _against_database(
+    replayed: ReplayedGames, stored: PublishedStandings, path: Path, claims: PublishedStandings | None
+) -> Verification:
+    database = f"round {stored.round} in the database" if stored.round else "the database"
+    if claims is None:
+        caveat = f"There is no {path}, so {database} was checked only against itself."
+        return _verdict(replayed, {database: stored}, [caveat])
+    caveats = []
+    if claims.matches != stored.matches and not stored.round:
+        caveats.append(f"{path} lists other games than the database; `arena run-league` publishes again.")
+    claimed = {str(path): claims, database: stored}
+    verdict = _verdict(replayed, claimed, caveats, may_have_grown=[] if stored.round else [str(path)])
+    return replace(verdict, problems=verdict.problems or _table_problems(path, departures(claims, stored)))
+
+
+def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
+    table = round_table(session, league.settings, closed)
+    return as_published(table, round_proof(session, table, closed))
+
+
+def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) -> Iterator[Verification]:
+    for closed in closed_rounds(session):
+        stored, path = _stored_round(session, league, closed), league.published_round(closed.name) / STANDINGS
+        games = replayed.among(stored.hashes(), copied_games(session, closed))
+        yield _against_database(games, stored, path, read_published(path) if path.exists() else None)
+
+
+def _published_rounds(
+    site: Path, league: PublishedStandings, replayed: ReplayedGames
+) -> Iterator[Verification]:
+    for name in league.rounds:
+        if not (path := site / ROUNDS / name / STANDINGS).exists():
+            yield Verification(
+                "", 0, 0, [], [], [], [f"There is no {path}, so round {name} was not checked."]
+            )
+            continue
+        claims = read_published(path)
+        verdict = _verdict(replayed.among(claims.hashes()), {str(path): claims}, [])
+        differences = departures(claims, league.model_copy(update={"round": name}), "the league's standings")
+        yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
+
+
+def _with_rounds(verdict: Verification, rounds: Iterable[Verification]) -> Verification:
+    """Add what the rounds show, unless the league itself is in doubt."""
+    for each in () if verdict.problems else rounds:
+        verdict = replace(
+            verdict,
+            checked_against=[*verdict.checked_against, *each.checked_against[:1]],
+            problems=[*verdict.problems, *each.problems],
+            caveats=[*verdict.caveats, *each.caveats],
+        )
+    return verdict
+
+
+def _standings_of_round(found: Mapping[str, PublishedStandings], name: str) -> dict[str, PublishedStandings]:
+    """A round's standings: the ones that were found, or else those that are published below them."""
+    for source, claims in found.items():
+        if claims.round == name:
+            return {source: claims}
+        if name not in claims.rounds:
+            raise InputError(f"{source} has no round named '{name}'; {suggestion(name, claims.rounds)}")
+        if (path := Path(source).parent / ROUNDS / name / STANDINGS).exists():
+            return {str(path): read_published(path)}
+    raise InputError(
+        f"the standings of round {name} are not here; name its {ROUNDS}/{name}/{STANDINGS} with --standings"
+    )
 
 
 def _verdict(
-    replayed: ReplayedGames, claimed: Mapping[str, PublishedStandings], caveats: list[str]
+    replayed: ReplayedGames,
+    claimed: Mapping[str, PublishedStandings],
+    caveats: list[str],
+    may_have_grown: Collection[str] = (),
 ) -> Verification:
-    problems = _game_problems(replayed, claimed)
+    """Check the games against each source's claims. Those in `may_have_grown` need not list every game."""
+    problems = _game_problems(replayed, claimed, may_have_grown)
     standings: Sequence[Standing] = []
     if problems:
         caveats.append("The table was not made again, since the games are in doubt.")
@@ -95,8 +205,9 @@ def _verdict(
         standings = likely_table(replayed)
     else:
         for source, claims in claimed.items():
-            standings, differences = check_table(replayed, claims, source)
-            problems += differences
+            beside = Path(source).parent if Path(source).name == STANDINGS else None
+            standings, differences = check_table(replayed, claims, source, beside)
+            problems += differences or _table_problems(source, contradictions(claims))
         if claims.missing_games:
             caveats.append(f"The league is unfinished: it lacks {counted(claims.missing_games, 'game')}.")
     if len(problems) >= MAX_PROBLEMS:
@@ -105,15 +216,18 @@ def _verdict(
     return Verification(hashed, replayed.games, replayed.hands, list(claimed), problems, standings, caveats)
 
 
-def _game_problems(replayed: ReplayedGames, claimed: Mapping[str, PublishedStandings]) -> list[Discrepancy]:
+def _table_problems(source: str | Path, differences: Iterable[str]) -> list[Discrepancy]:
+    return [Discrepancy("table", None, f"{source} gives {each}") for each in differences]
+
+
+def _game_problems(
+    replayed: ReplayedGames, claimed: Mapping[str, PublishedStandings], may_have_grown: Collection[str]
+) -> list[Discrepancy]:
     """Each game's first problem, which explains the rest. A doubled game may have a second."""
     found = chain(
         replayed.problems,
         false_games(replayed, next(iter(claimed.values()), None)),
-        *(
-            against_hashes(replayed, claims, may_have_grown=_DATABASE in claimed and source != _DATABASE)
-            for source, claims in claimed.items()
-        ),
+        *(against_hashes(replayed, claims, source in may_have_grown) for source, claims in claimed.items()),
         [] if claimed else gaps(replayed),
     )
     problems: dict[object, Discrepancy] = {}
@@ -130,6 +244,8 @@ def _at_hand(folder: Folder, export: Path, secret: bytes | None) -> dict[str, Pu
         for path in (*place.glob(STANDINGS), *sorted(place.glob(f"leaderboards/*/{STANDINGS}")))
     ]
     found = {str(path): read_published(path) for path in {path.resolve(): path for path in paths}.values()}
+    if len(found) > 1 and not secret and folder.database.exists():
+        secret = _known_secret(folder, None)
     if len(found) > 1 and secret:
         found = {
             path: each for path, each in found.items() if each.secret_hash == secret_hash(secret)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.bots.entry import Entry
+from arena.bots.entry import Entry, statuses
 from arena.league.entries.submit import Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
@@ -34,21 +34,16 @@ def check_json(bot: str, report: CheckReport) -> dict[str, object]:
 
 
 def entries_json(entries: Sequence[Entry]) -> list[dict[str, object]]:
-    newest = {entry.name: entry for entry in entries}
     return [
         {
             "bot": entry.label,
             "name": entry.name,
             "version": entry.version,
-            "status": "replaced"
-            if newest[entry.name] is not entry
-            else "retired"
-            if entry.retired
-            else "playing",
+            "status": status,
             "kind": entry.kind,
             "digest": entry.digest,
         }
-        for entry in entries
+        for entry, status in statuses(entries).items()
     ]
 
 

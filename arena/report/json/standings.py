@@ -4,10 +4,9 @@ from typing import Any
 
 from arena.league.standings import LeagueTable
 from arena.league.verify.proof import Proof
-from arena.league.verify.published import Row
+from arena.league.verify.published import Row, crosstable_cells
 from arena.league.verify.verification import Verification
 from arena.ratings.standings import Standing
-from arena.report.figures import is_too_close
 from arena.report.json.document import outcomes_json
 from arena.report.json.entries import entries_json
 from arena.rules.ruleset import stated_rules
@@ -16,12 +15,16 @@ from arena.rules.ruleset import stated_rules
 def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> dict[str, object]:
     document: dict[str, object] = {
         "league": table.settings.name,
+        "title": table.settings.title,
+        "round": table.round,
         "secret_hash": table.secret_hash,
         "rules": stated_rules(table.rules),
         "partnerships": table.settings.partnerships,
+        "gauntlet": table.settings.gauntlet,
         "boards": table.boards,
         "games": table.games,
         "missing_games": table.missing_games,
+        "uneven": table.is_uneven,
         "standings": [standing_json(table, each) for each in table.standings],
     }
     return document | {"crosstable": crosstable_json(table)} if crosstable else document
@@ -29,20 +32,17 @@ def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> dict[str, 
 
 def crosstable_json(table: LeagueTable) -> list[dict[str, Any]]:
     """One item for each bot and each opponent that it has met."""
-    cells = []
-    for row in table.standings:
-        for column in table.standings:
-            if (outcomes := row.against(column.bot)).games:
-                bounds = row.interval_against(column.bot)
-                cells.append(
-                    {
-                        "bot": row.bot,
-                        "opponent": column.bot,
-                        **outcomes_json(outcomes, bounds),
-                        "too_close": is_too_close(bounds),
-                    }
-                )
-    return cells
+    return [
+        {
+            "bot": cell.bot,
+            "opponent": cell.opponent,
+            **cell.model_dump(include={"games", "wins", "draws", "losses"}),
+            "win_rate": round(cell.win_rate, 6),
+            "interval": [round(bound, 6) for bound in cell.interval],
+            "too_close": cell.too_close,
+        }
+        for cell in crosstable_cells(table.standings)
+    ]
 
 
 def standing_json(table: LeagueTable, standing: Standing) -> dict[str, Any]:

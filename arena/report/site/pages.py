@@ -1,24 +1,27 @@
 """The site's pages. They are a function of the stored games, so they have no dates and no move times."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import choose_highlights, side_name
+from arena.league.rounds import RoundResult
 from arena.league.standings import LeagueTable
-from arena.report import figures, play_figures
+from arena.report import figures, play_figures, table_notes
 from arena.report.site.boards import boards_script
-from arena.report.site.plots import heat, rating_plot, win_rate_plot
+from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
 from arena.rules.ruleset import PRESETS
 from arena.text import counted
 
 BOT_PAGES = "bots"
 
 
-def site_files(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[str, str]]:
+def site_files(
+    table: LeagueTable, analysis: LeagueAnalysis, rounds: Sequence[RoundResult] = ()
+) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The front page comes last, so that its links are never dead."""
     for file in files(__package__).joinpath("static").iterdir():
         yield f"static/{file.name}", file.read_text(encoding="utf-8")
@@ -33,6 +36,7 @@ def site_files(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[s
         page = templates.get_template("bot.html").render(
             root="../",
             report=report,
+            rounds=rounds,
             figures=play_figures.play_figures(report, table.rules),
             bids=play_figures.bid_rows(report),
             faults=play_figures.fault_figure(report),
@@ -41,11 +45,12 @@ def site_files(table: LeagueTable, analysis: LeagueAnalysis) -> Iterator[tuple[s
         )
         yield _page_of(report.entry.name), page
 
-    played = [each for each in table.standings if each.outcomes.games]
     front = templates.get_template("index.html").render(
         root="",
-        rating_plot=rating_plot(played),
-        win_rate_plot=win_rate_plot(played),
+        rating_plot=rating_plot(table.ranked),
+        win_rate_plot=win_rate_plot(table.ranked),
+        rounds=rounds,
+        rank_plot=rank_plot(rounds) if rounds else None,
         crosstable={each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
         highlights=highlights,
         chosen_from="every board"
@@ -66,6 +71,8 @@ def _templates(table: LeagueTable) -> Environment:
     )
     templates.globals |= {
         "table": table,
+        "title": table.settings.title or f"League {table.settings.name}",
+        "notes": table_notes,
         "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
         or f"adjusted {table.settings.rules.preset}",
         "pages": {label: _page_of(entry.name) for label, entry in table.entries.items()},

@@ -1,14 +1,17 @@
 """Where a plot's marks go. Positions are percentages, so a drawing fits any width with its text unscaled."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from arena.league.rounds import RoundResult
 from arena.ratings.standings import Standing
 from arena.report.figures import percent, percent_range
 
 _MOST_TICKS = 5
 _HEAT_STEPS = (0.02, 0.07, 0.15, 0.3, 0.42)
+_MOST_LINES = 20
+_ROW_PIXELS = 28
 
 
 class Mark(NamedTuple):
@@ -23,6 +26,25 @@ class Plot(NamedTuple):
     ticks: Sequence[tuple[str, str]]
     """Each tick's position and label."""
     marks: Sequence[Mark]
+
+
+class Stop(NamedTuple):
+    """Where a bot's line meets one round."""
+
+    x: str
+    y: int
+    rank: int
+    round: str
+
+
+class RankPlot(NamedTuple):
+    rounds: Sequence[tuple[str, str]]
+    """Each round's position and name."""
+    lines: Mapping[str, Sequence[Stop]]
+    """By the version that played the last round, best first."""
+    height: int
+    left_out: int
+    """How many bots of the last round are too far down to be drawn."""
 
 
 class _Axis:
@@ -58,6 +80,28 @@ def win_rate_plot(standings: Sequence[Standing]) -> Plot:
         return each.bot, (100 * low, 100 * rate, 100 * high), description
 
     return _plot([row(each) for each in standings], unit="%")
+
+
+def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
+    """A line for each of the last round's best bots. A place further down is drawn in one row below them."""
+    orders = [[name for name, place in each.places.items() if place.rank] for each in rounds]
+    names = orders[-1][:_MOST_LINES]
+    positions = [f"{100 * (at + 0.5) / len(rounds):.2f}%" for at in range(len(rounds))]
+    lines = {
+        rounds[-1].places[name].bot: [
+            Stop(x, round(_ROW_PIXELS * (min(order.index(name), _MOST_LINES) + 0.5)), rank, each.name)
+            for x, each, order in zip(positions, rounds, orders, strict=True)
+            if name in each.places and (rank := each.places[name].rank)
+        ]
+        for name in names
+    }
+    lowest = max((stop.y for stops in lines.values() for stop in stops), default=0)
+    return RankPlot(
+        rounds=[(x, each.name) for x, each in zip(positions, rounds, strict=True)],
+        lines=lines,
+        height=lowest + _ROW_PIXELS // 2,
+        left_out=len(orders[-1]) - len(names),
+    )
 
 
 def heat(win_rate: float) -> str:

@@ -12,7 +12,7 @@ from arena.text import counted
 
 def report_text(table: LeagueTable, report: BotReport, private: TimesAndFaults) -> Blocks:
     yield _headline(table, report)
-    if not report.outcomes.games:
+    if not report.games_played:
         return
     for heading, figures in play_figures(report, table.rules).items():
         yield from _figures_text(heading, figures, report)
@@ -38,14 +38,17 @@ def report_text(table: LeagueTable, report: BotReport, private: TimesAndFaults) 
 
 def _headline(table: LeagueTable, report: BotReport) -> str:
     bot, standing, outcomes = report.entry.label, report.standing, report.outcomes
-    if not outcomes.games:
+    if not report.games_played:
         return f"{bot} has no games" + (" yet; play them with `arena run-league`." if standing else ".")
-    if standing:
-        place = (
-            f"ranked {standing.rank} of {len(table.standings)}, with a rating of {standing.skill.rating:.1f}"
-        )
-    else:
+    if not outcomes.games:
+        return f"{bot} has no rank: in each of its games, its partner forfeited or it was on both sides."
+    if not standing:
         place = "out of play"
+    elif not standing.rank:
+        place = "one of the gauntlet's own bots"
+    else:
+        by = "by its win rate" if table.settings.gauntlet else f"with a rating of {standing.skill.rating:.1f}"
+        place = f"ranked {standing.rank} of {len(table.ranked)}, {by}"
     return (
         f"{bot} in league {table.settings.name}: {place}.\n"
         f"It won {percent(outcomes.win_rate)} of {counted(outcomes.games, 'game')} "

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, percent, percent_range
+from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import PRESETS
 from arena.text import counted
@@ -33,38 +34,56 @@ def summary(table: LeagueTable) -> str:
     preset = next(
         (name for name, rules in PRESETS.items() if rules == table.rules), f"adjusted {settings.rules.preset}"
     )
-    games = counted(table.games, "game")
+    name = f"{settings.name}, round {table.round}" if table.round else settings.name
+    schedule = "a gauntlet" if settings.gauntlet else settings.partnerships
     return (
-        f"League {settings.name}: {preset} rules to {table.rules.target:,}, {settings.partnerships}, {games}"
+        f"League {name}: {preset} rules to {table.rules.target:,}, {schedule}, {counted(table.games, 'game')}"
     )
 
 
 def _grid(table: LeagueTable, crosstable: bool) -> tuple[Sequence[str], list[list[str]], list[str]]:
-    if crosstable:
-        headings: Sequence[str] = ("#", "Bot", *(f"v {each.rank} " for each in table.standings))
-        rows = [
-            [str(row.rank), row.bot, *(_cell(row, column) for column in table.standings)]
-            for row in table.standings
-        ]
-        notes = ["Each cell is the row's win rate against the bot of that rank."]
-        mark = f"{_TOO_CLOSE} too close to call: the 95% interval holds 50%."
-    else:
-        headings, rows = _HEADINGS, [_row(each) for each in table.standings]
-        notes = ["Rating is TrueSkill's mu - 3 sigma. A draw is half a win."]
-        mark = f"{_TOO_CLOSE} too close to the next bot to call; more boards may separate them."
+    headings, rows, notes = _crosstable(table) if crosstable else _standings(table)
     if any(_TOO_CLOSE in cell for row in rows for cell in row):
-        notes.append(mark)
+        notes.append(
+            f"{_TOO_CLOSE} too close to call: the 95% interval holds 50%."
+            if crosstable
+            else f"{_TOO_CLOSE} too close to the next bot to call; more boards may separate them."
+        )
     if table.missing_games:
         notes.append(f"Unfinished: `arena run-league` has {counted(table.missing_games, 'game')} to play.")
+    if table.is_uneven:
+        longest = max(boards.total() for boards in table.totals.values())
+        fix = "" if table.round else f" `arena run-league --boards {longest}` evens them."
+        notes.append(uneven_note(table) + fix)
     return headings, rows, notes
+
+
+def _standings(table: LeagueTable) -> tuple[Sequence[str], list[list[str]], list[str]]:
+    rows = [_row(each) for each in table.standings]
+    if not table.settings.gauntlet:
+        return _HEADINGS, rows, ["Rating is TrueSkill's mu - 3 sigma. A draw is half a win."]
+    headings, *rows = ([*row[:2], *row[3:]] for row in (_HEADINGS, *rows))
+    return headings, rows, [gauntlet_note(table)]
+
+
+def _crosstable(table: LeagueTable) -> tuple[Sequence[str], list[list[str]], list[str]]:
+    columns = table.crosstable_columns
+    headings = "#", "Bot", *(f"v {each.rank or each.bot} " for each in columns)
+    rows = [
+        [str(row.rank or "-"), row.bot, *(_cell(row, column) for column in columns)]
+        for row in table.crosstable_rows
+    ]
+    column = "that bot" if table.settings.gauntlet else "the bot of that rank"
+    notes = [f"Each cell is the row's win rate against {column}."]
+    return headings, rows, [*notes, EXCUSED_NOTE] if table.excuses_a_partner else notes
 
 
 def _row(standing: Standing) -> list[str]:
     outcomes = standing.outcomes
     if not outcomes.games:
-        return [str(standing.rank), standing.bot, "-", "0", "-", "-", str(standing.faults)]
+        return ["-", standing.bot, "-", "0", "-", "-", str(standing.faults)]
     return [
-        str(standing.rank),
+        str(standing.rank or "-"),
         standing.bot + (f" {_TOO_CLOSE}" if standing.too_close_to_next else ""),
         f"{standing.skill.rating:.1f}",
         f"{outcomes.games:,}",

@@ -19,8 +19,9 @@ def start_text(plan: Plan) -> Blocks:
     yield Note(f"Playing {_missing(plan)}." if plan.missing else _nothing_missing(plan))
 
 
-def interruption_text(stored: int) -> Blocks:
-    yield Note(f"Interrupted, with {counted(stored, 'game')} stored. `arena run-league` goes on from there.")
+def interruption_text(stored: int, round_name: str | None = None) -> Blocks:
+    command = f"arena run-league --round {round_name}" if round_name else "arena run-league"
+    yield Note(f"Interrupted, with {counted(stored, 'game')} stored. `{command}` goes on from there.")
 
 
 def end_text(seconds: float, published: Path, forfeits: Mapping[str, int]) -> Blocks:

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.league.entries.versions import retire
+from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.verify.verification import verify_league

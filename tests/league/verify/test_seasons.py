@@ -8,8 +8,9 @@ import pytest
 
 from arena.bots.entry import Entry
 from arena.errors import InputError, MachineError
+from arena.league.course.retiring import retire
 from arena.league.entries.submit import submit
-from arena.league.entries.versions import enter, known_entries, retire
+from arena.league.entries.versions import enter, known_entries
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.seasons import init_from, reveal

@@ -3,7 +3,7 @@ import re
 from collections import Counter
 
 from arena.analysis import highlights, sample
-from arena.league.entries.versions import retire
+from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.publishing import publish

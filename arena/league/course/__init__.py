@@ -1,0 +1,1 @@
+"""Running a class: the roster, lateness, retiring and disqualifying, and grades."""

@@ -1,0 +1,189 @@
+"""Named rounds: fixing the versions that play one, closing it, and reading it back as it was."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena.bots.entry import Entry
+from arena.bots.sources.naming import entry_named
+from arena.errors import InputError, suggestion
+from arena.league.names import checked_name
+from arena.league.opening import League
+from arena.league.schedule.line_ups import gauntlet_labels
+from arena.league.settings import Settings
+from arena.league.standings import LeagueTable, current_table, read_table
+from arena.ratings.skill import Skill
+from arena.ratings.standings import rank
+from arena.records.record import GameRecord
+from arena.rules.deals import secret_hash
+from arena.rules.ruleset import Rules
+from arena.store.database import Reading, Writing
+from arena.store.entries import all_entries, playing_entries
+from arena.store.games import undamaged
+from arena.store.league_state import history, league_state, note_event
+from arena.store.matches import store_hashes
+from arena.store.ratings import store_ratings
+from arena.store.rounds import (
+    Closing,
+    RoundPlace,
+    StoredRound,
+    add_round,
+    drop_round,
+    round_totals,
+    store_closing,
+    stored_rounds,
+    unchecked_round_games,
+)
+
+_SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
+
+
+class RoundResult(NamedTuple):
+    name: str
+    places: Mapping[str, RoundPlace]
+    """By the bot's name, whichever version played, best first."""
+
+
+def entries_to_play(session: Writing, name: str | None) -> tuple[dict[str, Entry], list[str]]:
+    """The versions that a run plays, by name, and any warnings. The first run of a round fixes them."""
+    playing, warnings = playing_entries(session), []
+    unfinished = unfinished_round(session)
+    if name is None:
+        if unfinished:
+            warnings.append(
+                f"round {unfinished.name} is unfinished; "
+                f"`arena run-league --round {unfinished.name}` closes it"
+            )
+        return playing, warnings
+    if unfinished and unfinished.name == name:
+        fixed = _fixed_entries(session, unfinished)
+        warnings += [
+            f"{entry.label} was entered after round {name} began, so it plays from the next run on"
+            for entry in playing.values()
+            if entry.label not in unfinished.bots
+        ]
+        return fixed, warnings
+    _require_free_name(session, name)
+    if unfinished:
+        drop_round(session, unfinished)
+        warnings.append(f"round {unfinished.name} was never finished, and is dropped; its games are kept")
+    add_round(session, name, [entry.label for entry in playing.values()])
+    return playing, warnings
+
+
+def close_round(league: League, name: str) -> LeagueTable:
+    """Keep the standings of a round whose games are all played, for good. Hold `league.running()`."""
+    with league.database.writing() as session:
+        unfinished = unfinished_round(session)
+        if not unfinished or unfinished.name != name:
+            raise InputError(
+                f"round {name} is not being played; start it with `arena run-league --round {name}`"
+            )
+        table = read_table(session, league.settings, _fixed_entries(session, unfinished))
+        if table.missing_games or not table.games:
+            raise InputError(f"round {name} has games to play; run `arena run-league --round {name}` again")
+        note_event(session, "round", name)
+        store_hashes(session)
+        store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
+        closing = Closing(
+            schedule=league.settings.model_dump(include=_SCHEDULE_KEYS),
+            boards=table.boards,
+            events=len(history(session)),
+            places=[
+                RoundPlace(each.bot, each.rank, each.outcomes.games, each.outcomes.win_rate, *each.skill)
+                for each in table.standings
+            ],
+        )
+        store_closing(session, unfinished, closing, table.totals)
+    return replace(table, round=name)
+
+
+def unfinished_round(session: Reading) -> StoredRound | None:
+    return next((each for each in stored_rounds(session) if not each.closing), None)
+
+
+def closed_rounds(session: Reading) -> list[StoredRound]:
+    return [each for each in stored_rounds(session) if each.closing]
+
+
+def closed_round(session: Reading, name: str) -> StoredRound:
+    rounds = {each.name: each for each in stored_rounds(session)}
+    if name not in rounds:
+        raise InputError(f"there is no round named '{name}'; {suggestion(name, rounds)}")
+    if not rounds[name].closing:
+        raise InputError(f"round {name} is unfinished; close it with `arena run-league --round {name}`")
+    return rounds[name]
+
+
+def round_results(session: Reading) -> list[RoundResult]:
+    """Every closed round's ranks, oldest first. No match is read."""
+    return [
+        RoundResult(each.name, {place.bot.partition("@")[0]: place for place in each.closing.places})
+        for each in stored_rounds(session)
+        if each.closing
+    ]
+
+
+def round_table(session: Reading, settings: Settings, closed: StoredRound) -> LeagueTable:
+    """The standings as they were when the round closed."""
+    assert closed.closing
+    league, settings = league_state(session), settings.model_copy(update=closed.closing.schedule)
+    skills = {place.bot: Skill(place.mu, place.sigma) for place in closed.closing.places}
+    totals = round_totals(session, closed)
+    return LeagueTable(
+        settings=settings,
+        rules=Rules(**league.rules),
+        secret_hash=secret_hash(league.secret),
+        boards=closed.closing.boards,
+        standings=rank(skills, totals, gauntlet_labels(settings, skills)),
+        entries={entry.label: replace(entry, retired=False) for entry in _versions(session, closed)},
+        totals=totals,
+        rated_games="",
+        round=closed.name,
+    )
+
+
+def table_of(league: League, round_name: str | None) -> LeagueTable:
+    """The standings of a closed round, or with no name the league's as they are now."""
+    if round_name is None:
+        return current_table(league)
+    with league.database.reading() as session:
+        return round_table(session, league.settings, closed_round(session, round_name))
+
+
+def round_games(session: Reading, name: str, typed: str | None = None) -> Iterator[GameRecord]:
+    """A closed round's games in the export's order, or those of the version of one bot that played in it."""
+    closed, bot = closed_round(session, name), None
+    if typed is not None:
+        entry, versions = entry_named(all_entries(session), typed), _versions(session, closed)
+        bot = next((each.label for each in versions if typed in (each.name, each.label)), None)
+        if bot is None:
+            raise InputError(
+                f"{typed} did not play in round {name}; leave out --round for the games of {entry.label}"
+            )
+    return undamaged(unchecked_round_games(session, closed, bot))
+
+
+def _versions(session: Reading, stored: StoredRound) -> Sequence[Entry]:
+    labels = set(stored.bots)
+    return [entry for entry in all_entries(session) if entry.label in labels]
+
+
+def _fixed_entries(session: Reading, unfinished: StoredRound) -> dict[str, Entry]:
+    """A round's versions, by name. A newer version changes nothing, but a retired name leaves the round."""
+    playing = playing_entries(session)
+    return {entry.name: entry for entry in _versions(session, unfinished) if entry.name in playing}
+
+
+def _require_free_name(session: Reading, name: str) -> None:
+    try:
+        checked_name(name)
+    except ValueError as error:
+        raise InputError(f"--round: {error}") from None
+    # Its name is a folder's too, and some file systems ignore case.
+    for each in closed_rounds(session):
+        if each.name.lower() == name.lower():
+            raise InputError(
+                f"round {each.name} is closed, and cannot change; "
+                f"see it with `arena leaderboard --round {each.name}`, or give the next round another name"
+            )
