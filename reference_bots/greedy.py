@@ -13,7 +13,7 @@ def strength(card: Card) -> int:
 
 class Greedy(Bot):
     def bid(self, view: View) -> int:
-        return max(1, sum(card.rank >= QUEEN for card in view.hand))
+        return view.nearest_legal_bid(max(1, sum(card.rank >= QUEEN for card in view.hand)))
 
     def play(self, view: View) -> Card:
         best = max(view.legal, key=strength)

@@ -16,6 +16,7 @@ from arena.execution.pool import play_units
 from arena.execution.splitting import blocks, rounds
 from arena.execution.units import Results, Terms, Unit
 from arena.files import write_whole
+from arena.league.admission import admit_newcomers
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
@@ -60,6 +61,7 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[PlayedBoard], None, None]:
     """Play the missing boards, and yield results once they are stored. Close the generator to stop."""
+    admit_newcomers(league, plan)
     with contextlib.ExitStack() as stack:
         if options.cluster:
             from arena.execution import cluster

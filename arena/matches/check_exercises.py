@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from arena.rules.bids import limits_bids
 from arena.rules.cards import DECK, Suit, in_order, only, without
 from arena.rules.deals import Board, Deal, secret_from_seed
 from arena.rules.game import Game
 from arena.rules.hand import Hand, PlainMove, Question
-from arena.rules.ruleset import Rules
+from arena.rules.ruleset import MAX_TARGET, Rules
 from arena.rules.seats import SEATS, partner_of, partnership_of
 
 _KEY = secret_from_seed("check")
@@ -29,8 +30,10 @@ class Exercise:
     others_bid: int = 3
 
     def start(self, rules: Rules) -> Game:
-        scores = (-self.behind_by, 0) if partnership_of(self.seat) == 0 else (0, -self.behind_by)
-        return Game(rules, self.deal, self.dealer, scores, bags=(8, 8) if self.behind_by else (0, 0))
+        ours, theirs = _scores_in_play(rules, self.behind_by)
+        scores = (ours, theirs) if partnership_of(self.seat) == 0 else (theirs, ours)
+        bags = max(0, rules.bag_limit - 2) if self.behind_by else 0
+        return Game(rules, self.deal, self.dealer, scores, (bags, bags))
 
     def stand_in(self, hand: Hand) -> PlainMove:
         match hand.question:
@@ -39,7 +42,7 @@ class Exercise:
             case Question.PASS_CARDS | Question.RETURN_CARDS:
                 return hand.held[hand.seat][-2:]
             case Question.BID:
-                return self.others_bid
+                return min(hand.legal_bids, key=lambda bid: abs(bid - self.others_bid))
             case Question.PLAY:
                 return hand.legal[(len(hand.plays) + self.board.number) % len(hand.legal)]
 
@@ -57,14 +60,35 @@ def exercises(rules: Rules) -> Iterator[Exercise]:
     yield Exercise("no spade", 3, board, _holding(board, 3, others[::3]), dealer=2)
     yield Exercise("the other three bid nil", 0, board, board.deal, dealer=0, others_bid=0)
     yield Exercise("the other three bid thirteen", 1, board, board.deal, dealer=1, others_bid=13)
-    yield Exercise("far behind, with eight bags", 2, board, board.deal, dealer=1, behind_by=300)
-    if rules.blind_nil:
+    widest = _widest_gap(rules)
+    yield Exercise("far behind, with bags", 2, board, board.deal, dealer=1, behind_by=min(300, widest))
+    if limits_bids(rules):
+        lowest = in_order(sorted(DECK, key=lambda card: card.rank)[:13])
+        yield Exercise("only low cards", 0, board, _holding(board, 0, lowest), dealer=3)
+        yield Exercise("only low cards, bidding last", 1, board, _holding(board, 1, lowest), 1, others_bid=1)
+    if rules.losing_score is not None:
+        behind_by = min(-rules.losing_score - 1, widest)
+        yield Exercise("near the losing score", 3, board, board.deal, dealer=0, behind_by=behind_by)
+    if rules.offers_blind_nil and (deficit := rules.blind_nil_deficit) < widest:
         for name, bidder, behind_by in (
-            ("its own blind nil", 3, 200),
-            ("its partner's blind nil", partner_of(3), 200),
-            ("an opponent's blind nil", 0, -110),
+            ("its own blind nil", 3, min(deficit + 100, widest)),
+            ("its partner's blind nil", partner_of(3), min(deficit + 100, widest)),
+            ("an opponent's blind nil", 0, -min(deficit + 10, widest)),
         ):
             yield Exercise(name, 3, board, board.deal, dealer=2, behind_by=behind_by, blind_nil_seat=bidder)
+
+
+def _widest_gap(rules: Rules) -> int:
+    """The furthest that one partnership can be behind the other in a game that is not over."""
+    return rules.target - 1 - (max(rules.losing_score or -MAX_TARGET, -MAX_TARGET) + 1)
+
+
+def _scores_in_play(rules: Rules, behind_by: int) -> tuple[int, int]:
+    """Our score and theirs, this far apart. Theirs is 0, unless that would have ended the game."""
+    theirs = min(0, rules.target - 1 + behind_by)
+    if rules.losing_score is not None:
+        theirs = max(theirs, rules.losing_score + 1 + behind_by)
+    return theirs - behind_by, theirs
 
 
 def _holding(board: Board, seat: int, cards: bytes) -> Callable[[int], Deal]:

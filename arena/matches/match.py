@@ -13,6 +13,7 @@ from arena.execution.cores import all_cores, own_cores
 from arena.execution.pairing import jobs_a_board, share_out, whole_boards
 from arena.execution.pool import play_units
 from arena.execution.units import Fixture, Results, Terms, Unit
+from arena.matches.admission import admit_to_match
 from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import PlayedBoard
@@ -40,6 +41,7 @@ class OneOffMatch:
         named = {
             typed: resolver.resolve(typed) for typed in dict.fromkeys((a, b, partner)) if typed is not None
         }
+        admit_to_match(dict(named.values()), terms)
         labels = named[a][0], named[b][0]
         partner = None if partner is None else named[partner][0]
         return OneOffMatch(

@@ -21,6 +21,11 @@ def legal_bids(rules: Rules, held: Cards, partners_bid: int | None) -> bytes:
             return bytes([NIL]) if partners_bid else ANY_BID
 
 
+def limits_bids(rules: Rules) -> bool:
+    """True if a seat may ever have fewer than all fourteen bids."""
+    return rules.bidding != "free" or not rules.nil or rules.minimum_contract > 0
+
+
 def why_bids_are_limited(rules: Rules, partners_bid: int | None) -> str:
     """The rule that leaves a seat fewer than all fourteen bids, in words."""
     match rules.bidding:

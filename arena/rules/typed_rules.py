@@ -1,5 +1,7 @@
 """A rule as a person types it and reads it: `bag_limit=5`."""
 
+from collections.abc import Mapping
+
 from arena.rules.ruleset import ALLOWED_BY_RULE, Between, no_such_rule
 
 NONE = "none"
@@ -8,6 +10,11 @@ NONE = "none"
 
 def written_value(value: object) -> str:
     return NONE if value is None else str(value).lower()
+
+
+def written_rules(values: Mapping[str, object]) -> str:
+    """Some rules as `--rule` takes them, such as `bag_limit=5, bidding=whiz`."""
+    return ", ".join(f"{name}={written_value(value)}" for name, value in values.items())
 
 
 def typed_value(name: str, text: str) -> object:

@@ -5,6 +5,7 @@ from arena.sdk import Card, View
 from ..greedy import strength
 from .contract_play import follow_to_lose, follow_to_win, lead_to_lose, lead_to_win
 from .nil_play import attack, cover, play_nil
+from .outlook import bag_weight
 from .position import Position
 
 
@@ -39,11 +40,13 @@ def _wants_tricks(position: Position) -> bool:
     # Ducking throws high cards away, and a partner on nil may yet need them.
     if 0 < ours <= remaining or position.on_nil(position.partner):
         return True
+    if not bag_weight(view.rules):
+        return True
     if not 0 < theirs <= remaining:
         return False
     if ours > remaining:
         return True
-    # Setting the opponents is worth a few bags, but seldom the tenth.
+    # Setting the opponents is worth a few bags, but seldom the one that brings the penalty.
     tricks_to_set_them = remaining - theirs + 1
     bags = view.bags[view.partnership] - ours
-    return tricks_to_set_them <= (4 if bags + tricks_to_set_them < 10 else 2)
+    return tricks_to_set_them <= (4 if bags + tricks_to_set_them < view.rules.bag_limit else 2)

@@ -28,11 +28,11 @@ COMPILED = [language for language in KITS if language != "python"]
 # The start of `bid`, and a statement for it that prints, and then fails for a dealer in seat 1.
 BIDS = {
     "python": (
-        '"""From 0 (nil) to 13."""',
+        'unless house rules allow fewer."""',
         '\n        print("chatter")\n        if view.dealer == 1: raise ValueError("no idea")',
     ),
     "typescript": (
-        "function bid({ view }: Position): number {",
+        "function bid({ view, legalBids }: Position): number {",
         'console.log("chatter"); if (view.dealer === 1) throw new Error("no idea");',
     ),
     "go": (
@@ -65,7 +65,7 @@ def author(tmp_path_factory):
         arena = Arena(tmp_path_factory.mktemp("author"))
         for language in KITS:
             arena("new-bot", language, "--lang", language)
-        stdio_bot(arena.folder / "opponent")
+        stdio_bot(arena.folder / "opponent", revision=2)
         yield arena
 
 
@@ -108,11 +108,22 @@ def test_building_an_unchanged_bot_writes_nothing(author, language):
     assert changed <= {"bot.d"}  # Cargo's list of sources, for other build tools.
 
 
-@pytest.mark.parametrize("rules", ["classic", "low-club"])
+MIXTURES = [
+    "preset=classic",
+    "preset=low-club",
+    "preset=low-club bidding=whiz spades_broken_by=nothing blind_nil_deficit=0 losing_score=-300",
+    "nil=false minimum_contract=8 ten_for_two_hundred=true bag_limit=3 bag_penalty=20",
+    "bidding=suicide bag_limit=0",
+    "bidding=mirror",
+]
+
+
+@pytest.mark.parametrize("rules", MIXTURES)
 def test_all_six_give_identical_games_on_one_seed(author, tmp_path, rules):
     def games(language):
         record = tmp_path / f"{language}.jsonl"
-        terms = ("--rules", rules, "--max-hands", 6, "--boards", 8, "--seed", "alike", "--jobs", 1, *PATIENT)
+        terms = ("--max-hands", 6, "--boards", 8, "--seed", "alike", "--jobs", 1, *PATIENT)
+        terms += tuple(f"--rule={rule}" for rule in rules.split())
         assert (
             author.json("match", f"./{language}", "./opponent", *terms, "--record", record)["forfeits"] == []
         )

@@ -123,14 +123,20 @@ def test_at_every_move_each_card_is_in_one_place_and_only_held_cards_are_legal(r
         assert set(hand.legal) <= set(hand.held[hand.seat])
         assert bool(hand.legal) == (hand.question is Question.PLAY) == (None not in hand.bids)
         assert sum(hand.tricks_won) == len(hand.plays) // 4
-        assert hand.forced == (hand.legal[0] if len(hand.legal) == 1 else None)
+        assert bool(hand.legal_bids) == (hand.question is Question.BID)
+        choices = hand.legal or hand.legal_bids
+        assert hand.forced == (choices[0] if len(choices) == 1 else None)
 
 
 @given(short_rules, seeds)
 def test_a_whole_game_ends_at_the_first_hand_that_settles_it(rules, seed):
     game = seeded_game(rules, seed)
     list(random_moves(game, seed))
-    settled = [max(hand.scores) >= rules.target and len(set(hand.scores)) == 2 for hand in game.history]
+    in_play = range((rules.losing_score or -(2**31)) + 1, rules.target)
+    settled = [
+        len(set(hand.scores)) == 2 and any(score not in in_play for score in hand.scores)
+        for hand in game.history
+    ]
     assert not any(settled[:-1])
     assert game.ending == ("target" if settled[-1] else "max-hands")
     assert settled[-1] or len(settled) == rules.max_hands
@@ -138,7 +144,7 @@ def test_a_whole_game_ends_at_the_first_hand_that_settles_it(rules, seed):
     assert game.winner == (None if ours == theirs else int(theirs > ours))
     for number, hand in enumerate(game.history):
         assert (hand.dealer, sum(hand.tricks_won)) == (number % 4, 13)
-        assert all(0 <= bags <= 9 for bags in hand.bags)
+        assert all(0 <= bags < max(1, rules.bag_limit) for bags in hand.bags)
 
 
 @given(short_rules, seeds)
@@ -154,7 +160,7 @@ def test_legal_cards_and_trick_winners_match_a_plain_reading_of_the_rules(rules,
         led = [
             Suit.CLUBS if low else trick and trick[0].suit for trick, low in zip(tricks, special, strict=True)
         ]
-        broken = any(
+        broken = rules.spades_broken_by == "nothing" or any(
             card.suit is Suit.SPADES and (rules.spades_broken_by == "any-spade" or suit is not Suit.SPADES)
             for trick, suit in zip(tricks, led, strict=True)
             for card in trick

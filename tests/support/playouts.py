@@ -24,7 +24,7 @@ ONE_SUIT_EACH = tuple(bytes(DECK[start : start + 13]) for start in (39, 26, 13, 
 """North holds every spade and so takes every trick. East has the hearts, and South the diamonds."""
 
 seeds = st.integers(0, 2**32)
-short_rules = st.one_of(
+_short_rules_of_revision_1 = st.one_of(
     st.sampled_from([CLASSIC.adjusted(max_hands=4), LOW_CLUB.adjusted(max_hands=4)]),
     st.builds(
         Rules,
@@ -39,6 +39,28 @@ short_rules = st.one_of(
         spades_broken_by=st.sampled_from(["ruff", "any-spade"]),
     ),
 )
+_bidding_rules = st.one_of(
+    st.fixed_dictionaries({"bidding": st.sampled_from(["mirror", "whiz", "suicide"])}),
+    st.fixed_dictionaries({"nil": st.booleans(), "minimum_contract": st.integers(0, 13)}),
+)
+_other_house_rules = st.fixed_dictionaries(
+    {},
+    optional={
+        "bag_limit": st.sampled_from([0, 1, 3, 100]),
+        "bag_penalty": st.sampled_from([0, 30, 1000]),
+        "spades_broken_by": st.just("nothing"),
+        "losing_score": st.integers(-400, -1),
+        "blind_nil_deficit": st.sampled_from([0, 50, 120]),
+        "ten_for_two_hundred": st.just(True),
+    },
+)
+house_mixtures = st.builds(
+    lambda rules, bidding, others: rules.adjusted(**bidding, **others),
+    _short_rules_of_revision_1,
+    _bidding_rules,
+    _other_house_rules,
+)
+short_rules = st.booleans().flatmap(lambda house: house_mixtures if house else _short_rules_of_revision_1)
 
 
 def deal_with(north="", east="", south="", west=""):

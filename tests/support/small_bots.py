@@ -12,13 +12,14 @@ def move(turn):
     if "play" in turn:
         return {{"card": turn["play"]["legal"][{pick}]}}
     if "bid" in turn:
-        return {{"bid": {bid}}}
+        legal = turn["bid"].get("legal_bids", range(14))
+        return {{"bid": {bid} if len(legal) == 14 or {bid} in legal else legal[-1]}}
     if "blind_nil" in turn:
         return {{"blind_nil": False}}
     return {{"cards": {{"cards": view["hand"][:2]}}}}
 
 {at_start}
-print(json.dumps({{"hello": {{"revision": 1, "max_tables": {max_tables}}}}}), flush=True)
+print(json.dumps({{"hello": {{"revision": {revision}, "max_tables": {max_tables}}}}}), flush=True)
 for line in sys.stdin:
     if request := json.loads(line).get("request"):
         answers = [{{"table": turn["table"], **move(turn)}} for turn in request["turns"]]
@@ -45,12 +46,15 @@ run(Small)
 """
 
 
-def stdio_bot(folder, *, bid=3, pick=-1, max_tables=256, at_start="", before_move="", before_reply=""):
+def stdio_bot(
+    folder, *, bid=3, pick=-1, max_tables=256, revision=1, at_start="", before_move="", before_reply=""
+):
     """Write a bot's folder, with these lines of Python put in, and return its path."""
     folder.mkdir(parents=True, exist_ok=True)
     source = STDIO_BOT.format(
         bid=bid,
         pick=pick,
+        revision=revision,
         max_tables=max_tables,
         at_start=textwrap.dedent(at_start),
         before_move=_block(before_move, 4),

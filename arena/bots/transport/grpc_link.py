@@ -17,6 +17,7 @@ from google.protobuf.message import DecodeError
 
 from arena.bots.transport.link import OVERSIZED, GarbledError, HungUpError
 from arena.errors import MachineError
+from arena.protocol.revisions import refusal
 from arena.protocol.wire import MAX_MESSAGE_BYTES, METHOD, SERVICE, pb
 
 _OPTIONS = [
@@ -156,6 +157,8 @@ class GrpcLink(grpc.GenericRpcHandler):
             )
         if self._connected:
             await context.abort(grpc.StatusCode.ALREADY_EXISTS, "this token has been used")
+        if reason := refusal(message.hello, self._welcome):
+            await self._refuse(context, grpc.StatusCode.FAILED_PRECONDITION, reason)
         self._connected = True
         return message.SerializeToString()
 

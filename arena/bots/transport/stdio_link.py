@@ -10,6 +10,7 @@ from google.protobuf import json_format
 
 from arena.bots.transport.link import OVERSIZED, GarbledError, HungUpError
 from arena.protocol.json_line import json_line
+from arena.protocol.revisions import refusal
 from arena.protocol.wire import MAX_MESSAGE_BYTES, pb
 
 # A stray blank line is forgiven. A flood of them would keep the referee busy at no cost to the bot.
@@ -21,6 +22,7 @@ class StdioLink:
 
     def __init__(self, to_bot: IO[bytes], from_bot: IO[bytes], welcome: bytes) -> None:
         self._welcome: bytes | None = welcome
+        self._revision = 0
         self._closed = threading.Event()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=1)
@@ -28,7 +30,7 @@ class StdioLink:
         threading.Thread(target=self._read, args=(from_bot,), daemon=True).start()
 
     def send(self, message: bytes) -> None:
-        self._outbox.put(json_line(pb.RefereeMessage.FromString(message)))
+        self._outbox.put(json_line(pb.RefereeMessage.FromString(message), self._revision))
 
     def receive(self, seconds: float) -> pb.BotMessage | None:
         try:
@@ -39,6 +41,9 @@ class StdioLink:
         if self._welcome is not None:
             if not message.HasField("hello"):
                 raise GarbledError('did not begin with a Hello: print {"hello": {}} first')
+            if reason := refusal(message.hello, self._welcome):
+                raise GarbledError(reason)
+            self._revision = message.hello.revision
             self.send(self._welcome)
             self._welcome = None
         return message

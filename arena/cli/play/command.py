@@ -52,6 +52,7 @@ def play(
     from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
     from arena.cli.terminal import note, say
     from arena.execution.units import Terms
+    from arena.matches.admission import admit_to_match
     from arena.matches.human_game import seating, sit_down
     from arena.records.recording import recording
     from arena.rules.seats import SEAT_NAMES
@@ -60,6 +61,7 @@ def play(
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
+    admit_to_match(dict(named.values()), terms)
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
     line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])
     try:

@@ -39,6 +39,14 @@ Rules read_rules(const Json& json) {
     rules.bidding_order = json["bidding_order"].text;
     rules.first_trick = json["first_trick"].text;
     rules.spades_broken_by = json["spades_broken_by"].text;
+    rules.bag_limit = number(json["bag_limit"]);
+    rules.bag_penalty = number(json["bag_penalty"]);
+    if (const Json* score = json.find("losing_score")) rules.losing_score = number(*score);
+    rules.nil = json["nil"].text == "true";
+    rules.blind_nil_deficit = number(json["blind_nil_deficit"]);
+    rules.minimum_contract = number(json["minimum_contract"]);
+    rules.ten_for_two_hundred = json["ten_for_two_hundred"].text == "true";
+    rules.bidding = json["bidding"].text;
     return rules;
 }
 
@@ -76,7 +84,8 @@ std::string exchange(const Cards& cards) {
 }
 
 std::string decide(const Json& turn, const Rules& rules) {
-    const Position position{read_view(turn["view"]), rules, std::uint32_t(number(turn["seed"]))};
+    const auto legal_bids = turn.find("bid") ? numbers(turn["bid"]["legal_bids"]) : std::vector<int>{};
+    const Position position{read_view(turn["view"]), rules, std::uint32_t(number(turn["seed"])), legal_bids};
     if (turn.find("play")) return R"("card":)" + named(play(position, cards(turn["play"]["legal"])));
     if (turn.find("bid")) return R"("bid":)" + std::to_string(bid(position));
     if (turn.find("blind_nil")) return blind_nil(position) ? R"("blind_nil":true)" : R"("blind_nil":false)";
@@ -116,7 +125,7 @@ int main() {
         std::fflush(referee);
     };
 
-    send(R"({"hello":{"revision":1,"max_tables":256}})");
+    send(R"({"hello":{"revision":2,"max_tables":256}})");
     Rules rules{};
     for (std::string line; std::getline(std::cin, line);) {
         std::string_view rest = line;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,9 +22,10 @@ struct Card {
 using Cards = std::vector<Card>;
 
 struct Rules {
-    int target, max_hands, nil_bonus, blind_nil_bonus;
-    bool nil_tricks_count, blind_nil;
-    std::string bidding_order, first_trick, spades_broken_by;
+    int target, max_hands, nil_bonus, blind_nil_bonus, bag_limit, bag_penalty, blind_nil_deficit, minimum_contract;
+    bool nil_tricks_count, blind_nil, nil, ten_for_two_hundred;
+    std::string bidding_order, first_trick, spades_broken_by, bidding;
+    std::optional<int> losing_score;
 };
 
 struct View {
@@ -39,6 +41,14 @@ struct Position {
     View view;
     Rules rules;
     std::uint32_t seed;  // Seed any random choice with this, and your games can be repeated.
+    std::vector<int> legal_bids;  // The bids that may be made, where 0 is nil. Empty unless a bid is due.
+
+    // The legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal.
+    int nearest_legal_bid(int tricks) const {
+        const auto distance = [&](int bid) { return bid == 0 && tricks != 0 ? 99 : std::abs(bid - tricks); };
+        const auto nearer = [&](int a, int b) { return distance(a) < distance(b); };
+        return *std::min_element(legal_bids.begin(), legal_bids.end(), nearer);
+    }
 
     // Would this card be the best of the current trick so far?
     bool beats(Card card) const {

@@ -9,14 +9,14 @@ static Cards weakest_first(Cards cards) {
     return cards;
 }
 
-// From 0 (nil) to 13.
+// One of `position.legal_bids`: 0 (nil) to 13, unless house rules allow fewer.
 int bid(const Position& position) {
     int high_cards = 0, spades = 0;
     for (Card card : position.view.hand) {
         high_cards += card.rank >= king;
         spades += card.suit == Suit::spades;
     }
-    return std::max(1, high_cards + std::max(0, spades - 3));
+    return position.nearest_legal_bid(std::max(1, high_cards + std::max(0, spades - 3)));
 }
 
 // One of `legal`. Leads high, and otherwise wins as cheaply as it can.

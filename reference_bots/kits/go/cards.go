@@ -32,6 +32,19 @@ type Position struct {
 	Rules *pb.Rules
 	// Seed any random choice with this, and your games can be repeated.
 	Seed uint32
+	// The bids that may be made, where 0 is nil. Empty unless a bid is due.
+	LegalBids []uint32
+}
+
+// NearestLegalBid returns the legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal.
+func (p Position) NearestLegalBid(tricks int) int {
+	distance := func(bid uint32) int {
+		if bid == 0 && tricks != 0 {
+			return 99
+		}
+		return max(int(bid)-tricks, tricks-int(bid))
+	}
+	return int(slices.MinFunc(p.LegalBids, func(a, b uint32) int { return distance(a) - distance(b) }))
 }
 
 // Beats reports whether the card would be the best of the current trick so far.

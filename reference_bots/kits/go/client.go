@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	revision  = 1
+	revision  = 2
 	maxTables = 256
 )
 
@@ -86,6 +86,7 @@ func answer(turn *pb.Turn, rules *pb.Rules) (result *pb.Answer) {
 	case *pb.Turn_ReturnCards:
 		result.Move = &pb.Answer_Cards{Cards: &pb.Cards{Cards: returnCards(position)}}
 	case *pb.Turn_Bid:
+		position.LegalBids = question.Bid.LegalBids
 		result.Move = &pb.Answer_Bid{Bid: int32(bid(position))}
 	case *pb.Turn_Play:
 		result.Move = &pb.Answer_Card{Card: play(position, question.Play.Legal)}

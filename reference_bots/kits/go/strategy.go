@@ -4,7 +4,7 @@ package main
 
 import "slices"
 
-// bid returns a number from 0 (nil) to 13.
+// bid returns one of p.LegalBids: 0 (nil) to 13, unless house rules allow fewer.
 func bid(p Position) int {
 	highCards, spades := 0, 0
 	for _, card := range p.View.Hand {
@@ -15,7 +15,7 @@ func bid(p Position) int {
 			spades++
 		}
 	}
-	return max(1, highCards+max(0, spades-3))
+	return p.NearestLegalBid(max(1, highCards+max(0, spades-3)))
 }
 
 // play returns one of legal. It leads high, and otherwise wins as cheaply as it can.

@@ -9,10 +9,10 @@ KING = 13
 
 class Strategy(Bot):
     def bid(self, view: View) -> int:
-        """From 0 (nil) to 13."""
+        """Return one of `view.legal_bids`: 0 (nil) to 13, unless house rules allow fewer."""
         high_cards = sum(card.rank >= KING for card in view.hand)
         spades = sum(card.suit is Suit.SPADES for card in view.hand)
-        return max(1, high_cards + max(0, spades - 3))
+        return view.nearest_legal_bid(max(1, high_cards + max(0, spades - 3)))
 
     def play(self, view: View) -> Card:
         """Return one of `view.legal`. This bot leads high, and otherwise wins as cheaply as it can."""

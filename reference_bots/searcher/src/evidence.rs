@@ -62,7 +62,7 @@ impl Evidence {
     pub fn likelihood(&self, held: Cards) -> f64 {
         let dealt = held | self.played;
         let mut likelihood = match &self.bid {
-            Some(bid) => bid.likelihood(hand_value(dealt)),
+            Some(bid) => bid.likelihood(dealt, hand_value(dealt)),
             None if self.passed_its_worst => 0.03 + hand_value(dealt).nil_chance,
             None => 1.0,
         };

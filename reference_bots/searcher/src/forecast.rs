@@ -1,8 +1,9 @@
 //! How a sensible player bids, with no search. It stands in for the other seats, and reads their bids.
 
+use crate::cards::{Cards, SPADES};
 use crate::hand_value::HandValue;
 use crate::outlook::{decay, logistic, winning_chance};
-use crate::rules::{NIL, Scoresheet, Seat, left_of, partner_of, right_of};
+use crate::rules::{Bidding, NIL, Scoresheet, Seat, left_of, partner_of, right_of};
 
 /// How many tricks a seat tends to take beyond its bid.
 const CAUTION: f64 = 0.6;
@@ -13,6 +14,8 @@ const STEPS: usize = 48;
 const DISAGREEMENT: f64 = 0.4;
 /// The weight of a hand that explains nothing: no bid rules a hand out.
 const INEXPLICABLE: f64 = 0.002;
+/// About how often a nil is made by a hand that had no choice. In suicide, a better hand takes it on itself.
+const UNSEEN_NIL_CHANCE: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -23,8 +26,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn bid_with(self, value: HandValue) -> i32 {
-        if value.nil_chance > self.nil_from { NIL } else { self.bid }
+    pub fn bid_with(self, bidding: Bidding, hand: Cards, value: HandValue) -> i32 {
+        match bidding {
+            Bidding::Mirror => hand.suit(SPADES).len(),
+            _ if value.nil_chance > self.nil_from => NIL,
+            Bidding::Whiz => hand.suit(SPADES).len(),
+            Bidding::Free | Bidding::Suicide => self.bid,
+        }
     }
 }
 
@@ -46,13 +54,14 @@ pub fn plan(sheet: &Scoresheet, seat: Seat, tricks: f64) -> Plan {
     for bidder in (0..4).filter(|&bidder| sheet.bids[bidder] == Some(NIL)) {
         tallies[bidder % 2].points += sheet.nil_bonus(bidder);
     }
+    let (rules, least) = (&sheet.rules, sheet.rules.minimum_contract);
     let chance = |bid: i32, expected: f64, bonus: i64| {
         let middle = ((expected + 0.5) as i32).clamp(2, 11);
         let (mut total, mut weights) = (0.0, 0.0);
         for taken in middle - 2..=middle + 2 {
-            let mut ours = tallies[seat % 2].after(bid + partner, taken, 0);
+            let mut ours = tallies[seat % 2].after(rules, (bid + partner).max(least), taken, 0);
             ours.points += bonus;
-            let theirs = tallies[1 - seat % 2].after(left + right, 13 - taken, 0);
+            let theirs = tallies[1 - seat % 2].after(rules, (left + right).max(least), 13 - taken, 0);
             let weight = bell(f64::from(taken) - expected);
             total += weight * winning_chance(sheet, ours, theirs, 0.0);
             weights += weight;
@@ -61,9 +70,10 @@ pub fn plan(sheet: &Scoresheet, seat: Seat, tricks: f64) -> Plan {
     };
 
     // The natural bid comes first, and so stands when the game is as good as won or lost.
-    let natural = ((tricks + 0.5) as i32).clamp(1, 13);
+    let allowed = sheet.lowest_bid(seat)..=13;
+    let natural = ((tricks + 0.5) as i32).clamp(*allowed.start(), 13);
     let (mut bid, mut best) = (natural, chance(natural, our_tricks, 0));
-    for other in [natural - 1, natural + 1, natural - 2].into_iter().filter(|bid| (1..=13).contains(bid)) {
+    for other in [natural - 1, natural + 1, natural - 2].into_iter().filter(|bid| allowed.contains(bid)) {
         let chance = chance(other, our_tricks, 0);
         if chance > best + 1e-4 {
             (bid, best) = (other, chance);
@@ -75,7 +85,13 @@ pub fn plan(sheet: &Scoresheet, seat: Seat, tricks: f64) -> Plan {
     let (made, failed) = (chance(NIL, ducking, bonus), chance(NIL, ducking + 0.5, -bonus));
     let break_even = (best + 1e-4 - failed) / (made - failed).max(1e-6);
     let cover = 0.02 * (partners_tricks - 2.0) - if others[1] == Some(NIL) { 0.2 } else { 0.0 };
-    Plan { bid, nil_from: break_even.max(0.2) - cover }
+    let nil_from = match others[1] {
+        _ if sheet.must_bid_nil(seat) => f64::NEG_INFINITY,
+        _ if !sheet.may_bid_nil(seat) => f64::INFINITY,
+        None if rules.bidding == Bidding::Suicide => UNSEEN_NIL_CHANCE,
+        _ => break_even.max(0.2) - cover,
+    };
+    Plan { bid, nil_from }
 }
 
 fn bell(distance: f64) -> f64 {
@@ -94,6 +110,7 @@ pub fn tricks_at(step: usize) -> f64 {
 /// What one seat's bid says about its hand.
 pub struct BidReading {
     bid: i32,
+    bidding: Bidding,
     /// By step: the chance of this bid from a hand that does not bid nil.
     fits: [f64; STEPS],
     nil_from: [f64; STEPS],
@@ -114,10 +131,16 @@ impl BidReading {
             }
             agreeing / all
         });
-        BidReading { bid, fits, nil_from: plans.map(|plan| plan.nil_from.min(0.9)) }
+        let highest = if before.may_bid_nil(seat) { 0.9 } else { f64::INFINITY };
+        let nil_from = plans.map(|plan| plan.nil_from.min(highest));
+        BidReading { bid, bidding: sheet.rules.bidding, fits, nil_from }
     }
 
-    pub fn likelihood(&self, value: HandValue) -> f64 {
+    pub fn likelihood(&self, dealt: Cards, value: HandValue) -> f64 {
+        if self.bidding == Bidding::Mirror || (self.bidding == Bidding::Whiz && self.bid != NIL) {
+            // The bid is the count of spades. A near miss weighs a little, to lead the walk toward it.
+            return decay(6.0 * f64::from((dealt.suit(SPADES).len() - self.bid).abs()));
+        }
         let step = step_of(value.tricks);
         let nil = logistic((value.nil_chance - self.nil_from[step]) / 0.06);
         INEXPLICABLE + if self.bid == NIL { nil } else { (1.0 - nil) * self.fits[step] }

@@ -1,6 +1,6 @@
 //! From the score after a hand to the chance of winning the game.
 
-use crate::rules::{BAG_LIMIT, BAG_PENALTY, Scoresheet, Tally};
+use crate::rules::{Rules, Scoresheet, Tally};
 
 /// About what the leading partnership gains in a hand.
 const POINTS_A_HAND: f64 = 55.0;
@@ -14,22 +14,29 @@ pub fn winning_chance(sheet: &Scoresheet, ours: Tally, theirs: Tally, edge: f64)
     let to_target = sheet.rules.target - ours.points.max(theirs.points);
     let hands_allowed = sheet.rules.max_hands - sheet.hands_played - 1;
     let lead = ours.points - theirs.points;
-    if to_target <= 0 || hands_allowed <= 0 {
+    let has_lost = sheet.rules.losing_score.is_some_and(|score| ours.points.min(theirs.points) <= score);
+    if to_target <= 0 || hands_allowed <= 0 || has_lost {
         return 0.5 + 0.5 * lead.signum() as f64;
     }
     let hands = (0.7 + to_target as f64 / POINTS_A_HAND).min(hands_allowed as f64);
-    let lead = lead as f64 + edge * hands - bag_cost(ours.bags, hands) + bag_cost(theirs.bags, hands);
+    let [our_bags, their_bags] = [ours, theirs].map(|tally| bag_cost(&sheet.rules, tally.bags, hands));
+    let lead = lead as f64 + edge * hands - our_bags + their_bags;
     let swing = SWING + SWING_FROM_NILS * sheet.rules.nil_bonus as f64;
     logistic(lead / (swing * hands.sqrt()))
 }
 
-/// The penalties to be expected in that many hands. A bag costs nothing unless the tenth comes in time.
-fn bag_cost(bags: i32, hands: f64) -> f64 {
-    // Looking further ahead changes nothing: by then each bag is sure to cost its tenth of a penalty.
+/// The penalties to be expected in that many hands. A bag costs nothing unless the limit is reached in time.
+fn bag_cost(rules: &Rules, bags: i32, hands: f64) -> f64 {
+    if rules.bags_are_free() {
+        return 0.0;
+    }
+    // Looking further ahead changes nothing: by then each bag is sure to cost its share of a penalty.
     let hands = hands.min(10.0);
     let expected = f64::from(bags) + BAGS_A_HAND * hands + 0.5;
     let reaches = |limit: i32| logistic((expected - f64::from(limit)) / (0.8 * hands.sqrt()));
-    f64::from(BAG_PENALTY) * (reaches(BAG_LIMIT) + reaches(2 * BAG_LIMIT))
+    // A low limit can be reached many times in those hands.
+    let penalties: f64 = (1..=(20 / rules.bag_limit).max(2)).map(|nth| reaches(nth * rules.bag_limit)).sum();
+    f64::from(rules.bag_penalty) * penalties
 }
 
 pub fn logistic(x: f64) -> f64 {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use crate::cards::{Card, Cards, SPADES, Suit, rank_of, suit_of};
 use crate::hand_value::most_dangerous;
-use crate::rules::{BAG_LIMIT, NIL, Seat, left_of, partner_of, right_of};
+use crate::rules::{NIL, Seat, left_of, partner_of, right_of};
 use crate::table::Table;
 
 /// The card for the seat to play, which holds `hand`.
@@ -109,9 +109,10 @@ impl Position<'_> {
         if (1..=left).contains(&ours) || table.on_nil(self.partner()) {
             return true;
         }
-        // Setting the opponents is worth a few bags, but seldom the tenth.
+        let Some(bags_to_penalty) = table.bags_to_penalty else { return true };
+        // Setting the opponents is worth a few bags, but seldom the one that brings the penalty.
         let to_set_them = left - theirs + 1;
-        let worthwhile = if table.bags[us] - ours + to_set_them < BAG_LIMIT { 4 } else { 2 };
+        let worthwhile = if to_set_them - ours < bags_to_penalty[us] { 4 } else { 2 };
         (1..=left).contains(&theirs) && (ours > left || to_set_them <= worthwhile)
     }
 

@@ -2,8 +2,14 @@
 
 pub type Seat = usize;
 pub const NIL: i32 = 0;
-pub const BAG_LIMIT: i32 = 10;
-pub const BAG_PENALTY: i32 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bidding {
+    Free,
+    Mirror,
+    Whiz,
+    Suicide,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
@@ -15,6 +21,21 @@ pub struct Rules {
     pub blind_nil_bonus: i64,
     pub lowest_club_trick: bool,
     pub any_spade_breaks: bool,
+    pub spades_start_broken: bool,
+    /// With 0, bags are not counted.
+    pub bag_limit: i32,
+    pub bag_penalty: i32,
+    pub losing_score: Option<i64>,
+    pub nil: bool,
+    pub minimum_contract: i32,
+    pub ten_for_two_hundred: bool,
+    pub bidding: Bidding,
+}
+
+impl Rules {
+    pub fn bags_are_free(&self) -> bool {
+        self.bag_limit == 0 || self.bag_penalty == 0
+    }
 }
 
 pub fn left_of(seat: Seat) -> Seat {
@@ -37,13 +58,15 @@ pub struct Tally {
 
 impl Tally {
     /// After taking that many tricks toward a contract, and `stray_bags` that do not count toward it.
-    pub fn after(self, contract: i32, tricks: i32, stray_bags: i32) -> Tally {
+    pub fn after(self, rules: &Rules, contract: i32, tricks: i32, stray_bags: i32) -> Tally {
         let extra = tricks - contract;
-        let points = if extra >= 0 { 10 * contract + extra } else { -10 * contract };
+        let worth = if rules.ten_for_two_hundred && contract >= 10 { 200 } else { 10 * contract };
+        let points = if extra >= 0 { worth + extra } else { -worth };
         let bags = self.bags + stray_bags + extra.max(0);
+        let penalties = bags.checked_div(rules.bag_limit).unwrap_or(0);
         Tally {
-            points: self.points + i64::from(points - bags / BAG_LIMIT * BAG_PENALTY),
-            bags: bags % BAG_LIMIT,
+            points: self.points + i64::from(points - penalties * rules.bag_penalty),
+            bags: bags.checked_rem(rules.bag_limit).unwrap_or(0),
         }
     }
 }
@@ -84,6 +107,20 @@ impl Scoresheet {
         self
     }
 
+    /// The lowest bid other than nil that the minimum contract leaves to that seat.
+    pub fn lowest_bid(&self, seat: Seat) -> i32 {
+        self.bids[partner_of(seat)].map_or(1, |bid| (self.rules.minimum_contract - bid).max(1))
+    }
+
+    pub fn may_bid_nil(&self, seat: Seat) -> bool {
+        self.rules.nil && self.bids[partner_of(seat)].is_none_or(|bid| bid >= self.rules.minimum_contract)
+    }
+
+    /// In suicide, a seat whose partner has bid tricks.
+    pub fn must_bid_nil(&self, seat: Seat) -> bool {
+        self.rules.bidding == Bidding::Suicide && self.bids[partner_of(seat)].is_some_and(|bid| bid != NIL)
+    }
+
     pub fn nil_bonus(&self, seat: Seat) -> i64 {
         if self.blind_nil_seat == Some(seat) { self.rules.blind_nil_bonus } else { self.rules.nil_bonus }
     }
@@ -104,6 +141,6 @@ impl Scoresheet {
                 stray_bags += tricks[member];
             }
         }
-        tally.after(contract, toward_contract, stray_bags)
+        tally.after(&self.rules, contract, toward_contract, stray_bags)
     }
 }

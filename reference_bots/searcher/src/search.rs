@@ -6,7 +6,7 @@ use crate::forecast::plan;
 use crate::hand_value::hand_value;
 use crate::policy::{usual_card, usual_pass, usual_return};
 use crate::random::Random;
-use crate::rules::{NIL, Seat, partner_of};
+use crate::rules::{Bidding, NIL, Seat, partner_of};
 use crate::simulation::{Bidders, play_out};
 use crate::table::Table;
 use crate::view::View;
@@ -44,13 +44,17 @@ impl Search {
         )
     }
 
-    pub fn bid(self) -> i32 {
+    pub fn bid(self, legal: &[i32]) -> i32 {
         let View { sheet, seat, hand, .. } = self.view;
         let value = hand_value(hand);
         let usual = plan(&sheet, seat, value.tricks).bid;
         let nearby = [0, -1, 1, -2, 2, 3].map(|change| usual + change);
-        let mut candidates: Vec<i32> = nearby.into_iter().filter(|bid| (1..=13).contains(bid)).collect();
-        if value.nil_chance > 0.0 || value.tricks < 3.0 {
+        let mut candidates: Vec<i32> = nearby.into_iter().filter(|bid| *bid != NIL && legal.contains(bid)).collect();
+        if legal.len() <= 2 {
+            candidates = legal.iter().rev().copied().collect();
+        } else if legal.contains(&NIL)
+            && (value.nil_chance > 0.0 || value.tricks < 3.0 || sheet.rules.bidding == Bidding::Suicide)
+        {
             candidates.push(NIL);
         }
         let (mut deals, mut bidders) = (Deals::new(&self.view, self.random), Bidders::default());

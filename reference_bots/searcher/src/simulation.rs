@@ -40,7 +40,7 @@ impl Bidders {
                 let step = step_of(value.tricks);
                 let known = self.0.entry(((sheet.bids, sheet.blind_nil_seat), step));
                 let plan = known.or_insert_with(|| plan(&sheet, bidder, tricks_at(step)));
-                sheet.bids[bidder] = Some(plan.bid_with(value));
+                sheet.bids[bidder] = Some(plan.bid_with(sheet.rules.bidding, deal[bidder], value));
             }
         }
         play_out(&sheet, Table::new(&sheet), deal, seat)

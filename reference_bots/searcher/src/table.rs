@@ -12,8 +12,8 @@ pub struct Table {
     pub tricks_left: i32,
     /// By partnership: the tricks that its contract lacks. Below zero, they are bags.
     pub needed: [i32; 2],
-    /// By partnership, as the hand began.
-    pub bags: [i32; 2],
+    /// By partnership, as the hand began: how many more bags bring a penalty. `None` if none ever does.
+    pub bags_to_penalty: Option<[i32; 2]>,
     pub unplayed: Cards,
     /// By seat: every card of the suits that it has failed to follow.
     pub voids: [Cards; 4],
@@ -39,7 +39,8 @@ impl Table {
             tricks: [0; 4],
             tricks_left: 13,
             needed: [0, 1].map(|seat| bids[seat] + bids[partner_of(seat)]),
-            bags: sheet.tallies.map(|tally| tally.bags),
+            bags_to_penalty: (!sheet.rules.bags_are_free())
+                .then(|| sheet.tallies.map(|tally| sheet.rules.bag_limit - tally.bags)),
             unplayed: Cards::DECK,
             voids: [Cards::NONE; 4],
             in_trick: 0,
@@ -47,7 +48,7 @@ impl Table {
             best: 0,
             winner: 0,
             lowest_club_trick,
-            spades_broken: false,
+            spades_broken: sheet.rules.spades_start_broken,
             any_spade_breaks,
             nil_tricks_count,
         }

@@ -5,9 +5,11 @@
 
 use crate::cards::{Card, Cards, rank_of, suit_of};
 use crate::deals::Deals;
+use crate::forecast::plan;
+use crate::hand_value::hand_value;
 use crate::policy::usual_card;
 use crate::random::Random;
-use crate::rules::{Rules, Scoresheet, Tally};
+use crate::rules::{Bidding, Rules, Scoresheet, Tally};
 use crate::search::Search;
 use crate::view::View;
 
@@ -20,7 +22,7 @@ fn numbers(cards: Cards) -> Vec<u8> {
 }
 
 fn read_view(lists: &[Vec<i64>]) -> View {
-    let [rules, scores, bags, bids, facts, hand, played, passed, returned] = lists else { panic!("bad line") };
+    let [rules, scores, bags, bids, facts, hand, played, passed, returned, _] = lists else { panic!("bad line") };
     let card = |&number: &i64| (16 * ((number - 1) / 13) + (number - 1) % 13) as Card;
     let rules = Rules {
         target: rules[0],
@@ -31,6 +33,14 @@ fn read_view(lists: &[Vec<i64>]) -> View {
         blind_nil_bonus: rules[5],
         lowest_club_trick: rules[6] == 1,
         any_spade_breaks: rules[7] == 1,
+        spades_start_broken: rules[8] == 1,
+        bag_limit: rules[9] as i32,
+        bag_penalty: rules[10] as i32,
+        losing_score: Some(rules[11]).filter(|&score| score < 0),
+        nil: rules[12] == 1,
+        minimum_contract: rules[13] as i32,
+        ten_for_two_hundred: rules[14] == 1,
+        bidding: [Bidding::Free, Bidding::Mirror, Bidding::Whiz, Bidding::Suicide][rules[15] as usize],
     };
     View {
         sheet: Scoresheet {
@@ -50,7 +60,7 @@ fn read_view(lists: &[Vec<i64>]) -> View {
     }
 }
 
-fn answer(question: &str, view: View) -> String {
+fn answer(question: &str, view: View, legal_bids: &[i32]) -> String {
     let search = |view| Search { view, random: Random::seeded(1), simulations: 1000 };
     match question {
         "order" => format!("{:?}", view.sheet.bidding_order()),
@@ -68,8 +78,12 @@ fn answer(question: &str, view: View) -> String {
             let count = if question == "deal" { 1 } else { 2000 };
             format!("{:?}", (0..count).map(|_| deals.draw().map(numbers)).collect::<Vec<_>>())
         }
+        "usual_bid" => {
+            let (View { sheet, seat, hand, .. }, value) = (&view, hand_value(view.hand));
+            plan(sheet, *seat, value.tricks).bid_with(sheet.rules.bidding, *hand, value).to_string()
+        }
         "usual" => number(usual_card(&view.table(), view.hand)).to_string(),
-        "bid" => search(view).bid().to_string(),
+        "bid" => search(view).bid(legal_bids).to_string(),
         "blind_nil" => search(view).blind_nil().to_string(),
         "pass_cards" => format!("{:?}", numbers(search(view).cards_to_pass())),
         _ => panic!("no such question: {question}"),
@@ -81,6 +95,8 @@ pub fn main() {
         let line = line.unwrap();
         let (question, rest) = line.split_once('|').unwrap();
         let list = |text: &str| text.split_whitespace().map(|word| word.parse().unwrap()).collect();
-        println!("{}", answer(question, read_view(&rest.split('|').map(list).collect::<Vec<_>>())));
+        let lists: Vec<Vec<i64>> = rest.split('|').map(list).collect();
+        let legal_bids: Vec<i32> = lists[9].iter().map(|&bid| bid as i32).collect();
+        println!("{}", answer(question, read_view(&lists), &legal_bids));
     }
 }

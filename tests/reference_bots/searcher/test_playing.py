@@ -82,6 +82,22 @@ def test_it_beats_tactician_with_either_partner(arena, partner):
     assert match["win_rate"] >= 0.65
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "bidding=mirror bag_limit=0",
+        "bidding=whiz preset=low-club blind_nil_deficit=0",
+        "bidding=suicide spades_broken_by=nothing losing_score=-200",
+        "nil=false minimum_contract=7 ten_for_two_hundred=true bag_limit=3 bag_penalty=50",
+    ],
+)
+def test_it_beats_tactician_under_house_rules(arena, rules):
+    terms = [f"--rule={rule}" for rule in rules.split()]
+    match = arena.json("match", "searcher", "tactician", *terms, "--boards", "8", "--seed", "top", *UNHURRIED)
+    assert match["forfeits"] == []
+    assert match["win_rate"] >= 0.6
+
+
 def test_more_simulations_make_it_stronger(arena, program):
     for simulations in 10, 300:
         (arena.folder / str(simulations)).mkdir()

@@ -53,6 +53,14 @@ def position(game):
             rules.blind_nil_bonus,
             rules.first_trick == "lowest-club",
             rules.spades_broken_by == "any-spade",
+            rules.spades_broken_by == "nothing",
+            rules.bag_limit,
+            rules.bag_penalty,
+            rules.losing_score or 0,
+            rules.nil,
+            rules.minimum_contract,
+            rules.ten_for_two_hundred,
+            ["free", "mirror", "whiz", "suicide"].index(rules.bidding),
         ],
         "scores": game.scores,
         "bags": game.bags,
@@ -62,6 +70,7 @@ def position(game):
         "played": bytes(hand.plays),
         "passed": hand.passed if saw_exchange else b"",
         "returned": hand.returned if saw_exchange else b"",
+        "legal_bids": hand.legal_bids,
     }
 
 
@@ -92,6 +101,8 @@ def assert_rules_agree(ask, game, seed):
         hand = game.hand
         if hand.question is not Question.PLAY:
             assert ask("order", game) == list(bidding_order(game.rules, hand.dealer))
+            if hand.question is Question.BID:
+                assert ask("usual_bid", game) in hand.legal_bids
             continue
         assert ask("table", game) == [hand.seat, list(hand.legal), list(hand.tricks_won), hand.spades_broken]
         if len(hand.plays) == 51:
@@ -208,3 +219,16 @@ def test_on_a_blind_nil_it_passes_its_top_spades(ask):
     game = game_with(LOW_CLUB, deal_with(north=WEAK.replace("2S 4S", "KS AS")), scores=(-20, 100))
     game.make(True)
     assert ask("pass_cards", game) == list(parse_cards("KS AS"))
+
+
+def test_it_reads_a_mirror_bid_as_that_seats_count_of_spades(ask):
+    game = seeded_game(CLASSIC.adjusted(bidding="mirror"), 1)
+    while game.hand.question is Question.BID:
+        game.make(game.hand.forced)
+    counts = [[sum(card > 39 for card in held) for held in deal] for deal in ask("deals", game)]
+    assert counts.count(game.hand.bids) > 0.95 * len(counts)
+
+
+@pytest.mark.parametrize(("cards", "bid"), [(WEAK, 0), (STRONG, 4)])
+def test_in_whiz_it_chooses_between_nil_and_its_spades(ask, cards, bid):
+    assert ask("bid", game_with(CLASSIC.adjusted(bidding="whiz"), deal_with(north=cards))) == bid

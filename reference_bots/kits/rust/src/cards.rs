@@ -30,11 +30,20 @@ pub struct Position {
     /// Seed any random choice with this, and your games can be repeated.
     #[allow(dead_code)]
     pub seed: u32,
+    /// The bids that may be made, where 0 is nil. Empty unless a bid is due.
+    pub legal_bids: Vec<usize>,
 }
 
 impl Position {
     pub fn hand(&self) -> Vec<Card> {
         self.view.hand().collect()
+    }
+
+    /// The legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal.
+    pub fn nearest_legal_bid(&self, tricks: usize) -> usize {
+        let distance = |&bid: &usize| (bid == 0 && tricks != 0, bid.abs_diff(tricks));
+        let nearest = self.legal_bids.iter().copied().min_by_key(distance);
+        nearest.expect("a bid is due")
     }
 
     /// Would this card be the best of the current trick so far?

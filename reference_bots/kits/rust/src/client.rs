@@ -16,7 +16,7 @@ use crate::spades::{self, Answer, BotMessage, Card, Cards, Hello, Reply, Rules, 
 use crate::spades::{bot_message, referee_message};
 use crate::strategy;
 
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 const MAX_TABLES: u32 = 256;
 const ERROR_CHARACTERS: usize = 2000;
 
@@ -90,6 +90,10 @@ fn decide(turn: Turn, rules: Rules) -> Move {
         view: turn.view.unwrap_or_default(),
         rules,
         seed: turn.seed,
+        legal_bids: match &turn.question {
+            Some(Question::Bid(bid)) => bid.legal_bids.iter().map(|&bid| bid as usize).collect(),
+            _ => Vec::new(),
+        },
     };
     match turn.question.expect("this bot does not know the question") {
         Question::BlindNil(_) => Move::BlindNil(strategy::blind_nil(&position)),

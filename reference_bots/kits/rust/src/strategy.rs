@@ -3,7 +3,7 @@
 use crate::cards::{KING, Position, Suit};
 use crate::spades::Card;
 
-/// From 0 (nil) to 13.
+/// One of `position.legal_bids`: 0 (nil) to 13, unless house rules allow fewer.
 pub fn bid(position: &Position) -> usize {
     let hand = position.hand();
     let high_cards = hand.iter().filter(|card| card.rank() >= KING).count();
@@ -11,7 +11,7 @@ pub fn bid(position: &Position) -> usize {
         .iter()
         .filter(|card| card.suit() == Suit::Spades)
         .count();
-    (high_cards + spades.saturating_sub(3)).max(1)
+    position.nearest_legal_bid((high_cards + spades.saturating_sub(3)).max(1))
 }
 
 /// One of `legal`. Leads high, and otherwise wins as cheaply as it can.

@@ -14,6 +14,8 @@ export interface Position {
   rules: Rules__Output;
   /** Seed any random choice with this, and your games can be repeated. */
   seed: number;
+  /** The bids that may be made, where 0 is nil. Empty unless a bid is due. */
+  legalBids: number[];
 }
 
 export const KING = 13;
@@ -25,6 +27,12 @@ export function rank(card: Card): number {
 
 export function suit(card: Card): Suit {
   return card[6] as Suit;
+}
+
+/** The legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal. */
+export function nearestLegalBid(legalBids: number[], tricks: number): number {
+  const distance = (bid: number) => (bid === 0 && tricks !== 0 ? Infinity : Math.abs(bid - tricks));
+  return legalBids.reduce((best, bid) => (distance(bid) < distance(best) ? bid : best));
 }
 
 /** Would this card be the best of the current trick so far? */

@@ -11,12 +11,12 @@ import type { Turn__Output } from "../generated/spades/v1/Turn";
 import type { Position } from "./cards";
 import * as strategy from "./strategy";
 
-const REVISION = 1;
+const REVISION = 2;
 const MAX_TABLES = 256;
 const ERROR_CHARACTERS = 2000;
 
 function decide(turn: Turn__Output, rules: Position["rules"]): Answer {
-  const position = { view: turn.view as Position["view"], rules, seed: turn.seed };
+  const position = { view: turn.view as Position["view"], rules, seed: turn.seed, legalBids: turn.bid?.legalBids ?? [] };
   if (turn.play) return { card: strategy.play(position, turn.play.legal) };
   if (turn.bid) return { bid: wholeNumber(strategy.bid(position)) };
   if (turn.blindNil) return { blindNil: strategy.blindNil(position) };

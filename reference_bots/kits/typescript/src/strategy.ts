@@ -1,12 +1,12 @@
 // Your bot: edit this file. Printing is safe, and an exception loses only that game.
 
-import { beats, type Card, KING, type Position, rank, suit } from "./cards";
+import { beats, type Card, KING, nearestLegalBid, type Position, rank, suit } from "./cards";
 
-/** From 0 (nil) to 13. */
-export function bid({ view }: Position): number {
+/** One of `legalBids`: 0 (nil) to 13, unless house rules allow fewer. */
+export function bid({ view, legalBids }: Position): number {
   const highCards = view.hand.filter((card) => rank(card) >= KING).length;
   const spades = view.hand.filter((card) => suit(card) === "S").length;
-  return Math.max(1, highCards + Math.max(0, spades - 3));
+  return nearestLegalBid(legalBids, Math.max(1, highCards + Math.max(0, spades - 3)));
 }
 
 /** One of `legal`. Leads high, and otherwise wins as cheaply as it can. */

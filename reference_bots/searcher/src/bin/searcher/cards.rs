@@ -1,7 +1,7 @@
 //! A turn as the protocol gives it, and as the search takes it.
 
 use searcher::cards::{Card, rank_of, suit_of};
-use searcher::rules::{Rules, Scoresheet, Tally};
+use searcher::rules::{Bidding, Rules, Scoresheet, Tally};
 use searcher::view::View;
 
 use crate::spades::{self, BiddingOrder, FirstTrick, SpadesBrokenBy};
@@ -10,6 +10,7 @@ pub struct Position {
     pub view: spades::View,
     pub rules: spades::Rules,
     pub seed: u32,
+    pub legal_bids: Vec<usize>,
 }
 
 impl Position {
@@ -45,6 +46,19 @@ impl Position {
             blind_nil_bonus: rules.blind_nil_bonus.into(),
             lowest_club_trick: rules.first_trick() == FirstTrick::LowestClub,
             any_spade_breaks: rules.spades_broken_by() == SpadesBrokenBy::AnySpade,
+            spades_start_broken: rules.spades_broken_by() == SpadesBrokenBy::Nothing,
+            bag_limit: rules.bag_limit() as i32,
+            bag_penalty: rules.bag_penalty() as i32,
+            losing_score: rules.losing_score.map(i64::from),
+            nil: rules.nil(),
+            minimum_contract: rules.minimum_contract() as i32,
+            ten_for_two_hundred: rules.ten_for_two_hundred(),
+            bidding: match rules.bidding() {
+                spades::Bidding::Mirror => Bidding::Mirror,
+                spades::Bidding::Whiz => Bidding::Whiz,
+                spades::Bidding::Suicide => Bidding::Suicide,
+                spades::Bidding::Free | spades::Bidding::Unspecified => Bidding::Free,
+            },
         }
     }
 }

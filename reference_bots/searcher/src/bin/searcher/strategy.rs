@@ -8,7 +8,8 @@ use crate::effort;
 use crate::spades::Card;
 
 pub fn bid(position: &Position) -> usize {
-    search(position).bid() as usize
+    let legal: Vec<i32> = position.legal_bids.iter().map(|&bid| bid as i32).collect();
+    search(position).bid(&legal) as usize
 }
 
 pub fn play(position: &Position, _legal: Vec<Card>) -> Card {

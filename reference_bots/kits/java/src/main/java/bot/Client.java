@@ -20,7 +20,7 @@ import spades.v1.Turn;
 
 /** Talks to the referee. You need not read this. */
 public final class Client {
-  private static final int REVISION = 1;
+  private static final int REVISION = 2;
   private static final int MAX_TABLES = 256;
   private static final String UNIX = "unix:";
 
@@ -78,7 +78,8 @@ public final class Client {
 
   private static Answer.Builder answer(Turn turn, Rules rules) {
     var answer = Answer.newBuilder().setTable(turn.getTable());
-    var position = new Position(turn.getView(), rules, Integer.toUnsignedLong(turn.getSeed()));
+    long seed = Integer.toUnsignedLong(turn.getSeed());
+    var position = new Position(turn.getView(), rules, seed, turn.getBid().getLegalBidsList());
     try {
       return switch (turn.getQuestionCase()) {
         case BLIND_NIL -> answer.setBlindNil(Strategy.blindNil(position));

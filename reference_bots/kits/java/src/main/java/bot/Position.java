@@ -1,5 +1,7 @@
 package bot;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import spades.v1.Card;
 import spades.v1.FirstTrick;
@@ -10,8 +12,9 @@ import spades.v1.View;
  * One seat at one turn. spades.proto describes each field of the view and the rules.
  *
  * @param seed seed any random choice with this, and your games can be repeated
+ * @param legalBids the bids that may be made, where 0 is nil; empty unless a bid is due
  */
-record Position(View view, Rules rules, long seed) {
+record Position(View view, Rules rules, long seed, List<Integer> legalBids) {
   enum Suit { CLUBS, DIAMONDS, HEARTS, SPADES }
 
   static final int KING = 13;
@@ -28,6 +31,12 @@ record Position(View view, Rules rules, long seed) {
 
   List<Card> hand() {
     return view.getHandList();
+  }
+
+  /** The legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal. */
+  int nearestLegalBid(int tricks) {
+    return Collections.min(
+        legalBids, Comparator.comparingInt(bid -> bid == 0 && tricks != 0 ? 99 : Math.abs(bid - tricks)));
   }
 
   /** Would this card be the best of the current trick so far? */
