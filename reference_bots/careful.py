@@ -19,8 +19,7 @@ class Careful(Bot):
 
     def play(self, view: View) -> Card:
         cards = sorted(view.legal, key=strength)
-        # Where the rules force nils on it, it also knows to overtake a partner who has bid one.
-        covering = view.rules.bidding != "free" and is_on_nil(view, view.partner)
+        covering = is_on_nil(view, view.partner)
         bags_cost = view.rules.bag_limit and view.rules.bag_penalty
         ducking = is_on_nil(view, view.seat) or (bags_cost and contract_is_made(view) and not covering)
         if view.winning is None:
@@ -39,7 +38,8 @@ class Careful(Bot):
 
 
 def is_on_nil(view: View, seat: int) -> bool:
-    return view.bids[seat] == 0 and not view.tricks_won[seat]
+    """It takes notice of a nil only under the ways of bidding that force nils on it."""
+    return view.rules.bidding != "free" and view.bids[seat] == 0 and not view.tricks_won[seat]
 
 
 def contract_is_made(view: View) -> bool:

@@ -64,6 +64,7 @@ News: TypeAlias = Dealt | Bid | Exchanged | Trick | Scored
 class Forced(NamedTuple):
     """The person has only this move, so it is made for them."""
 
+    question: Question
     move: int
 
 
@@ -81,7 +82,7 @@ class HumanGame:
             hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
             if (forced := hand.forced) is not None:
                 if seat not in self._supervisors:
-                    yield Forced(forced)
+                    yield Forced(question, forced)
                 game.make(forced)
             elif seat in self._supervisors:
                 self._ask_bot(seat)

@@ -71,7 +71,7 @@ def play_figures(report: BotReport, rules: Rules) -> dict[str, list[Figure]]:
                    lambda n: (n.partner_nils_made, n.partner_nils)),
             figure("nils_broken", "Opponents' nils broken", percent,
                    lambda n: (n.opposing_nils_broken, n.opposing_nils)),
-            *(blind_nils if rules.blind_nil else []),
+            *(blind_nils if rules.offers_blind_nil else []),
         ],
         "Points a hand": [
             figure("made_points_a_hand", "From contracts made", _signed, lambda n: (n.made_points, n.hands)),

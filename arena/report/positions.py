@@ -1,5 +1,6 @@
 """One turn's position in words, as its seat saw it."""
 
+from arena.rules.bids import limits_bids, spelled_bids
 from arena.rules.cards import spelled
 from arena.rules.seats import SEAT_NAMES
 from arena.sdk.view import View
@@ -17,7 +18,7 @@ def describe_position(view: View) -> str:
         "asked": f"{SEAT_NAMES[view.seat]} to {view.question.replace('_', ' ')}; "
         f"{SEAT_NAMES[view.dealer]} dealt",
         "hand": spelled(view.hand),
-        "legal": spelled(view.legal),
+        "legal": spelled(view.legal) or (spelled_bids(view.legal_bids) if limits_bids(view.rules) else ""),
         "trick": ", ".join(f"{SEAT_NAMES[seat]} {card}" for seat, card in view.current_trick),
         "played": spelled(card for _, card in view.played),
         "passed": spelled(view.passed),

@@ -25,7 +25,7 @@ class LearnedBidder(BatchBot):
         match view.question:
             case Question.BID:
                 # Rounded down, since falling a trick short costs far more than a bag.
-                return min(13, max(1, int(expected_tricks(self.weights, features(view)))))
+                return view.nearest_legal_bid(max(1, int(expected_tricks(self.weights, features(view)))))
             case Question.PLAY:
                 best = max(view.legal, key=strength)
                 return best if view.beats(best) else min(view.legal, key=strength)

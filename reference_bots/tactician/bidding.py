@@ -21,6 +21,8 @@ def wants_blind_nil(view: View) -> bool:
 
 
 def best_bid(view: View) -> int:
+    if len(view.legal_bids) == 1:
+        return view.legal_bids[0]
     forecast = _Forecast(view)
     natural = view.nearest_legal_bid(max(1, round(forecast.my_tricks)))
     # A contract of ten may be worth a stretch.

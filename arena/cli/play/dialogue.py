@@ -9,8 +9,10 @@ from arena.cli.terminal import say
 from arena.matches.human_game import Forced, HumanGame
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
+from arena.report.rule_words import house_rules_sentence
 from arena.report.text.blocks import indented
 from arena.rules.cards import Card, spelled
+from arena.rules.hand import Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.bot import Move
@@ -27,15 +29,19 @@ def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
     say(
         f"You are {SEAT_NAMES[seat]}. Your partner is {players[partner]}, as {SEAT_NAMES[partner]}.\n"
         f"You face {players[left_of(seat)]}, in a game to {rules.target:,} points "
-        f"or {counted(rules.max_hands, 'hand')}.\n"
-        "Type a card as AS, 7d or 10h. Type quit to leave."
+        f"or {counted(rules.max_hands, 'hand')}."
     )
+    if house_rules := house_rules_sentence(rules):
+        say(house_rules)
+    say("Type a card as AS, 7d or 10h. Type quit to leave.")
 
 
 def play_out(human_game: HumanGame, seat: int, timer: int | None) -> GameRecord:
     screen, keyboard = Screen(seat), Keyboard()
     for happening in human_game.play():
-        if isinstance(happening, Forced):
+        if isinstance(happening, Forced) and happening.question is Question.BID:
+            say(f"You must bid {happening.move or 'nil'}: the rules leave you no other.")
+        elif isinstance(happening, Forced):
             say(f"You play {Card(happening.move)}, the only card that you may.")
         elif not isinstance(happening, View):
             screen.tell(happening)

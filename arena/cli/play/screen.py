@@ -49,7 +49,8 @@ class Screen:
             place(right),
         )
         lines = [_centred(place(across)), _centred(card(across)), sides, Text(), _centred(place(self._seat))]
-        broken = f" Spades are {'' if view.spades_broken else 'not '}broken." if view.legal else ""
+        can_break = view.legal and view.rules.spades_broken_by != "nothing"
+        broken = f" Spades are {'' if view.spades_broken else 'not '}broken." if can_break else ""
         lines += [Text(), Text(self._score(view.scores, view.bags) + broken)]
         if view.passed and view.question is Question.RETURN_CARDS:
             lines.append(Text.assemble("Your partner passed you ", _hand_text(view.passed)))

@@ -1,5 +1,6 @@
 """What a person is asked at each kind of turn, and what their answer means."""
 
+from arena.rules.bids import spelled_bids, why_bids_are_limited
 from arena.rules.cards import Card, Suit, spelled
 from arena.rules.hand import Question
 from arena.sdk.bot import Move
@@ -20,7 +21,7 @@ def prompt(view: View) -> str:
         case Question.RETURN_CARDS:
             return "Give your partner two cards back: "
         case Question.BID:
-            return "Your bid (nil, or 1 to 13): "
+            return f"Your bid ({spelled_bids(view.legal_bids)}): "
         case Question.PLAY:
             return "Your card (any): " if view.legal == view.hand else f"Your card ({spelled(view.legal)}): "
 
@@ -38,7 +39,10 @@ def typed_move(view: View, text: str) -> Move:
                 raise MistypedError(
                     "Type the number of tricks that you will take, up to 13, or nil for none."
                 )
-            return 0 if word == "nil" else int(word)
+            if (bid := 0 if word == "nil" else int(word)) not in view.legal_bids:
+                reason = why_bids_are_limited(view.rules, view.bids[view.partner])
+                raise MistypedError(f"You cannot bid {bid or 'nil'}: {reason}.")
+            return bid
         case Question.PLAY:
             card = _held_card(view, text)
             if card not in view.legal:
@@ -63,7 +67,7 @@ def move_when_time_is_up(view: View) -> Move:
         case Question.RETURN_CARDS:
             return sorted(view.hand, key=lambda card: card.rank)[:2]
         case Question.BID:
-            return max(1, sum(card.rank >= 13 for card in view.hand))
+            return view.nearest_legal_bid(max(1, sum(card.rank >= 13 for card in view.hand)))
         case Question.PLAY:
             return min(view.legal, key=lambda card: (card.suit is Suit.SPADES, card.rank))
 

@@ -8,8 +8,10 @@ from arena.matches.recorded_turn import RecordedTurn
 from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
 from arena.report.positions import describe_position
+from arena.report.rule_words import house_rules_sentence
 from arena.report.text.blocks import Blocks, Note, Pause
 from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
+from arena.rules.bids import limits_bids
 from arena.rules.cards import Suit, only, spelled
 from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
@@ -40,10 +42,14 @@ def replay_text(record: GameRecord, steps: Sequence[Step], pausing: bool) -> Blo
 
 def _heading(record: GameRecord) -> str:
     seats = ", ".join(f"{SEAT_NAMES[seat]} {bot}" for seat, bot in enumerate(record.players))
-    return (
-        f"Game {record.id}: board {record.board:,}, played to {record.rules.target:,}\n{seats}\n"
-        "> leads and * wins. (N) is a turn's number, for --turn; a forced card has none."
+    forced = "move" if limits_bids(record.rules) else "card"
+    lines = (
+        f"Game {record.id}: board {record.board:,}, played to {record.rules.target:,}",
+        house_rules_sentence(record.rules),
+        seats,
+        f"> leads and * wins. (N) is a turn's number, for --turn; a forced {forced} has none.",
     )
+    return "\n".join(filter(None, lines))
 
 
 def _hand_lines(
@@ -117,5 +123,7 @@ def _ending(record: GameRecord, turns: int) -> str:
         return f"A draw at {scores[0]} each, after the last hand allowed."
     how = "by forfeit" if fault else f"by {scores[winner]} to {scores[1 - winner]}"
     limit = ", after the last hand allowed" if record.ending == "max-hands" else ""
+    if record.ending == "target" and scores[winner] < record.rules.target:
+        limit = f", as {PARTNERSHIP_NAMES[1 - winner]} have fallen to the losing score"
     lines.append(f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record, winner)}) win {how}{limit}.")
     return "\n".join(lines)

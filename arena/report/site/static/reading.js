@@ -85,7 +85,7 @@ function readHand(hand) {
     plays: readCards(hand.plays, "plays", 52),
     tricks: numbers("tricks_won", 4, 0, 13),
     scores: numbers("scores", 2, -INT32, INT32),
-    bags: numbers("bags", 2, 0, 9),
+    bags: numbers("bags", 2, 0, 99),
   };
 }
 
