@@ -106,7 +106,6 @@ def test_last_years_bots_are_refused_by_a_league_with_a_twist_and_forfeit_nothin
     assert arena.games() == []
     assert TOO_OLD in arena("submit", old, "--name", "again", "--trusted", status=1).stdout
 
-    for name in "old", "unaware":
-        arena("retire", name)
+    arena("retire", "old", "unaware")
     arena("run-league", *ONE_HAND)
     assert [(game["rules"]["bidding"], game["fault"]) for game in arena.games()] == [("whiz", None)] * 2

@@ -89,3 +89,34 @@ def test_each_bot_beats_the_one_below(upper, lower, rules, boards):
         for leg in (0, 1)
     )
     assert wins / (2 * boards) >= 0.65
+
+
+@pytest.mark.parametrize("name", ["careful", "tactician"])
+@pytest.mark.parametrize(
+    "change",
+    [{"bag_limit": 0}, {"bag_penalty": 0}, {"bidding": "suicide"}],
+    ids=str,
+)
+def test_the_stronger_bots_take_the_house_rules_into_account(name, change):
+    assert moves_that_change(BOTS[name], change)
+
+
+@pytest.mark.parametrize(
+    "change", [{"bag_limit": 3}, {"losing_score": -130}, {"ten_for_two_hundred": True}], ids=str
+)
+def test_tactician_bids_to_the_scoring_in_force(change):
+    assert moves_that_change(BOTS["tactician"], change)
+
+
+def moves_that_change(bot, change):
+    """Is there a position in which the bot would make another legal move if it took the rules for classic?"""
+    rules = CLASSIC.adjusted(max_hands=20, **change)
+    for seed in range(30):
+        game = seeded_game(rules, seed, scores=(-100, -100))
+        while not game.history:
+            view, unaware = view_of(game), view_of(game)
+            unaware.rules = CLASSIC.adjusted(max_hands=20)
+            if (move := answer(bot, view)) != answer(bot, unaware):
+                return True
+            game.make(move)
+    return False

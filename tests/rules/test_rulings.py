@@ -1,4 +1,4 @@
-"""One test for each numbered ruling of docs/rules.md."""
+"""One test for each of rulings 1 to 16 of docs/rules.md."""
 
 import pytest
 

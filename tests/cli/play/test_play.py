@@ -9,7 +9,7 @@ import subprocess
 import psutil
 import pytest
 
-from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, typed_move
+from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
 from arena.records.reading import read_games
 from arena.records.replay import check_record, replay
 from arena.rules.cards import CARD_NAMES
@@ -145,3 +145,22 @@ def test_the_move_made_when_time_is_up_is_legal_at_every_kind_of_turn():
             copy.make(move_when_time_is_up(view_of(copy)))
             moves.append(move)
     assert len(asked) == 5
+
+
+def test_a_person_is_told_the_house_rules_and_a_forced_bid_is_made_for_them(arena, tmp_path):
+    bot = stdio_bot(tmp_path / "new", revision=2)
+    screen = played(arena, bot, "--max-hands", 1, "--rule", "bidding=mirror")
+    assert "House rules: mirror bidding" in screen
+    assert re.search(r"You must bid \w+: the rules leave you no other", screen)
+    assert "Your bid" not in screen
+
+
+def test_a_bid_that_the_house_rules_forbid_is_asked_for_again():
+    game = game_with(LOW_CLUB.adjusted(minimum_contract=8))
+    game.make(1)
+    view = view_of(game)
+    assert prompt(view) == "Your bid (7 to 13): "
+    with pytest.raises(MistypedError, match="You cannot bid nil: the contract must be at least 8"):
+        typed_move(view, "nil")
+    assert typed_move(view, "8") == 8
+    assert move_when_time_is_up(view) == 7
