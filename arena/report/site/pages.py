@@ -11,6 +11,7 @@ from arena.analysis.highlights import choose_highlights, side_name
 from arena.league.rounds import RoundResult
 from arena.league.standings import LeagueTable
 from arena.report import figures, play_figures, table_notes
+from arena.report.rule_words import house_rules_sentence
 from arena.report.site.boards import boards_script
 from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
 from arena.rules.ruleset import PRESETS
@@ -75,6 +76,7 @@ def _templates(table: LeagueTable) -> Environment:
         "notes": table_notes,
         "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
         or f"adjusted {table.settings.rules.preset}",
+        "house_rules": house_rules_sentence(table.rules),
         "pages": {label: _page_of(entry.name) for label, entry in table.entries.items()},
     }
     templates.filters |= {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, percent, percent_range
+from arena.report.rule_words import house_rules_sentence
 from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import PRESETS
@@ -49,6 +50,8 @@ def _grid(table: LeagueTable, crosstable: bool) -> tuple[Sequence[str], list[lis
             if crosstable
             else f"{_TOO_CLOSE} too close to the next bot to call; more boards may separate them."
         )
+    if house_rules := house_rules_sentence(table.rules):
+        notes.append(house_rules)
     if table.missing_games:
         notes.append(f"Unfinished: `arena run-league` has {counted(table.missing_games, 'game')} to play.")
     if table.is_uneven:
