@@ -1,6 +1,18 @@
 """The failures that a user is told about in one message, each with its exit status."""
 
+import errno
 from collections.abc import Iterable
+
+BAD_PATH_ERRORS = (
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.EEXIST,
+    errno.EACCES,
+    errno.ENAMETOOLONG,
+    errno.ELOOP,
+)
+"""The kinds of `OSError` that a wrong path causes. Any other is the machine's."""
 
 
 class ArenaError(Exception):

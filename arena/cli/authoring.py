@@ -1,7 +1,7 @@
 """Commands for someone who is writing a bot."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -32,6 +32,11 @@ def new_bot(
 def check(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT")],
+    rules: Annotated[
+        Literal["classic", "low-club"] | None,
+        typer.Option("--rules", help="Only this rule set. [default: both, and the league's own]"),
+    ] = None,
+    rule: options.Rule = None,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
@@ -46,6 +51,7 @@ def check(
     """
     from dataclasses import replace
 
+    from arena.cli.rule_options import chosen_rules
     from arena.cli.terminal import show_either
     from arena.matches.check import check_bot
     from arena.report.json.entries import check_json
@@ -53,9 +59,12 @@ def check(
 
     folder = options.league_folder(context)
     _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
+    rule_sets = settings.rules.to_check()
+    if rules or rule:
+        rule_sets = {"the given" if rule else str(rules): chosen_rules(rules, None, None, rule)}
     label, program = options.bot_resolver(context, sandbox, build_args, listen).resolve(bot)
     clock = replace(settings.clock.resolved(), running=not no_clock)
-    report = check_bot(program, settings.rules.to_check(), clock, settings.sandbox)
+    report = check_bot(program, rule_sets, clock, settings.sandbox)
     show_either(format_, check_json, check_text, label, report)
     if report.problem:
         raise typer.Exit(1)

@@ -1,10 +1,16 @@
 """Entering bots in a league, and taking them out."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.league.entries.submission import Submission
+    from arena.league.folder import Folder
 
 commands = typer.Typer()
 
@@ -15,12 +21,16 @@ def submit(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help="A Python file, a folder, an image, or an archive from `docker save`."
+            metavar="SOURCE",
+            help="A folder, a Python file, a zip or tar, git+URL[@REF], an image, or a saved image.",
         ),
     ],
     name: Annotated[
         str | None, typer.Option(metavar="N", help="Its name in the league. [default: from SOURCE]")
     ] = None,
+    each: Annotated[
+        bool, typer.Option("--each", help="SOURCE is a folder, and each child of it is one entrant's bot.")
+    ] = False,
     trusted: Annotated[
         bool,
         typer.Option(
@@ -31,15 +41,45 @@ def submit(
     format_: options.Format = "table",
 ) -> None:
     """Check a bot, then enter it as that name's next version."""
-    from arena.cli.terminal import show_either
+    from arena.league.entries.submission import Submission
+
+    folder = options.league_folder(context)
+    asked = Submission(source, name, trusted, build_args or ())
+    if not (_submit_each if each else _submit_one)(folder, asked, format_):
+        raise typer.Exit(1)
+
+
+def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> bool:
+    from arena.cli.terminal import say_json, show_either
     from arena.league.entries.submit import submit
-    from arena.report.json.entries import submitted_json
+    from arena.report.json.entries import submitted_json, unread_json
     from arena.report.text.entries import submitted_text
 
-    submitted = submit(options.league_folder(context), source, name, trusted, build_args or ())
-    show_either(format_, submitted_json, submitted_text, source, submitted)
-    if submitted.entry is None:
-        raise typer.Exit(1)
+    try:
+        submitted = submit(folder, submission)
+    except InputError as error:
+        if format_ == "json":
+            say_json(unread_json(error))
+        raise
+    show_either(format_, submitted_json, submitted_text, submission.source, submitted)
+    return submitted.entry is not None
+
+
+def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
+    from arena.cli.terminal import note, show_either
+    from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
+    from arena.report.json.entries import bulk_json
+    from arena.report.text.entries import bulk_text, progress_line
+
+    if asked.name is not None:
+        raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
+    submissions = submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
+    results = []
+    for submission, submitted in zip(submissions, submit_each(folder, submissions), strict=True):
+        results.append(submitted)
+        note(progress_line(len(results), len(submissions), submission, submitted))
+    show_either(format_, bulk_json, bulk_text, submissions, with_later_twins(folder, results))
+    return all(submitted.entry for submitted in results)
 
 
 @commands.command()

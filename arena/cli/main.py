@@ -1,6 +1,5 @@
 """The entry point: the list of commands, and how a failure reaches the user."""
 
-import errno
 import gc
 import io
 import logging
@@ -14,19 +13,10 @@ import typer
 
 from arena.cli import authoring, course, entries, games, league, matches, reports, seasons
 from arena.cli.play import command as play
-from arena.errors import ArenaError, InputError, MachineError
+from arena.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
 from arena.text import one_line, printable
 
 _INTERRUPTED = 130
-_BAD_PATH = (
-    errno.ENOENT,
-    errno.ENOTDIR,
-    errno.EISDIR,
-    errno.EEXIST,
-    errno.EACCES,
-    errno.ENAMETOOLONG,
-    errno.ELOOP,
-)
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for group in (authoring, matches, entries, league, course, reports, games, play, seasons):
@@ -78,7 +68,7 @@ def main() -> None:
         status = 0
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        status = _report(InputError(problem) if error.errno in _BAD_PATH else MachineError(problem))
+        status = _report(InputError(problem) if error.errno in BAD_PATH_ERRORS else MachineError(problem))
     except Exception as error:
         import traceback
 

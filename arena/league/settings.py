@@ -50,8 +50,13 @@ class RulesSection(Section):
     def resolved(self) -> Rules:
         return PRESETS[self.preset].adjusted(**self.model_dump(exclude={"preset"}, exclude_none=True))
 
+    def only(self) -> dict[str, Rules]:
+        """What a bot must play to get in: the league's own rules, by name."""
+        own = self.resolved()
+        return {self.preset if own == PRESETS[self.preset] else "this league's": own}
+
     def to_check(self) -> dict[str, Rules]:
-        """What a bot must play to get in: both presets, and the league's own rules if they differ."""
+        """What `check` tries by default: both presets, and the league's own rules if they differ."""
         own = self.resolved()
         return PRESETS if own in PRESETS.values() else {**PRESETS, "this league's": own}
 

@@ -44,13 +44,15 @@ class CheckReport:
     move_times: dict[bool, MoveTime] = field(default_factory=lambda: {False: MoveTime(), True: MoveTime()})
     """The bot's times on batched turns (`True`) and on single ones (`False`)."""
     repeatable: bool | None = None
+    rule_sets: tuple[str, ...] = ()
+    """The names of the rule sets that it was to play."""
 
 
 def check_bot(
     program: Program, rule_sets: Mapping[str, Rules], clock: Clock, sandbox: Sandbox
 ) -> CheckReport:
     """Check a bot under each rule set twice, with two processes: one turn to a request, then batched."""
-    report = CheckReport()
+    report = CheckReport(rule_sets=tuple(rule_sets))
     repeatable = True
     try:
         for name, rules in rule_sets.items():

@@ -39,6 +39,21 @@ class EntryRow(SQLModel, table=True):
     retired: bool = False
 
 
+class SubmissionRow(SQLModel, table=True):
+    """A stored `Receipt`."""
+
+    __tablename__ = "submission"
+    id: int | None = Field(default=None, primary_key=True)
+    name: str
+    source: str
+    at: str
+    version: int | None
+    reason: str | None
+    details: str
+    commit: str | None
+    fingerprint: str | None
+
+
 class EventRow(SQLModel, table=True):
     """The league's history: a change of its entries, schedule or board count."""
 

@@ -49,6 +49,10 @@ def snapshot(source: Path, target: Path, limit_mb: int) -> str:
     return folder_digest(target)
 
 
+def is_litter(path: Path) -> bool:
+    return path.name in _NEVER
+
+
 def folder_digest(folder: Path) -> str:
     listing = []
     for path in folder.rglob("*"):

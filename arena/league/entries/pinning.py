@@ -1,29 +1,54 @@
 """Copying what was submitted into the league's folder, where no later edit or new tag changes it."""
 
+import contextlib
 import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
-from arena.bots.program import ImageProgram
+from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.image_archive import rewrite_archive
 from arena.bots.sandbox.image_build import build_bot_image
 from arena.bots.sandbox.images import load_image, save_image, vetted
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.kept_files import ARCHIVE, SOURCE
+from arena.bots.sources.kept_files import ARCHIVE, SOURCE, entry_program
 from arena.bots.sources.manifest import local_program
-from arena.bots.sources.naming import entry_named, kind_of_source
+from arena.bots.sources.naming import default_name, entry_named, kind_of_source
 from arena.bots.sources.reference import reference_entry
 from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import snapshot
 from arena.errors import InputError
+from arena.league.entries.submission import Submission
+from arena.league.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class Candidate:
+    entry: Entry
+    program: Callable[[], Program]
+    origin: str | None = None
+    keep: Callable[[], None] = lambda: None
+    commit: str | None = None
+    fingerprint: str | None = None
+    packages: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@contextlib.contextmanager
+def pinned(
+    sent: Submission, named: Callable[[str], str], settings: Settings, kept: Path, entries: Sequence[Entry]
+) -> Iterator[Candidate]:
+    source = sent.source if sent.route == "typed" else str(Path(sent.source).absolute())
+    name = named(default_name(source))
+    entry = _Pinning(source, name, sent.trusted, settings.sandbox, sent.build_args).pin(kept, entries)
+    yield Candidate(entry, lambda: entry_program(kept.parent, entry), source)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pinning:
     source: str
     name: str
     trusted: bool

@@ -1,6 +1,6 @@
 """A league's entries: listing them, and entering a new version."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
@@ -33,11 +33,20 @@ def refuse_if_disqualified(session: Reading, name: str) -> None:
         raise RejectedError(f"{barred} is disqualified, and cannot submit until `arena reinstate {barred}`")
 
 
+def refuse_case_twin(name: str, taken: Iterable[str]) -> None:
+    if twin := next((other for other in taken if other.lower() == name.lower() and other != name), None):
+        raise InputError(
+            f"'{name}' differs from the entry '{twin}' only in case; name it {twin}, or something else"
+        )
+
+
 def enter(session: Writing, candidate: Entry) -> Entry:
     """Enter the name's next version. If its newest has the same content, that one goes back in play."""
     refuse_if_closed(session)
     refuse_if_disqualified(session, candidate.name)
-    newest = newest_entries(session).get(candidate.name)
+    newest_by_name = newest_entries(session)
+    refuse_case_twin(candidate.name, newest_by_name)
+    newest = newest_by_name.get(candidate.name)
     if newest and is_same(newest, candidate):
         return set_retired(session, newest, False)
     entry = replace(candidate, version=max(candidate.version, newest.version + 1 if newest else 1))

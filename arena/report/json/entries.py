@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from arena.bots.entry import Entry, statuses
-from arena.league.entries.submit import Submitted
+from arena.errors import InputError
+from arena.league.entries.submission import Submission, Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
+from arena.text import one_line
 
 
 def check_json(bot: str, report: CheckReport) -> dict[str, object]:
@@ -54,4 +56,30 @@ def submitted_json(source: str, submitted: Submitted) -> dict[str, object]:
         if entry
         else {}
     )
-    return {"entered": entry is not None, **fields, "check": check and check_json(source, check)}
+    return {
+        "entered": entry is not None,
+        **fields,
+        "reason": submitted.reason,
+        "output": submitted.details,
+        "replaces": submitted.replaced and submitted.replaced.label,
+        "replaced_source": submitted.replaced_source,
+        "identical_to": list(submitted.identical_to),
+        "commit": submitted.commit,
+        "packages": list(submitted.packages),
+        "notes": list(submitted.notes),
+        "check": check and check_json(source, check),
+    }
+
+
+def unread_json(error: InputError) -> dict[str, object]:
+    """A submission that could not be read or built, and so was never checked."""
+    return submitted_json("", Submitted("", reason=one_line(str(error)), details=error.details))
+
+
+def bulk_json(submissions: Sequence[Submission], results: Sequence[Submitted]) -> dict[str, object]:
+    return {
+        "results": [
+            {"source": sent.source, "name": submitted.name, **submitted_json(sent.source, submitted)}
+            for sent, submitted in zip(submissions, results, strict=True)
+        ]
+    }

@@ -12,7 +12,8 @@ def check_text(bot: str, report: CheckReport) -> Blocks:
         yield describe_problem(bot, report.problem)
         return
     singly, batched = (report.move_times[key] for key in (False, True))
-    yield f"{bot} passed: {counted(report.questions.total(), 'turn')} of every kind, under both rule sets."
+    rules = f"{report.rule_sets[0]} rules" if len(report.rule_sets) == 1 else "both rule sets"
+    yield f"{bot} passed: {counted(report.questions.total(), 'turn')} of every kind, under {rules}."
     yield f"  start-up    {duration(report.start_seconds)}"
     yield (
         f"  a move      {duration(singly.seconds / singly.turns)} singly, "

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from arena.bots.entry import Entry
-from arena.league.entries.submit import Submitted
+from arena.league.entries.submission import Submission, Submitted
 from arena.report.json.entries import entries_json
-from arena.report.text.blocks import Blocks, Note, TextTable
+from arena.report.text.blocks import Blocks, Note, TextTable, indented
 from arena.report.text.check import check_text
+from arena.text import one_line
+
+_LINES_SHOWN = 5
 
 
 def entries_text(entries: Sequence[Entry]) -> Blocks:
@@ -22,11 +25,60 @@ def entries_text(entries: Sequence[Entry]) -> Blocks:
 
 def submitted_text(source: str, submitted: Submitted) -> Blocks:
     entry, check = submitted.entry, submitted.check
+    yield from map(Note, submitted.notes)
     if check:
         yield from check_text(source, check)
     if entry is None:
         yield Note(f"{source} is not entered, and nothing is changed.")
-    elif check is None:
+        return
+    if check is None:
         yield f"{entry.label} already has this content, so there is no new version. It is in play."
-    else:
-        yield f"Entered {entry.label} ({entry.digest[:19]}). Next: `arena run-league`."
+        return
+    if submitted.commit:
+        yield f"  commit      {submitted.commit}"
+    if submitted.packages:
+        yield f"  packages    {', '.join(submitted.packages)}"
+    if replaced := submitted.replaced:
+        yield f"It replaces {replaced.label}" + (
+            f", which came from {submitted.replaced_source}. If that is another entrant's bot, bring it back "
+            f"with `arena submit {replaced.label}`, and submit this one again with --name."
+            if submitted.replaced_source
+            else "."
+        )
+    if submitted.identical_to:
+        yield f"It is identical to {', '.join(submitted.identical_to)}."
+    yield f"Entered {entry.label} ({entry.digest[:19]}). Next: `arena run-league`."
+
+
+def progress_line(done: int, total: int, submission: Submission, submitted: Submitted) -> str:
+    return one_line(f"[{done}/{total}] {submission.shown_as}: {_outcome(submitted)}")
+
+
+def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -> Blocks:
+    pairs = list(zip(submissions, results, strict=True))
+    rows = [
+        [one_line(sent.shown_as), each.entry.label if each.entry else each.name, _outcome(each)]
+        for sent, each in pairs
+    ]
+    yield TextTable(("Source", "Bot", "Result"), rows, left=range(3))
+    refused = [(sent, each) for sent, each in pairs if each.reason]
+    for sent, each in pairs:
+        for line in each.notes:
+            yield one_line(f"{sent.shown_as}: {line}")
+        if each.replaced and each.replaced_source:
+            yield one_line(
+                f"{sent.shown_as}: It replaces {each.replaced.label}, from {each.replaced_source}."
+            )
+    for sent, each in refused:
+        yield one_line(f"{sent.shown_as} is refused: {each.reason}.")
+        if last_lines := each.details.strip().splitlines()[-_LINES_SHOWN:]:
+            yield indented("\n".join(last_lines))
+    for names in sorted(
+        {tuple(sorted([each.name, *each.identical_to])) for each in results if each.identical_to}
+    ):
+        yield f"Identical: {', '.join(names)}."
+    yield f"{len(pairs) - len(refused):,} in play, {len(refused):,} refused. Next: `arena run-league`."
+
+
+def _outcome(submitted: Submitted) -> str:
+    return "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"

@@ -1,0 +1,66 @@
+"""Entering a whole class: each child of one folder is one entrant's bot."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.bots.sources.snapshot import is_litter
+from arena.errors import InputError
+from arena.league.entries.submission import Submission, Submitted
+from arena.league.entries.submit import identical_entries, refuse, submit_or_refuse
+from arena.league.entries.versions import refuse_if_closed
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+
+_ENDING = re.compile(r"(\.(py|zip|tar|tgz|gz|bz2|xz|git))+$", re.IGNORECASE)
+
+
+def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequence[str]) -> list[Submission]:
+    """A submission for each child of `sent`, in order of their file names."""
+    if not sent.is_dir():
+        raise InputError(f"--each takes a folder with one bot for each entrant, and {sent} is not a folder")
+    leagues_own = {
+        path.resolve() for path in (folder.path, folder.settings_file, folder.path / "leaderboards")
+    }
+    children = [
+        child
+        for child in sorted(sent.iterdir())
+        if not (child.name.startswith(".") or is_litter(child) or child.resolve() in leagues_own)
+    ]
+    if not children:
+        raise InputError(f"{sent} is empty; put one folder, archive or Python file in it for each entrant")
+    return [Submission(str(child), name_of(child), trusted, build_args, "bulk") for child in children]
+
+
+def name_of(child: Path) -> str:
+    """The child's own name, as near as a league allows. That in `bot.toml` could be anyone's."""
+    letters = unicodedata.normalize("NFKD", _ENDING.sub("", child.name))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", plain).strip("-_")[:40]
+
+
+def submit_each(folder: Folder, submissions: Sequence[Submission]) -> Iterator[Submitted]:
+    """Enter each in turn, going on past those that are refused. A failure of the machine stops it."""
+    with open_league(folder, create=True) as league, league.database.reading() as session:
+        refuse_if_closed(session)
+    first_by_name: dict[str, Submission] = {}
+    for submission in submissions:
+        first = first_by_name.setdefault((submission.name or "").lower(), submission)
+        if Path(submission.source).is_symlink():
+            yield refuse(folder, submission, f"{submission.shown_as} is a link; replace it with a copy")
+        elif submission.name and first is not submission:
+            reason = f"its name, {submission.name}, is also that of {first.shown_as}; rename one of them"
+            yield refuse(folder, submission, reason)
+        else:
+            yield submit_or_refuse(folder, submission)
+
+
+def with_later_twins(folder: Folder, results: Sequence[Submitted]) -> list[Submitted]:
+    """The results, with each entry compared against those that were entered after it too."""
+    with open_league(folder) as league, league.database.reading() as session:
+        identical = identical_entries(session)
+    return [
+        replace(each, identical_to=identical.get(each.name, ())) if each.entry else each for each in results
+    ]

@@ -1,0 +1,58 @@
+"""What is sent to a league, and what comes of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from arena.bots.entry import Entry
+from arena.matches.check import CheckReport
+
+Route: TypeAlias = Literal["typed", "bulk", "upload"]
+Stage: TypeAlias = Literal["building", "checking"]
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    source: str
+    name: str | None = None
+    """`None` takes the name from the source."""
+    trusted: bool = False
+    build_args: Sequence[str] = ()
+    route: Route = "typed"
+    """How it arrived, which decides what `source` may be.
+
+    `typed` is any `SOURCE`. `bulk` is a file or folder, whose Dockerfile is built only if the league says
+    `dockerfiles = true`. `upload` is a file or folder of source, and runs on a runtime.
+    """
+    received: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def shown_as(self) -> str:
+        """What messages call it. An entrant is not shown the organiser's folders."""
+        return self.source if self.route == "typed" else Path(self.source).name
+
+
+@dataclass(frozen=True, slots=True)
+class Submitted:
+    name: str
+    entry: Entry | None = None
+    """The entry, or `None` if it was refused."""
+    check: CheckReport | None = None
+    """`None` if it was refused before its check, or if this content is already the name's newest version."""
+    reason: str | None = None
+    """Why it was refused, in one line."""
+    details: str = ""
+    """The end of what its build or its bot printed, if it was refused."""
+    replaced: Entry | None = None
+    """The version that it takes the place of."""
+    replaced_source: str | None = None
+    """Where that version came from, if that is known and is somewhere else."""
+    identical_to: Sequence[str] = ()
+    """The names of the other entries in play that have the same content."""
+    commit: str | None = None
+    packages: Sequence[str] = ()
+    """The pinned Python packages, such as `six==1.17.0`."""
+    notes: Sequence[str] = ()
+    """What was left out of it or assumed about it."""

@@ -1,0 +1,43 @@
+"""What was sent to the league, and what came of it."""
+
+from dataclasses import asdict, dataclass
+
+from sqlmodel import col, select
+
+from arena.store.database import Reading, Writing
+from arena.store.tables import SubmissionRow
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """One submission that was entered or refused. It is private."""
+
+    name: str
+    source: str
+    """Where it came from: a whole path, a URL or an image's name."""
+    at: str
+    """When the arena received it, in ISO 8601."""
+    version: int | None
+    """The version that it was entered as, or `None` if it was refused."""
+    reason: str | None = None
+    """Why it was refused, in one line."""
+    details: str = ""
+    """The end of what its build or its bot printed, if it was refused."""
+    commit: str | None = None
+    fingerprint: str | None = None
+    """Equal for two submissions that differ in nothing but their names."""
+
+
+def add_receipt(session: Writing, receipt: Receipt) -> None:
+    session.add(SubmissionRow(**asdict(receipt)))
+
+
+def all_receipts(session: Reading) -> list[Receipt]:
+    """Oldest first."""
+    rows = session.exec(select(SubmissionRow).order_by(col(SubmissionRow.id)))
+    return [Receipt(**row.model_dump(exclude={"id"})) for row in rows]
+
+
+def receipts_by_label(session: Reading) -> dict[str, Receipt]:
+    """The latest submission of each entry. An entry that release 0.1.0 stored has none."""
+    return {f"{each.name}@{each.version}": each for each in all_receipts(session) if each.version}
