@@ -23,7 +23,7 @@ _LONGEST_PAUSE = 2.0
 def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
     """Play a unit's games, and yield them as they finish."""
     terms = unit.terms
-    track_records = {bot: TrackRecord() for bot in unit.programs}
+    track_records = {bot: TrackRecord(terms.clock) for bot in unit.programs}
 
     @cache
     def supervisor(place: Place) -> Supervisor:
@@ -37,7 +37,7 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
         return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), supervisors)
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
-        room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.clock, terms.tables)
+        room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.tables)
         progress = 0.0
         for games in _deliveries(room.play()):
             move_times = {bot: track_record.take_move_time() for bot, track_record in track_records.items()}

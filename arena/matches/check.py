@@ -111,7 +111,7 @@ class _Trial:
             raise _ProblemError(CheckFailure(error.failure, self._rules_name)) from None
         self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
         self._report.max_tables = bot.max_tables
-        self._talk = Conversation(bot, self._clock, self._clock.reserve_ms / 1000)
+        self._talk = Conversation(bot, self._clock)
 
     def play(self, batched: bool) -> list[list[PlayedHand]]:
         drills = [_Drill(exercise, self._rules, self._ids.take()) for exercise in exercises(self._rules)]
@@ -122,8 +122,12 @@ class _Trial:
 
     def _ask(self, drills: Sequence[_Drill], batched: bool) -> None:
         turns = [drill.turn() for drill in drills]
+        # Only a turn that is late alone forfeits, so a batch has time for all of its turns to be slow.
+        slow_batch = 2 * len(drills) * self._report.move_times[False].slowest if batched else 0.0
         try:
-            answers, time = self._talk.ask([drill.table for drill in drills], turns)
+            answers, time = self._talk.ask(
+                [drill.table for drill in drills], turns, self._clock.reserve_seconds + slow_batch
+            )
         except PlayerFailedError as error:
             raise self._problem(error.failure, len(drills), drills[0] if len(drills) == 1 else None) from None
         self._report.move_times[batched] = self._report.move_times[batched].plus(time)

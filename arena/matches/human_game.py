@@ -12,6 +12,7 @@ from arena.execution.units import Terms
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
+from arena.referee.pace import turn_kind
 from arena.referee.supervisor import Supervisor
 from arena.referee.table import Table, TableIds
 from arena.referee.track_record import TrackRecord
@@ -107,7 +108,8 @@ class HumanGame:
 
     def _ask_bot(self, seat: int) -> None:
         table, supervisor = self._table, self._supervisors[seat]
-        if failure := make_answer(table.game, supervisor.ask([table.ids[seat]], [table.turns.turn()])[0]):
+        (answer,) = supervisor.ask([table.ids[seat]], [table.turns.turn()], [turn_kind(table.game.hand)])
+        if failure := make_answer(table.game, answer):
             table.forfeit(failure, supervisor.output())
 
 
@@ -130,7 +132,7 @@ def sit_down(
         for other, bot in enumerate(line_up.players(0)):
             if other != seat:
                 supervisor = Supervisor(
-                    partial(launcher.launch, bot, programs[bot]), terms.clock, TrackRecord()
+                    partial(launcher.launch, bot, programs[bot]), terms.clock, TrackRecord(terms.clock)
                 )
                 if isinstance(programs[bot], AttachedProgram):
                     supervisor = attached = attached or supervisor

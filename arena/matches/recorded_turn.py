@@ -62,8 +62,8 @@ class RecordedTurn:
         """A new process is asked this turn and no other."""
         with Launcher(self.record.rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
             try:
-                talk = Conversation(launcher.launch("bot", program), clock, clock.reserve_ms / 1000)
-                (answer,), time = talk.ask([_TABLE], [self._message])
+                talk = Conversation(launcher.launch("bot", program), clock)
+                (answer,), time = talk.ask([_TABLE], [self._message], clock.reserve_seconds)
             except PlayerFailedError as error:
                 return SecondAnswer(None, error.failure, 0.0, launcher.dismiss_all().get("bot", ""))
             output = launcher.dismiss_all()["bot"]

@@ -10,6 +10,9 @@ from arena.rules.ruleset import Rules
 
 FaultKind: TypeAlias = Literal["illegal", "timeout", "crash", "protocol", "no-start"]
 
+CUT_OFF = "was cut off"
+"""How a fault's reason begins when the bot had failed so often that it was not asked."""
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
@@ -19,6 +22,10 @@ class Fault:
     kind: FaultKind
     reason: str = field(default="", compare=False)
     output: str = field(default="", compare=False)
+
+    @property
+    def was_not_asked(self) -> bool:
+        return self.reason.startswith(CUT_OFF)
 
 
 @dataclass(frozen=True, slots=True)

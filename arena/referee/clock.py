@@ -1,14 +1,17 @@
 """How long a bot may take, and measuring how long it took."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from time import monotonic
+from time import monotonic, sleep
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
 
 _TICK_SECONDS = 0.025
+# Only turns that are known to be quick share a request, so a bot that needs longer than this has hung.
+_MOST_SECONDS_FOR_A_BATCH = 3.0
+_LATEST_WAKING_SECONDS = 0.0002
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +26,48 @@ class Clock:
     def start_seconds(self) -> float:
         return self.start_ms / 1000 if self.running else math.inf
 
+    @property
+    def move_seconds(self) -> float:
+        return self.move_ms / 1000 if self.running else math.inf
+
+    @property
+    def reserve_seconds(self) -> float:
+        return self.reserve_ms / 1000
+
     def seconds_for(self, turns: int) -> float:
-        return turns * self.move_ms / 1000 if self.running else math.inf
+        """The time for a request of this many turns, before any reserve."""
+        return min(turns * self.move_seconds, max(self.move_seconds, _MOST_SECONDS_FOR_A_BATCH))
+
+
+class Reserves:
+    """The spare time of each seat that one process holds, by table id. It outlasts a restart."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._drained: dict[int, float] = {}
+
+    def least(self, tables: Iterable[int]) -> float:
+        """The smallest reserve at these tables, in seconds."""
+        drained = self._drained.keys() & tables if self._drained else ()
+        return min((self._drained[table] for table in drained), default=self._clock.reserve_seconds)
+
+    def running_low(self) -> set[int]:
+        """The tables at which more than half of the reserve has gone."""
+        return {table for table, left in self._drained.items() if left < self._clock.reserve_seconds / 2}
+
+    def charge(self, table: int, seconds: float) -> None:
+        """Count a turn that took this long. What it saved of the time for a move refills the reserve."""
+        full = self._clock.reserve_seconds
+        if (left := self._drained.pop(table, full) + self._clock.move_seconds - seconds) < full:
+            self._drained[table] = max(0.0, left)
+
+    def refill(self, tables: Iterable[int]) -> None:
+        """Count a turn at each table as if it took no time: in a batch, any one of them may have."""
+        for table in self._drained.keys() & tables if self._drained else ():
+            self.charge(table, 0.0)
+
+    def forget(self, table: int) -> None:
+        self._drained.pop(table, None)
 
 
 def wait_for(poll: Callable[[float], _Result | None], seconds: float) -> tuple[_Result | None, float]:
@@ -41,3 +84,12 @@ def wait_for(poll: Callable[[float], _Result | None], seconds: float) -> tuple[_
         if result is not None:
             return result, spent
     return None, spent
+
+
+def pause(seconds: float) -> None:
+    """Wait this long, and no longer. A plain sleep ends late by enough for a bot to tell it from a turn."""
+    until = monotonic() + seconds
+    if seconds > _LATEST_WAKING_SECONDS:
+        sleep(seconds - _LATEST_WAKING_SECONDS)
+    while monotonic() < until:
+        pass

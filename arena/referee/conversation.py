@@ -17,10 +17,8 @@ _table_of = attrgetter("table")
 class Conversation:
     """The requests put to one bot process. It is over once `ask` has raised `PlayerFailedError`."""
 
-    def __init__(self, player: Player, clock: Clock, reserve: float) -> None:
+    def __init__(self, player: Player, clock: Clock) -> None:
         self.player = player
-        self.reserve = reserve
-        """The spare time that is left, in seconds."""
         self.requests = 0
         self._clock = clock
         self._finished_tables: list[int] = []
@@ -28,9 +26,14 @@ class Conversation:
     def leave(self, table: int) -> None:
         self._finished_tables.append(table)
 
-    def ask(self, tables: Sequence[int], turns: Sequence[bytes]) -> tuple[list[pb.Answer], MoveTime]:
-        """Send one request. Returns the answers, in the order of the turns, and the time that they took."""
-        player, allowed = self.player, self._clock.seconds_for(len(turns)) + self.reserve
+    def ask(
+        self, tables: Sequence[int], turns: Sequence[bytes], reserve: float
+    ) -> tuple[list[pb.Answer], MoveTime]:
+        """Send one request, with `reserve` seconds to spare.
+
+        Returns the answers, in the order of the turns, and the time that they took.
+        """
+        player, allowed = self.player, self._clock.seconds_for(len(turns)) + reserve
         self.requests += 1
         header = pb.Request(id=self.requests, finished_tables=self._finished_tables)
         if self._clock.running:
@@ -42,7 +45,7 @@ class Conversation:
         except PlayerFailedError as error:
             if error.failure.kind != "timeout":
                 raise
-            why = f"{self._clock.move_ms:,} ms a turn, and {self.reserve * 1000:,.0f} ms left in its reserve"
+            why = f"{self._clock.move_ms:,} ms a turn, and {reserve * 1000:,.0f} ms left in its reserve"
             raise PlayerFailedError(
                 error.failure._replace(reason=f"{error.failure.reason} ({why})")
             ) from None
@@ -60,6 +63,4 @@ class Conversation:
             if by_table.keys() != set(tables):
                 raise player.fail("protocol", "answered for another table: copy `table` from the turn")
             answers = [by_table[table] for table in tables]
-
-        self.reserve = min(self._clock.reserve_ms / 1000, max(0.0, allowed - spent))
         return answers, MoveTime(len(turns), spent, spent / len(turns))

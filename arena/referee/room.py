@@ -1,5 +1,6 @@
 """Many tables, of one match or several, played side by side so that each request carries many turns."""
 
+import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,14 +9,23 @@ from time import monotonic
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
-from arena.referee.clock import Clock
+from arena.referee.pace import MOST_TURNS_TIMED, turn_kind
 from arena.referee.supervisor import Supervisor
 from arena.referee.table import Queue, SharedBoard, Table, TableIds
 from arena.rules.deals import Board
 from arena.rules.ruleset import Rules
 
+SECONDS_IN_PLAY = 60.0
+"""The games in play at one time are about this much work, so that they end, and are stored, soon."""
 
-@dataclass(frozen=True, slots=True)
+_OVERLOAD = 1.5
+_GROWTH_A_CIRCUIT = 4
+_LEAD_OVER_SLOWEST_MATCH = 1.4
+_SECONDS_BETWEEN_REVIEWS = 0.25
+_POINTS_A_HAND = 40
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class SeatedMatch:
     line_up: LineUp
     boards: Iterator[Board]
@@ -23,73 +33,122 @@ class SeatedMatch:
     """The supervisor of each seat, for each leg that is to be played."""
 
 
-class Room:
-    """Makes circuits of the supervisors, with one request out at a time."""
+def usual_hands(rules: Rules) -> float:
+    """About how many hands a game between sound bots has."""
+    return min(rules.max_hands, 1 + rules.target / _POINTS_A_HAND)
 
-    def __init__(self, matches: Sequence[SeatedMatch], rules: Rules, clock: Clock, tables: int) -> None:
+
+class Room:
+    """Makes circuits of the supervisors, with one request out at a time.
+
+    It opens as many games as the bots' measured speed allows. If they turn out slower, the newest games
+    are set aside until the oldest have ended.
+    """
+
+    def __init__(self, matches: Sequence[SeatedMatch], rules: Rules, tables: int) -> None:
         self._rules = rules
+        self._tables = tables
         self._unfinished = deque(matches)
         self._circuit = {supervisor: Queue() for supervisor in _in_order_of_play(matches)}
-        self._supervisors = {
-            (match.line_up, leg): match.supervisors[leg] for match in matches for leg in match.supervisors
-        }
-        self._queues = {
-            key: [self._circuit[supervisor] for supervisor in supervisors]
-            for key, supervisors in self._supervisors.items()
-        }
-        self._free_tables = Counter(
-            {supervisor: int(min(tables, supervisor.max_tables())) for supervisor in self._circuit}
-        )
-        # A game takes some 250 circuits, so at this pace an interruption loses only minutes of work. It
-        # also leaves room for a bot's fixed cost for each request, which smaller batches would not cut.
-        self._longest_circuit = max(1.0, clock.seconds_for(max(10, len(self._circuit) // 2)))
+        self._free_tables: dict[Supervisor, int] = {}
         self._ids = TableIds()
-        self._open_games = self._closed_games = 0
+        self._in_play: dict[Table, Sequence[Supervisor]] = {}
+        """Each game in play, with its seats' supervisors. The oldest is first."""
+        self._set_aside: deque[tuple[Table, Sequence[Supervisor]]] = deque()
+        self._seats_in_play: Counter[Supervisor] = Counter()
+        self._boards_opened: Counter[SeatedMatch] = Counter()
+        self._most_boards = 1
+        self._hands_a_game = usual_hands(rules)
+        self._seconds_starting = 0.0
+        self._next_review = 0.0
+        self._closed_games = 0
         self._finished: list[GameRecord] = []
 
     def play(self) -> Iterator[list[GameRecord]]:
         """Yields the games that each circuit finished, even if there are none."""
-        wanted = 1
-        while playing := self._open_up_to(wanted):
-            started = monotonic()
+        while self._fill():
             for supervisor, queue in self._circuit.items():
                 if queue.tables:
                     self._serve(supervisor, queue)
-            affordable = self._longest_circuit / max(monotonic() - started, 1e-6)
-            wanted = max(1, int(playing * min(4.0, affordable)))
+                    if monotonic() > self._next_review:
+                        self._review()
             finished, self._finished = self._finished, []
             yield finished
 
-    def progress(self) -> float:
-        """How many games have been played, counting each open one as a fraction."""
-        tables = (table for queue in self._circuit.values() for table in queue.tables)
-        return self._closed_games + sum(table.game.progress for table in tables)
+    def stop_opening(self) -> None:
+        """Finish the games that are in play, and no others."""
+        self._unfinished.clear()
+        self._set_aside.clear()
 
-    def _open_up_to(self, wanted: int) -> int:
-        """Open boards from each match in turn, and return how many games are then open."""
-        unfinished, full = self._unfinished, []
-        while unfinished and self._open_games < wanted:
-            match = unfinished.popleft()
-            if not all(
-                self._free_tables[supervisor] > 0 for leg in match.supervisors.values() for supervisor in leg
-            ):
-                full.append(match)
-            elif board := next(match.boards, None):
+    def progress(self) -> float:
+        """How many games have been played, counting each one in play as a fraction."""
+        return self._closed_games + sum(table.game.progress for table in self._in_play)
+
+    def _fill(self) -> int:
+        """Bring in more games, the ones set aside first, and return how many are then in play."""
+        if self._set_aside or self._unfinished:
+            most = max(1, _GROWTH_A_CIRCUIT * len(self._in_play))
+            seconds = SECONDS_IN_PLAY - self._seconds_in_play()
+            while self._set_aside:
+                seconds -= self._seconds_a_game(self._set_aside[0][1])
+                if self._in_play and seconds < 0:
+                    return len(self._in_play)
+                self._bring_in(*self._set_aside.popleft())
+            self._open_boards(most, seconds)
+        return len(self._in_play)
+
+    def _open_boards(self, most: int, seconds: float) -> None:
+        """Open a board of each match in turn, until `most` games are in play or `seconds` of work added."""
+        unfinished, waiting = self._unfinished, list[SeatedMatch]()
+        while len(self._in_play) < most and not (self._in_play and self._seconds_starting > SECONDS_IN_PLAY):
+            if not unfinished:
+                # So that a match whose bot takes few tables is not left far behind the others.
+                if not waiting or any(self._boards_opened[match] < self._most_boards for match in waiting):
+                    break
+                self._most_boards = math.ceil(_LEAD_OVER_SLOWEST_MATCH * self._most_boards)
+                unfinished.extend(waiting)
+                waiting.clear()
+            match = unfinished[0]
+            if self._boards_opened[match] >= self._most_boards or not self._has_free_tables(match):
+                waiting.append(unfinished.popleft())
+                continue
+            seconds -= sum(map(self._seconds_a_game, match.supervisors.values()))
+            if self._in_play and seconds < 0:
+                break
+            if board := next(match.boards, None):
                 self._open(match, SharedBoard(board))
-                unfinished.append(match)
-        unfinished.extendleft(reversed(full))
-        return self._open_games
+                unfinished.rotate(-1)
+            else:
+                unfinished.popleft()
+        unfinished.extendleft(reversed(waiting))
+
+    def _has_free_tables(self, match: SeatedMatch) -> bool:
+        free = self._free_tables
+        return all(free.get(supervisor, 1) > 0 for leg in match.supervisors.values() for supervisor in leg)
 
     def _open(self, match: SeatedMatch, board: SharedBoard) -> None:
+        self._boards_opened[match] += 1
         for leg, supervisors in match.supervisors.items():
-            self._open_games += 1
-            self._free_tables.subtract(supervisors)
-            ids, queues = self._ids.take_for_seats(), self._queues[match.line_up, leg]
-            Table(self._rules, match.line_up, board, leg, ids, queues).wait_for_next_seat()
+            for supervisor in supervisors:
+                if supervisor not in self._free_tables:
+                    started = monotonic()
+                    self._free_tables[supervisor] = int(min(self._tables, supervisor.max_tables()))
+                    self._seconds_starting += monotonic() - started
+                self._free_tables[supervisor] -= 1
+            ids, queues = self._ids.take_for_seats(), [self._circuit[each] for each in supervisors]
+            self._bring_in(Table(self._rules, match.line_up, board, leg, ids, queues), supervisors)
+
+    def _bring_in(self, table: Table, supervisors: Sequence[Supervisor]) -> None:
+        self._in_play[table] = supervisors
+        self._seats_in_play.update(supervisors)
+        table.wait_for_next_seat()
 
     def _serve(self, supervisor: Supervisor, queue: Queue) -> None:
-        tables, ids, turns = queue.take()
-        answers = iter(supervisor.ask(ids, turns))
+        tables, ids, turns, kinds = queue.take()
+        answers = iter(supervisor.ask(ids, turns, kinds))
+        if len(turns) < len(tables) <= MOST_TURNS_TIMED:
+            hands = (table.game.hand for table in tables)
+            supervisor.seem_to_think([turn_kind(hand) for hand in hands if hand.forced is not None])
         for table in tables:
             game = table.game
             # A forced move waits for its supervisor's place in the circuit like any other. If it were played
@@ -104,14 +163,39 @@ class Room:
                 table.wait_for_next_seat()
 
     def _close(self, table: Table) -> None:
-        supervisors = self._supervisors[table.line_up, table.leg]
+        supervisors = self._in_play.pop(table)
+        self._seats_in_play.subtract(supervisors)
         for supervisor, table_id in zip(supervisors, table.ids, strict=True):
             supervisor.leave(table_id)
-        self._free_tables.update(supervisors)
+            self._free_tables[supervisor] += 1
         self._ids.release(table.ids)
-        self._open_games -= 1
         self._closed_games += 1
+        self._seconds_starting = 0.0
         self._finished.append(table.record())
+
+    def _review(self) -> None:
+        """If the games in play have turned out to be too much work, set the newest aside."""
+        self._next_review = monotonic() + _SECONDS_BETWEEN_REVIEWS
+        if oldest := next(iter(self._in_play), None):
+            self._hands_a_game = max(self._hands_a_game, len(oldest.game.history))
+        if (seconds := self._seconds_in_play()) <= _OVERLOAD * SECONDS_IN_PLAY:
+            return
+        while seconds > SECONDS_IN_PLAY and len(self._in_play) > 1:
+            table, supervisors = self._in_play.popitem()
+            self._seats_in_play.subtract(supervisors)
+            self._set_aside.appendleft((table, supervisors))
+            seconds -= self._seconds_a_game(supervisors)
+        for queue in self._circuit.values():
+            queue.take()
+        for table in self._in_play:
+            table.wait_for_next_seat()
+
+    def _seconds_in_play(self) -> float:
+        a_hand = sum(supervisor.seconds_a_hand * seats for supervisor, seats in self._seats_in_play.items())
+        return a_hand * self._hands_a_game
+
+    def _seconds_a_game(self, supervisors: Sequence[Supervisor]) -> float:
+        return sum(supervisor.seconds_a_hand for supervisor in supervisors) * self._hands_a_game
 
 
 def _in_order_of_play(matches: Sequence[SeatedMatch]) -> list[Supervisor]:

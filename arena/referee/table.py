@@ -9,6 +9,7 @@ from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
+from arena.referee.pace import TurnKind, turn_kind
 from arena.referee.player import Failure
 from arena.rules.deals import Board
 from arena.rules.game import Game
@@ -48,16 +49,17 @@ class SharedBoard:
 class Queue:
     """The tables that wait for one supervisor, and the turns of those that have a choice there."""
 
-    __slots__ = ("ids", "tables", "turns")
+    __slots__ = ("ids", "kinds", "tables", "turns")
 
     def __init__(self) -> None:
         self.tables: list[Table] = []
         self.ids = array("I")
         self.turns: list[bytes] = []
+        self.kinds: list[TurnKind] = []
 
-    def take(self) -> tuple[list["Table"], Sequence[int], list[bytes]]:
-        taken = self.tables, self.ids, self.turns
-        self.tables, self.ids, self.turns = [], array("I"), []
+    def take(self) -> tuple[list["Table"], Sequence[int], list[bytes], list[TurnKind]]:
+        taken = self.tables, self.ids, self.turns, self.kinds
+        self.tables, self.ids, self.turns, self.kinds = [], array("I"), [], []
         return taken
 
 
@@ -93,6 +95,7 @@ class Table:
         if hand.forced is None:
             queue.ids.append(self.ids[hand.seat])
             queue.turns.append(self.turns.turn())
+            queue.kinds.append(turn_kind(hand))
 
     def forfeit(self, failure: Failure, output: str) -> None:
         self.fault = Fault(self.game.hand.seat, failure.kind, failure.reason, failure.output or output)

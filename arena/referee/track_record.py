@@ -1,14 +1,19 @@
 """One bot's record within a unit of work, over all of its processes."""
 
-from dataclasses import dataclass
+import math
 from typing import NamedTuple
 
+from arena.records.record import CUT_OFF
+from arena.referee.clock import Clock
+from arena.referee.pace import Pace
 from arena.referee.player import Failure
 
 MAX_FAILED_STARTS = 2
 MAX_FAILURES_IN_A_ROW = 10
 MAX_BLAMELESS_RESTARTS = 3
 _SHARE_OF_RESERVE_AFTER_TIMEOUT = 0.25
+_LONGEST_SILENCE_SECONDS = 22
+_LONGEST_SILENCE_IN_TURNS = 4
 
 
 class MoveTime(NamedTuple):
@@ -23,49 +28,62 @@ class MoveTime(NamedTuple):
         )
 
 
-@dataclass
 class TrackRecord:
-    cut_off: Failure | None = None
-    """Once set, the bot is not asked again, and this is its answer to every turn."""
-    failed_starts: int = 0
-    failures_in_a_row: int = 0
-    timeouts_in_a_row: int = 0
-    slowest_first_turn: float | None = None
-    """The seconds of the slowest first turn of any of its processes, or `None` until one has answered."""
-    blameless_restarts: int = 0
-    _move_time: MoveTime = MoveTime()  # noqa: RUF009 (a NamedTuple is immutable)
+    def __init__(self, clock: Clock) -> None:
+        self.pace = Pace(clock)
+        self.cut_off: Failure | None = None
+        """Once set, the bot is not asked again, and this is its answer to every turn."""
+        self.timeouts_in_a_row = 0
+        """Of turns that were asked alone."""
+        self.blameless_restarts = 0
+        self._clock = clock
+        self._failed_starts = self._failures_in_a_row = 0
+        self._silent_seconds = 0.0
+        self._slowest_turn: float | None = None
+        self._move_time = MoveTime()
 
     @property
     def may_batch(self) -> bool:
-        """A bot that keeps failing only on batches gets single turns, where each failure has a culprit."""
-        return self.blameless_restarts < MAX_BLAMELESS_RESTARTS and not self.cut_off
+        """A bot that is failing, or that keeps failing only on batches, gets single turns."""
+        failing = self._failures_in_a_row or self.cut_off
+        return not failing and self.blameless_restarts < MAX_BLAMELESS_RESTARTS
 
-    def reserve_after_timeout(self, full: float) -> float:
-        """The reserve for a new process. Its first turn is often slow, so it always gets some."""
-        if self.slowest_first_turn is None:
-            return full * _SHARE_OF_RESERVE_AFTER_TIMEOUT**self.timeouts_in_a_row
-        return min(full, max(full * _SHARE_OF_RESERVE_AFTER_TIMEOUT, 2 * self.slowest_first_turn))
+    def patience(self) -> float:
+        """The most reserve that a turn may use. It shrinks while the bot is silent, to end the wait soon.
 
-    def answered(self, time: MoveTime, first_turn: bool) -> None:
-        self.failures_in_a_row = self.timeouts_in_a_row = 0
-        if first_turn:
-            self.slowest_first_turn = max(self.slowest_first_turn or 0.0, time.seconds)
+        A bot that has answered before keeps it all after one time-out, and always enough for the slowest
+        turn that it has taken.
+        """
+        timeouts = self.timeouts_in_a_row - (self._slowest_turn is not None)
+        if timeouts <= 0:
+            return math.inf
+        shrunk = self._clock.reserve_seconds * _SHARE_OF_RESERVE_AFTER_TIMEOUT**timeouts
+        return max(shrunk, 2 * (self._slowest_turn or 0.0))
+
+    def answered(self, time: MoveTime) -> None:
+        self._failures_in_a_row = self.timeouts_in_a_row = 0
+        self._silent_seconds = 0.0
+        self._slowest_turn = max(self._slowest_turn or 0.0, time.slowest)
         self._move_time = self._move_time.plus(time)
 
     def failed_to_start(self, failure: Failure) -> None:
-        self.failed_starts += 1
-        if self.failed_starts >= MAX_FAILED_STARTS:
-            self.cut_off = failure._replace(
-                reason=f"was cut off after two failed starts: it {failure.reason}"
-            )
+        self._failed_starts += 1
+        if self._failed_starts >= MAX_FAILED_STARTS:
+            self._cut_off(failure, "two failed starts")
 
-    def failed(self, failure: Failure) -> None:
-        self.failures_in_a_row += 1
-        if self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-            reason = f"was cut off after ten failures with no answer between: it {failure.reason}"
-            self.cut_off = failure._replace(reason=reason)
+    def failed(self, failure: Failure, seconds_waited: float) -> None:
+        self._failures_in_a_row += 1
+        self._silent_seconds += seconds_waited
+        a_turn = self._clock.move_seconds + self._clock.reserve_seconds
+        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+            self._cut_off(failure, "ten failures with no answer between")
+        elif self._silent_seconds >= max(_LONGEST_SILENCE_SECONDS, _LONGEST_SILENCE_IN_TURNS * a_turn):
+            self._cut_off(failure, f"{self._silent_seconds:,.0f} s with no answer")
 
     def take_move_time(self) -> MoveTime:
         """The time that the bot has taken since the last call."""
         taken, self._move_time = self._move_time, MoveTime()
         return taken
+
+    def _cut_off(self, failure: Failure, after: str) -> None:
+        self.cut_off = failure._replace(reason=f"{CUT_OFF} after {after}: it {failure.reason}")

@@ -5,10 +5,8 @@ import time
 
 import pytest
 
-from arena.bots.sources.manifest import local_program
 from arena.referee.clock import Clock
-from arena.referee.player import PlayerFailedError
-from tests.support.real_bots import BRISK, ask_for_a_bid, eventually, faults, launching, once, play
+from tests.support.real_bots import BRISK, eventually, faults, once, play
 from tests.support.small_bots import stdio_bot
 
 
@@ -41,23 +39,11 @@ def test_a_bot_that_warms_up_slowly_loses_one_game_to_one_stall(tmp_path):
     assert [fault.kind for fault in faults(games)] == ["timeout"]
 
 
-def test_slow_turns_drain_the_reserve_and_quick_ones_refill_it(tmp_path):
-    bot = stdio_bot(tmp_path / "bot", before_reply="if request['id'] == 1: time.sleep(2)")
-    with launching(Clock(move_ms=1000, reserve_ms=5000)) as launch:
-        talk = launch(local_program(bot))
-        ask_for_a_bid(talk)
-        assert talk.reserve < 5
-        for _ in range(20):
-            ask_for_a_bid(talk)
-        assert talk.reserve == 5
-
-
-def test_a_bot_that_is_a_little_slow_every_turn_runs_out_of_reserve(tmp_path):
-    with launching(Clock(move_ms=20, reserve_ms=1500)) as launch:
-        talk = launch(local_program(stdio_bot(tmp_path / "bot", before_reply="time.sleep(0.2)")))
-        assert ask_for_a_bid(talk) == 3
-        with pytest.raises(PlayerFailedError, match="did not answer within"):
-            [ask_for_a_bid(talk) for _ in range(100)]
+def test_a_bot_that_is_a_little_slow_every_turn_runs_out_of_reserve_in_every_game(tmp_path):
+    bot = stdio_bot(tmp_path / "bot", before_reply="time.sleep(0.12)")
+    games, _ = play(bot, tmp_path, clock=Clock(move_ms=20, reserve_ms=500))
+    assert [fault.kind for fault in faults(games)] == ["timeout"] * 2
+    assert all(len(game.hands[0].plays) > 4 for game in games)
 
 
 def test_a_bot_that_never_answers_is_allowed_less_than_two_reserves_in_all(tmp_path):

@@ -50,7 +50,7 @@ def supervisors_for(watchers, max_tables):
     @cache
     def supervisor(place):
         watchers.append(watcher := Watcher(max_tables))
-        return Supervisor(lambda: watcher, Clock(), TrackRecord())
+        return Supervisor(lambda: watcher, Clock(), TrackRecord(Clock()))
 
     return supervisor
 
@@ -58,8 +58,7 @@ def supervisors_for(watchers, max_tables):
 def circuits_of(line_ups, boards, watchers, tables=256, max_tables=256):
     supervisor = supervisors_for(watchers, max_tables)
     matches = [seated(text, boards, supervisor) for text in line_ups]
-    # With no clock the room never holds back for a slow machine.
-    return list(Room(matches, ONE_HAND, Clock(running=False), tables).play())
+    return list(Room(matches, ONE_HAND, tables).play())
 
 
 def play(line_ups, boards, tables=256, max_tables=256):
@@ -125,7 +124,7 @@ def circuits_needed(game):
 
 def test_progress_shows_before_any_game_ends_and_adds_up_to_every_game():
     match = seated("a+a vs b+b", range(3), supervisors_for([], max_tables=4))
-    room = Room([match], CLASSIC.adjusted(max_hands=4, target=10_000), Clock(running=False), tables=4)
+    room = Room([match], CLASSIC.adjusted(max_hands=4, target=10_000), tables=4)
     seen = [(room.progress(), len(games)) for games in room.play()]
     before_any_ends = [progress for progress, _ in itertools.takewhile(lambda each: not each[1], seen)]
     assert before_any_ends[0] == 0

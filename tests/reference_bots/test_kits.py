@@ -157,7 +157,7 @@ def test_all_six_make_the_same_exchange_where_there_are_no_unix_sockets(author, 
         with Launcher(LOW_CLUB, clock, Sandbox(), Owner.one_off().new_worker()) as launcher:
             bot = launcher.launch(language, local_program(author.folder / language))
             assert language == "cpp" or bot.link.address.startswith("127.0.0.1:")
-            given, _ = Conversation(bot, clock, 60).ask(list(turns), list(turns.values()))
+            given, _ = Conversation(bot, clock).ask(list(turns), list(turns.values()), 60)
         return [list(answer.cards.cards) for answer in given]
 
     expected = answers("python")

@@ -54,13 +54,13 @@ def once(marker, code):
 def launching(clock=PATIENT, **limits):
     """Gives a function that starts one process of a program."""
     with Launcher(ONE_HAND, clock, Sandbox(**limits), Owner.one_off().new_worker()) as launcher:
-        yield lambda program: Conversation(launcher.launch("bot", program), clock, clock.reserve_ms / 1000)
+        yield lambda program: Conversation(launcher.launch("bot", program), clock)
 
 
 def ask_for_a_bid(talk):
     board = Board(KEY, 0)
     turn = TurnWriter(Game(ONE_HAND, board.deal, 0), board.turn_seeds, (7, 7, 7, 7)).turn()
-    return talk.ask([7], [turn])[0][0].bid
+    return talk.ask([7], [turn], 5.0)[0][0].bid
 
 
 def eventually(condition, seconds=120):
