@@ -12,6 +12,7 @@ from arena.protocol.revisions import TOO_OLD, beyond_revision_1
 from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
 from arena.referee.clock import Clock
+from arena.referee.pace import turn_kind
 from arena.referee.player import Player, PlayerFailedError
 from arena.referee.supervisor import Supervisor
 from arena.referee.track_record import TrackRecord
@@ -54,14 +55,15 @@ def refusals(programs: Mapping[str, Program], terms: Terms, try_bids: bool) -> d
 
 def _illegal_bid(player: Player, rules: Rules, clock: Clock) -> str | None:
     """Ask for each bid of the check's first hands that the rules limit, and say why one was refused."""
-    supervisor = Supervisor(lambda: player, clock, TrackRecord())
+    supervisor = Supervisor(lambda: player, clock, TrackRecord(clock))
     for table, exercise in enumerate(exercises(rules), 1):
         game = exercise.start(rules)
         while game.hand.question is not PLAY and not _has_a_limited_choice(game, exercise.seat):
             game.make(exercise.stand_in(game.hand))
         if game.hand.question is not PLAY:
             turn = TurnWriter(game, exercise.board.turn_seeds, [table for _ in SEATS]).turn()
-            if failure := make_answer(game, supervisor.ask([table], [turn])[0]):
+            (answer,) = supervisor.ask([table], [turn], [turn_kind(game.hand)])
+            if failure := make_answer(game, answer):
                 return failure.reason if failure.kind == "illegal" else None
             supervisor.leave(table)
     return None
