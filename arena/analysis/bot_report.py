@@ -71,9 +71,9 @@ class LeagueAnalysis:
     def __init__(self, session: Reading, table: LeagueTable) -> None:
         self._session, self._table = session, table
         self._entries = all_entries(session)
-        self._stored = stored_matches(session)
+        self.stored = stored_matches(session)
         self._standings = {each.bot: each for each in table.standings}
-        self._scheduled = {each: self._stored[each] for each in table.totals if each in self._stored}
+        self._scheduled = {each: self.stored[each] for each in table.totals if each in self.stored}
         self.sample = read_sample(session, self._scheduled)
         self._play = count_play(self.sample.games, table.rules)
         self._league_play = sum(self._play.values(), PlayCounts())
@@ -82,7 +82,7 @@ class LeagueAnalysis:
 
     def matches_of(self, bot: str) -> dict[LineUp, StoredMatch]:
         """The matches that rate a bot or, once it is out of play, all that it has played."""
-        among = self._scheduled if bot in self._standings else self._stored
+        among = self._scheduled if bot in self._standings else self.stored
         return {line_up: match for line_up, match in among.items() if bot in line_up.a + line_up.b}
 
     def report(self, entry: Entry) -> BotReport:
@@ -116,6 +116,10 @@ class LeagueAnalysis:
             if league_games
             else None,
         )
+
+    def times_and_faults(self, entry: Entry) -> "TimesAndFaults":
+        matches = self.matches_of(entry.label).values()
+        return _read_times_and_faults(self._session, entry.label, matches, self._table.entries)
 
     def _by_match(self, bot: str) -> Mapping[LineUp, Outcomes]:
         if bot in self._standings:
@@ -185,9 +189,4 @@ def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, Tim
         entry = entry_named(all_entries(session), typed)
         table = read_table(session, league.settings)
         analysis = LeagueAnalysis(session, table)
-        matches = analysis.matches_of(entry.label).values()
-        return (
-            table,
-            analysis.report(entry),
-            _read_times_and_faults(session, entry.label, matches, table.entries),
-        )
+        return table, analysis.report(entry), analysis.times_and_faults(entry)

@@ -1,7 +1,7 @@
 """A bot's faults: how many of each kind, and the reason for each."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sqlmodel import col, func, select
@@ -10,16 +10,17 @@ from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.store.database import Reading
 from arena.store.games import games_of
-from arena.store.matches import StoredMatch, stored_matches
+from arena.store.matches import StoredMatch
 from arena.store.tables import FaultRow, GameRow, MatchRow
 
 
-def forfeits_of(session: Reading, bot: str, kind: str, limit: int) -> Iterator[GameRecord]:
+def forfeits_of(
+    session: Reading, matches: Mapping[LineUp, StoredMatch], bot: str, kind: str, limit: int
+) -> Iterator[GameRecord]:
     """The games that a bot forfeited in this way, earliest board first, with their reasons and output."""
     query = select(FaultRow, MatchRow.line_up).select_from(FaultRow).join(GameRow).join(MatchRow)
     query = query.where(FaultRow.bot == bot, GameRow.fault_kind == kind)
     query = query.order_by(col(FaultRow.board), col(MatchRow.line_up), col(FaultRow.leg)).limit(limit)
-    matches = stored_matches(session)
     for row, line_up in session.exec(query).all():
         game = list(games_of(session, matches[LineUp.parse(line_up)], row.board))[row.leg]
         assert game.fault

@@ -31,3 +31,20 @@ Blocks: TypeAlias = Iterator[str | TextTable | Note | Pause]
 
 def indented(text: str) -> str:
     return "\n".join(f"  | {line}" for line in printable(text).strip("\n").split("\n"))
+
+
+def plain_text(blocks: Blocks) -> str:
+    """A report as the text of a file. Its notes and pauses are for a terminal, and are left out."""
+    parts = [_aligned(each) if isinstance(each, TextTable) else each for each in blocks]
+    return printable("\n".join(each for each in parts if isinstance(each, str))).rstrip() + "\n"
+
+
+def _aligned(table: TextTable) -> str:
+    widths = [max(map(len, column)) for column in zip(table.headings, *table.rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if place in table.left else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in (table.headings, ["-" * width for width in widths], *table.rows)
+    )

@@ -10,7 +10,9 @@ from arena.report.text.blocks import Blocks, TextTable
 from arena.text import counted
 
 
-def report_text(table: LeagueTable, report: BotReport, private: TimesAndFaults) -> Blocks:
+def report_text(
+    table: LeagueTable, report: BotReport, private: TimesAndFaults, logs_file: str = ""
+) -> Blocks:
     yield _headline(table, report)
     if not report.games_played:
         return
@@ -33,7 +35,8 @@ def report_text(table: LeagueTable, report: BotReport, private: TimesAndFaults) 
     yield "League is the average of the bots in play. ~ marks a result too close to call."
     if report.faults:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in private.faults_by_kind.items())
-        yield f"{counted(report.faults, 'fault')}: {kinds}. See why: arena logs {report.entry.label}"
+        where = logs_file or f"arena logs {report.entry.label}"
+        yield f"{counted(report.faults, 'fault')}: {kinds}. See why: {where}"
 
 
 def _headline(table: LeagueTable, report: BotReport) -> str:

@@ -1,9 +1,65 @@
 """What the organiser of a class is told."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from arena.league.course.grades import Grades
 from arena.league.course.retiring import Change
+from arena.league.course.roster import Entrant, RosterChange
 from arena.league.settings import Settings
-from arena.report.text.blocks import Blocks, Note
+from arena.report.figures import percent
+from arena.report.json.course import grade_json
+from arena.report.table_notes import uneven_note
+from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.text import counted
+
+
+def roster_text(roster: Sequence[Entrant]) -> Blocks:
+    if not roster:
+        yield "There is no roster yet. Read one in with `arena roster FILE`."
+        return
+    rows = [[each.id, each.name, each.email, each.bot] for each in roster]
+    yield TextTable(("Id", "Name", "Email", "Bot"), rows, left=range(4))
+
+
+def roster_change_text(change: RosterChange) -> Blocks:
+    yield Note(f"The roster has {counted(len(change.roster), 'entrant')}, {len(change.added):,} of them new.")
+    if change.removed:
+        yield Note(f"No longer on it: {', '.join(each.id for each in change.removed)}.")
+    if change.ownerless:
+        names = " ".join(change.ownerless)
+        yield Note(f"warning: some bots in play are now nobody's; to take them out: arena retire {names}")
+
+
+def grades_text(grades: Grades) -> Blocks:
+    def place(fields: Mapping[str, Any]) -> str:
+        return f"{fields['rank']} ({percent(fields['win_rate'])})" if fields["rank"] else "-"
+
+    rows = [
+        [
+            *(row[key] for key in ("id", "name", "bot", "status")),
+            (row["submitted_at"] or "-") + (" late" if row["late"] else ""),
+            *map(place, (row, *row["rounds"].values())),
+        ]
+        for row in map(grade_json, grades.rows)
+    ]
+    yield TextTable(
+        ("Id", "Name", "Bot", "Status", "Submitted", "Rank (won)", *grades.rounds), rows, left=range(5)
+    )
+
+
+def unsettled_text(grades: Grades) -> Blocks:
+    """What could still change a grade."""
+    if missing := grades.table.missing_games:
+        yield Note(
+            f"warning: these grades may change: `arena run-league` has {counted(missing, 'game')} to play"
+        )
+    if grades.table.is_uneven:
+        yield Note(f"warning: {uneven_note(grades.table)}")
+    for grade in grades.rows:
+        if grade.turned_away and grade.turned_away.held and grade.status != "disqualified":
+            bot = grade.entrant.bot
+            yield Note(f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late")
 
 
 def retired_text(change: Change, settings: Settings, disqualified: bool) -> Blocks:

@@ -6,7 +6,7 @@ from arena.report.text.blocks import Blocks, indented
 from arena.text import counted, one_line
 
 
-def logs_text(logs: Logs) -> Blocks:
+def logs_text(logs: Logs, can_show_more: bool = True) -> Blocks:
     total = sum(logs.counts.values())
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in logs.counts.items())
     yield f"{logs.bot} has {counted(total, 'fault')}: {kinds}." if total else f"{logs.bot} has no faults."
@@ -17,7 +17,8 @@ def logs_text(logs: Logs) -> Blocks:
         if game.fault.output.strip():
             yield f"Its output until then:\n{indented(game.fault.output)}"
     if more := total - len(logs.forfeits):
-        yield f"\n{counted(more, 'more fault')} not shown. A larger --limit shows more of each kind."
+        hint = " A larger --limit shows more of each kind." if can_show_more else ""
+        yield f"\n{counted(more, 'more fault')} not shown.{hint}"
     if logs.output.strip():
         yield f"\nThe end of its latest output:\n{indented(logs.output)}"
     elif not total:

@@ -1,0 +1,52 @@
+"""The roster and the grades as CSV. People typed their text, so none of it may act as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+
+from arena.league.course.grades import Grades
+from arena.league.course.roster import Entrant
+from arena.report.json.course import grade_json
+
+_COLUMNS = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
+_OF_A_ROUND = "rank", "win_rate"
+# The list is OWASP's, from its page "CSV Injection".
+_FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
+_NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
+
+
+def roster_csv(roster: Sequence[Entrant], for_excel: bool = False) -> str:
+    return _csv(("id", "name", "email", "bot"), map(astuple, roster), for_excel)
+
+
+def grades_csv(grades: Grades, for_excel: bool = False) -> str:
+    header = [*_COLUMNS, *(f"{name}_{key}" for name in grades.rounds for key in _OF_A_ROUND)]
+    rows = (
+        [
+            *(row[key] for key in _COLUMNS),
+            *(each[key] for each in row["rounds"].values() for key in _OF_A_ROUND),
+        ]
+        for row in map(grade_json, grades.rows)
+    )
+    return _csv(header, rows, for_excel)
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]], for_excel: bool) -> str:
+    """Excel needs a byte order mark to read UTF-8, and turns 007 into 7 unless it is written ="007"."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_cell(value, for_excel) for value in row] for row in rows)
+    return "\ufeff" * for_excel + text.getvalue()
+
+
+def _cell(value: object, for_excel: bool) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    if isinstance(value, str) and for_excel and _NUMBER_OR_DATE.fullmatch(value):
+        return f'="{value}"'
+    return value
