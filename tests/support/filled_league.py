@@ -7,6 +7,7 @@ from arena.bots.entry import Entry
 from arena.league.entries.versions import enter
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
+from arena.league.rounds import close_round
 from arena.league.schedule.plan import make_plan
 from arena.publishing import publish
 from arena.records.line_up import LEGS
@@ -26,7 +27,7 @@ PRIVATE_REASON = "<script>alert('private reason')</script>"
 PRIVATE_OUTPUT = "\x1b[31mprivate output"
 
 
-def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, published=True):
+def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, published=True, round_name=None):
     """Enter each name, as a new version if it is there already, and play what is missing.
 
     A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
@@ -38,12 +39,14 @@ def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, publish
         with league.database.writing() as session:
             for name in names:
                 enter(session, _next_version(session, name))
-            plan = make_plan(session, league.settings, boards, SEED)
+            plan = make_plan(session, league.settings, boards, SEED, round_name)
             for fixture in list(plan.fixtures(session, range(boards))):
                 rules = league.settings.rules.resolved()
                 played = ([_game(rules, fixture, board, leg) for leg in LEGS] for board in fixture.boards)
                 add_boards(session, map(tuple, played))
             add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
+        if round_name:
+            close_round(league, round_name)
         if published:
             publish(league)
         return league.published

@@ -59,7 +59,7 @@ class Senders:
         found = found or self._named(stem) or self._numbered(stem)
         if len(found) > 1:
             raise InputError(
-                f"{file_name} could be from any of {len(found)} entrants; rename it to the id of the right one"
+                f"{file_name} could be from {len(found)} entrants; rename it to the id of the right one"
             )
         return found[0] if found else None
 

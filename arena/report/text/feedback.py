@@ -94,7 +94,7 @@ def _check(grade: Grade) -> Blocks:
         if check := receipt.check:
             yield f"  It passed its check, of {counted(check.turns, 'turn')}."
             yield f"  start-up    {duration(check.start_seconds)}"
-            yield f"  a move      {duration(check.move_seconds)}, and {duration(check.slowest_seconds)} at worst"
+            yield f"  a move      {duration(check.move_seconds)}, {duration(check.slowest_seconds)} at worst"
             yield f"  repeatable  {'yes' if check.repeatable else 'no'}"
         if receipt.details.strip():
             yield indented(receipt.details)
