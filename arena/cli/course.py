@@ -28,7 +28,7 @@ def roster(
 ) -> None:
     """Read the entrants from a file, in place of any earlier ones, or list them."""
     from arena.cli.terminal import show, show_either
-    from arena.league.course.roster import read_entrants, replace_roster
+    from arena.league.course.roster import known_entrants, replace_roster
     from arena.league.course.roster_file import read_roster
     from arena.league.opening import open_league
     from arena.report.course_csv import roster_csv
@@ -38,7 +38,7 @@ def roster(
     given = read_roster(file) if file else None
     with open_league(options.league_folder(context), create=given is not None) as league:
         change = replace_roster(league, given) if given else None
-        entrants = read_entrants(league)
+    entrants = known_entrants(league.folder)
     if format_ in ("csv", "excel"):
         _write_utf8(roster_csv(entrants, for_excel=format_ == "excel"))
     else:

@@ -1,12 +1,13 @@
 """Entering bots in a league, and taking them out."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
-from arena.errors import InputError
+from arena.errors import InputError, RejectedError
 
 if TYPE_CHECKING:
     from arena.league.entries.submission import Submission
@@ -38,26 +39,39 @@ def submit(
         ),
     ] = False,
     build_args: options.BuildArgs = None,
+    submitted_at: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When it was handed in, such as 2027-03-01T18:30. [default: now]"),
+    ] = None,
+    accept_late: Annotated[
+        bool, typer.Option("--accept-late", help="Let it play even if it is late.")
+    ] = False,
     format_: options.Format = "table",
 ) -> None:
     """Check a bot, then enter it as that name's next version."""
     from arena.league.entries.submission import Submission
+    from arena.league.times import read_time
 
     folder = options.league_folder(context)
-    asked = Submission(source, name, trusted, build_args or ())
+    asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late)
+    if submitted_at is not None:
+        deadline = folder.read_settings()[1].deadline
+        asked = replace(
+            asked, received=read_time(submitted_at, "--submitted-at", deadline.tzinfo if deadline else None)
+        )
     if not (_submit_each if each else _submit_one)(folder, asked, format_):
         raise typer.Exit(1)
 
 
 def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> bool:
     from arena.cli.terminal import say_json, show_either
-    from arena.league.entries.submit import submit
+    from arena.league.entries.submit import submit_typed
     from arena.report.json.entries import submitted_json, unread_json
     from arena.report.text.entries import submitted_text
 
     try:
-        submitted = submit(folder, submission)
-    except InputError as error:
+        submitted = submit_typed(folder, submission)
+    except (InputError, RejectedError) as error:
         if format_ == "json":
             say_json(unread_json(error))
         raise
@@ -73,7 +87,10 @@ def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
 
     if asked.name is not None:
         raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
-    submissions = submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
+    submissions = [
+        replace(each, received=asked.received, accept_late=asked.accept_late)
+        for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
+    ]
     results = []
     for submission, submitted in zip(submissions, submit_each(folder, submissions), strict=True):
         results.append(submitted)

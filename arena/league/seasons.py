@@ -17,10 +17,11 @@ from arena.league.rounds import unfinished_round
 from arena.league.settings import Settings, changed
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.standings import is_clearly_ahead
-from arena.store.database import Writing
+from arena.store.database import Reading, Writing
 from arena.store.entries import add_entry, newest_entries
 from arena.store.league_state import league_state, note_event, set_revealed
 from arena.store.roster import disqualified_names, entrants, set_disqualified, set_entrants
+from arena.store.submissions import Receipt, add_receipt, all_receipts
 from arena.text import counted
 
 _log = logging.getLogger(__name__)
@@ -66,6 +67,7 @@ def init_from(
             candidates = {name for name, entry in newest.items() if _goes_on(entry, settings, changes)}
             going_on = {*_best(read_table(session, league.settings), candidates, top), *settings.gauntlet}
             newest = {name: replace(each, retired=name not in going_on) for name, each in newest.items()}
+        receipts = _receipts_to_carry(session)
     entries = [entry for entry in newest.values() if _goes_on(entry, settings, changes)]
     playing = [entry for entry in entries if not entry.retired]
 
@@ -78,6 +80,8 @@ def init_from(
         for entry in entries:
             add_entry(session, entry)
         set_entrants(session, roster)
+        for receipt in receipts:
+            add_receipt(session, receipt)
         for name in disqualified:
             set_disqualified(session, name, True)
 
@@ -85,6 +89,16 @@ def init_from(
     found_league(folder, settings, fill).close()
     write_whole(folder.settings_file, text)
     return playing
+
+
+def _receipts_to_carry(session: Reading) -> list[Receipt]:
+    """Every receipt, and a blank one for a name with none, so that grades know who had a bot."""
+    receipts = [replace(each, held=None) for each in all_receipts(session)]
+    entered = {each.name for each in receipts if each.version}
+    others = [each for each in newest_entries(session).values() if each.kind != "reference"]
+    return [
+        Receipt(each.name, "", "", each.version) for each in others if each.name not in entered
+    ] + receipts
 
 
 def _best(table: LeagueTable, candidates: Collection[str], top: int) -> list[str]:

@@ -4,8 +4,21 @@ from dataclasses import asdict, dataclass
 
 from sqlmodel import col, select
 
+from arena.bots.entry import Entry
 from arena.store.database import Reading, Writing
 from arena.store.tables import SubmissionRow
+
+
+@dataclass(frozen=True, slots=True)
+class PassedCheck:
+    """The figures of a check that a submission passed."""
+
+    turns: int
+    start_seconds: float
+    move_seconds: float
+    """The mean, over the turns that it was asked one at a time."""
+    slowest_seconds: float
+    repeatable: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +29,7 @@ class Receipt:
     source: str
     """Where it came from: a whole path, a URL or an image's name."""
     at: str
-    """When the arena received it, in ISO 8601."""
+    """When the arena received it, in ISO 8601. It is empty if that is not known."""
     version: int | None
     """The version that it was entered as, or `None` if it was refused."""
     reason: str | None = None
@@ -26,6 +39,10 @@ class Receipt:
     commit: str | None = None
     fingerprint: str | None = None
     """Equal for two submissions that differ in nothing but their names."""
+    late: bool = False
+    held: Entry | None = None
+    """The entry that it would be, if it passed its check and was kept out of play for being late."""
+    check: PassedCheck | None = None
 
 
 def add_receipt(session: Writing, receipt: Receipt) -> None:
@@ -35,7 +52,19 @@ def add_receipt(session: Writing, receipt: Receipt) -> None:
 def all_receipts(session: Reading) -> list[Receipt]:
     """Oldest first."""
     rows = session.exec(select(SubmissionRow).order_by(col(SubmissionRow.id)))
-    return [Receipt(**row.model_dump(exclude={"id"})) for row in rows]
+    return [
+        Receipt(
+            **row.model_dump(exclude={"id", "held", "check"}),
+            held=Entry(**row.held) if row.held else None,
+            check=PassedCheck(**row.check) if row.check else None,
+        )
+        for row in rows
+    ]
+
+
+def held_entries(session: Reading) -> list[Entry]:
+    """The bots of late submissions. They are not entries, but their files are kept like an entry's."""
+    return [each.held for each in all_receipts(session) if each.held]
 
 
 def receipts_by_label(session: Reading) -> dict[str, Receipt]:

@@ -52,6 +52,9 @@ class SubmissionRow(SQLModel, table=True):
     details: str
     commit: str | None
     fingerprint: str | None
+    late: bool
+    held: dict[str, Any] | None = Field(sa_column=Column(JSON))
+    check: dict[str, Any] | None = Field(sa_column=Column(JSON))
 
 
 class EventRow(SQLModel, table=True):

@@ -152,7 +152,7 @@ def test_at_a_terminal_reveal_asks_before_it_closes_an_unfinished_league(
 ):
     play(league, boards=4, only=range(1))
     keyboard, terminal = pty.openpty()
-    with open(keyboard, "r+b", buffering=0) as person, open(terminal, "r+b", buffering=0):
+    with os.fdopen(keyboard, "r+b", buffering=0) as person, os.fdopen(terminal, "r+b", buffering=0):
         person.write(typed.encode())
         done = Arena(league).start("reveal", *options, stdin=terminal, stderr=terminal)
         secret = done.communicate(timeout=120)[0].strip()

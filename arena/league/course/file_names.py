@@ -14,10 +14,13 @@ from dataclasses import dataclass
 from arena.errors import InputError
 from arena.store.roster import Entrant
 
+ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+
+_ENDING = re.compile(f"({'|'.join(map(re.escape, (*ARCHIVE_ENDINGS, '.py', '.git')))})+$", re.IGNORECASE)
 _CANVAS = re.compile(
     r"(?P<sender>[^ ]+?)(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:\d+_(?P<original>.+)|(?:text|link)\.html)"
 )
-_MOODLE = re.compile(r"(?P<sender>.+)_\d+_assignsubmission_(?P<kind>[a-z]+)_?(?P<original>.*)")
+_MOODLE = re.compile(r"(?P<sender>.+)_(?P<number>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<original>.*)")
 # Canvas numbers a file that the student has uploaded before: bot-1.py, bot-2.py.
 _REPEAT = re.compile(r"-\d+(?=\.[A-Za-z]+$)")
 
@@ -27,19 +30,33 @@ class Download:
     """What Canvas or Moodle put into a file's name."""
 
     sender: str
+    sender_key: str
+    """The number that tells two senders of one name apart."""
     user_id: str = ""
+    """Canvas's id for the sender, which a roster may use too. Moodle's number is for one assignment only."""
     original: str = ""
     """The name that the sender gave the file. It is empty for a folder, or for text that they typed."""
     is_late: bool = False
     is_typed_text: bool = False
 
 
+def stem_of(file_name: str) -> str:
+    return _ENDING.sub("", file_name)
+
+
 def as_download(file_name: str) -> Download | None:
     if found := _MOODLE.fullmatch(file_name):
-        return Download(found["sender"], original=found["original"], is_typed_text=found["kind"] != "file")
+        return Download(
+            found["sender"],
+            found["number"],
+            original=found["original"],
+            is_typed_text=found["kind"] != "file",
+        )
     if found := _CANVAS.fullmatch(file_name):
         original = _REPEAT.sub("", found["original"] or "")
-        return Download(found["sender"], found["user"], original, bool(found["late"]), not original)
+        return Download(
+            found["sender"], found["user"], found["user"], original, bool(found["late"]), not original
+        )
     return None
 
 
@@ -51,8 +68,9 @@ class Senders:
         self._by_handle = self._by_id | {each.bot.casefold(): each for each in roster}
         self._by_name = {spell: _by_spelling(roster, spell) for spell in (_letters, _unaccented)}
 
-    def of(self, file_name: str, stem: str) -> Entrant | None:
-        """The sender of a file or folder, if they are on the roster. `stem` is its name with no ending."""
+    def of(self, file_name: str) -> Entrant | None:
+        """The sender of a file or folder, if they are on the roster."""
+        stem = stem_of(file_name)
         if entrant := self._by_handle.get(unicodedata.normalize("NFC", stem).casefold()):
             return entrant
         found = self._of_download(download) if (download := as_download(file_name)) else []

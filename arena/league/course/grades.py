@@ -65,12 +65,13 @@ def read_grades(session: Reading, table: LeagueTable) -> Grades:
 
     def grade(entrant: Entrant) -> Grade:
         entry, sent = newest.get(entrant.bot), receipts.get(entrant.bot, [])
+        dated = [each for each in sent if each.at]
         return Grade(
             entrant=entrant,
             status="disqualified" if entrant.bot in disqualified else _status(entry, sent),
             entry=entry,
-            receipts=sent,
-            counted=_counted(entry, sent),
+            receipts=dated,
+            counted=_counted(entry, dated),
             standing=standings.get(entry.label) if entry else None,
             rounds={each.name: each.places.get(entrant.bot) for each in rounds},
         )

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from arena.bots.sources.naming import ATTACH
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError
-from arena.league.opening import League
+from arena.league.folder import Folder
+from arena.league.opening import League, open_league
 from arena.store.entries import newest_entries
 from arena.store.roster import Entrant as Entrant
 from arena.store.roster import entrants, set_entrants
@@ -53,6 +54,9 @@ def replace_roster(league: League, roster: Sequence[Entrant]) -> RosterChange:
     )
 
 
-def read_entrants(league: League) -> list[Entrant]:
-    with league.database.reading() as session:
+def known_entrants(folder: Folder) -> list[Entrant]:
+    """The roster of the folder's league, or an empty list if it has no league."""
+    if not folder.database.exists():
+        return []
+    with open_league(folder) as league, league.database.reading() as session:
         return entrants(session)

@@ -35,7 +35,8 @@ def read_roster(path: Path) -> list[Entrant]:
         raise InputError(f"{path} is a workbook; save its sheet as CSV in UTF-8, and name that file")
     rows, header = _below_the_header(path, read_text(path, MAX_ROSTER_BYTES))
     columns = _columns(path, header)
-    roster, lines_by_name = [], dict[str, int]()
+    roster: list[Entrant] = []
+    lines_by_name: dict[str, int] = {}
     for line, cells in rows:
         if cells == header:
             continue

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from arena.bots.sources.snapshot import is_litter
 from arena.errors import InputError
+from arena.league.course.file_names import stem_of
+from arena.league.course.roster import known_entrants
+from arena.league.course.senders import by_sender
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import identical_entries, refuse, submit_or_refuse
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-
-_ENDING = re.compile(r"(\.(py|zip|tar|tgz|gz|bz2|xz|git))+$", re.IGNORECASE)
 
 
 def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequence[str]) -> list[Submission]:
@@ -31,12 +32,13 @@ def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequen
     ]
     if not children:
         raise InputError(f"{sent} is empty; put one folder, archive or Python file in it for each entrant")
-    return [Submission(str(child), name_of(child), trusted, build_args, "bulk") for child in children]
+    each = [Submission(str(child), name_of(child), trusted, build_args, "bulk") for child in children]
+    return by_sender(known_entrants(folder), each)
 
 
 def name_of(child: Path) -> str:
     """The child's own name, as near as a league allows. That in `bot.toml` could be anyone's."""
-    letters = unicodedata.normalize("NFKD", _ENDING.sub("", child.name))
+    letters = unicodedata.normalize("NFKD", stem_of(child.name))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.sub(r"[^A-Za-z0-9_-]+", "-", plain).strip("-_")[:40]
 
@@ -48,7 +50,9 @@ def submit_each(folder: Folder, submissions: Sequence[Submission]) -> Iterator[S
     first_by_name: dict[str, Submission] = {}
     for submission in submissions:
         first = first_by_name.setdefault((submission.name or "").lower(), submission)
-        if Path(submission.source).is_symlink():
+        if submission.refusal:
+            yield refuse(folder, submission, submission.refusal)
+        elif Path(submission.source).is_symlink():
             yield refuse(folder, submission, f"{submission.shown_as} is a link; replace it with a copy")
         elif submission.name and first is not submission:
             reason = f"its name, {submission.name}, is also that of {first.shown_as}; rename one of them"

@@ -27,6 +27,13 @@ class Submission:
     `dockerfiles = true`. `upload` is a file or folder of source, and runs on a runtime.
     """
     received: datetime = field(default_factory=lambda: datetime.now(UTC))
+    accept_late: bool = False
+    is_marked_late: bool = False
+    """Whether the name of its file says that it was late."""
+    other_files: Sequence[str] = ()
+    """The rest of its files, where a course's site gives each as a download of its own."""
+    refusal: str | None = None
+    """Why it cannot be entered, if that is known before it is read."""
 
     @property
     def shown_as(self) -> str:
@@ -56,3 +63,6 @@ class Submitted:
     """The pinned Python packages, such as `six==1.17.0`."""
     notes: Sequence[str] = ()
     """What was left out of it or assumed about it."""
+    is_late: bool = False
+    is_held: bool = False
+    """Whether it passed its check and is kept, but is out of play for being late."""

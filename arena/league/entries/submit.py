@@ -12,16 +12,34 @@ from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import BAD_PATH_ERRORS, InputError, RejectedError
+from arena.league.course.lateness import as_first_sent, is_late, reason_to_keep_out, waiting_receipts
+from arena.league.course.roster import known_entrants
+from arena.league.course.senders import gathered, with_its_sender
 from arena.league.entries.pinning import Candidate, pinned
 from arena.league.entries.submission import Stage, Submission, Submitted
-from arena.league.entries.versions import enter, is_same, known_entries, refuse_case_twin, refuse_if_closed
+from arena.league.entries.versions import (
+    enter,
+    is_same,
+    known_entries,
+    refuse_case_twin,
+    refuse_if_closed,
+    refuse_if_disqualified,
+)
 from arena.league.folder import Folder
 from arena.league.names import checked_name
 from arena.league.opening import open_league
-from arena.matches.check import check_bot
+from arena.league.settings import Settings
+from arena.matches.check import CheckReport, check_bot
 from arena.store.database import Reading, Writing
-from arena.store.entries import newest_entries, playing_entries
-from arena.store.submissions import Receipt, add_receipt, receipts_by_label
+from arena.store.entries import all_entries, newest_entries, playing_entries
+from arena.store.submissions import (
+    PassedCheck,
+    Receipt,
+    add_receipt,
+    all_receipts,
+    held_entries,
+    receipts_by_label,
+)
 from arena.text import one_line, printable
 
 _KEPT_CHARACTERS = 16_000
@@ -32,18 +50,24 @@ def submit(
 ) -> Submitted:
     """Enter one bot if it passes its check. One that cannot be read or built raises `InputError`."""
     _, settings = folder.read_settings()
-    if folder.database.exists():
-        with open_league(folder) as league, league.database.reading() as session:
-            refuse_if_closed(session)
+    waiting = _admit(folder, settings, submission)
     entries = known_entries(folder)
+    # A bot that is waiting can be accepted by its name, as an entry can be brought back by its own.
+    accepted = waiting.get(submission.source) if submission.accept_late else None
+    sources = [*entries, accepted.held] if accepted and accepted.held else entries
 
     def named(default: str) -> str:
         return _free_name(default if submission.name is None else submission.name, submission, entries)
 
     reached("building")
-    with _new_kept_folder(folder) as kept, pinned(submission, named, settings, kept, entries) as candidate:
-        entry, report = candidate.entry, None
-        newest = next((each for each in reversed(entries) if each.name == entry.name), None)
+    with (
+        _new_kept_folder(folder) as kept,
+        gathered(submission) as source,
+        pinned(replace(submission, source=source), named, settings, kept, sources) as candidate,
+    ):
+        name, report = candidate.entry.name, None
+        sent, entry = as_first_sent(replace(submission, name=name), candidate.entry, waiting.get(name))
+        newest = next((each for each in reversed(entries) if each.name == name), None)
         if newest is None or not is_same(newest, entry):
             program = candidate.program()
             reached("checking")
@@ -51,10 +75,33 @@ def submit(
             if report.problem:
                 failure = report.problem.failure
                 reason = one_line(f"it failed its check ({failure.kind}): it {failure.reason}")
-                return Submitted(entry.name, None, report, reason, failure.output, notes=candidate.notes)
-            candidate.keep()
+                return Submitted(name, None, report, reason, failure.output, notes=candidate.notes)
+            if entry is candidate.entry:
+                candidate.keep()
+
+        # An earlier entry or a reference bot that the organiser names is no new work, so it is never late.
+        is_new_work = candidate.entry.location == kept.name
+        origin = candidate.origin if source == sent.source else str(Path(sent.source).absolute())
+        receipt = _receipt(settings, sent, replace(candidate, origin=origin), report)
+        if accepted and not is_new_work:
+            receipt = replace(accepted, name=name, reason=None, held=None)
         with open_league(folder, create=True) as league, league.database.writing() as session:
-            return replace(_enter(session, submission, candidate), check=report)
+            if report and is_new_work and (lateness := reason_to_keep_out(settings, sent)):
+                return replace(_hold(session, replace(receipt, reason=lateness, held=entry)), check=report)
+            return replace(_enter(session, receipt, replace(candidate, entry=entry)), check=report)
+
+
+def submit_typed(folder: Folder, submission: Submission) -> Submitted:
+    """As `submit`, for a source that the organiser names. If it is an entrant's, a refusal is stored too."""
+    roster = known_entrants(folder)
+    submission, bots = with_its_sender(roster, submission), {each.bot for each in roster}
+    try:
+        submitted = submit(folder, submission)
+    except InputError as error:
+        if submission.name in bots and Path(submission.source).exists():
+            refuse(folder, submission, str(error), error.details)
+        raise
+    return _with_refusal_stored(folder, submission, submitted) if submitted.name in bots else submitted
 
 
 def submit_or_refuse(
@@ -69,9 +116,14 @@ def submit_or_refuse(
         if error.errno not in BAD_PATH_ERRORS:
             raise
         return refuse(folder, submission, f"cannot read {Path(error.filename or '').name}: {error.strerror}")
-    if submitted.reason:
-        refuse(folder, replace(submission, name=submitted.name), submitted.reason, submitted.details)
-    return submitted
+    return _with_refusal_stored(folder, submission, submitted)
+
+
+def _with_refusal_stored(folder: Folder, submission: Submission, submitted: Submitted) -> Submitted:
+    if not submitted.reason or submitted.is_held:
+        return submitted
+    stored = refuse(folder, replace(submission, name=submitted.name), submitted.reason, submitted.details)
+    return replace(submitted, is_late=stored.is_late)
 
 
 def refuse(folder: Folder, submission: Submission, reason: str, details: str = "") -> Submitted:
@@ -79,8 +131,10 @@ def refuse(folder: Folder, submission: Submission, reason: str, details: str = "
     name, reason, details = submission.name or "", one_line(reason), printable(details[-_KEPT_CHARACTERS:])
     source = printable(str(Path(submission.source).absolute()))
     with open_league(folder, create=True) as league, league.database.writing() as session:
-        add_receipt(session, Receipt(name, source, _time(submission), None, reason, details))
-    return Submitted(name, reason=reason, details=details)
+        refuse_if_closed(session)
+        late = is_late(league.settings, submission)
+        add_receipt(session, Receipt(name, source, _time(submission), None, reason, details, late=late))
+    return Submitted(name, reason=reason, details=details, is_late=late)
 
 
 def identical_entries(session: Reading) -> dict[str, list[str]]:
@@ -96,15 +150,47 @@ def identical_entries(session: Reading) -> dict[str, list[str]]:
     }
 
 
-def _enter(session: Writing, submission: Submission, candidate: Candidate) -> Submitted:
+def _admit(folder: Folder, settings: Settings, submission: Submission) -> dict[str, Receipt]:
+    """Refuse what need not be read, and return the late submissions that are waiting, by name."""
+    if submission.route == "upload" and (lateness := reason_to_keep_out(settings, submission)):
+        raise RejectedError(lateness)
+    if not folder.database.exists():
+        return {}
+    with open_league(folder) as league, league.database.reading() as session:
+        refuse_if_closed(session)
+        refuse_if_disqualified(session, submission.name or "")
+        return waiting_receipts(all_receipts(session))
+
+
+def _receipt(
+    settings: Settings, sent: Submission, candidate: Candidate, report: CheckReport | None
+) -> Receipt:
+    return Receipt(
+        name=candidate.entry.name,
+        source=printable(candidate.origin or ""),
+        at=_time(sent),
+        version=None,
+        commit=candidate.commit,
+        fingerprint=candidate.fingerprint,
+        late=is_late(settings, sent),
+        check=_passed(report) if report else None,
+    )
+
+
+def _hold(session: Writing, receipt: Receipt) -> Submitted:
+    refuse_if_closed(session)
+    refuse_if_disqualified(session, receipt.name)
+    add_receipt(session, receipt)
+    return Submitted(receipt.name, reason=receipt.reason, is_late=True, is_held=True)
+
+
+def _enter(session: Writing, receipt: Receipt, candidate: Candidate) -> Submitted:
     before = newest_entries(session).get(candidate.entry.name)
     earlier = before and receipts_by_label(session).get(before.label)
     entry = enter(session, candidate.entry)
     is_new = before is None or before.version != entry.version
-    source = candidate.origin and printable(candidate.origin)
-    if source:
-        receipt = Receipt(entry.name, source, _time(submission), entry.version)
-        add_receipt(session, replace(receipt, commit=candidate.commit, fingerprint=candidate.fingerprint))
+    if source := receipt.source:
+        add_receipt(session, replace(receipt, version=entry.version))
     return Submitted(
         entry.name,
         entry,
@@ -114,7 +200,26 @@ def _enter(session: Writing, submission: Submission, candidate: Candidate) -> Su
         commit=candidate.commit,
         packages=candidate.packages,
         notes=candidate.notes,
+        is_late=is_new and receipt.late,
     )
+
+
+def _passed(report: CheckReport) -> PassedCheck:
+    singly = report.move_times[False]
+    return PassedCheck(
+        turns=report.questions.total(),
+        start_seconds=report.start_seconds,
+        move_seconds=singly.seconds / max(1, singly.turns),
+        slowest_seconds=max(each.slowest for each in report.move_times.values()),
+        repeatable=bool(report.repeatable),
+    )
+
+
+def _kept_locations(folder: Folder) -> set[str]:
+    if not folder.database.exists():
+        return set()
+    with open_league(folder) as league, league.database.reading() as session:
+        return {entry.location for entry in (*all_entries(session), *held_entries(session))}
 
 
 def _time(submission: Submission) -> str:
@@ -143,7 +248,7 @@ def _new_kept_folder(folder: Folder) -> Iterator[Path]:
     try:
         yield kept
     finally:
-        if all(entry.location != kept.name for entry in known_entries(folder)):
+        if kept.name not in _kept_locations(folder):
             shutil.rmtree(kept, ignore_errors=True)
             with contextlib.suppress(OSError):  # They stay if anything else is in them.
                 folder.kept_bots.rmdir()

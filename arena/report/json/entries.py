@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.bots.entry import Entry, statuses
-from arena.errors import InputError
+from arena.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
@@ -61,6 +61,7 @@ def submitted_json(source: str, submitted: Submitted) -> dict[str, object]:
         **fields,
         "reason": submitted.reason,
         "output": submitted.details,
+        "late": submitted.is_late,
         "replaces": submitted.replaced and submitted.replaced.label,
         "replaced_source": submitted.replaced_source,
         "identical_to": list(submitted.identical_to),
@@ -71,7 +72,7 @@ def submitted_json(source: str, submitted: Submitted) -> dict[str, object]:
     }
 
 
-def unread_json(error: InputError) -> dict[str, object]:
+def unread_json(error: ArenaError) -> dict[str, object]:
     """A submission that could not be read or built, and so was never checked."""
     return submitted_json("", Submitted("", reason=one_line(str(error)), details=error.details))
 

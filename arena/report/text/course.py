@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.league.course.grades import Grades
+from arena.league.course.lateness import waiting_receipts
 from arena.league.course.retiring import Change
 from arena.league.course.roster import Entrant, RosterChange
 from arena.league.settings import Settings
@@ -57,7 +58,7 @@ def unsettled_text(grades: Grades) -> Blocks:
     if grades.table.is_uneven:
         yield Note(f"warning: {uneven_note(grades.table)}")
     for grade in grades.rows:
-        if grade.turned_away and grade.turned_away.held and grade.status != "disqualified":
+        if waiting_receipts(grade.receipts) and grade.status != "disqualified":
             bot = grade.entrant.bot
             yield Note(f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late")
 

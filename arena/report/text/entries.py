@@ -28,6 +28,10 @@ def submitted_text(source: str, submitted: Submitted) -> Blocks:
     yield from map(Note, submitted.notes)
     if check:
         yield from check_text(source, check)
+    if submitted.is_held:
+        yield f"It is kept, but is not in play: {submitted.reason}."
+        yield Note(f"To let it play: arena submit {submitted.name} --accept-late")
+        return
     if entry is None:
         yield Note(f"{source} is not entered, and nothing is changed.")
         return
@@ -45,6 +49,8 @@ def submitted_text(source: str, submitted: Submitted) -> Blocks:
             if submitted.replaced_source
             else "."
         )
+    if submitted.is_late:
+        yield "It is marked late."
     if submitted.identical_to:
         yield f"It is identical to {', '.join(submitted.identical_to)}."
     yield f"Entered {entry.label} ({entry.digest[:19]}). Next: `arena run-league`."
@@ -61,7 +67,8 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
         for sent, each in pairs
     ]
     yield TextTable(("Source", "Bot", "Result"), rows, left=range(3))
-    refused = [(sent, each) for sent, each in pairs if each.reason]
+    refused = [(sent, each) for sent, each in pairs if each.reason and not each.is_held]
+    held = [(sent, each) for sent, each in pairs if each.is_held]
     for sent, each in pairs:
         for line in each.notes:
             yield one_line(f"{sent.shown_as}: {line}")
@@ -73,12 +80,21 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
         yield one_line(f"{sent.shown_as} is refused: {each.reason}.")
         if last_lines := each.details.strip().splitlines()[-_LINES_SHOWN:]:
             yield indented("\n".join(last_lines))
+    for sent, each in held:
+        yield one_line(f"{sent.shown_as} is kept, but is not in play: {each.reason}.")
+    if held:
+        yield (
+            f"To let one play: arena submit {held[0][1].name} --accept-late. "
+            "If they were handed in on time, submit them again with --submitted-at TIME."
+        )
     for names in sorted(
         {tuple(sorted([each.name, *each.identical_to])) for each in results if each.identical_to}
     ):
         yield f"Identical: {', '.join(names)}."
-    yield f"{len(pairs) - len(refused):,} in play, {len(refused):,} refused. Next: `arena run-league`."
+    playing, late = len(pairs) - len(refused) - len(held), f", {len(held):,} late" if held else ""
+    yield f"{playing:,} in play{late}, {len(refused):,} refused. Next: `arena run-league`."
 
 
 def _outcome(submitted: Submitted) -> str:
-    return "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"
+    outcome = "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"
+    return "late" if submitted.is_held else f"{outcome}, late" if submitted.is_late else outcome

@@ -1,0 +1,171 @@
+"""Reading a roster as spreadsheets save it, and telling from a file's name who sent it."""
+
+import csv
+import io
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arena.errors import InputError
+from arena.league.course.file_names import Senders
+from arena.league.course.roster import known_entrants, replace_roster
+from arena.league.course.roster_file import MAX_ENTRANTS, read_roster
+from arena.league.folder import Folder
+from arena.league.opening import init_league
+from arena.report.course_csv import roster_csv
+from arena.store.roster import Entrant
+from tests.support.reading import opened
+
+CLEAN = """id,name,email,bot
+007,"Lovelace, Ada",ada@example.edu,
+s2,李雷,,dragon
+s3,Zoë O'Neil-Smith,zoe@example.edu,
+"""
+ENTRANTS = [
+    Entrant("007", "Lovelace, Ada", "ada@example.edu", "007"),
+    Entrant("s2", "李雷", "", "dragon"),
+    Entrant("s3", "Zoë O'Neil-Smith", "zoe@example.edu", "s3"),
+]
+
+
+def read(tmp_path, content):
+    path = tmp_path / "roster.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_roster(path)
+
+
+def rewritten(change=list, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(map(change, csv.reader(CLEAN.splitlines())))
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r").rstrip(),
+        rewritten(delimiter=";"),
+        "sep=;\n" + rewritten(delimiter=";"),
+        rewritten(delimiter="\t"),
+        rewritten(quoting=csv.QUOTE_ALL),
+        rewritten(lambda row: ["", *reversed(row), "more", ""]),
+        rewritten(lambda row: [f" {cell}\u00a0" for cell in row]),
+        "Spring class,,,\n,,,\n" + CLEAN.replace("\n", "\n,,,\n\n"),
+        CLEAN.replace("id,name,email,bot", "Student ID,Full Name,E-mail,BOT"),
+        CLEAN.replace("007", '"=""007"""').replace(".edu,\n", ".edu\n"),
+        unicodedata.normalize("NFD", CLEAN),
+        CLEAN.replace("s3", "id,name,email,bot\ns3"),
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
+    assert read(tmp_path, text) == ENTRANTS
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (CLEAN.encode("utf-16"), "is not UTF-8 text; save it as UTF-8"),
+        ("", "needs a header with the columns id and name"),
+        ("number;who\n1;Ada", "its columns seem to be number, who"),
+        ("id,name\n", "no entrants"),
+        ("id,name,ID\n1,Ada,2", "two columns for 'id'"),
+        ("id,name\n1,Lovelace, Ada", "line 2: it has more cells than the header"),
+        ("id,name,email\n1,Lovelace, Ada", "line 2: 'Ada' is not an email address"),
+        ('id,name\n1,"Ada\n2,Bob\n', "line 2: the name runs on into the next rows"),
+        ("id,name\n\n,Ada", "line 3: Ada has no id"),
+        ("id,name\nab,Ada\nAB,Bob", "line 3: 'AB' is on line 2 too"),
+        ("id,name,bot\n1,Ada,2\n2,Bob,x", "line 3: '2' is on line 2 too"),
+        ("id,name,bot\n1.23457E+11,Ada,a", "a spreadsheet has rounded the id"),
+        ("id,name\nada@example.edu,Ada", "name the entrant's bot in a column headed bot"),
+        ("id,name\n1,\x1b[2JAda", "holds a control character"),
+        pytest.param(
+            "id,name\n" + "".join(f"{n},A\n" for n in range(MAX_ENTRANTS + 1)),
+            "over the limit of 10,000",
+            id="long",
+        ),
+    ],
+)
+def test_a_roster_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, content, words):
+    with pytest.raises(InputError, match=words):
+        read(tmp_path, content)
+
+
+@given(st.lists(st.text(st.characters(categories="LNPS"), min_size=1, max_size=12), min_size=1, max_size=4))
+def test_any_name_comes_out_as_text_that_no_spreadsheet_runs(names):
+    roster = [Entrant(f"00{at}", name, "", f"b{at}") for at, name in enumerate(names)]
+    rows = list(csv.DictReader(io.StringIO(roster_csv(roster))))
+    assert [row["id"] for row in rows] == [each.id for each in roster]
+    for row, name in zip(rows, names, strict=True):
+        assert row["name"] in (name, f"'{name}")
+        assert row["name"][0] not in "=+-@"
+
+
+def test_the_form_for_excel_keeps_zeros_and_reads_back_the_same(tmp_path):
+    text = roster_csv(ENTRANTS, for_excel=True)
+    assert text.startswith('\ufeffid,name,email,bot\n"=""007""",')
+    assert read(tmp_path, text) == ENTRANTS
+
+
+def test_a_new_roster_takes_the_place_of_the_old_unless_it_is_refused(tmp_path):
+    init_league(Folder(tmp_path), {"gauntlet": ["boss"]})
+    with opened(tmp_path) as league:
+        replace_roster(league, ENTRANTS[:2])
+        change = replace_roster(league, ENTRANTS[1:])
+        assert (change.added, change.removed) == (ENTRANTS[2:], ENTRANTS[:1])
+        for name in ("Greedy", "boss"):
+            with pytest.raises(InputError, match=f"cannot be called '{name}'"):
+                replace_roster(league, [Entrant("1", "Eve", "", name)])
+    assert known_entrants(Folder(tmp_path)) == ENTRANTS[1:]
+
+
+CLASS = Senders(
+    [
+        *ENTRANTS,
+        Entrant("4411", "Sam Lee", "", "4411"),
+        Entrant("4412", "Sam Lee", "", "4412"),
+        Entrant("bob", "Jean-Luc de la Cruz", "", "bob"),
+        Entrant("r1", "Rene Roy", "", "r1"),
+        Entrant("r2", "René Roy", "", "r2"),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("file_name", "sender"),
+    [
+        ("007.zip", "007"),
+        ("7.zip", None),
+        ("S3.tar.gz", "s3"),
+        ("dragon", "s2"),
+        ("007_final (2).zip", "007"),
+        ("bob-smith.zip", None),
+        ("ada.py", "007"),
+        ("ada@example.edu", "007"),
+        ("Ada Lovelace.zip", "007"),
+        ("李雷.zip", "s2"),
+        ("lovelaceada_5531_880012_my_bot-1.zip", "007"),
+        ("lovelaceada_LATE_5531_880012_s3.py", "007"),
+        ("oneilsmithzoe_5532_880013_bot.py", "s3"),
+        ("delacruzjeanluc_5533_text.html", "bob"),
+        ("leesam_4412_880014_bot.py", "4412"),
+        ("newname_4411_880015_bot.py", "4411"),
+        ("strangersid_9_880016_007.zip", None),
+        ("Ada Lovelace_77_assignsubmission_file", "007"),
+        ("李 雷_4411_assignsubmission_file_", "s2"),
+        (unicodedata.normalize("NFD", "René Roy_79_assignsubmission_file_bot_1_2_x.zip"), "r2"),
+        ("Rene Roy_80_assignsubmission_file_", "r1"),
+    ],
+)
+def test_a_files_name_tells_who_sent_it(file_name, sender):
+    found = CLASS.of(file_name)
+    assert (found and found.id) == sender
+
+
+@pytest.mark.parametrize("file_name", ["Sam Lee_81_assignsubmission_file_", "lovelaceada_4411_1_bot.py"])
+def test_a_name_that_fits_two_entrants_is_given_to_neither(file_name):
+    with pytest.raises(InputError, match="could be from 2 entrants; rename it"):
+        CLASS.of(file_name)
