@@ -265,7 +265,7 @@ def contract(pair):
 def partnership_figures(ours, theirs, points):
     (bid, tricks), (their_bid, their_tricks) = contract(ours), contract(theirs)
     bags = max(0, tricks - bid) + sum(taken for each, taken in ours if not each)
-    made, failed = (10 * bid, 0) if tricks >= bid else (0, -10 * bid)
+    made, failed = (10 * bid + tricks - bid, 0) if tricks >= bid else (0, -10 * bid)
     nils = sum(-100 if taken else 100 for each, taken in ours if not each)
     if bid:
         yield "contracts_made", tricks >= bid
@@ -273,10 +273,10 @@ def partnership_figures(ours, theirs, points):
         yield "contracts_set", their_tricks < their_bid
     yield from (("nils_broken", taken > 0) for each, taken in theirs if not each)
     yield "bags_a_hand", bags
-    yield "made_points_a_hand", made + bags
+    yield "made_points_a_hand", made
     yield "failed_points_a_hand", failed
     yield "nil_points_a_hand", nils
-    yield "bag_penalty_points_a_hand", points - made - bags - failed - nils
+    yield "bag_penalty_points_a_hand", points - made - failed - nils
     yield "points_a_hand", points
 
 
