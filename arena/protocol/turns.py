@@ -135,7 +135,7 @@ class TurnWriter:
 
     def _start_hand(self, hand: Hand) -> None:
         game = self._game
-        for earlier in game.history[self._hands_shown :]:
+        for earlier in game.history[max(self._hands_shown, len(game.history) - EARLIER_HANDS_SHOWN) :]:
             self._earlier_bids += bytes(bid for bid in earlier.bids if bid is not None)
             self._earlier_tricks += bytes(earlier.tricks_won)
         self._hands_shown = len(game.history)

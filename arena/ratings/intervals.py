@@ -19,7 +19,7 @@ from typing import TypeAlias
 from arena.ratings.outcomes import BOARD_SCORES, Outcomes
 from arena.ratings.roots import find_root, with_secant_slope
 
-_Z = 1.959964
+Z = 1.959964
 _TOLERANCE = 1e-7
 # A smaller match shows too little of its own variance, so it is pooled with its like.
 _FEWEST_BOARDS_APART = 5
@@ -84,12 +84,12 @@ def _lowest_sum(terms: tuple[_Term, ...]) -> float:
             total += match.weight * rate
             score += pull * match.weight * (match.mean - rate) * match.caution
             misfit += its_misfit * match.caution
-        return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - _Z
+        return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - Z
 
     # The search starts from the normal approximation.
     variance = sum(match.weight**2 * (match.variance + 1 / match.boards) / match.boards for match in matches)
-    excess = with_secant_slope(lambda pull: pulled(pull)[1], 0.0, -_Z)
-    pull = find_root(excess, _Z / math.sqrt(variance), 0.0, math.inf, relative=_TOLERANCE)
+    excess = with_secant_slope(lambda pull: pulled(pull)[1], 0.0, -Z)
+    pull = find_root(excess, Z / math.sqrt(variance), 0.0, math.inf, relative=_TOLERANCE)
     return min(pulled(pull)[0], estimate)
 
 

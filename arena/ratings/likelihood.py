@@ -1,6 +1,6 @@
 """The likeliest distribution of board scores that has a given mean.
 
-This is empirical likelihood, except that a score of 0 or 1 may be given a share without having been seen.
+This is empirical likelihood, except that the lowest and highest scores may be given a share unseen.
 Source: Owen, "Empirical Likelihood Ratio Confidence Intervals for a Single Functional" (1988).
 """
 
@@ -14,14 +14,14 @@ from arena.ratings.roots import find_root
 _TOLERANCE = 1e-9
 
 
-def tilt(board_counts: Sequence[int], mean: float) -> float:
+def tilt(board_counts: Sequence[int], mean: float, scores: Sequence[float] = BOARD_SCORES) -> float:
     """The λ of the likeliest distribution with this mean: a score x has its share over 1 + λ(x − mean).
 
-    At either bound of λ, what is left over goes to a score of 0 or 1 that has not been seen. That is what
-    keeps a run of tied boards from looking like certainty.
+    At either bound of λ, what is left over goes to the lowest or highest score, which has not been seen.
+    That is what keeps a run of tied boards from looking like certainty.
     """
-    gaps = _gaps(board_counts, mean)
-    low, high = -1 / (1 - mean), 1 / mean
+    gaps = _gaps(board_counts, mean, scores)
+    low, high = -1 / (scores[-1] - mean), 1 / (mean - scores[0])
     if not board_counts[0] and _shortfall(gaps, high)[0] <= 0:
         return high
     if not board_counts[-1] and _shortfall(gaps, low)[0] >= 0:
@@ -29,14 +29,14 @@ def tilt(board_counts: Sequence[int], mean: float) -> float:
     return find_root(partial(_shortfall, gaps), 0.0, low, high, absolute=_TOLERANCE)
 
 
-def misfit(board_counts: Sequence[int], mean: float) -> float:
+def misfit(board_counts: Sequence[int], mean: float, scores: Sequence[float] = BOARD_SCORES) -> float:
     """How much log-likelihood it costs to insist on this mean."""
-    lean = tilt(board_counts, mean)
-    return sum(count * math.log1p(lean * gap) for count, gap in _gaps(board_counts, mean))
+    lean = tilt(board_counts, mean, scores)
+    return sum(count * math.log1p(lean * gap) for count, gap in _gaps(board_counts, mean, scores))
 
 
-def _gaps(board_counts: Sequence[int], mean: float) -> list[tuple[int, float]]:
-    return [(count, score - mean) for count, score in zip(board_counts, BOARD_SCORES, strict=True) if count]
+def _gaps(board_counts: Sequence[int], mean: float, scores: Sequence[float]) -> list[tuple[int, float]]:
+    return [(count, score - mean) for count, score in zip(board_counts, scores, strict=True) if count]
 
 
 def _shortfall(gaps: Sequence[tuple[int, float]], lean: float) -> tuple[float, float]:

@@ -26,6 +26,7 @@ def replay(record: GameRecord) -> Iterator[tuple[Game, PlainMove | None]]:
         return hands[number].deal
 
     game = Game(record.rules, deal, Board(b"", record.board).first_dealer)
+    game.stop_after = len(hands) if record.ending == "stopped" else None
     while not game.ending:
         number, seat = len(game.history), game.hand.seat
         move = _recorded_move(game.hand, hands[number], record.fault)
@@ -45,6 +46,9 @@ def replay(record: GameRecord) -> Iterator[tuple[Game, PlainMove | None]]:
 
 
 def check_record(record: GameRecord) -> None:
+    """Raise `FalseRecordError` unless this is a whole game, played by the rules."""
+    if record.ending == "stopped":
+        raise FalseRecordError(f"it stops after hand {record.hands_played}, but the game was not over")
     for _ in replay(record):
         pass
 

@@ -1,6 +1,6 @@
 """A game: hands until a partnership reaches the target, or falls to the losing score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from arena.rules.cards import Cards
@@ -10,7 +10,8 @@ from arena.rules.ruleset import Rules
 from arena.rules.scoring import Tally, score_hand
 from arena.rules.seats import left_of, partnership_of
 
-Ending: TypeAlias = Literal["target", "max-hands", "forfeit"]
+Ending: TypeAlias = Literal["target", "max-hands", "forfeit", "stopped"]
+"""Why a game ended. A `stopped` one was left unfinished, after a hand that was played for comparison."""
 
 _AFTER_THE_END = "moved after the end of the game"
 
@@ -31,13 +32,23 @@ class PlayedHand(NamedTuple):
     bags: tuple[int, int]
 
 
+def ending_after(rules: Rules, scores: tuple[int, int], hands_played: int) -> tuple[Ending, int | None] | None:
+    """How the game ends with these scores, and the winning partnership. `None` if it goes on."""
+    best = max(scores)
+    leader = None if scores[0] == scores[1] else scores.index(best)
+    has_lost = rules.losing_score is not None and min(scores) <= rules.losing_score
+    if (best >= rules.target or has_lost) and leader is not None:
+        return "target", leader
+    return ("max-hands", leader) if hands_played >= rules.max_hands else None
+
+
 class Game:
     """A game in progress: `hand.seat` is to answer `hand.question`, until there is an `ending`.
 
     `deal` gives the cards for each hand, numbered from 0.
     """
 
-    __slots__ = ("_deal", "bags", "ending", "hand", "history", "rules", "scores", "winner")
+    __slots__ = ("_deal", "bags", "ending", "hand", "history", "rules", "scores", "stop_after", "winner")
 
     def __init__(
         self,
@@ -53,8 +64,18 @@ class Game:
         self.history: list[PlayedHand] = []
         self.ending: Ending | None = None
         self.winner: int | None = None
+        self.stop_after: int | None = None
+        """The number of hands after which the game is `stopped`, if it is not over by then."""
         self._deal = deal
         self.hand = Hand(rules, deal(0), first_dealer, scores)
+
+    @staticmethod
+    def for_one_hand(rules: Rules, earlier: Sequence[PlayedHand], deal: Deal, dealer: int) -> "Game":
+        """A game that takes up from these earlier hands, and stops after one more."""
+        scores, bags = (earlier[-1].scores, earlier[-1].bags) if earlier else ((0, 0), (0, 0))
+        game = Game(rules, lambda _: deal, dealer, scores, bags)
+        game.history, game.stop_after = list(earlier), len(earlier) + 1
+        return game
 
     @property
     def progress(self) -> float:
@@ -93,13 +114,10 @@ class Game:
         self.bags = north_south.bags, east_west.bags
         self._keep_hand()
 
-        best = max(self.scores)
-        leader = None if north_south.points == east_west.points else self.scores.index(best)
-        has_lost = self.rules.losing_score is not None and min(self.scores) <= self.rules.losing_score
-        if (best >= self.rules.target or has_lost) and leader is not None:
-            self.ending, self.winner = "target", leader
-        elif len(self.history) >= self.rules.max_hands:
-            self.ending, self.winner = "max-hands", leader
+        if ended := ending_after(self.rules, self.scores, len(self.history)):
+            self.ending, self.winner = ended
+        elif len(self.history) == self.stop_after:
+            self.ending = "stopped"
         else:
             self.hand = Hand(
                 self.rules, self._deal(len(self.history)), left_of(self.hand.dealer), self.scores

@@ -119,6 +119,8 @@ def _ending(record: GameRecord, turns: int) -> str:
             describe_position(RecordedTurn(record, turns, None).view),
             f"To put this turn to a bot again, add: --ask BOT --turn {turns}",
         ]
+    if record.ending == "stopped":
+        return "The game stops here, unfinished: only its last hand was played for comparison."
     if (winner := record.winner) is None:
         return f"A draw at {scores[0]} each, after the last hand allowed."
     how = "by forfeit" if fault else f"by {scores[winner]} to {scores[1 - winner]}"
