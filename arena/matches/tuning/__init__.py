@@ -1,0 +1,1 @@
+"""Finding good values of a bot's options by play."""
