@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from arena.cli import options
+from arena.cli import match_options, options
 
 commands = typer.Typer()
 
@@ -37,6 +37,9 @@ def check(
         typer.Option("--rules", help="Only this rule set. [default: both, and the league's own]"),
     ] = None,
     rule: options.Rule = None,
+    option: match_options.BotOptions = None,
+    log_dir: match_options.LogDir = None,
+    trace: match_options.Trace = False,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
@@ -62,7 +65,8 @@ def check(
     rule_sets = settings.rules.to_check()
     if rules or rule:
         rule_sets = {"the given" if rule else str(rules): chosen_rules(rules, None, None, rule)}
-    label, program = options.bot_resolver(context, sandbox, build_args, listen).resolve(bot)
+    resolver = options.bot_resolver(context, sandbox, build_args, listen)
+    label, program = match_options.bot_finder(resolver, log_dir, trace)(bot, option)
     clock = replace(settings.clock.resolved(), running=not no_clock)
     report = check_bot(program, rule_sets, clock, settings.sandbox)
     show_either(format_, check_json, check_text, label, report)

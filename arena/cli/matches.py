@@ -1,13 +1,13 @@
 """Playing two bots against each other, with no league."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import match_options, options
 from arena.cli.rule_options import chosen_rules
 from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from arena.matches.compare import Comparison
     from arena.matches.match import OneOffMatch
     from arena.ratings.sequential import SequentialTest
-    from arena.records.record import PlayedBoard
+    from arena.records.record import GameRecord, PlayedBoard
 
 commands = typer.Typer()
 
@@ -41,13 +41,18 @@ def match(
     a: Annotated[str, typer.Argument(metavar="A", help="A BOT. The result is from its side.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another BOT.")],
     boards: options.Boards = None,
+    by: match_options.By = "games",
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,
     rule: options.Rule = None,
     seed: options.Seed = None,
     partner: options.Partner = None,
+    option_a: match_options.OptionsOfA = None,
+    option_b: match_options.OptionsOfB = None,
     record: options.Record = None,
+    log_dir: match_options.LogDir = None,
+    trace: match_options.Trace = False,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
@@ -70,7 +75,13 @@ def match(
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
-    match, boards = OneOffMatch.between(resolver, a, b, partner, terms, seed), boards or DEFAULT_BOARDS
+    find, boards = match_options.bot_finder(resolver, log_dir, trace), boards or DEFAULT_BOARDS
+    sides = find(a, option_a), find(b, option_b)
+    match = OneOffMatch.between(sides, None if partner is None else find(partner, ()), None, terms, seed)
+    match_options.note_other_rules(options.league_folder(context), terms.rules)
+    if by == "hands":
+        _estimate(match, by, None, boards, jobs, record, format_)
+        return
     with _recording(match, record) as write, games_progress(2 * boards, not match.is_attached) as progress:
         score = match.play(boards, jobs, write, progress.add_results)
     show(forfeits_text(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed))
@@ -85,6 +96,8 @@ def compare(
     context: typer.Context,
     new: Annotated[str, typer.Argument(metavar="NEW", help="A BOT. The result is from its side.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The BOT to beat.")],
+    by: match_options.By = "games",
+    against: match_options.Against = None,
     max_boards: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_BOARDS, help="Give up, undecided, after this many.")
     ] = _DEFAULT_MAX_BOARDS,
@@ -103,7 +116,11 @@ def compare(
     rule: options.Rule = None,
     seed: options.Seed = None,
     partner: options.Partner = None,
+    option_a: match_options.OptionsOfA = None,
+    option_b: match_options.OptionsOfB = None,
     record: options.Record = None,
+    log_dir: match_options.LogDir = None,
+    trace: match_options.Trace = False,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
@@ -141,9 +158,16 @@ def compare(
     terms = Terms(
         chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables or DEFAULT_TABLES
     )
-    match = OneOffMatch.between(resolver, new, old, partner, terms, seed)
+    find = match_options.bot_finder(resolver, log_dir, trace)
+    sides = find(new, option_a), find(old, option_b)
+    with_partner, third = (None if bot is None else find(bot, ()) for bot in (partner, against))
+    match = OneOffMatch.between(sides, with_partner, third, terms, seed)
+    match_options.note_other_rules(options.league_folder(context), terms.rules)
     if tables is None:
         match = match.with_open_boards(2 * test.fewest_boards, jobs)
+    if by == "hands" or against is not None:
+        _estimate(match, by, test, max_boards, jobs, record, format_)
+        return
     comparison = _compare_with_progress(match, test, max_boards, jobs, record)
     record = record or keep_for_replay(comparison.boards_to_replay)
     show(forfeits_text(comparison.score.forfeits, record, match.seed))
@@ -177,8 +201,53 @@ def _compare_with_progress(
     return comparison
 
 
+def _estimate(
+    match: "OneOffMatch",
+    by: str,
+    test: "SequentialTest | None",
+    boards: int,
+    jobs: int | None,
+    record: Path | None,
+    format_: str,
+) -> None:
+    """Play and print a comparison by hands, or against a third bot. With no `test`, it plays every board."""
+    from arena.cli.progress import status_line
+    from arena.cli.terminal import note, show, show_either
+    from arena.matches.against import AgainstEstimate
+    from arena.matches.by_hands.estimate import HandsEstimate
+    from arena.matches.estimates import play_boards
+    from arena.records.recording import keep_for_replay
+    from arena.report.json.matches import estimate_json
+    from arena.report.text.estimate import estimate_status, estimate_text
+    from arena.report.text.match import forfeits_text
+
+    def watch(games: "Sequence[GameRecord]") -> None:
+        write(games)
+        show_status(estimate_status(estimate, test))
+
+    estimate = HandsEstimate(match) if by == "hands" else AgainstEstimate(match)
+    try:
+        with (
+            _recording(match, record) as write,
+            status_line("playing the first boards", animate=not match.is_attached) as show_status,
+        ):
+            play_boards(estimate, boards, jobs, watch, test)
+    except KeyboardInterrupt:
+        note(f"Interrupted at {estimate_status(estimate, test)}")
+        raise
+    # A second table's hands are no whole games, so the --record file does not hold them.
+    whole, score = record if by == "games" else None, estimate.score
+    show(forfeits_text(score.forfeits, whole or keep_for_replay(score.first_forfeits.values()), match.seed))
+    examples = whole or keep_for_replay(estimate.boards_to_replay)
+    show_either(format_, estimate_json, estimate_text, estimate, test, examples)
+    if test and test.verdict(test.evidence_from(estimate.difference)) != "better":
+        raise typer.Exit(1)
+
+
 @contextmanager
-def _recording(match: "OneOffMatch", record: Path | None) -> Iterator[Callable[["PlayedBoard"], None]]:
+def _recording(
+    match: "OneOffMatch", record: Path | None
+) -> Iterator[Callable[["Sequence[GameRecord]"], None]]:
     from arena.cli.terminal import note
     from arena.records.recording import recording
 

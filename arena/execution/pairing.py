@@ -20,7 +20,7 @@ def jobs_a_board(jobs: int) -> int:
 
 def share_out(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
     """Split fixtures into parts of about equal length. Two parts that share boards are next to each other."""
-    if jobs_a_board(jobs) == 1:
+    if jobs_a_board(jobs) == 1 or any(len(fixture.legs) == 1 for fixture in fixtures):
         return _dealt_round(fixtures, jobs)
     parts = _dealt_round(fixtures, jobs // 2)
     return [[replace(fixture, legs=(leg,)) for fixture in part] for part in parts for leg in LEGS]

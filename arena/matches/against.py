@@ -1,6 +1,6 @@
 """Two bots compared by whole games against a third, from the same seats and on the same deals."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -27,7 +27,11 @@ class AgainstEstimate:
     def __post_init__(self) -> None:
         self.difference = Differences(self.match.greatest_difference)
 
-    def play(self, boards: int, jobs: int | None) -> Iterator[PlayedBoard]:
+    @property
+    def boards_to_replay(self) -> list[PlayedBoard]:
+        return self.worst_boards
+
+    def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """Play and add this many boards, yielding each: side A's game, and then side B's."""
         with closing(self.match.boards_against(boards, jobs)) as played:
             for board in played:
@@ -40,7 +44,7 @@ class AgainstEstimate:
         self.score.outcomes.add_board([ours])
         self.other_outcomes.add_board([theirs])
         self.score.hands_played += first.hands_played + second.hands_played
-        self.score.add_forfeits(board)
+        self.score.add_forfeits(board, against_a_third=True)
         self.difference.add((ours - theirs) / 2)
         self.plays_alike &= first.packed_hands == second.packed_hands and not first.fault
         if ours < theirs and len(self.worst_boards) < WORST_BOARDS_KEPT:

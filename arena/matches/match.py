@@ -2,21 +2,24 @@
 
 import math
 import secrets
-from collections.abc import Callable, Generator, Mapping
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
-from arena.bots.program import AttachedProgram, Program
+from arena.bots.program import AttachedProgram, NamedProgram, Program
 from arena.bots.running.cleanup import Owner
-from arena.bots.sources.resolver import BotResolver
 from arena.execution.cores import all_cores, own_cores
-from arena.execution.pairing import jobs_a_board, share_out, whole_boards
+from arena.execution.pairing import jobs_a_board, share_out
 from arena.execution.pool import play_units
 from arena.execution.units import Fixture, Results, Terms, Unit
 from arena.matches.admission import admit_to_match
 from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
-from arena.records.record import PlayedBoard
+from arena.records.record import GameRecord, PlayedBoard
+from arena.referee.second_table import ComparedGame, Effort, SecondTable
 from arena.rules.deals import ONE_OFF_LABEL, match_key, secret_from_seed
 
 # What a quick job plays ahead of a slow one waits in memory, so no job is given too much at once.
@@ -33,20 +36,42 @@ class OneOffMatch:
     terms: Terms
     seed: str
     seed_is_random: bool = False
+    against: str | None = None
+    """A third bot, which each of the two plays in place of the other."""
 
     @staticmethod
     def between(
-        resolver: BotResolver, a: str, b: str, partner: str | None, terms: Terms, seed: str | None
+        sides: tuple[NamedProgram, NamedProgram],
+        partner: NamedProgram | None,
+        against: NamedProgram | None,
+        terms: Terms,
+        seed: str | None,
     ) -> "OneOffMatch":
-        named = {
-            typed: resolver.resolve(typed) for typed in dict.fromkeys((a, b, partner)) if typed is not None
-        }
-        admit_to_match(dict(named.values()), terms)
-        labels = named[a][0], named[b][0]
-        partner = None if partner is None else named[partner][0]
+        programs = dict(each for each in (*sides, partner, against) if each)
+        admit_to_match(programs, terms)
         return OneOffMatch(
-            labels, partner, dict(named.values()), terms, seed or secrets.token_hex(16), seed is None
+            bots=(sides[0][0], sides[1][0]),
+            partner=partner[0] if partner else None,
+            programs=programs,
+            terms=terms,
+            seed=seed or secrets.token_hex(16),
+            seed_is_random=seed is None,
+            against=against[0] if against else None,
         )
+
+    @property
+    def line_ups(self) -> tuple[LineUp, LineUp]:
+        """The line-up in which side A plays, and the one in which side B does. Head to head, they are one."""
+        a, b = ((bot, self.partner or bot) for bot in self.bots)
+        if self.against is None:
+            return LineUp(a, b), LineUp(a, b)
+        third = self.against, self.partner or self.against
+        return LineUp(a, third), LineUp(third, b)
+
+    @property
+    def greatest_difference(self) -> float:
+        """What a board adds to a win rate of one half, if side A always wins and side B never does."""
+        return 0.5 if self.against is None else 1.0
 
     @property
     def is_attached(self) -> bool:
@@ -77,26 +102,89 @@ class OneOffMatch:
         self, boards: int, jobs: int | None, watch: Callable[[Results[PlayedBoard]], None]
     ) -> Generator[PlayedBoard, None, None]:
         """Boards in order, whatever order they finish in. Close the generator to stop early."""
-        a, b = self.bots
-        line_up = LineUp((a, self.partner or a), (b, self.partner or b))
-        key = match_key(secret_from_seed(self.seed), ONE_OFF_LABEL)
-        jobs = min(self._workers(jobs), len(LEGS) * boards)
+        fixture = Fixture(self.line_ups[0], self._key, ())
+        with closing(
+            self._in_order(range(boards), lambda some: [replace(fixture, boards=some)], 2, jobs, watch)
+        ) as played:
+            yield from ((first, second) for first, second in played)
+
+    def boards_against(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
+        """Each board as side A's game against the third bot, and side B's from the same seats."""
+
+        def fixtures(some: range) -> list[Fixture]:
+            return [
+                Fixture(line_up, self._key, its_boards, legs=(leg ^ side,))
+                for leg, its_boards in _by_leg(some)
+                for side, line_up in enumerate(self.line_ups)
+            ]
+
+        with closing(self._in_order(range(boards), fixtures, 2, jobs)) as played:
+            for games in played:
+                leg = _leg_of(games[0].board)
+                yield games[leg], games[1 - leg]
+
+    def compared_games(
+        self, boards: range, effort: Effort, jobs: int | None
+    ) -> Generator[ComparedGame, None, None]:
+        """Each board as one game of side A's, with hands that side B played in its place at a second table."""
+        first, second = self.line_ups
+
+        def fixtures(some: range) -> list[Fixture]:
+            return [
+                Fixture(first, self._key, its_boards, (leg,), SecondTable(second, effort))
+                for leg, its_boards in _by_leg(some)
+            ]
+
+        with closing(self._in_order(boards, fixtures, 1, jobs)) as played:
+            for (game,) in played:
+                assert isinstance(game, ComparedGame)
+                yield game
+
+    @property
+    def _key(self) -> bytes:
+        return match_key(secret_from_seed(self.seed), ONE_OFF_LABEL)
+
+    def _in_order(
+        self,
+        boards: range,
+        fixtures: Callable[[range], list[Fixture]],
+        games_a_board: int,
+        jobs: int | None,
+        watch: Callable[[Results[PlayedBoard]], None] = lambda _: None,
+    ) -> Generator[Sequence[GameRecord], None, None]:
+        """Each board's games, by leg, once it and all the boards before it are over."""
+        jobs = min(self._workers(jobs), games_a_board * len(boards))
         round_ = _BOARDS_A_UNIT * jobs
         units = (
             Unit(part, self.programs, self.terms)
-            for start in range(0, boards, round_)
-            for part in share_out([Fixture(line_up, key, range(start, min(start + round_, boards)))], jobs)
+            for start in range(0, len(boards), round_)
+            for part in share_out(fixtures(boards[start : start + round_]), jobs)
         )
-        early: dict[int, PlayedBoard] = {}
-        due = 0
-        games = play_units(units, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
-        with closing(whole_boards(games)) as arriving:
+        early: defaultdict[int, list[GameRecord]] = defaultdict(list)
+        due = boards.start
+        with closing(
+            play_units(units, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
+        ) as arriving:
             for results in arriving:
-                watch(results)
-                early |= {board[0].board: board for board in results.played}
-                while due in early:
+                whole = []
+                for game in results.played:
+                    insort(games := early[game.board], game, key=attrgetter("leg"))
+                    if len(games) == len(LEGS):
+                        whole.append((games[0], games[1]))
+                watch(Results(whole, progress=results.progress))
+                while len(early[due]) == games_a_board:
                     yield early.pop(due)
                     due += 1
 
     def _workers(self, jobs: int | None) -> int:
         return 1 if self.is_attached else jobs or all_cores()
+
+
+def _leg_of(board: int) -> int:
+    """Side A's leg on a board that it plays only once. Over four boards, it starts from each place at table."""
+    return board // 2 % 2
+
+
+def _by_leg(boards: range) -> list[tuple[int, list[int]]]:
+    by_leg = [(leg, [board for board in boards if _leg_of(board) == leg]) for leg in LEGS]
+    return [(leg, its_boards) for leg, its_boards in by_leg if its_boards]

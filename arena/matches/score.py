@@ -27,12 +27,16 @@ class MatchScore:
 
     def add(self, board: PlayedBoard) -> None:
         self.outcomes.add_board([game.half_points for game in board])
-        for game in board:
-            self.hands_played += game.hands_played
+        self.hands_played += sum(game.hands_played for game in board)
+        self.add_forfeits(board)
+
+    def add_forfeits(self, board: PlayedBoard, against_a_third: bool = False) -> None:
+        sides = (("a", "against"), ("against", "b")) if against_a_third else (("a", "b"), ("a", "b"))
+        for game, its_sides in zip(board, sides, strict=True):
             if fault := game.fault:
                 bot = game.players[fault.seat]
                 if (bot, fault.kind) in self.first_forfeits:
                     fault = replace(fault, reason="", output="")
                 self.first_forfeits.setdefault((bot, fault.kind), board)
-                side = "ab"[side_of(partnership_of(fault.seat), game.leg)]
+                side = its_sides[side_of(partnership_of(fault.seat), game.leg)]
                 self.forfeits.append(Forfeit(game.id, side, bot, fault))

@@ -9,7 +9,7 @@ from arena.protocol.wire import REVISION, pb
 from arena.rules.ruleset import ORIGINAL_RULES
 
 
-def json_line(message: pb.RefereeMessage, revision: int = REVISION) -> bytes:
+def json_line(message: pb.RefereeMessage | pb.BotMessage, revision: int = REVISION) -> bytes:
     """With empty lists, zeros and `false` written out, so that a bot needs no defaults."""
     document = json_format.MessageToDict(
         message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True

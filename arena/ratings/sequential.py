@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from arena.errors import InputError
+from arena.ratings.differences import Differences
 from arena.ratings.likelihood import misfit
 
 Verdict: TypeAlias = Literal["better", "not-better", "undecided"]
@@ -47,6 +48,10 @@ class SequentialTest:
     def evidence(self, board_counts: Sequence[int]) -> float:
         """The log-likelihood ratio of `high` to `low`, each with its likeliest spread of board scores."""
         return misfit(board_counts, self.low) - misfit(board_counts, self.high)
+
+    def evidence_from(self, differences: Differences) -> float:
+        """The same, where each board gives the amount by which the win rate is over one half."""
+        return differences.misfit(self.low - 0.5) - differences.misfit(self.high - 0.5)
 
     def verdict(self, evidence: float) -> Verdict:
         if abs(evidence) < self.bound:

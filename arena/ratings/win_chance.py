@@ -101,7 +101,9 @@ class WinChance:
     def _fit(self) -> None:
         self._gains = [self._expected_gains(side) for side in (0, 1)]
         self._pace = [gains[-1][0] / _HANDS_OF_BAGS_FORESEEN for gains in self._gains]
-        leads = [self._score(ours, 0).points - self._score(theirs, 0).points for _, (ours, theirs) in self._seen]
+        leads = [
+            self._score(ours, 0).points - self._score(theirs, 0).points for _, (ours, theirs) in self._seen
+        ]
         mean_lead = fmean(leads)
         self._swing = max(_LEAST_SWING, math.sqrt(fmean((lead - mean_lead) ** 2 for lead in leads)))
         positions, results = zip(*self._imaginary_positions(), strict=True)
@@ -117,7 +119,9 @@ class WinChance:
         gains = [[0.0] * len(moves)]
         for _ in range(_HANDS_OF_BAGS_FORESEEN):
             later = gains[-1]
-            gains.append([sum(share * (to.points + later[to.bags]) for to, share in each.items()) for each in moves])
+            gains.append(
+                [sum(share * (to.points + later[to.bags]) for to, share in each.items()) for each in moves]
+            )
         return gains
 
     def _imaginary_positions(self) -> Iterator[tuple[Position, float]]:

@@ -32,7 +32,9 @@ class PlayedHand(NamedTuple):
     bags: tuple[int, int]
 
 
-def ending_after(rules: Rules, scores: tuple[int, int], hands_played: int) -> tuple[Ending, int | None] | None:
+def ending_after(
+    rules: Rules, scores: tuple[int, int], hands_played: int
+) -> tuple[Ending, int | None] | None:
     """How the game ends with these scores, and the winning partnership. `None` if it goes on."""
     best = max(scores)
     leader = None if scores[0] == scores[1] else scores.index(best)

@@ -14,6 +14,7 @@ from typing import Self
 from arena.bots.options import environment
 from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Program, with_own_python
 from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.running.logs import LogFile, TracedLink, new_log
 from arena.bots.running.process import BotProcess
 from arena.bots.running.running_bot import RunningBot
 from arena.bots.sandbox.container import Containers
@@ -67,6 +68,12 @@ class Launcher:
         """Start a new process of the bot, and wait for its hello."""
         bot = self._attach(program) if isinstance(program, AttachedProgram) else self._start(program)
         self._running[label] = [*(other for other in self._running[label] if not other.stopped), bot]
+        if program.logs:
+            log = new_log(program.logs.folder, label)
+            if bot.process:
+                bot.process.output.copy_to(LogFile(log).write)
+            if program.logs.trace:
+                bot.link = TracedLink(bot.link, LogFile(log.with_suffix(".jsonl")), self._welcome)
         bot.await_hello(float("inf") if isinstance(program, AttachedProgram) else self._clock.start_seconds)
         return bot
 

@@ -1,8 +1,7 @@
 """Files that keep what each bot process prints and, if asked, every message to and from it."""
 
 import re
-from dataclasses import dataclass
-from itertools import count
+from contextlib import suppress
 from pathlib import Path
 
 from arena.bots.transport.link import Link
@@ -27,30 +26,27 @@ class LogFile:
         self._room -= len(data)
         try:
             with self._path.open("ab") as file:
-                file.write(data if self._room >= 0 else b"\n[cut short at the limit of %d MB]\n" % MAX_FILE_MB)
+                file.write(
+                    data if self._room >= 0 else b"\n[cut short at the limit of %d MB]\n" % MAX_FILE_MB
+                )
         except OSError:
             self._room = -1  # A full disk must not stop the bot's pipe from being read, and cost it games.
 
 
-@dataclass(frozen=True, slots=True)
-class LogFolder:
-    path: Path
-    trace: bool = False
-
-    def new_log(self, label: str) -> Path:
-        """Make the next free file for a process of this bot, such as `mybot-3.log`."""
-        name = re.sub(r"[^\w@=,.-]+", "_", label, flags=re.ASCII).strip("._-")[-_LONGEST_NAME:] or "bot"
-        for number in count(1):
-            try:
-                (path := self.path / f"{name}-{number}.log").touch(exist_ok=False)
-                break
-            except FileExistsError:
-                continue
-        return path
+def new_log(folder: Path, label: str) -> Path:
+    """Make the next free file for a process of this bot, such as `mybot-3.log`."""
+    name = re.sub(r"[^\w@=,.-]+", "_", label, flags=re.ASCII).strip("._-")[-_LONGEST_NAME:] or "bot"
+    folder.mkdir(parents=True, exist_ok=True)
+    number = len(list(folder.glob(f"{name}-*.log")))
+    while True:
+        number += 1
+        with suppress(FileExistsError):
+            (path := folder / f"{name}-{number}.log").touch(exist_ok=False)
+            return path
 
 
 class TracedLink:
-    """A link that writes each message to a file, as the line of JSON that the stdio transport would carry."""
+    """A link that writes each message to a file, as a line of JSON."""
 
     def __init__(self, link: Link, file: LogFile, welcome: bytes) -> None:
         self._link, self._file = link, file

@@ -1,6 +1,7 @@
 """The end of what a bot prints."""
 
 import threading
+from collections.abc import Callable
 from typing import IO
 
 KEPT_BYTES = 64 * 1024
@@ -18,6 +19,8 @@ class Output:
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._kept = b""
+        self._copy: Callable[[bytes], None] | None = None
+        self._keeping = threading.Lock()
         self._hurried = threading.Event()
         self._hurried.set()
         self._reader = threading.Thread(target=self._drain, args=(pipe,), daemon=True)
@@ -25,6 +28,12 @@ class Output:
 
     def tail(self, size: int = KEPT_BYTES) -> str:
         return self._kept[-size:].decode(errors="replace")
+
+    def copy_to(self, write: Callable[[bytes], None]) -> None:
+        """Pass on what has been kept so far, and then all that comes."""
+        with self._keeping:
+            write(self._kept)
+            self._copy = write
 
     def hurry(self) -> None:
         self._hurried.set()
@@ -41,5 +50,8 @@ class Output:
     def _drain(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := pipe.read(KEPT_BYTES):
-                self._kept = (self._kept + chunk)[-KEPT_BYTES:]
+                with self._keeping:
+                    self._kept = (self._kept + chunk)[-KEPT_BYTES:]
+                    if self._copy:
+                        self._copy(chunk)
                 self._hurried.wait(_SECONDS_BETWEEN_IDLE_READS)

@@ -6,7 +6,7 @@ Kakade and Langford, "Approximately Optimal Approximate Reinforcement Learning" 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -17,7 +17,7 @@ from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
 from arena.ratings.win_chance import Position, SeenHand, WinChance
 from arena.records.packing import pack_hands
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.second_table import ComparedGame, Effort, HandPair, OneHand
 from arena.rules.game import ending_after
 from arena.rules.seats import partnership_of
@@ -68,7 +68,13 @@ class HandsEstimate:
     def examples(self) -> list[Example]:
         return [each for share in self.shares.values() for each in (share.worst, share.best) if each]
 
-    def play(self, boards: int, jobs: int | None, lessons: Sequence[int] = LESSONS) -> Iterator[ComparedGame]:
+    @property
+    def boards_to_replay(self) -> list[PlayedBoard]:
+        return [example.games for example in self.examples]
+
+    def play(
+        self, boards: int, jobs: int | None, lessons: Sequence[int] = LESSONS
+    ) -> Generator[Sequence[GameRecord], None, None]:
         """Play and add this many boards, yielding each one's game. Close the generator to stop early."""
         # New processes start after each lesson, and an attached bot would have to be started by hand.
         learns_effort = not self.match.is_attached
@@ -82,7 +88,7 @@ class HandsEstimate:
                     if game.board + 1 in lessons:
                         self.learn()
                         effort = Effort.learned_from(self._early)
-                    yield game
+                    yield [game]
 
     def add(self, game: ComparedGame) -> None:
         self.score.outcomes.add_board([game.half_points])
@@ -90,7 +96,7 @@ class HandsEstimate:
         self.pairs += len(game.pairs)
         for pair in game.pairs:
             if pair.first.fault or pair.second.fault:
-                self.score.add_forfeits(self._records(game, pair))
+                self.score.add_forfeits(self._records(game, pair), self.match.against is not None)
         if self.score.outcomes.boards <= LESSONS[-1]:
             self._early.append(game)
         if self._chance:
@@ -140,7 +146,11 @@ class HandsEstimate:
         """Against a third bot, side B is not in the game itself, but can still forfeit it only once."""
         if self.match.against is not None:
             for pair in game.pairs:
-                if pair.second.fault and not pair.is_extra and partnership_of(pair.second.fault.seat) == game.leg:
+                if (
+                    pair.second.fault
+                    and not pair.is_extra
+                    and partnership_of(pair.second.fault.seat) == game.leg
+                ):
                     return [each for each in game.pairs if each.number <= pair.number]
         return game.pairs
 

@@ -30,7 +30,9 @@ def first_difference(rules: Rules, one: OneHand, other: OneHand) -> FirstDiffere
         return FirstDifference("forfeit", (ours, theirs))
     if a.blind_nil_seat != b.blind_nil_seat:
         # The one that declined more often said no when the other said yes.
-        return FirstDifference("blind-nil", ("no", "yes") if a.blind_nil_declines > b.blind_nil_declines else ("yes", "no"))
+        return FirstDifference(
+            "blind-nil", ("no", "yes") if a.blind_nil_declines > b.blind_nil_declines else ("yes", "no")
+        )
     for cards in (a.passed, b.passed), (a.returned, b.returned):
         if cards[0] != cards[1]:
             return FirstDifference("exchange", _written(Question.PASS_CARDS, *cards))

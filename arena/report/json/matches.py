@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.compare import Comparison
+from arena.matches.estimates import Estimate, win_rate, win_rate_interval
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
+from arena.ratings.differences import Differences
+from arena.ratings.sequential import SequentialTest
 from arena.report.json.document import outcomes_json
 from arena.rules.ruleset import stated_rules
 
@@ -13,6 +17,8 @@ def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
     return {
         "bots": list(match.bots),
         "partner": match.partner,
+        "against": match.against,
+        "by": "games",
         "seed": match.seed,
         "rules": stated_rules(match.terms.rules),
         "boards": score.outcomes.boards,
@@ -26,16 +32,73 @@ def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
 
 
 def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> dict[str, object]:
-    test = comparison.test
     return match_json(match, comparison.score) | {
-        "verdict": comparison.verdict,
-        "rates": [test.low, test.high],
-        "error_rate": test.error,
-        "evidence": round(comparison.evidence, 6),
-        "evidence_needed": round(test.bound, 6),
+        **_verdict_json(comparison.test, comparison.evidence),
         "worst_boards": [
             {"board": each.number, "points": each.points, "game_ids": [game.id for game in each.games]}
             for each in comparison.worst_boards
         ],
         "record": record and str(record),
+    }
+
+
+def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> dict[str, object]:
+    fields = match_json(estimate.match, estimate.score) | {
+        "win_rate": round(win_rate(estimate), 6),
+        "interval": [round(bound, 6) for bound in win_rate_interval(estimate)],
+        "record": record and str(record),
+    }
+    if estimate.match.against is not None:
+        fields["difference"] = _difference_json(estimate.difference)
+    if isinstance(estimate, HandsEstimate):
+        fields["by"] = "hands"
+        fields["deals_compared"] = estimate.pairs
+        fields["decisions"] = [
+            {
+                "decision": decision,
+                "deals": share.hands,
+                **_difference_json(share.gain),
+                "worst": _example_json(share.worst),
+                "best": _example_json(share.best),
+            }
+            for decision, share in estimate.shares.items()
+            if share.hands
+        ]
+    else:
+        outcomes = estimate.score.outcomes, estimate.other_outcomes
+        fields["win_rates_against"] = [round(each.win_rate, 6) for each in outcomes]
+        fields["worst_boards"] = [
+            {"board": board[0].board, "game_ids": [game.id for game in board]}
+            for board in estimate.worst_boards
+        ]
+    return fields | (_verdict_json(test, test.evidence_from(estimate.difference)) if test else {})
+
+
+def _verdict_json(test: SequentialTest, evidence: float) -> dict[str, object]:
+    return {
+        "verdict": test.verdict(evidence),
+        "rates": [test.low, test.high],
+        "error_rate": test.error,
+        "evidence": round(evidence, 6),
+        "evidence_needed": round(test.bound, 6),
+    }
+
+
+def _difference_json(difference: Differences) -> dict[str, object]:
+    return {
+        "gain": round(difference.mean, 6),
+        "interval": [round(bound, 6) for bound in difference.interval()],
+    }
+
+
+def _example_json(example: Example | None) -> dict[str, object] | None:
+    if example is None:
+        return None
+    return {
+        "board": example.games[0].board,
+        "hand": example.games[0].hands_played,
+        "trick": example.difference.trick,
+        "moves": list(example.difference.moves),
+        "swing": round(example.swing, 6),
+        "game_ids": [game.id for game in example.games],
     }

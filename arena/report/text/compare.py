@@ -5,6 +5,7 @@ from pathlib import Path
 from arena.matches.compare import BoardMargin, Comparison, scores_by_side
 from arena.matches.match import OneOffMatch
 from arena.ratings.intervals import interval
+from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.line_up import LEGS
 from arena.report.figures import percent
 from arena.report.text.blocks import Blocks, TextTable
@@ -25,7 +26,10 @@ def comparison_text(match: OneOffMatch, comparison: Comparison, record: Path | N
         )
         lost = min(worst[0].games, key=lambda game: game.half_points)
         yield f"Watch one: {replay_command(lost.id, record, match.seed)}"
-    yield "\n" + _conclusion(match, comparison)
+    boards, bounds = score.outcomes.boards, interval(score.outcomes)
+    yield "\n" + conclusion(
+        match, comparison.test, comparison.verdict, boards, bounds, comparison.plays_alike
+    )
 
 
 def comparison_status(comparison: Comparison) -> str:
@@ -45,22 +49,35 @@ def _games(board: BoardMargin) -> list[str]:
     return cells
 
 
-def _conclusion(match: OneOffMatch, comparison: Comparison) -> str:
-    (new, old), test = match.bots, comparison.test
-    low, high, error = (f"{100 * share:g}%" for share in (test.low, test.high, test.error))
-    match comparison.verdict:
+def conclusion(
+    match: OneOffMatch,
+    test: SequentialTest,
+    verdict: Verdict,
+    boards: int,
+    bounds: tuple[float, float],
+    plays_alike: bool,
+) -> str:
+    new, old = match.bots
+    risk = f"({100 * test.error:g}% risk of error)"
+
+    def wins(than: str, rate: float) -> str:
+        if match.against is None:
+            return f"it wins {than} than {100 * rate:g}% of games"
+        return f"against {match.against}, its lead is {than} than {100 * rate - 50:.6g} points"
+
+    match verdict:
         case "better":
             claim = "is better than" if test.low >= 0.5 else "holds its own against"
-            return f"{new} {claim} {old}: it wins more than {low} of games ({error} risk of error)."
-        case "not-better" if comparison.plays_alike:
+            return f"{new} {claim} {old}: {wins('more', test.low)} {risk}."
+        case "not-better" if plays_alike:
             return f"{new} is not better than {old}: they made the same move at every turn."
         case "not-better":
             # Unless it is losing, it may yet be better by less than was asked.
-            is_losing = test.high <= 0.5 or interval(comparison.score.outcomes)[1] < 0.5
+            is_losing = test.high <= 0.5 or bounds[1] < 0.5
             claim = "is not better than" if is_losing else "is not clearly better than"
-            return f"{new} {claim} {old}: it wins less than {high} of games ({error} risk of error)."
+            return f"{new} {claim} {old}: {wins('less', test.high)} {risk}."
         case "undecided":
-            boards = counted(comparison.score.outcomes.boards, "board")
+            played = counted(boards, "board")
             return (
-                f"It is still unclear after {boards} whether {new} is better than {old}: raise --max-boards."
+                f"It is still unclear after {played} whether {new} is better than {old}: raise --max-boards."
             )

@@ -1,0 +1,41 @@
+"""The comparisons that are not a plain match: by hands, against a third bot, or both."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import TypeAlias
+
+from arena.matches.against import AgainstEstimate
+from arena.matches.by_hands.estimate import HandsEstimate
+from arena.ratings.sequential import SequentialTest
+from arena.records.record import GameRecord
+
+Estimate: TypeAlias = HandsEstimate | AgainstEstimate
+
+
+def play_boards(
+    estimate: Estimate,
+    boards: int,
+    jobs: int | None,
+    watch: Callable[[Sequence[GameRecord]], None],
+    test: SequentialTest | None = None,
+) -> None:
+    """Add this many boards, or fewer if the test reaches a verdict. `watch` is shown each one's games."""
+    with closing(estimate.play(boards, jobs)) as played:
+        for games in played:
+            watch(games)
+            if test and test.verdict(test.evidence_from(estimate.difference)) != "undecided":
+                return
+
+
+def win_rate(estimate: Estimate) -> float:
+    """Side A's win rate. Against a third bot, it is 50% plus its lead over side B's."""
+    return _rate(estimate.difference.mean)
+
+
+def win_rate_interval(estimate: Estimate) -> tuple[float, float]:
+    low, high = estimate.difference.interval()
+    return _rate(low), _rate(high)
+
+
+def _rate(difference: float) -> float:
+    return min(1.0, max(0.0, 0.5 + difference))

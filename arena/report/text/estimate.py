@@ -1,0 +1,117 @@
+"""The result of a comparison by hands, or against a third bot."""
+
+import shlex
+from pathlib import Path
+
+from arena.matches.against import AgainstEstimate
+from arena.matches.by_hands.estimate import Example, HandsEstimate
+from arena.matches.estimates import Estimate, win_rate, win_rate_interval
+from arena.ratings.sequential import SequentialTest
+from arena.report.figures import is_too_close, percent, percent_range
+from arena.report.text.blocks import Blocks, Note, TextTable
+from arena.report.text.compare import conclusion
+from arena.report.text.match import replay_command
+from arena.text import counted
+
+_DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}
+# Beyond this, the model of the chance of winning is rough, and whole games are soon clear anyway.
+_FAR_APART = 0.2
+
+
+def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> Blocks:
+    match, score = estimate.match, estimate.score
+    (a, b), bounds = match.bots, win_rate_interval(estimate)
+    players = f"{a} against {b}" if match.against is None else f"{a} and {b}, each against {match.against}"
+    size = f"{counted(score.outcomes.boards, 'board')}, {counted(score.hands_played, 'hand')}"
+    if isinstance(estimate, HandsEstimate):
+        yield f"{players}, by hands: {size} at two tables"
+    else:
+        yield f"{players}: {size}"
+        yield f"{a} won {percent(score.outcomes.win_rate)}, and {b} {percent(estimate.other_outcomes.win_rate)}"
+    if match.against is None:
+        yield f"chance of winning a game: {percent(win_rate(estimate))} (95% interval {percent_range(bounds)})"
+    else:
+        difference = estimate.difference
+        yield f"difference in win rate: {_points(difference.mean)} points (95% interval {_range(difference.interval())})"
+
+    if isinstance(estimate, HandsEstimate):
+        yield from _decisions_text(estimate, record)
+    else:
+        yield from _worst_boards_text(estimate, record)
+    if test:
+        verdict = test.verdict(test.evidence_from(estimate.difference))
+        yield "\n" + conclusion(match, test, verdict, score.outcomes.boards, bounds, estimate.plays_alike)
+    else:
+        yield (
+            "\nToo close to call."
+            if is_too_close(bounds)
+            else f"\n{match.bots[bounds[0] < 0.5]} is stronger."
+        )
+
+
+def estimate_status(estimate: Estimate, test: SequentialTest | None) -> str:
+    score = estimate.score
+    status = f"{counted(score.outcomes.boards, 'board')}, {counted(score.hands_played, 'hand')}"
+    if not estimate.difference.boards:
+        return f"{status}; learning what a lead is worth"
+    if estimate.match.against is None:
+        status += f", {percent(win_rate(estimate))} to win"
+    else:
+        status += f", {_points(estimate.difference.mean)} points"
+    if test is None:
+        return status
+    evidence = test.evidence_from(estimate.difference)
+    return f"{status}; evidence {evidence:+.2f} (no at {-test.bound:.2f}, yes at {test.bound:+.2f})"
+
+
+def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
+    match, shares = estimate.match, {kind: each for kind, each in estimate.shares.items() if each.hands}
+    if abs(estimate.difference.mean) > _FAR_APART:
+        yield Note("These bots are far apart, so that figure is rough. Measure it with --by games.")
+    if not shares:
+        return
+    differing = sum(share.hands for share in shares.values())
+    yield (
+        f"\nThey differed on {differing:,} of {counted(estimate.pairs, 'deal')}. "
+        f"What {match.bots[0]} gained, in points of win rate:"
+    )
+    rows = [
+        [
+            _DECISION_NAMES.get(kind, kind.capitalize()),
+            f"{share.hands:,}",
+            _points(share.gain.mean),
+            _range(share.gain.interval()),
+            *map(_example, (share.worst, share.best)),
+        ]
+        for kind, share in shares.items()
+    ]
+    yield TextTable(("First difference", "Deals", "Gain", "95% interval", "Worst", "Best"), rows, (0, 4, 5))
+    if example := min(estimate.examples, key=lambda each: each.swing, default=None):
+        hand = ["--hand", str(example.games[0].hands_played)]
+        for verb, game, bot in zip(("Watch", "and"), example.games, match.bots, strict=True):
+            yield f"{verb} {bot}: {replay_command(game.id, record, match.seed)} {shlex.join(hand)}"
+        yield "That file holds all of these hands. A site's viewer opens it, too."
+
+
+def _example(example: Example | None) -> str:
+    if example is None:
+        return "-"
+    game, (ours, theirs) = example.games[0], example.difference.moves
+    return f"board {game.board}, hand {game.hands_played}: {ours}, not {theirs}"
+
+
+def _worst_boards_text(estimate: AgainstEstimate, record: Path | None) -> Blocks:
+    if worst := estimate.worst_boards:
+        a, b = estimate.match.bots
+        yield f"\nWhere {a} did worse:"
+        rows = [[str(ours.board), ours.id, theirs.id] for ours, theirs in worst]
+        yield TextTable(("Board", f"Game of {a}", f"Game of {b}"), rows, (1, 2))
+        yield f"Watch one: {replay_command(worst[0][0].id, record, estimate.match.seed)}"
+
+
+def _points(share: float) -> str:
+    return f"{100 * share:+z.1f}"
+
+
+def _range(bounds: tuple[float, float]) -> str:
+    return f"{_points(bounds[0])} to {_points(bounds[1])}"
