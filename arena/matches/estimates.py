@@ -29,13 +29,13 @@ def play_boards(
 
 def win_rate(estimate: Estimate) -> float:
     """Side A's win rate. Against a third bot, it is 50% plus its lead over side B's."""
-    return _rate(estimate.difference.mean)
+    return as_win_rate(estimate.difference.mean)
 
 
 def win_rate_interval(estimate: Estimate) -> tuple[float, float]:
     low, high = estimate.difference.interval()
-    return _rate(low), _rate(high)
+    return as_win_rate(low), as_win_rate(high)
 
 
-def _rate(difference: float) -> float:
+def as_win_rate(difference: float) -> float:
     return min(1.0, max(0.0, 0.5 + difference))

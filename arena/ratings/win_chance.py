@@ -18,7 +18,8 @@ from arena.rules.game import PlayedHand, ending_after
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL, Tally, score_hand
 
-_IMAGINARY_HANDS = 24_000
+_IMAGINARY_HANDS_FOR_EACH_SEEN = 6
+_MOST_IMAGINARY_HANDS = 30_000
 _FEWEST_HANDS_OF_A_KIND = 40
 # By then each bag is sure to cost its share of a penalty, whatever the usual limit.
 _HANDS_OF_BAGS_FORESEEN = 12
@@ -132,7 +133,7 @@ class WinChance:
         everything = [hand.result for hand in self._seen]
         pools = {key: pool for key, pool in by_situation.items() if len(pool) >= _FEWEST_HANDS_OF_A_KIND}
         chance, hands = random.Random(0), 0
-        while hands < _IMAGINARY_HANDS:
+        while hands < min(_MOST_IMAGINARY_HANDS, _IMAGINARY_HANDS_FOR_EACH_SEEN * len(self._seen)):
             game, position = [], Position()
             while (result := self._result(position)) is None:
                 game.append(position)

@@ -9,6 +9,15 @@ def percent_range(bounds: tuple[float, float]) -> str:
     return f"{100 * bounds[0]:.1f}-{100 * bounds[1]:.1f}%"
 
 
+def points(difference: float) -> str:
+    """A difference between two shares, in percentage points."""
+    return f"{100 * difference:+z.1f}"
+
+
+def points_range(bounds: tuple[float, float]) -> str:
+    return f"{points(bounds[0])} to {points(bounds[1])}"
+
+
 def is_too_close(bounds: tuple[float, float]) -> bool:
     return bounds[0] <= 0.5 <= bounds[1]
 

@@ -56,6 +56,7 @@ class HandsEstimate:
     pairs: int = 0
 
     def __post_init__(self) -> None:
+        self.effort = Effort.at_first(self.match.terms.rules)
         self._chance: WinChance | None = None
         self._early: list[ComparedGame] = []
         self._start_again()
@@ -72,22 +73,17 @@ class HandsEstimate:
     def boards_to_replay(self) -> list[PlayedBoard]:
         return [example.games for example in self.examples]
 
-    def play(
-        self, boards: int, jobs: int | None, lessons: Sequence[int] = LESSONS
-    ) -> Generator[Sequence[GameRecord], None, None]:
+    def play(self, boards: int, jobs: int | None) -> Generator[Sequence[GameRecord], None, None]:
         """Play and add this many boards, yielding each one's game. Close the generator to stop early."""
-        # New processes start after each lesson, and an attached bot would have to be started by hand.
-        learns_effort = not self.match.is_attached
-        effort, lessons = Effort.at_first(self.match.terms.rules), [*(at for at in lessons if at < boards)]
-        if boards <= LESSONS[-1]:
-            lessons.append(boards)
-        for start, stop in pairwise(sorted({0, *(lessons if learns_effort else ()), boards})):
-            with closing(self.match.compared_games(range(start, stop), effort, jobs)) as played:
+        lessons = {min(boards, lesson) for lesson in LESSONS}
+        # A new effort needs new processes, and an attached bot would have to be started again by hand.
+        stops = {boards} if self.match.is_attached else {*lessons, boards}
+        for start, stop in pairwise([0, *sorted(stops)]):
+            with closing(self.match.compared_games(range(start, stop), self.effort, jobs)) as played:
                 for game in played:
                     self.add(game)
                     if game.board + 1 in lessons:
                         self.learn()
-                        effort = Effort.learned_from(self._early)
                     yield [game]
 
     def add(self, game: ComparedGame) -> None:
@@ -97,16 +93,17 @@ class HandsEstimate:
         for pair in game.pairs:
             if pair.first.fault or pair.second.fault:
                 self.score.add_forfeits(self._records(game, pair), self.match.against is not None)
-        if self.score.outcomes.boards <= LESSONS[-1]:
+        if self.score.outcomes.boards <= LESSONS[-1] or not self._chance:
             self._early.append(game)
         if self._chance:
             self._weigh(game, self._chance)
 
     def learn(self) -> None:
-        """Fit the chances of winning to the boards so far, and weigh all of those again."""
+        """Fit the chances of winning and the effort to the boards so far, and weigh all of those again."""
         rules, head_to_head = self.match.terms.rules, self.match.against is None
         seen = [hand for game in self._early for hand in _seen_hands(game, head_to_head)]
         self._chance = WinChance(rules, seen, even=head_to_head)
+        self.effort = Effort.learned_from(self._early)
         self._start_again()
         for game in self._early:
             self._weigh(game, self._chance)

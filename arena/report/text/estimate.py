@@ -7,7 +7,7 @@ from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.estimates import Estimate, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
-from arena.report.figures import is_too_close, percent, percent_range
+from arena.report.figures import is_too_close, percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.report.text.compare import conclusion
 from arena.report.text.match import replay_command
@@ -32,7 +32,7 @@ def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path 
         yield f"chance of winning a game: {percent(win_rate(estimate))} (95% interval {percent_range(bounds)})"
     else:
         difference = estimate.difference
-        yield f"difference in win rate: {_points(difference.mean)} points (95% interval {_range(difference.interval())})"
+        yield f"difference in win rate: {points(difference.mean)} points (95% interval {points_range(difference.interval())})"
 
     if isinstance(estimate, HandsEstimate):
         yield from _decisions_text(estimate, record)
@@ -57,7 +57,7 @@ def estimate_status(estimate: Estimate, test: SequentialTest | None) -> str:
     if estimate.match.against is None:
         status += f", {percent(win_rate(estimate))} to win"
     else:
-        status += f", {_points(estimate.difference.mean)} points"
+        status += f", {points(estimate.difference.mean)} points"
     if test is None:
         return status
     evidence = test.evidence_from(estimate.difference)
@@ -79,8 +79,8 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
         [
             _DECISION_NAMES.get(kind, kind.capitalize()),
             f"{share.hands:,}",
-            _points(share.gain.mean),
-            _range(share.gain.interval()),
+            points(share.gain.mean),
+            points_range(share.gain.interval()),
             *map(_example, (share.worst, share.best)),
         ]
         for kind, share in shares.items()
@@ -107,11 +107,3 @@ def _worst_boards_text(estimate: AgainstEstimate, record: Path | None) -> Blocks
         rows = [[str(ours.board), ours.id, theirs.id] for ours, theirs in worst]
         yield TextTable(("Board", f"Game of {a}", f"Game of {b}"), rows, (1, 2))
         yield f"Watch one: {replay_command(worst[0][0].id, record, estimate.match.seed)}"
-
-
-def _points(share: float) -> str:
-    return f"{100 * share:+z.1f}"
-
-
-def _range(bounds: tuple[float, float]) -> str:
-    return f"{_points(bounds[0])} to {_points(bounds[1])}"

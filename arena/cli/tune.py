@@ -1,0 +1,94 @@
+"""Tuning a bot's options by play."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import match_options, options
+from arena.cli.rule_options import chosen_rules
+from arena.limits import DEFAULT_TABLES
+
+if TYPE_CHECKING:
+    from arena.matches.tuning.tuning import Tuning
+
+commands = typer.Typer()
+
+
+@commands.command()
+def tune(
+    context: typer.Context,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot with [options] in its bot.toml.")],
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=LOW..HIGH", help="An option to tune; NAME=VALUE only sets one. Repeat it."),
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Tune it to beat this bot. [default: itself]")
+    ] = None,
+    max_hands_played: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10**8, help="The hands to spend, with the confirmation's.")
+    ] = 100_000,
+    restart: Annotated[bool, typer.Option("--restart", help="Start again, in place of resuming.")] = False,
+    rules: options.Preset = None,
+    target: options.Target = None,
+    max_hands: options.MaxHands = None,
+    rule: options.Rule = None,
+    seed: options.Seed = None,
+    partner: options.Partner = None,
+    log_dir: match_options.LogDir = None,
+    trace: match_options.Trace = False,
+    move_ms: options.MoveMs = None,
+    reserve_ms: options.ReserveMs = None,
+    no_clock: options.NoClock = False,
+    sandbox: options.InSandbox = False,
+    build_args: options.BuildArgs = None,
+    jobs: options.Jobs = None,
+    tables: options.Tables = DEFAULT_TABLES,
+    format_: options.Format = "table",
+) -> None:
+    """Find good values of a bot's numeric options, by play.
+
+    It changes no file of the bot. If it is stopped, the same command resumes it.
+    """
+    from arena.bots.program import options_of
+    from arena.cli.terminal import show, show_either
+    from arena.execution.units import Terms
+    from arena.matches.match import OneOffMatch
+    from arena.matches.tuning.ranges import read_ranges
+    from arena.matches.tuning.tuning import Tuning
+    from arena.report.json.tuning import tuning_json
+    from arena.report.text.match import forfeits_text
+    from arena.report.text.tuning import resuming_text, tuning_text
+
+    folder = options.league_folder(context)
+    resolver = options.bot_resolver(context, sandbox, build_args, options.LOOPBACK)
+    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
+    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
+    find = match_options.bot_finder(resolver, log_dir, trace)
+    ranges, fixed = read_ranges(options_of(find(bot, ())[1]), option or (), bot)
+    with_partner, third = (None if each is None else find(each, ()) for each in (partner, against))
+    match = OneOffMatch.between((find(bot, fixed), find(bot, fixed)), with_partner, third, terms, seed)
+    tuning = Tuning(match, ranges, max_hands_played, folder.private / "tuning", restart)
+    match_options.note_other_rules(folder, terms.rules)
+    folder.make_private()
+    show(resuming_text(tuning))
+    _run_with_progress(tuning, jobs)
+    show(forfeits_text(tuning.forfeits))
+    show_either(format_, tuning_json, tuning_text, tuning)
+
+
+def _run_with_progress(tuning: "Tuning", jobs: int | None) -> None:
+    from arena.cli.progress import status_line
+    from arena.cli.terminal import note
+    from arena.files import write_whole
+    from arena.matches.tuning.saved import PLOT
+    from arena.report.text.tuning import tuning_status
+    from arena.report.tuning_plot import paths_svg
+
+    try:
+        with status_line(tuning_status(tuning, 0)) as show_status:
+            for _ in tuning.run(jobs, lambda step: show_status(tuning_status(tuning, step.score.hands_played))):
+                write_whole(tuning.folder / PLOT, paths_svg(tuning.spsa))
+    except KeyboardInterrupt:
+        note(f"Interrupted at {tuning_status(tuning, 0)}\nThe same command resumes it.")
+        raise

@@ -1,0 +1,56 @@
+"""What a tuning has played so far. It is saved after each step, so that the same command resumes it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from arena.errors import InputError
+from arena.files import write_whole
+
+STATE = "tuning.json"
+PLOT = "paths.svg"
+
+
+class Played(BaseModel):
+    """One short match, by hands, from the side of the first set of values."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    gain: float
+    """By how much the win rate was over 50%."""
+    interval: tuple[float, float]
+    boards: Annotated[int, Field(gt=0)]
+    hands: Annotated[int, Field(gt=0)]
+    forfeits: int
+
+
+class Saved(BaseModel):
+    format_version: Literal[1] = 1
+    seed: str
+    hands_a_step: Annotated[int, Field(gt=0)]
+    steps: list[Played] = []
+    confirmation: Played | None = None
+    """The best values against the first ones, after the last of `steps`."""
+
+    @staticmethod
+    def read(folder: Path) -> "Saved | None":
+        if not (folder / STATE).exists():
+            return None
+        try:
+            return Saved.model_validate_json((folder / STATE).read_bytes())
+        except ValidationError:
+            raise InputError(f"{folder / STATE} is damaged, or from a newer arena; add --restart") from None
+
+    def write(self, folder: Path) -> None:
+        write_whole(folder / STATE, self.model_dump_json(indent=2) + "\n")
+
+
+def folder_name(bot: str, settings: Mapping[str, object]) -> str:
+    """A name that differs for any two tunings of which one could not resume the other."""
+    name = re.sub(r"[^\w@-]+", "_", Path(bot).resolve().name, flags=re.ASCII)[:40]
+    return f"{name}-{hashlib.sha256(json.dumps([bot, settings], sort_keys=True).encode()).hexdigest()[:8]}"
