@@ -183,7 +183,7 @@ def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, Tim
     if kind_of(typed) in ("code", "image"):
         raise InputError(
             f"a report is on a league's games, and {typed} is not an entry; "
-            "enter it with `arena submit`, play `arena run-league`, then give its name"
+            "enter it with `arena submit`, play `arena run-league`, then give its name; or add --record FILE"
         )
     with league.database.reading() as session:
         entry = entry_named(all_entries(session), typed)

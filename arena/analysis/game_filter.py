@@ -52,6 +52,8 @@ class GameFilter:
         ]
 
     def admits(self, game: GameRecord) -> bool:
+        if self.result and game.ending == "stopped":
+            return False
         if self.fault_kind and not (game.fault and game.fault.kind == self.fault_kind):
             return False
         return bool(self.failed_nils(game) if self.failed_nil else self._seats_in(game))

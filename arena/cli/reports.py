@@ -1,5 +1,6 @@
 """How a bot plays, and why it forfeits."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,15 +15,24 @@ commands = typer.Typer()
 def report(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry of the league, such as ada or ada@2.")],
+    record: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Report on this file's games, with no league. It can be repeated."),
+    ] = None,
     format_: options.Format = "table",
 ) -> None:
     """Show how a bot bids, plays and fares, beside the league's average."""
     from arena.analysis.bot_report import read_report
     from arena.cli.terminal import show_either
     from arena.league.opening import open_league
-    from arena.report.json.bot_report import report_json
+    from arena.report.json.bot_report import record_report_json, report_json
+    from arena.analysis.record_report import read_record_report
+    from arena.report.text.record_report import record_report_text
     from arena.report.text.bot_report import report_text
 
+    if record:
+        show_either(format_, record_report_json, record_report_text, read_record_report(record, bot))
+        return
     with open_league(options.league_folder(context)) as league:
         found = read_report(league, bot)
     show_either(format_, report_json, report_text, *found)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.analysis.bot_report import BotReport, TimesAndFaults
 from arena.analysis.play_counts import PlayCounts
+from arena.analysis.record_report import RecordReport
 from arena.analysis.sample import Sample
 from arena.report.figures import duration, percent
 from arena.rules.ruleset import Rules
@@ -40,7 +41,7 @@ class BidRow(NamedTuple):
         return str(self.bid or "Nil")
 
 
-def play_figures(report: BotReport, rules: Rules) -> dict[str, list[Figure]]:
+def play_figures(report: BotReport | RecordReport, rules: Rules) -> dict[str, list[Figure]]:
     """The figures of how a bot plays, grouped by heading."""
 
     def figure(
@@ -86,7 +87,7 @@ def play_figures(report: BotReport, rules: Rules) -> dict[str, list[Figure]]:
     # fmt: on
 
 
-def bid_rows(report: BotReport) -> list[BidRow]:
+def bid_rows(report: BotReport | RecordReport) -> list[BidRow]:
     """For each bid that the bot made: how often, and the tricks that it then took."""
     both = report.play, report.league_play
     return [

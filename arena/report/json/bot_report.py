@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from arena.analysis.bot_report import BotReport, PartResult, TimesAndFaults
 from arena.analysis.logs import Logs, view_at_forfeit
+from arena.analysis.record_report import RecordReport
+from arena.ratings.intervals import interval
+from arena.ratings.outcomes import Outcomes
 from arena.league.standings import LeagueTable
 from arena.report.json.document import outcomes_json
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, time_figures
@@ -31,13 +34,25 @@ def report_json(table: LeagueTable, report: BotReport, private: TimesAndFaults) 
             "hands_played": report.play.hands,
         },
         "figures": {each.key: _figure_json(each) for each in figures},
-        "by_bid": [
-            {"bid": row.bid, **{each.key: _figure_json(each) for each in (row.share, row.tricks)}}
-            for row in bid_rows(report)
-        ],
+        "by_bid": _bids_json(report),
         "by_opponent": _results_json("opponent", report.by_opponent),
         "by_partner": _results_json("partner", report.by_partner),
         "by_version": _results_json("bot", report.by_version),
+    }
+
+
+def record_report_json(report: RecordReport) -> dict[str, object]:
+    matches, faults = report.results.by_opponents, report.results.faults_by_kind
+    groups = play_figures(report, report.rules).values()
+    return {
+        "bot": report.bot,
+        **outcomes_json(sum(matches.values(), Outcomes()), interval(*matches.values())),
+        "faults": faults.total(),
+        "faults_by_kind": faults,
+        "hands_played": report.play.hands,
+        "figures": {each.key: _figure_json(each) for group in groups for each in group},
+        "by_bid": _bids_json(report),
+        "by_opponent": [{"opponent": opponents, **outcomes_json(each)} for opponents, each in matches.items()],
     }
 
 
@@ -61,6 +76,13 @@ def logs_json(logs: Logs) -> dict[str, object]:
         ],
         "output": logs.output,
     }
+
+
+def _bids_json(report: BotReport | RecordReport) -> list[dict[str, object]]:
+    return [
+        {"bid": row.bid, **{each.key: _figure_json(each) for each in (row.share, row.tricks)}}
+        for row in bid_rows(report)
+    ]
 
 
 def _figure_json(figure: Figure) -> dict[str, object]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from arena.analysis.bot_report import BotReport, PartResult, TimesAndFaults
+from arena.analysis.record_report import RecordReport
 from arena.league.standings import LeagueTable
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, sample_note, time_figures
 from arena.report.text.blocks import Blocks, TextTable
+from arena.rules.ruleset import Rules
 from arena.text import counted
 
 
@@ -16,20 +18,13 @@ def report_text(
     yield _headline(table, report)
     if not report.games_played:
         return
-    for heading, figures in play_figures(report, table.rules).items():
-        yield from _figures_text(heading, figures, report)
-    if rows := bid_rows(report):
-        yield ""
-        yield TextTable(
-            ("Bid", "Times", "Share", "League", "Tricks taken", "League"),
-            [[row.label, f"{row.times:,}", *_both(row.share), *_both(row.tricks)] for row in rows],
-        )
+    yield from play_text(report, report.entry.label, table.rules)
     yield from _results_text("Against", report.by_opponent)
     if table.settings.partnerships != "twins" or len(report.by_partner) > 1:
         yield from _results_text("With", report.by_partner)
     if len(report.by_version) > 1:
         yield from _results_text("Version", report.by_version)
-    yield from _figures_text("Clock and faults", [*time_figures(private), fault_figure(report)], report)
+    yield from _figures_text("Clock and faults", [*time_figures(private), fault_figure(report)], report.entry.label)
 
     yield f"\n{sample_note(report)} Results and faults are from every game."
     yield "League is the average of the bots in play. ~ marks a result too close to call."
@@ -37,6 +32,18 @@ def report_text(
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in private.faults_by_kind.items())
         where = logs_file or f"arena logs {report.entry.label}"
         yield f"{counted(report.faults, 'fault')}: {kinds}. See why: {where}"
+
+
+def play_text(report: BotReport | RecordReport, bot: str, rules: Rules, beside: str = "League") -> Blocks:
+    """How the bot bids and plays. `beside` heads the column that it is compared with."""
+    for heading, figures in play_figures(report, rules).items():
+        yield from _figures_text(heading, figures, bot, beside)
+    if rows := bid_rows(report):
+        yield ""
+        yield TextTable(
+            ("Bid", "Times", "Share", beside, "Tricks taken", beside),
+            [[row.label, f"{row.times:,}", *_both(row.share), *_both(row.tricks)] for row in rows],
+        )
 
 
 def _headline(table: LeagueTable, report: BotReport) -> str:
@@ -59,10 +66,10 @@ def _headline(table: LeagueTable, report: BotReport) -> str:
     )
 
 
-def _figures_text(heading: str, figures: Sequence[Figure], report: BotReport) -> Blocks:
+def _figures_text(heading: str, figures: Sequence[Figure], bot: str, beside: str = "League") -> Blocks:
     yield ""
     # The padding lines these tables up with each other.
-    headings = (heading.ljust(26), report.entry.label.rjust(8), "League".rjust(8), "Out of".rjust(9))
+    headings = (heading.ljust(26), bot.rjust(8), beside.rjust(8), "Out of".rjust(9))
     yield TextTable(headings, [[each.label, *_both(each), f"{each.out_of:,}"] for each in figures])
 
 

@@ -37,6 +37,6 @@ def game_row(game: GameRecord, wanted: GameFilter) -> list[str]:
         *(partnership_label(game, partnership) for partnership in (0, 1)),
         " to ".join(map(str, game.hands[-1].scores)),
         f"{game.hands_played:,}",
-        "draw" if game.winner is None else ("N-S", "E-W")[game.winner],
+        ("-" if game.ending == "stopped" else "draw") if game.winner is None else ("N-S", "E-W")[game.winner],
         "; ".join(notes),
     ]

@@ -94,7 +94,6 @@ function positionsOf(game, number, viewer) {
 }
 
 function endingWords(game) {
-  if (game.stopped) return "The game stops here, unfinished.";
   return game.winner === null ? "The game is drawn." : `${PARTNERSHIP_NAMES[game.winner]} win the game.`;
 }
 

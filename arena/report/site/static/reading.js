@@ -63,7 +63,6 @@ function readGame(game) {
     lowestClub: readChoice(game.rules.first_trick, "first_trick", ["lead", "lowest-club"]) !== "lead",
     hands: readList(game.hands, "hands", 1, 100000).map(readHand),
     winner: readChoice(game.winning_partnership, "winning_partnership", [0, 1, null]),
-    stopped: game.ending === "stopped",
     fault,
   };
 }
