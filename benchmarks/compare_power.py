@@ -13,16 +13,15 @@ import random
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
 
-from arena.reference_bots.careful import Careful
 from arena.reference_bots.tactician import Tactician
-from arena.reference_bots.tactician.hand_value import expected_tricks
+from variant.bot import BlindToTheFinish, KindToNils
 
 from arena.ratings.intervals import interval
 from arena.ratings.likelihood import tilt
 from arena.ratings.outcomes import BOARD_SCORES, Outcomes
 from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.line_up import LEGS, half_points
-from arena.sdk import Bot, Card, SelfPlay, View
+from arena.sdk import Bot, SelfPlay
 
 TEST = SequentialTest()
 
@@ -36,24 +35,6 @@ SIMULATED = {
     "94% of boards split, 53%": (0, 0, 94, 0, 6),
     "identical": (0, 0, 1, 0, 0),
 }
-
-
-class BlindToTheFinish(Tactician):
-    """From 400 points on it bids what its hand is worth, whatever the score needs."""
-
-    def bid(self, view: View) -> int:
-        bid = super().bid(view)
-        return min(13, max(1, round(expected_tricks(view.hand)))) if bid and max(view.scores) >= 400 else bid
-
-
-class KindToNils(Tactician):
-    """Against a nil it leads as `careful` would."""
-
-    def play(self, view: View) -> Card:
-        ours, theirs = view.bids[view.partnership :: 2], view.bids[1 - view.partnership :: 2]
-        if not view.current_trick and 0 in theirs and 0 not in ours:
-            return Careful().play(view)
-        return super().play(view)
 
 
 def fixed_size_games() -> int:

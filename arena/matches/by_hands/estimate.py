@@ -5,8 +5,7 @@ two tables add up to the difference between the bots' chances. Source: the perfo
 Kakade and Langford, "Approximately Optimal Approximate Reinforcement Learning" (2002).
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -96,7 +95,7 @@ class HandsEstimate:
         if self.score.outcomes.boards <= LESSONS[-1] or not self._chance:
             self._early.append(game)
         if self._chance:
-            self._weigh(game, self._chance)
+            self._weigh(game)
 
     def learn(self) -> None:
         """Fit the chances of winning and the effort to the boards so far, and weigh all of those again."""
@@ -106,7 +105,7 @@ class HandsEstimate:
         self.effort = Effort.learned_from(self._early)
         self._start_again()
         for game in self._early:
-            self._weigh(game, self._chance)
+            self._weigh(game)
 
     def _start_again(self) -> None:
         reach = self.match.greatest_difference
@@ -114,30 +113,41 @@ class HandsEstimate:
         """By how much side A's win rate is over 50%. It has no boards until the first lesson."""
         self.shares = {decision: DecisionShare(Differences(reach)) for decision in DECISIONS}
 
-    def _weigh(self, game: ComparedGame, chance: Callable[[Position], float]) -> None:
-        def value(result: OneHand, number: int) -> float:
-            if result.fault:
-                return float(partnership_of(result.fault.seat) != ours)
-            return chance(Position.after(result.hand, number + 1, ours))
-
-        ours = game.leg
-        gains: defaultdict[Decision, float] = defaultdict(float)
-        for pair in self._pairs_that_count(game):
-            if difference := first_difference(game.rules, pair.first, pair.second):
-                swing = value(pair.first, pair.number) - value(pair.second, pair.number)
-                # Head to head, the two tables differ by both bots' moves, so the swing is twice the gain.
-                gains[difference.decision] += pair.weight * swing * self.match.greatest_difference
-                self._note(game, pair, difference, swing)
+    def gains(self, game: ComparedGame) -> Mapping[Decision, float]:
+        """What a board adds to the win rate, by decision. Call it only after a lesson."""
+        gains = dict.fromkeys(DECISIONS, 0.0)
+        for pair, difference, swing in self._swings(game):
+            # Head to head, the two tables differ by both bots' moves, so the swing is twice the gain.
+            gains[difference.decision] += pair.weight * swing * self.match.greatest_difference
         if game.fault:
             # What the side that forfeits had gained by its play is lost with the game.
-            lead = sum(gain for decision, gain in gains.items() if decision != "forfeit")
-            if partnership_of(game.fault.seat) == ours:
+            lead = sum(gains.values()) - gains["forfeit"]
+            if partnership_of(game.fault.seat) == game.leg:
                 gains["forfeit"] -= max(0.0, lead)
             elif self.match.against is None:
                 gains["forfeit"] -= min(0.0, lead)
+        return gains
+
+    def _weigh(self, game: ComparedGame) -> None:
+        gains = self.gains(game)
         self.difference.add(sum(gains.values()))
         for decision, share in self.shares.items():
             share.gain.add(gains[decision])
+        for pair, difference, swing in self._swings(game):
+            self._note(game, pair, difference, swing)
+
+    def _swings(self, game: ComparedGame) -> Iterator[tuple[HandPair, FirstDifference, float]]:
+        """Each pair that was played differently, with the chance that side A had more than side B after it."""
+
+        def chance(result: OneHand, number: int) -> float:
+            assert self._chance
+            if result.fault:
+                return float(partnership_of(result.fault.seat) != game.leg)
+            return self._chance(Position.after(result.hand, number + 1, game.leg))
+
+        for pair in self._pairs_that_count(game):
+            if difference := first_difference(game.rules, pair.first, pair.second):
+                yield pair, difference, chance(pair.first, pair.number) - chance(pair.second, pair.number)
 
     def _pairs_that_count(self, game: ComparedGame) -> Sequence[HandPair]:
         """Against a third bot, side B is not in the game itself, but can still forfeit it only once."""
