@@ -97,7 +97,10 @@ def play(folder: Path, rules: str, boards: int, pairs: Sequence[str]) -> None:
             file.write_text(json.dumps(play_pair(pair, rules, boards, folder)))
         result = json.loads(file.read_text())
         savings.append(saving(result))
-        rates, margins = zip(*((rate, (high - low) / 2) for rate, low, high, _ in map(result.get, ("games", "hands"))), strict=True)
+        rates, margins = zip(
+            *((rate, (high - low) / 2) for rate, low, high, _ in map(result.get, ("games", "hands"))),
+            strict=True,
+        )
         print(
             f"{pair:<9} games {rates[0]:.1%} ± {margins[0]:.1%} ({result['games'][3]:,} hands)"
             f"  hands {rates[1]:.1%} ± {margins[1]:.1%} ({result['hands'][3]:,})"
@@ -111,17 +114,22 @@ def play(folder: Path, rules: str, boards: int, pairs: Sequence[str]) -> None:
     print(f"geometric mean {mean:.2f} ± {error:.2f} (target in classic: at least 3, and no pair under 1)")
 
 
-def verdict(gains: Sequence[float], weights: Sequence[float] | None, chance: random.Random) -> tuple[str, int]:
+def verdict(
+    gains: Sequence[float], weights: Sequence[float] | None, chance: random.Random
+) -> tuple[str, int]:
     differences = Differences(0.5)
     while True:
         for gain in chance.choices(gains, weights, k=50):
             differences.add(gain)
-            if differences.boards >= LESSONS[0]:
-                if (found := TEST.verdict(TEST.evidence_from(differences))) != "undecided":
-                    return found, differences.boards
+            if differences.boards < LESSONS[0]:
+                continue
+            if (found := TEST.verdict(TEST.evidence_from(differences))) != "undecided":
+                return found, differences.boards
 
 
-def covers(gains: Sequence[float], weights: Sequence[float] | None, boards: int, chance: random.Random) -> bool:
+def covers(
+    gains: Sequence[float], weights: Sequence[float] | None, boards: int, chance: random.Random
+) -> bool:
     differences = Differences(0.5)
     for gain in chance.choices(gains, weights, k=boards):
         differences.add(gain)

@@ -85,7 +85,9 @@ def _label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
     """The bot that is meant. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
     if typed in labels:
         return typed
-    found = [label for label in labels if Path(typed) in (Path(label), Path(label.rpartition("@")[0] or label))]
+    found = [
+        label for label in labels if Path(typed) in (Path(label), Path(label.rpartition("@")[0] or label))
+    ]
     files = ", ".join(map(str, paths))
     if len(found) > 1:
         raise InputError(f"'{typed}' could be {' or '.join(found)} in {files}; name one of them")

@@ -1,14 +1,14 @@
 """The options that `match`, `compare` and `tune` share, and what they stand for."""
 
 import shlex
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from arena.errors import InputError
-from arena.rules.ruleset import PRESETS, Rules
+from arena.rules.ruleset import Rules
 from arena.rules.typed_rules import written_value
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ Trace = Annotated[bool, Option("--trace", help="Keep each process's messages too
 def bot_finder(
     resolver: "BotResolver", log_dir: Path | None, trace: bool
 ) -> "Callable[[str, Sequence[str] | None], NamedProgram]":
-    """Gives a function from a `BOT` and its options, as typed, to its label and program. Each is built once."""
+    """Gives a function from a `BOT` and its options, as typed, to its label and program."""
     from functools import cache
 
     from arena.bots.program import Logs, with_options
@@ -66,13 +66,9 @@ def note_other_rules(folder: "Folder", rules: Rules) -> None:
     from arena.cli.terminal import note
 
     section = folder.read_settings()[1].rules
-    if not folder.has_league or (own := section.resolved()) == rules:
+    if not folder.has_league or section.resolved() == rules:
         return
     flags = ["--rules", section.preset]
-    usual = asdict(PRESETS[section.preset].adjusted(target=own.target)) | {
-        "target": PRESETS[section.preset].target
-    }
-    for name, value in asdict(own).items():
-        if value != usual[name]:
-            flags += ["--rule", f"{name}={written_value(value)}"]
+    for name, value in section.model_dump(exclude={"preset"}, exclude_none=True).items():
+        flags += ["--rule", f"{name}={written_value(value)}"]
     note(f"These games do not use the rules in {folder.settings_file}. For those, give: {shlex.join(flags)}")

@@ -164,7 +164,7 @@ def compare(
     match = OneOffMatch.between(sides, with_partner, third, terms, seed)
     match_options.note_other_rules(options.league_folder(context), terms.rules)
     if tables is None:
-        match = match.with_open_boards(2 * test.fewest_boards, jobs)
+        match = match.with_open_boards((1 if by == "hands" else 2) * test.fewest_boards, jobs)
     if by == "hands" or against is not None:
         _estimate(match, by, test, max_boards, jobs, record, format_)
         return

@@ -23,12 +23,12 @@ def report(
 ) -> None:
     """Show how a bot bids, plays and fares, beside the league's average."""
     from arena.analysis.bot_report import read_report
+    from arena.analysis.record_report import read_record_report
     from arena.cli.terminal import show_either
     from arena.league.opening import open_league
     from arena.report.json.bot_report import record_report_json, report_json
-    from arena.analysis.record_report import read_record_report
-    from arena.report.text.record_report import record_report_text
     from arena.report.text.bot_report import report_text
+    from arena.report.text.record_report import record_report_text
 
     if record:
         show_either(format_, record_report_json, record_report_text, read_record_report(record, bot))

@@ -20,7 +20,9 @@ def tune(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot with [options] in its bot.toml.")],
     option: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=LOW..HIGH", help="An option to tune; NAME=VALUE only sets one. Repeat it."),
+        typer.Option(
+            metavar="NAME=LOW..HIGH", help="An option to tune; NAME=VALUE only sets one. Repeat it."
+        ),
     ] = None,
     against: Annotated[
         str | None, typer.Option(metavar="BOT", help="Tune it to beat this bot. [default: itself]")
@@ -87,7 +89,9 @@ def _run_with_progress(tuning: "Tuning", jobs: int | None) -> None:
 
     try:
         with status_line(tuning_status(tuning, 0)) as show_status:
-            for _ in tuning.run(jobs, lambda step: show_status(tuning_status(tuning, step.score.hands_played))):
+            for _ in tuning.run(
+                jobs, lambda step: show_status(tuning_status(tuning, step.score.hands_played))
+            ):
                 write_whole(tuning.folder / PLOT, paths_svg(tuning.spsa))
     except KeyboardInterrupt:
         note(f"Interrupted at {tuning_status(tuning, 0)}\nThe same command resumes it.")

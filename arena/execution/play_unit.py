@@ -10,7 +10,8 @@ from arena.bots.running.launcher import Launcher
 from arena.execution.units import Fixture, Results, Unit
 from arena.records.record import GameRecord
 from arena.referee.room import Room, SeatedMatch
-from arena.referee.seating import Place, places
+from arena.referee.seating import Place
+from arena.referee.second_table import ComparedBoard
 from arena.referee.supervisor import Supervisor
 from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board
@@ -33,8 +34,14 @@ def play_unit(unit: Unit, owner: Owner) -> Iterator[Results[GameRecord]]:
         return Supervisor(partial(launcher.launch, place.bot, program), terms.clock, track_records[place.bot])
 
     def seated(fixture: Fixture) -> SeatedMatch:
-        supervisors = {leg: list(map(supervisor, places(fixture.line_up, leg))) for leg in fixture.legs}
-        return SeatedMatch(fixture.line_up, map(partial(Board, fixture.key), fixture.boards), supervisors)
+        supervisors = {leg: list(map(supervisor, places)) for leg, places in fixture.places.items()}
+        second = fixture.second_table
+        series = (
+            partial(ComparedBoard, terms.rules, fixture.line_up, fixture.legs[0], second) if second else None
+        )
+        return SeatedMatch(
+            fixture.line_up, map(partial(Board, fixture.key), fixture.boards), supervisors, series
+        )
 
     with Launcher(terms.rules, terms.clock, terms.sandbox, owner) as launcher:
         room = Room(list(map(seated, unit.fixtures)), terms.rules, terms.tables)

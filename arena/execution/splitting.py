@@ -6,7 +6,7 @@ from itertools import groupby
 
 from arena.execution.pairing import share_out
 from arena.execution.units import Fixture
-from arena.referee.seating import Place, places
+from arena.referee.seating import Place
 
 MAX_LIVE_BOTS = 40
 """Bot processes in one unit, and so for each job."""
@@ -66,7 +66,7 @@ def _games(block: Sequence[Fixture]) -> int:
 
 
 def processes(fixtures: Sequence[Fixture]) -> set[Place]:
-    return {place for fixture in fixtures for leg in fixture.legs for place in places(fixture.line_up, leg)}
+    return {place for fixture in fixtures for places in fixture.places.values() for place in places}
 
 
 def _within_limit(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:

@@ -10,6 +10,8 @@ from arena.limits import DEFAULT_TABLES
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.clock import Clock
+from arena.referee.seating import Place, places
+from arena.referee.second_table import SecondTable
 from arena.referee.track_record import MoveTime
 from arena.rules.ruleset import Rules
 
@@ -35,6 +37,16 @@ class Fixture:
     key: bytes = field(repr=False)
     boards: Sequence[int]
     legs: Sequence[int] = LEGS
+    second_table: SecondTable | None = None
+    """With one leg only: who plays that game's hands again, in the seats of the other."""
+
+    @property
+    def places(self) -> dict[int, list[Place]]:
+        """The process at each seat, for each leg that needs processes."""
+        line_ups = dict.fromkeys(self.legs, self.line_up)
+        if self.second_table:
+            line_ups[1 - self.legs[0]] = self.second_table.line_up
+        return {leg: places(line_up, leg) for leg, line_up in line_ups.items()}
 
     def without(self, played: Container[GameKey]) -> "Fixture":
         """The boards that lack a game."""

@@ -126,7 +126,7 @@ class OneOffMatch:
     def compared_games(
         self, boards: range, effort: Effort, jobs: int | None
     ) -> Generator[ComparedGame, None, None]:
-        """Each board as one game of side A's, with hands that side B played in its place at a second table."""
+        """Each board as one game of side A's, with the hands that side B played in its place."""
         first, second = self.line_ups
 
         def fixtures(some: range) -> list[Fixture]:
@@ -181,7 +181,7 @@ class OneOffMatch:
 
 
 def _leg_of(board: int) -> int:
-    """Side A's leg on a board that it plays only once. Over four boards, it starts from each place at table."""
+    """Side A's leg on a board that it plays only once. In four boards it has each place by the dealer."""
     return board // 2 % 2
 
 

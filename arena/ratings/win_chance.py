@@ -114,7 +114,8 @@ class WinChance:
         """The points that a partnership expects, by the number of hands to come and then by its bags."""
         moves: list[dict[Tally, float]] = []
         for bags in range(max(1, self._rules.bag_limit)):
-            moves.append(shares := defaultdict(float))
+            shares: defaultdict[Tally, float] = defaultdict(float)
+            moves.append(shares)
             for hand in self._seen:
                 shares[self._score(hand.result[side], bags)] += 1 / len(self._seen)
         gains = [[0.0] * len(moves)]
@@ -145,7 +146,7 @@ class WinChance:
             yield from ((each, result) for each in game)
 
     def _situation(self, position: Position) -> tuple[int, bool]:
-        """Who is far ahead, and whether the end is near. Bots take other risks in each, such as a blind nil."""
+        """Who is far ahead, and whether the end is near. Bots take different risks in each case."""
         lead = position.scores[0] - position.scores[1]
         return (lead > self._swing) - (lead < -self._swing), self._hands_left(position) < 2
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from time import monotonic
 
@@ -11,8 +11,9 @@ from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
 from arena.referee.pace import MOST_TURNS_TIMED, turn_kind
 from arena.referee.supervisor import Supervisor
-from arena.referee.table import Queue, SharedBoard, Table, TableIds
+from arena.referee.table import Queue, Series, SharedBoard, Table, TableIds
 from arena.rules.deals import Board
+from arena.rules.game import Game
 from arena.rules.ruleset import Rules
 
 SECONDS_IN_PLAY = 60.0
@@ -31,6 +32,8 @@ class SeatedMatch:
     boards: Iterator[Board]
     supervisors: Mapping[int, Sequence[Supervisor]]
     """The supervisor of each seat, for each leg that is to be played."""
+    series: Callable[[Board], Series] | None = None
+    """Gives a board's tables, if they are not one game in each leg."""
 
 
 def usual_hands(rules: Rules) -> float:
@@ -55,6 +58,8 @@ class Room:
         self._in_play: dict[Table, Sequence[Supervisor]] = {}
         """Each game in play, with its seats' supervisors. The oldest is first."""
         self._set_aside: deque[tuple[Table, Sequence[Supervisor]]] = deque()
+        self._open_series: dict[Series, SeatedMatch] = {}
+        self._series_of: dict[Table, Series] = {}
         self._seats_in_play: Counter[Supervisor] = Counter()
         self._boards_opened: Counter[SeatedMatch] = Counter()
         self._most_boards = 1
@@ -86,6 +91,8 @@ class Room:
 
     def _fill(self) -> int:
         """Bring in more games, the ones set aside first, and return how many are then in play."""
+        for series, match in self._open_series.items():
+            self._open_next_tables(match, series)
         if self._set_aside or self._unfinished:
             most = max(1, _GROWTH_A_CIRCUIT * len(self._in_play))
             seconds = SECONDS_IN_PLAY - self._seconds_in_play()
@@ -116,7 +123,7 @@ class Room:
             if self._in_play and seconds < 0:
                 break
             if board := next(match.boards, None):
-                self._open(match, SharedBoard(board))
+                self._open(match, board)
                 unfinished.rotate(-1)
             else:
                 unfinished.popleft()
@@ -126,17 +133,40 @@ class Room:
         free = self._free_tables
         return all(free.get(supervisor, 1) > 0 for leg in match.supervisors.values() for supervisor in leg)
 
-    def _open(self, match: SeatedMatch, board: SharedBoard) -> None:
+    def _open(self, match: SeatedMatch, board: Board) -> None:
         self._boards_opened[match] += 1
+        if match.series:
+            self._open_series[series := match.series(board)] = match
+            self._open_next_tables(match, series)
+            return
+        shared = SharedBoard(board)
+        for leg in match.supervisors:
+            self._seat(match, leg, match.line_up, shared)
+
+    def _open_next_tables(self, match: SeatedMatch, series: Series) -> None:
+        free = self._free_tables
         for leg, supervisors in match.supervisors.items():
-            for supervisor in supervisors:
-                if supervisor not in self._free_tables:
-                    started = monotonic()
-                    self._free_tables[supervisor] = int(min(self._tables, supervisor.max_tables()))
-                    self._seconds_starting += monotonic() - started
-                self._free_tables[supervisor] -= 1
-            ids, queues = self._ids.take_for_seats(), [self._circuit[each] for each in supervisors]
-            self._bring_in(Table(self._rules, match.line_up, board, leg, ids, queues), supervisors)
+            while all(free.get(each, 1) > 0 for each in supervisors) and (table := series.next_table(leg)):
+                self._series_of[self._seat(match, leg, *table)] = series
+
+    def _seat(
+        self,
+        match: SeatedMatch,
+        leg: int,
+        line_up: LineUp,
+        board: Board | SharedBoard,
+        game: Game | None = None,
+    ) -> Table:
+        supervisors = match.supervisors[leg]
+        for supervisor in supervisors:
+            if supervisor not in self._free_tables:
+                started = monotonic()
+                self._free_tables[supervisor] = int(min(self._tables, supervisor.max_tables()))
+                self._seconds_starting += monotonic() - started
+            self._free_tables[supervisor] -= 1
+        ids, queues = self._ids.take_for_seats(), [self._circuit[each] for each in supervisors]
+        self._bring_in(table := Table(self._rules, line_up, board, leg, ids, queues, game), supervisors)
+        return table
 
     def _bring_in(self, table: Table, supervisors: Sequence[Supervisor]) -> None:
         self._in_play[table] = supervisors
@@ -169,9 +199,13 @@ class Room:
             supervisor.leave(table_id)
             self._free_tables[supervisor] += 1
         self._ids.release(table.ids)
-        self._closed_games += 1
         self._seconds_starting = 0.0
-        self._finished.append(table.record())
+        series = self._series_of.pop(table, None)
+        if record := series.close(table) if series else table.record():
+            self._closed_games += 1
+            self._finished.append(record)
+            if series:
+                del self._open_series[series]
 
     def _review(self) -> None:
         """If the games in play have turned out to be too much work, set the newest aside."""

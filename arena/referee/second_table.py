@@ -8,16 +8,18 @@ from a Finite Universe" (1952), for the weights.
 """
 
 import math
-from collections.abc import Generator, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from arena.records.line_up import LineUp
 from arena.records.record import Fault, GameRecord
-from arena.referee.table import NextTable, Series, Table
+from arena.referee.table import NextTable, Table
 from arena.rules.deals import Board, match_key
 from arena.rules.game import Game, PlayedHand
 from arena.rules.ruleset import Rules
+from arena.rules.seats import SEATS
 
 _PAIRS_A_HAND = 1.3
 _FEWEST_PAIRS, _MOST_PAIRS = 0.2, 8
@@ -120,36 +122,92 @@ class SecondTable:
     line_up: LineUp
     effort: Effort
 
-    def series(self, rules: Rules, line_up: LineUp, leg: int, board: Board) -> Series:
-        """The tables of one board: the game, and then each hand of each pair.
 
-        They are played one after another. A view shows how the first table's earlier hands were bid, so a
-        process that still had such a deal before it would learn of hidden cards.
-        """
-        table = yield NextTable(line_up, leg, board, Game(rules, board.deal, board.first_dealer))
-        game, hands, pairs = table.record(), table.game.history, []
+class _Replay(NamedTuple):
+    """A hand to play from a position of the game."""
 
-        def play(at: LineUp, its_leg: int, deals: Board, number: int) -> Generator[NextTable, Table, OneHand]:
-            again = Game.for_one_hand(rules, hands[:number], deals.deal(number), hands[number].dealer)
-            closed = yield NextTable(at, its_leg, deals, again)
-            return OneHand(again.history[-1], closed.fault)
-
-        lots = _further(board, "lots")
-        for number, hand in enumerate(hands):
-            own = OneHand(hand, game.fault if number == len(hands) - 1 else None)
-            wanted = self.effort.pairs(rules, hands, number)
-            if own.fault:
-                wanted = max(1, wanted)
-            elif lots.turn_seeds(number)[0] >= wanted * 2**32:
-                continue
-            for extra in range(math.ceil(wanted)):
-                deals = _further(board, f"extra {extra}") if extra else board
-                first = (yield from play(line_up, leg, deals, number)) if extra else own
-                second = yield from play(self.line_up, 1 - leg, deals, number)
-                pairs.append(HandPair(number, 1 / wanted, bool(extra), first, second))
-        return ComparedGame(**{each.name: getattr(game, each.name) for each in fields(game)}, pairs=pairs)
+    number: int
+    extra: int
+    """0 for the game's own deal, and from 1 for further ones."""
 
 
-def _further(board: Board, purpose: str) -> Board:
-    """Random numbers that follow from the board's key, but tell nothing of its deals."""
-    return Board(match_key(board.key, purpose), board.number)
+class ComparedBoard:
+    """The `Series` of one board: the first table's game, and each hand that is played from its positions."""
+
+    def __init__(self, rules: Rules, line_up: LineUp, leg: int, second: SecondTable, board: Board) -> None:
+        self._board, self._leg, self._effort = board, leg, second.effort
+        self._line_ups = {leg: line_up, 1 - leg: second.line_up}
+        self._game = Game(rules, board.deal, board.first_dealer)
+        self._is_seated = False
+        self._record: GameRecord | None = None
+        self._pairs_wanted: list[float] = []
+        """For each hand that the game has reached."""
+        self._waiting: dict[int, deque[_Replay]] = {leg: deque(), 1 - leg: deque()}
+        self._playing: dict[Game, _Replay] = {}
+        self._played: dict[tuple[int, _Replay], OneHand] = {}
+
+    def next_table(self, leg: int) -> NextTable | None:
+        if leg == self._leg and not self._is_seated:
+            self._is_seated = True
+            return NextTable(self._line_ups[leg], self._board, self._game)
+        self._plan()
+        if not (waiting := self._waiting[leg]):
+            return None
+        # A view shows the first table's bids and tricks in each earlier hand. A process
+        # that was still playing one of those deals would learn something of the hidden cards.
+        if leg != self._leg and any(
+            not each.extra and each.number < waiting[0].number for each in self._playing.values()
+        ):
+            return None
+        number, extra = replay = waiting.popleft()
+        deals = self._further(f"extra {extra}") if extra else self._board
+        earlier, dealer = self._game.history[:number], (self._board.first_dealer + number) % len(SEATS)
+        game = Game.for_one_hand(self._game.rules, earlier, deals.deal(number), dealer)
+        self._playing[game] = replay
+        return NextTable(self._line_ups[leg], deals, game)
+
+    def close(self, table: Table) -> ComparedGame | None:
+        if table.game is self._game:
+            self._plan()
+            self._record = table.record()
+            if table.fault:
+                self._count_last_hand_in_full()
+        else:
+            self._played[table.leg, self._playing.pop(table.game)] = OneHand(
+                table.game.history[-1], table.fault
+            )
+        if (record := self._record) is None or self._playing or any(self._waiting.values()):
+            return None
+        replays = sorted(replay for leg, replay in self._played if leg != self._leg)
+        pairs = [self._pair(record, replay) for replay in replays]
+        return ComparedGame(**{each.name: getattr(record, each.name) for each in fields(record)}, pairs=pairs)
+
+    def _plan(self) -> None:
+        """Choose what to play from each position that the game has newly reached."""
+        game = self._game
+        for number in range(len(self._pairs_wanted), len(game.history) + (not game.ending)):
+            self._pairs_wanted.append(wanted := self._effort.pairs(game.rules, game.history, number))
+            if self._lot(number) < wanted:
+                replays = [_Replay(number, extra) for extra in range(math.ceil(wanted))]
+                self._waiting[self._leg] += replays[1:]
+                self._waiting[1 - self._leg] += replays
+
+    def _count_last_hand_in_full(self) -> None:
+        """A forfeit matters too much to be left to the lot."""
+        number = len(self._pairs_wanted) - 1
+        if self._lot(number) >= self._pairs_wanted[number]:
+            self._waiting[1 - self._leg].append(_Replay(number, 0))
+        self._pairs_wanted[number] = max(1, self._pairs_wanted[number])
+
+    def _pair(self, record: GameRecord, replay: _Replay) -> HandPair:
+        number, hands = replay.number, self._game.history
+        own = OneHand(hands[number], record.fault if number == len(hands) - 1 else None)
+        first, second = self._played.get((self._leg, replay), own), self._played[1 - self._leg, replay]
+        return HandPair(number, 1 / self._pairs_wanted[number], bool(replay.extra), first, second)
+
+    def _lot(self, number: int) -> float:
+        return self._further("lots").turn_seeds(number)[0] / 2**32
+
+    def _further(self, purpose: str) -> Board:
+        """Random numbers that follow from the board's key, but tell nothing of its deals."""
+        return Board(match_key(self._board.key, purpose), self._board.number)

@@ -4,6 +4,7 @@ import secrets
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple, Protocol
 
 from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
@@ -74,6 +75,7 @@ class Table:
         leg: int,
         ids: Sequence[int],
         queues: Sequence[Queue],
+        game: Game | None = None,
     ) -> None:
         self.line_up = line_up
         self.board = board
@@ -82,7 +84,7 @@ class Table:
         """The id by which each seat knows this table."""
         self.queues = queues
         """The queue in which the table waits for each seat."""
-        self.game = Game(rules, board.deal, board.first_dealer)
+        self.game = game or Game(rules, board.deal, board.first_dealer)
         self.turns = TurnWriter(self.game, board.turn_seeds, ids)
         self.fault: Fault | None = None
 
@@ -108,3 +110,19 @@ class Table:
         return GameRecord(
             self.line_up, self.board.number, self.leg, game.rules, hands, game.ending, game.winner, self.fault
         )
+
+
+class NextTable(NamedTuple):
+    line_up: LineUp
+    board: Board
+    game: Game
+
+
+class Series(Protocol):
+    """A board whose tables open one by one, as earlier ones get far enough."""
+
+    def next_table(self, leg: int) -> NextTable | None:
+        """A table to open now in the seats of this leg, if there is one."""
+
+    def close(self, table: Table) -> GameRecord | None:
+        """Take the result of a table. The last one gives the board's record."""

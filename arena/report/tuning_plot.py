@@ -19,7 +19,7 @@ def paths_svg(spsa: Spsa) -> str:
     height = _ROW * len(spsa.ranges) + 10
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" viewBox="0 0 {_WIDTH} {height}" role="img">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" role="img">',
             f"<title>Each option's value, step by step</title><style>{_STYLE}</style>",
             f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>',
             *(mark for row in range(len(spsa.ranges)) for mark in _row(spsa, row)),
@@ -34,7 +34,9 @@ def _row(spsa: Spsa, row: int) -> Iterator[str]:
 
     option, top = spsa.ranges[row], _ROW * row + _TOP
     best, steps = spsa.best()[option.name], max(1, spsa.steps)
-    points = (f"{_LEFT + (_RIGHT - _LEFT) * step / steps:.1f},{y(at[row])}" for step, at in enumerate(spsa.path))
+    points = (
+        f"{_LEFT + (_RIGHT - _LEFT) * step / steps:.1f},{y(at[row])}" for step, at in enumerate(spsa.path)
+    )
     caption = f"{option.name}: from {written(option.start)} to {written(best)} (dashed)"
     yield f'<text class="name" x="{_LEFT}" y="{top - 8}">{escape(caption)}</text>'
     yield f'<rect class="range" x="{_LEFT}" y="{top}" width="{_RIGHT - _LEFT}" height="{_HEIGHT}"/>'

@@ -18,11 +18,13 @@ from arena.ratings.win_chance import Position, SeenHand, WinChance
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.second_table import ComparedGame, Effort, HandPair, OneHand
-from arena.rules.game import ending_after
+from arena.rules.game import Ending, ending_after
 from arena.rules.seats import partnership_of
 
-LESSONS = (32, 128, 512)
+LESSONS = (32, 96, 256)
 """After this many boards, the chances of winning and the effort are learned again from all boards so far."""
+# A new effort takes new processes, so it is not taken up after every lesson.
+_NEW_EFFORT_AFTER = (32, 256)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +77,11 @@ class HandsEstimate:
     def play(self, boards: int, jobs: int | None) -> Generator[Sequence[GameRecord], None, None]:
         """Play and add this many boards, yielding each one's game. Close the generator to stop early."""
         lessons = {min(boards, lesson) for lesson in LESSONS}
-        # A new effort needs new processes, and an attached bot would have to be started again by hand.
-        stops = {boards} if self.match.is_attached else {*lessons, boards}
+        # An attached bot would have to be started again by hand.
+        stops = {
+            boards,
+            *(stop for stop in _NEW_EFFORT_AFTER if stop < boards and not self.match.is_attached),
+        }
         for start, stop in pairwise([0, *sorted(stops)]):
             with closing(self.match.compared_games(range(start, stop), self.effort, jobs)) as played:
                 for game in played:
@@ -137,7 +142,7 @@ class HandsEstimate:
             self._note(game, pair, difference, swing)
 
     def _swings(self, game: ComparedGame) -> Iterator[tuple[HandPair, FirstDifference, float]]:
-        """Each pair that was played differently, with the chance that side A had more than side B after it."""
+        """Each pair that was played differently, with side A's chance after it less side B's."""
 
         def chance(result: OneHand, number: int) -> float:
             assert self._chance
@@ -177,6 +182,7 @@ class HandsEstimate:
         earlier = game.hands[: pair.number]
 
         def record(table: int, result: OneHand) -> GameRecord:
+            ended: tuple[Ending, int | None]
             if result.fault:
                 ended = "forfeit", 1 - partnership_of(result.fault.seat)
             else:

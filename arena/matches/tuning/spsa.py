@@ -51,7 +51,9 @@ class Spsa:
         """Move, given by how much the win rate of the first of `next_pair` was over 50%."""
         memory = _MEMORY_OF_GAINS if self.steps else 0.0
         self._mean_square_gain = memory * self._mean_square_gain + (1 - memory) * gain * gain
-        move = _FIRST_MOVE / self._slowing() ** 0.6 * gain / max(_CLEAR_GAIN, math.sqrt(self._mean_square_gain))
+        move = (
+            _FIRST_MOVE / self._slowing() ** 0.6 * gain / max(_CLEAR_GAIN, math.sqrt(self._mean_square_gain))
+        )
         places = zip(self.path[-1], self._signs(), strict=True)
         self.path.append([min(1.0, max(0.0, place + sign * move)) for place, sign in places])
 
@@ -64,7 +66,7 @@ class Spsa:
         return 1 + self.steps / _STEPS_AT_FULL_SPEED
 
     def _signs(self) -> list[int]:
-        """A row of a shuffled Hadamard matrix. Over all of its rows, no option's effect leaks into another's."""
+        """A row of a shuffled Hadamard matrix. Over all rows, no option's effect leaks into another's."""
         size = 1 << (len(self.ranges) - 1).bit_length()
         block, row = divmod(self.steps, size)
         chance = random.Random(f"{self._seed} signs {block}")

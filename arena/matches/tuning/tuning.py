@@ -40,7 +40,9 @@ class Tuning:
             raise InputError(f"--max-hands-played must be at least {2 * fewest:,} under these rules")
         steps = max(_FEWEST_STEPS, _STEPS_AN_OPTION * len(ranges))
         hands_a_step = max(fewest, int((1 - _SHARE_TO_CONFIRM) * max_hands / steps))
-        self.saved = (not restart and Saved.read(self.folder)) or Saved(seed=match.seed, hands_a_step=hands_a_step)
+        self.saved = (not restart and Saved.read(self.folder)) or Saved(
+            seed=match.seed, hands_a_step=hands_a_step
+        )
         self.spsa = Spsa(ranges, self.saved.seed)
         for step in self.saved.steps:
             self.spsa.step(step.gain)
@@ -55,7 +57,9 @@ class Tuning:
 
     @property
     def steps_wanted(self) -> int:
-        return max(1, len(self.saved.steps), int((1 - _SHARE_TO_CONFIRM) * self.max_hands / self.saved.hands_a_step))
+        return max(
+            1, len(self.saved.steps), int((1 - _SHARE_TO_CONFIRM) * self.max_hands / self.saved.hands_a_step)
+        )
 
     def run(self, jobs: int | None, watch: Callable[[HandsEstimate], None]) -> Iterator[None]:
         """Play what is left, and yield each time that more is saved. `watch` is called after each board."""
@@ -69,7 +73,9 @@ class Tuning:
             yield
         if saved.confirmation is None:
             hands = max(1, self.max_hands - self.hands_played)
-            saved.confirmation = self._play((spsa.best(), self.start), f"after {spsa.steps}", hands, jobs, watch)
+            saved.confirmation = self._play(
+                (spsa.best(), self.start), f"after {spsa.steps}", hands, jobs, watch
+            )
             saved.write(self.folder)
             yield
 
@@ -84,7 +90,9 @@ class Tuning:
         """Play the two sets of values against each other, for one board at least and these hands at most."""
         bot = self.match.bots[0]
         one, other = (with_options(bot, self.match.programs[bot], _as_flags(each)) for each in values)
-        others = {label: self.match.programs[label] for label in (self.match.partner, self.match.against) if label}
+        others = {
+            label: self.match.programs[label] for label in (self.match.partner, self.match.against) if label
+        }
         programs = others | dict((one, other))
         estimate = HandsEstimate(
             replace(self.match, bots=(one[0], other[0]), programs=programs, seed=f"{self.saved.seed} {deals}")
@@ -103,8 +111,8 @@ class Tuning:
         if len(score.forfeits) >= 2 * estimate.pairs:
             first = score.forfeits[0]
             raise RejectedError(
-                f"every hand was forfeited, so there is nothing to learn: {first.bot} {one_line(first.fault.reason)}; "
-                "mend that, or narrow the ranges",
+                f"every hand was forfeited, so there is nothing to learn: {first.bot} "
+                f"{one_line(first.fault.reason)}; mend that, or narrow the ranges",
                 first.fault.output,
             )
         difference = estimate.difference

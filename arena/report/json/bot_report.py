@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from arena.analysis.bot_report import BotReport, PartResult, TimesAndFaults
 from arena.analysis.logs import Logs, view_at_forfeit
 from arena.analysis.record_report import RecordReport
+from arena.league.standings import LeagueTable
 from arena.ratings.intervals import interval
 from arena.ratings.outcomes import Outcomes
-from arena.league.standings import LeagueTable
 from arena.report.json.document import outcomes_json
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, time_figures
 from arena.report.positions import describe_position
@@ -52,7 +52,9 @@ def record_report_json(report: RecordReport) -> dict[str, object]:
         "hands_played": report.play.hands,
         "figures": {each.key: _figure_json(each) for group in groups for each in group},
         "by_bid": _bids_json(report),
-        "by_opponent": [{"opponent": opponents, **outcomes_json(each)} for opponents, each in matches.items()],
+        "by_opponent": [
+            {"opponent": opponents, **outcomes_json(each)} for opponents, each in matches.items()
+        ],
     }
 
 

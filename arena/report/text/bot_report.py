@@ -24,7 +24,9 @@ def report_text(
         yield from _results_text("With", report.by_partner)
     if len(report.by_version) > 1:
         yield from _results_text("Version", report.by_version)
-    yield from _figures_text("Clock and faults", [*time_figures(private), fault_figure(report)], report.entry.label)
+    yield from _figures_text(
+        "Clock and faults", [*time_figures(private), fault_figure(report)], report.entry.label
+    )
 
     yield f"\n{sample_note(report)} Results and faults are from every game."
     yield "League is the average of the bots in play. ~ marks a result too close to call."

@@ -1,6 +1,5 @@
 """The result of a comparison by hands, or against a third bot."""
 
-import shlex
 from pathlib import Path
 
 from arena.matches.against import AgainstEstimate
@@ -27,12 +26,14 @@ def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path 
         yield f"{players}, by hands: {size} at two tables"
     else:
         yield f"{players}: {size}"
-        yield f"{a} won {percent(score.outcomes.win_rate)}, and {b} {percent(estimate.other_outcomes.win_rate)}"
+        ours, theirs = score.outcomes.win_rate, estimate.other_outcomes.win_rate
+        yield f"{a} won {percent(ours)}, and {b} {percent(theirs)}"
     if match.against is None:
-        yield f"chance of winning a game: {percent(win_rate(estimate))} (95% interval {percent_range(bounds)})"
+        rate = percent(win_rate(estimate))
+        yield f"chance of winning a game: {rate} (95% interval {percent_range(bounds)})"
     else:
-        difference = estimate.difference
-        yield f"difference in win rate: {points(difference.mean)} points (95% interval {points_range(difference.interval())})"
+        lead, lead_bounds = points(estimate.difference.mean), points_range(estimate.difference.interval())
+        yield f"difference in win rate: {lead} points (95% interval {lead_bounds})"
 
     if isinstance(estimate, HandsEstimate):
         yield from _decisions_text(estimate, record)
@@ -87,10 +88,12 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
     ]
     yield TextTable(("First difference", "Deals", "Gain", "95% interval", "Worst", "Best"), rows, (0, 4, 5))
     if example := min(estimate.examples, key=lambda each: each.swing, default=None):
-        hand = ["--hand", str(example.games[0].hands_played)]
-        for verb, game, bot in zip(("Watch", "and"), example.games, match.bots, strict=True):
-            yield f"{verb} {bot}: {replay_command(game.id, record, match.seed)} {shlex.join(hand)}"
-        yield "That file holds all of these hands. A site's viewer opens it, too."
+        hand = example.games[0].hands_played
+        yield f"Watch the worst, as {match.bots[0]} played it and as {match.bots[1]} did:"
+        yield from (
+            f"  {replay_command(game.id, record, match.seed)} --hand {hand}" for game in example.games
+        )
+        yield "That file has every example. The viewer of any league's site opens it."
 
 
 def _example(example: Example | None) -> str:

@@ -16,7 +16,8 @@ def record_report_text(report: RecordReport) -> Blocks:
     yield f"{report.bot} in {counted(results.games_played, 'recorded game')}."
     if (outcomes := sum(matches.values(), Outcomes())).games:
         bounds = percent_range(interval(*matches.values()))
-        yield f"It won {percent(outcomes.win_rate)} of {counted(outcomes.games, 'game')} (95% interval {bounds})."
+        games = counted(outcomes.games, "game")
+        yield f"It won {percent(outcomes.win_rate)} of {games} (95% interval {bounds})."
     yield from play_text(report, report.bot, report.rules, beside="Others")
     if matches:
         rows = [
@@ -25,7 +26,7 @@ def record_report_text(report: RecordReport) -> Blocks:
         ]
         yield ""
         yield TextTable(("Against", "Games", "Won", "95% interval"), rows)
-    yield f"\nPlay figures are from its {counted(report.play.hands, 'hand')}. Others is the other bots' average."
+    yield f"\nPlay figures are from its {counted(report.play.hands, 'hand')}. Others is the rest's average."
     if faults := results.faults_by_kind:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in faults.items())
         yield f"{counted(faults.total(), 'fault')}: {kinds}."

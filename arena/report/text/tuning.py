@@ -16,7 +16,11 @@ _BARS_IN_A_PATH = 20
 def resuming_text(tuning: Tuning) -> Blocks:
     if steps := tuning.spsa.steps:
         is_over = tuning.saved.confirmation and steps == tuning.steps_wanted
-        state = "This tuning is over: raise --max-hands-played to go on" if is_over else f"Resuming after step {steps}"
+        state = (
+            "This tuning is over: raise --max-hands-played to go on"
+            if is_over
+            else f"Resuming after step {steps}"
+        )
         yield Note(f"{state}. If the bot's code has changed, add --restart.")
     if not tuning.saved.confirmation:
         yield Note(f"Each option's path is drawn as it goes, in {tuning.folder / PLOT}")
@@ -34,7 +38,8 @@ def tuning_text(tuning: Tuning) -> Blocks:
     spsa, match, confirmation = tuning.spsa, tuning.match, tuning.saved.confirmation
     assert confirmation
     best, against = spsa.best(), f" against {match.against}" if match.against else ""
-    yield f"{match.bots[0]} tuned{against}: {counted(spsa.steps, 'step')}, {counted(tuning.hands_played, 'hand')}\n"
+    size = f"{counted(spsa.steps, 'step')}, {counted(tuning.hands_played, 'hand')}"
+    yield f"{match.bots[0]} tuned{against}: {size}\n"
     rows = [
         [
             each.name,
@@ -55,7 +60,8 @@ def tuning_text(tuning: Tuning) -> Blocks:
     if match.against:
         result = f"win {points(gain)} points more than the first (95% interval {points_range((low, high))})"
     else:
-        result = f"win {percent(0.5 + gain)} against the first (95% interval {percent_range((0.5 + low, 0.5 + high))})"
+        bounds = percent_range((0.5 + low, 0.5 + high))
+        result = f"win {percent(0.5 + gain)} against the first (95% interval {bounds})"
     yield f"\nOn {counted(confirmation.hands, 'fresh hand')}, the best values {result}."
     if high < 0:
         yield "They are worse: keep the first values. More hands, or narrower ranges, may do better."
