@@ -1,12 +1,13 @@
 """Standings in `leaderboards/` that this league did not write, or wrote under another name."""
 
 import logging
+import shutil
 from itertools import count
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from arena.league.folder import STANDINGS
+from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.rules.deals import secret_hash
 from arena.store.league_state import Event, history, league_state
@@ -23,7 +24,7 @@ class _Origin(BaseModel):
 
 
 def protect_earlier_sites(league: League) -> None:
-    """Move aside standings that the database cannot make again, and point out a site that was left behind."""
+    """Keep a copy of standings that the database cannot make again, and point out a site left behind."""
     # The files are read first, since the database may gain events and publish them meanwhile.
     sites = {path.parent: _origin(path) for path in sorted(league.published.parent.glob(f"*/{STANDINGS}"))}
     with league.database.reading() as session:
@@ -34,7 +35,7 @@ def protect_earlier_sites(league: League) -> None:
         is_ours = origin.secret_hash == own_hash and origin.history == events[: len(origin.history)]
         if league.published.exists() and site.samefile(league.published):
             if origin.matches and not is_ours:
-                _move_aside(league, has_their_secret=origin.secret_hash == own_hash)
+                _keep_a_copy(league, has_their_secret=origin.secret_hash == own_hash)
         elif is_ours and "." not in site.name:
             _log.warning(
                 f"warning: {site} is this league's site under an earlier name, and is no longer updated; "
@@ -42,11 +43,14 @@ def protect_earlier_sites(league: League) -> None:
             )
 
 
-def _move_aside(league: League, has_their_secret: bool) -> None:
+def _keep_a_copy(league: League, has_their_secret: bool) -> None:
     site = league.published
     # No league's name has a dot, so no league publishes there.
     names = (site.with_name(f"{site.name}.old{number if number > 1 else ''}") for number in count(1))
-    kept = site.rename(next(path for path in names if not path.exists()))
+    kept = next(path for path in names if not path.exists())
+    # It is copied, since the organiser may keep files of their own there, such as a repository.
+    shutil.copytree(site, kept, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    shutil.rmtree(site / ROUNDS, ignore_errors=True)
     cause = "another copy of their league" if has_their_secret else "a new league, with a new secret"
     _log.warning(
         f"warning: the standings in {site} did not come from {league.folder.database}, which is "

@@ -1,7 +1,8 @@
 """A league's settings, as `league.toml` holds them."""
 
+import tomllib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints
 
@@ -164,10 +165,19 @@ def changed(text: str, changes: Mapping[str, object], where: str) -> tuple[str, 
     """The text with some keys set, such as `clock.move_ms`, and its comments kept. `None` is no change."""
     settings = parse_config(text, Settings, where)
     if wanted := {key: value for key, value in changes.items() if value is not None}:
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(_with_examples_in_force(text, wanted))
         for key, value in wanted.items():
             table, _, name = key.rpartition(".")
             (document.setdefault(table, tomlkit.table()) if table else document)[name] = value
         text = tomlkit.dumps(document)
         settings = parse_config(text, Settings, where)
     return text, settings
+
+
+def _with_examples_in_force(text: str, keys: Iterable[str]) -> str:
+    """Uncomment the template's example of each of these top-level keys, so that it is set in that place."""
+    top, heading, tables = text.partition("\n[")
+    for key in set(keys) - tomllib.loads(text).keys():
+        for example in (line for line in TEMPLATE.splitlines() if line.startswith(f"# {key} = ")):
+            top = top.replace(f"\n{example}\n", f"\n{example.removeprefix('# ')}\n", 1)
+    return top + heading + tables

@@ -129,3 +129,8 @@ def test_a_retired_gauntlet_bot_stops_the_run_with_the_way_back(tmp_path):
         retire(league, "boss")
     with pytest.raises(InputError, match="arena reinstate boss"):
         fill_league(tmp_path, [], 1)
+
+
+def test_a_setting_from_the_command_line_takes_the_place_of_its_example(tmp_path):
+    init_league(Folder(tmp_path), {"gauntlet": ["greedy"]})
+    assert 'by its win rate.\ngauntlet = ["greedy"]\n' in Folder(tmp_path).settings_file.read_text()

@@ -11,6 +11,12 @@ from arena.league.settings import Settings
 from arena.store.submissions import Receipt
 
 
+def time_received(settings: Settings, submission: Submission) -> str:
+    """In ISO 8601, and in the deadline's zone if there is one, so that the two are easy to compare."""
+    zone = (settings.deadline or submission.received).tzinfo
+    return submission.received.astimezone(zone).isoformat(timespec="seconds")
+
+
 def is_late(settings: Settings, submission: Submission) -> bool:
     if submission.name in settings.gauntlet:
         return False
@@ -23,7 +29,7 @@ def reason_to_keep_out(settings: Settings, submission: Submission) -> str | None
         return None
     if submission.received <= settings.deadline:
         return "Canvas marks it as late"
-    received = submission.received.astimezone(settings.deadline.tzinfo).isoformat(timespec="seconds")
+    received = time_received(settings, submission)
     return f"it came at {received}, after the deadline of {settings.deadline.isoformat()}"
 
 

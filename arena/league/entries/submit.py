@@ -12,7 +12,13 @@ from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import BAD_PATH_ERRORS, InputError, RejectedError
-from arena.league.course.lateness import as_first_sent, is_late, reason_to_keep_out, waiting_receipts
+from arena.league.course.lateness import (
+    as_first_sent,
+    is_late,
+    reason_to_keep_out,
+    time_received,
+    waiting_receipts,
+)
 from arena.league.course.roster import known_entrants
 from arena.league.course.senders import gathered, with_its_sender
 from arena.league.entries.pinning import Candidate, pinned
@@ -132,8 +138,8 @@ def refuse(folder: Folder, submission: Submission, reason: str, details: str = "
     source = printable(str(Path(submission.source).absolute()))
     with open_league(folder, create=True) as league, league.database.writing() as session:
         refuse_if_closed(session)
-        late = is_late(league.settings, submission)
-        add_receipt(session, Receipt(name, source, _time(submission), None, reason, details, late=late))
+        at, late = time_received(league.settings, submission), is_late(league.settings, submission)
+        add_receipt(session, Receipt(name, source, at, None, reason, details, late=late))
     return Submitted(name, reason=reason, details=details, is_late=late)
 
 
@@ -154,6 +160,8 @@ def _admit(folder: Folder, settings: Settings, submission: Submission) -> dict[s
     """Refuse what need not be read, and return the late submissions that are waiting, by name."""
     if submission.route == "upload" and (lateness := reason_to_keep_out(settings, submission)):
         raise RejectedError(lateness)
+    if submission.route != "typed" and submission.name in settings.gauntlet:
+        raise InputError(f"the name '{submission.name}' is the gauntlet's own; rename {submission.shown_as}")
     if not folder.database.exists():
         return {}
     with open_league(folder) as league, league.database.reading() as session:
@@ -168,7 +176,7 @@ def _receipt(
     return Receipt(
         name=candidate.entry.name,
         source=printable(candidate.origin or ""),
-        at=_time(sent),
+        at=time_received(settings, sent),
         version=None,
         commit=candidate.commit,
         fingerprint=candidate.fingerprint,
@@ -220,10 +228,6 @@ def _kept_locations(folder: Folder) -> set[str]:
         return set()
     with open_league(folder) as league, league.database.reading() as session:
         return {entry.location for entry in (*all_entries(session), *held_entries(session))}
-
-
-def _time(submission: Submission) -> str:
-    return submission.received.isoformat(timespec="seconds")
 
 
 def _free_name(name: str, submission: Submission, entries: Sequence[Entry]) -> str:

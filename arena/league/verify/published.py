@@ -164,8 +164,7 @@ class PublishedStandings(BaseModel):
 
     @property
     def is_from_first_release(self) -> bool:
-        """Release 0.1.0 ranked a bot that had no games, and took a bot on both sides for an opponent."""
-        return self.uneven is None
+        return self.uneven is None and not self.gauntlet
 
     @property
     def rounds(self) -> list[str]:

@@ -5,8 +5,9 @@ import heapq
 import io
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -49,19 +50,20 @@ def check_table(
         for each in claims.schedule()
     }
     standings = _standings(bots, boards, gauntlet_labels(claims.settings, bots))
-    cells = crosstable_cells(standings)
+    claimable = _as_in_the_first_release(standings) if claims.is_from_first_release else standings
+    cells = crosstable_cells(claimable)
     differences = {
         source: [
             *_count_differences(claims, boards),
-            *_row_differences(claims, claims.standings, standings),
-            *_cell_differences(claims, claims.crosstable, cells),
+            *_row_differences(claims, claims.standings, claimable),
+            *_cell_differences(claims.crosstable, cells),
         ]
     }
     try:
         if beside and (path := beside / "leaderboard.csv").exists():
-            differences[str(path)] = list(_row_differences(claims, _read_csv(path, PinnedRow), standings))
+            differences[str(path)] = list(_row_differences(claims, _read_csv(path, PinnedRow), claimable))
         if beside and (path := beside / "crosstable.csv").exists():
-            differences[str(path)] = list(_cell_differences(claims, _read_csv(path, Cell), cells))
+            differences[str(path)] = list(_cell_differences(_read_csv(path, Cell), cells))
     except (ValidationError, csv.Error) as error:
         what = f"'{error.errors()[0]['loc'][0]}'" if isinstance(error, ValidationError) else "a line"
         differences[str(path)] = [f"{what} in a form that the arena does not write"]
@@ -102,6 +104,19 @@ def _standings(bots: Iterable[str], boards: _Boards, gauntlet: Collection[str] =
     return rank(rate(bots, games), totals, gauntlet)
 
 
+def _as_in_the_first_release(standings: Sequence[Standing]) -> list[Standing]:
+    """Release 0.1.0 ranked a bot that had no games, and took a bot on both sides for an opponent."""
+    as_then = []
+    for place, each in enumerate(standings, 1):
+        by_opponent = defaultdict(list)
+        for line_up, outcomes in each.by_match.items():
+            for opponent in set(line_up.b if each.bot in line_up.a else line_up.a):
+                by_opponent[opponent].append(outcomes)
+        too_close = each.too_close_to_next or (place < len(standings) and not standings[place].rank)
+        as_then.append(replace(each, rank=place, too_close_to_next=too_close, by_opponent=by_opponent))
+    return as_then
+
+
 def _count_differences(claims: PublishedStandings, boards: _Boards) -> Iterator[str]:
     lengths = list(map(len, boards.values()))
     true = {
@@ -116,13 +131,6 @@ def _row_differences(
     claims: PublishedStandings, rows: Sequence[PinnedRow], standings: Sequence[Standing]
 ) -> Iterator[str]:
     true_rows = {each.bot: dict(Row.of_standing(each)) for each in standings}
-    if claims.is_from_first_release:
-        for place, each in enumerate(standings, 1):
-            is_next_unplayed = place < len(standings) and not standings[place].rank
-            true_rows[each.bot] |= {
-                "rank": place,
-                "too_close_to_next": each.too_close_to_next or is_next_unplayed,
-            }
     digests = {entry.bot: entry.digest for entry in claims.entries if entry.status == "playing"}
     for row in rows:
         name, _, version = row.bot.partition("@")
@@ -140,20 +148,15 @@ def _row_differences(
         yield "its bots out of the order of their ranks"
 
 
-def _cell_differences(
-    claims: PublishedStandings, cells: Sequence[Cell], true: Sequence[Cell]
-) -> Iterator[str]:
-    unchecked = set()
-    if claims.is_from_first_release:
-        unchecked = {(bot, both) for a, b in claims.schedule() for both in {*a} & {*b} for bot in a + b}
+def _cell_differences(cells: Sequence[Cell], true: Sequence[Cell]) -> Iterator[str]:
     if true and not cells:
         yield "no crosstable"
         return
-    waiting = {(cell.bot, cell.opponent): cell for cell in true if (cell.bot, cell.opponent) not in unchecked}
+    waiting = {(cell.bot, cell.opponent): cell for cell in true}
     for cell in cells:
         if true_cell := waiting.pop((cell.bot, cell.opponent), None):
             yield from _unequal(f"{cell.bot} against {cell.opponent}", dict(cell), dict(true_cell))
-        elif (cell.bot, cell.opponent) not in unchecked:
+        else:
             yield f"a cell too many in the crosstable, for {cell.bot} against {cell.opponent}"
     for bot, opponent in waiting:
         yield f"no cell in the crosstable for {bot} against {opponent}"

@@ -46,7 +46,9 @@ def _conclusion(verification: Verification) -> str:
         return f"Not verified: {counted(kinds.total(), 'problem')} ({listed}) in {games}."
     if not verification.checked_against:
         return f"Verified in part: in {games}, every deal comes from the secret and every move is legal."
+    *others, last = verification.checked_against
+    sources = f"{', '.join(others)} and {last}" if others else last
     return (
         f"Verified {games}: every deal comes from the secret, every move is legal, "
-        f"and the hashes and the table agree with {' and '.join(verification.checked_against)}."
+        f"and the hashes and the table agree with {sources}."
     )

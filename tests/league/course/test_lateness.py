@@ -132,3 +132,10 @@ def test_a_deadline_in_the_settings_needs_a_time_and_an_offset(tmp_path, written
     (tmp_path / "league.toml").write_text(f"deadline = {written}")
     with pytest.raises(InputError, match="'deadline': write a date, a time and its offset from UTC"):
         Folder(tmp_path).read_settings()
+
+
+def test_no_entrant_can_replace_a_bot_of_the_gauntlet(tmp_path):
+    init_league(folder := Folder(tmp_path / "league"), {"gauntlet": ["boss"], "reference_bots": False})
+    stdio_bot(tmp_path / "sent/boss")
+    [refused] = submit_each(folder, submissions_in(folder, tmp_path / "sent", True, ()))
+    assert "the name 'boss' is the gauntlet's own" in refused.reason

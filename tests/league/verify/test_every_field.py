@@ -144,3 +144,23 @@ def test_the_organiser_checks_the_rest_against_the_database(site, path, words):
     )
     [problem] = verified(site.parents[1]).problems
     assert words in problem.message
+
+
+def test_standings_as_the_first_release_wrote_them_still_verify(tmp_path):
+    """It ranked cy, who is in no team, and gave bob and wild cells against ada, who is on both sides."""
+    teams = {"rules.max_hands": 1, "partnerships": "teams", "teams": [["ada", "bob"], ["ada", "wild"]]}
+    site = fill_league(tmp_path, ["ada", "bob", "cy", "wild"], 1, teams)
+    document = json.loads((site / "leaderboard.json").read_text())
+    for place, row in enumerate(document["standings"], 1):
+        row |= {"rank": place, "too_close_to_next": place < 4}
+    document["crosstable"] += [cell | {"opponent": "ada@1"} for cell in document["crosstable"]]
+    for file in site.glob("*.csv"):
+        file.unlink()
+
+    def problems():
+        (site / "leaderboard.json").write_text(json.dumps(document))
+        return len(verified(tmp_path).problems)
+
+    assert problems() == 5
+    del document["uneven"]
+    assert problems() == 0
