@@ -66,10 +66,7 @@ def play_pair(pair: str, rules: str, boards: int, folder: Path) -> dict:
     games = [game for (game,) in estimate.play(boards // 3, 1)]
     return {
         "games": [score.outcomes.win_rate, *interval(score.outcomes), score.hands_played],
-        "hands": [
-            *(0.5 + each for each in (estimate.difference.mean, *estimate.difference.interval())),
-            estimate.score.hands_played,
-        ],
+        "hands_played": estimate.score.hands_played,
         "board_counts": score.outcomes.board_counts,
         "points_a_game": [fmean(leads) / 2, math.sqrt(variance(leads) / len(leads)) / 2],
         "gains": [sum(estimate.gains(game).values()) for game in games],
@@ -95,7 +92,11 @@ def play(folder: Path, rules: str, boards: int, pairs: Sequence[str]) -> None:
     for pair in pairs:
         if not (file := folder / f"{rules}-{pair}.json").exists():
             file.write_text(json.dumps(play_pair(pair, rules, boards, folder)))
-        result = json.loads(file.read_text())
+        result, differences = json.loads(file.read_text()), Differences(0.5)
+        for gain in result["gains"]:
+            differences.add(gain)
+        rate_and_interval = (0.5 + each for each in (differences.mean, *differences.interval()))
+        result["hands"] = [*rate_and_interval, result["hands_played"]]
         savings.append(saving(result))
         rates, margins = zip(
             *((rate, (high - low) / 2) for rate, low, high, _ in map(result.get, ("games", "hands"))),

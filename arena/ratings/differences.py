@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from arena.ratings.intervals import Z
-from arena.ratings.likelihood import misfit
+from arena.ratings.likelihood import misfit, tilt
 from arena.ratings.roots import find_root, with_secant_slope
 
 # Values are counted to the nearest step, so that the time to weigh them does not grow with the boards.
@@ -31,16 +31,15 @@ class Differences:
 
     @property
     def mean(self) -> float:
-        return self._within_reach(self._total / self.boards) if self.boards else 0.0
+        return max(-self.reach, min(self.reach, self._total / self.boards)) if self.boards else 0.0
 
     def misfit(self, mean: float) -> float:
         """How much log-likelihood it costs to insist on this mean, which must be within reach."""
-        edge = round(self.reach * _STEPS)
-        steps = sorted({-edge, edge, *self._counts})
-        return misfit([self._counts[step] for step in steps], mean, [step / _STEPS for step in steps])
+        counts, values = self._counts_and_values()
+        return misfit(counts, mean, values)
 
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of the mean."""
+        """The 95% interval. As in `intervals`, both the score and the likelihood ratio must rule a mean out."""
         return self._bound(-1), self._bound(+1)
 
     def _bound(self, direction: int) -> float:
@@ -48,15 +47,19 @@ class Differences:
         room = self.reach - direction * mean
         if not self.boards or room < 1 / _STEPS:
             return direction * self.reach
-        # The test is exact only in the limit, and too bold over a handful of boards.
-        caution = self.boards / (self.boards + 2)
+        counts, values = self._counts_and_values()
+        caution = self.boards / (self.boards + 1)
 
         def excess(distance: float) -> float:
-            return math.sqrt(max(0.0, 2 * caution * self.misfit(mean + direction * distance))) - Z
+            tried = mean + direction * distance
+            score = -self.boards * direction * distance * tilt(counts, tried, values)
+            return math.sqrt(max(0.0, caution * min(score, 2 * misfit(counts, tried, values)))) - Z
 
         guess = room / (1 + math.sqrt(self.boards))
         distance = find_root(with_secant_slope(excess, 0.0, -Z), guess, 0.0, room, absolute=1e-7)
         return mean + direction * distance
 
-    def _within_reach(self, value: float) -> float:
-        return max(-self.reach, min(self.reach, value))
+    def _counts_and_values(self) -> tuple[list[int], list[float]]:
+        edge = round(self.reach * _STEPS)
+        steps = sorted({-edge, edge, *self._counts})
+        return [self._counts[step] for step in steps], [step / _STEPS for step in steps]

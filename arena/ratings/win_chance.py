@@ -18,7 +18,7 @@ from arena.rules.game import PlayedHand, ending_after
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL, Tally, score_hand
 
-_IMAGINARY_HANDS_FOR_EACH_SEEN = 6
+_IMAGINARY_HANDS_FOR_EACH_SEEN = 10
 _MOST_IMAGINARY_HANDS = 30_000
 _FEWEST_HANDS_OF_A_KIND = 40
 # By then each bag is sure to cost its share of a penalty, whatever the usual limit.

@@ -1,11 +1,14 @@
 """Options in bot.toml, and how a bot is given them."""
 
+import json
+
 import pytest
 
 from arena.bots.options import environment, read_settings
 from arena.bots.sources.manifest import read_manifest
 from arena.errors import InputError
 from arena.sdk import option
+from tests.support.small_bots import sdk_bot
 
 DECLARED = {"depth": 3, "caution": 0.6, "bold": False, "style": "calm"}
 
@@ -65,3 +68,13 @@ def test_a_typed_value_takes_the_kind_of_its_default():
 def test_a_wrong_setting_names_the_fix(typed, complaint):
     with pytest.raises(InputError, match=complaint):
         read_settings(DECLARED, [typed], "mine")
+
+
+def test_an_image_keeps_its_defaults_and_takes_other_values(engine, arena):
+    (folder := arena.folder / "boxed").mkdir()
+    sdk_bot(folder / "bot.py", before_bid="return option('bid', 1)")
+    manifest_with(folder, "[options]\nbid = 4")
+    flags = "--sandbox", "--option-a", "bid=5", "--boards", 1, "--max-hands", 1, "--jobs", 1
+    arena("match", "./boxed", "./boxed", *flags, "--record", "games.jsonl")
+    game = json.loads((arena.folder / "games.jsonl").read_text().splitlines()[0])
+    assert game["hands"][0]["bids"] == [5, 4, 5, 4]

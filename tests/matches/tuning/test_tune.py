@@ -1,0 +1,69 @@
+"""`arena tune`, with a real bot whose bid is an option."""
+
+import signal
+import time
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.small_bots import stdio_bot
+
+TUNE = ("tune", "./bidder", "--max-hands", 1, "--jobs", 1, "--seed", "s")
+BID = ("--option", "bid=1..13")
+
+
+@pytest.fixture(autouse=True)
+def bidder(arena):
+    bot = stdio_bot(arena.folder / "bidder", bid="int(os.environ['ARENA_OPTION_BID'])")
+    with (bot / "bot.toml").open("a") as manifest:
+        manifest.write("[options]\nbid = 9\n")
+
+
+def test_a_few_steps_lower_a_bid_that_is_far_too_high_and_are_kept(arena):
+    result = arena.json(*TUNE, *BID, "--max-hands-played", 60)
+    assert (result["steps"], result["start"]) == (3, {"bid": 9})
+    assert result["options"]["bid"] < 7
+    assert 0 < result["confirmation"]["hands_played"] < result["hands_played"] <= 60
+    (path,) = ElementTree.parse(arena.folder / result["plot"]).findall("{*}polyline")
+    heights = [float(point.split(",")[1]) for point in path.get("points").split()]
+    assert len(heights) == len(result["paths"]["bid"]) == 4
+    assert heights[0] < heights[-1]
+
+    (arena.folder / "bidder" / "bot.py").unlink()
+    again = arena(*TUNE, *BID, "--max-hands-played", 60)
+    assert again.stderr.startswith("This tuning is over")
+    assert again.stdout.endswith(f"[options]\nbid = {result['options']['bid']}\n")
+    refused = arena(*TUNE, *BID, "--max-hands-played", 60, "--restart", status=1)
+    assert "every hand was forfeited" in refused.stderr
+
+
+@pytest.mark.slow
+def test_an_interrupted_tuning_resumes_to_the_same_result_which_is_confirmed(arena):
+    command = *TUNE, *BID, "--max-hands-played", 400
+    with arena.start(*command) as process:
+        while not list(arena.folder.glob(".arena/tuning/*/paths.svg")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        assert "The same command resumes it." in process.communicate()[1]
+    assert process.returncode == 130
+    resumed = arena.json(*command)
+    assert resumed == arena.json(*command, "--restart", "--jobs", 2)
+    assert resumed["options"]["bid"] <= 4
+    assert resumed["confirmation"]["is_better"]
+
+    longer = arena.json(*TUNE, *BID, "--max-hands-played", 500)
+    assert longer["paths"]["bid"][: resumed["steps"] + 1] == resumed["paths"]["bid"]
+    assert longer["steps"] > resumed["steps"]
+
+
+@pytest.mark.slow
+def test_it_can_be_tuned_against_another_bot(arena):
+    text = arena(*TUNE, *BID, "--against", "greedy", "--max-hands-played", 100).stdout
+    assert text.startswith("./bidder tuned against greedy: 5 steps")
+    assert "the best values win +" in text
+
+
+def test_a_bot_with_nothing_to_tune_or_too_few_hands_is_refused(arena):
+    assert "greedy has no options" in arena.error("tune", "greedy", *BID)
+    assert "must be at least" in arena.error(*TUNE, *BID, "--max-hands-played", 5)
