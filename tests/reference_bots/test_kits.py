@@ -108,6 +108,16 @@ def test_building_an_unchanged_bot_writes_nothing(author, language):
     assert changed <= {"bot.d"}  # Cargo's list of sources, for other build tools.
 
 
+@pytest.mark.parametrize("language", KITS)
+def test_a_kit_reads_its_option(author, tmp_path, language):
+    terms = ("--max-hands", 1, "--boards", 2, "--seed", "alike", "--jobs", 1, *PATIENT)
+    record = tmp_path / "games.jsonl"
+    author("match", f"./{language}", "./opponent", "--option-a", "low_spades=0", *terms, "--record", record)
+    for game in map(json.loads, record.read_text().splitlines()):
+        (hand,), seat = game["hands"], game["leg"]
+        assert hand["bids"][seat] == sum((card[0] in "AK") + (card[1] == "S") for card in hand["deal"][seat])
+
+
 MIXTURES = [
     "preset=classic",
     "preset=low-club",

@@ -1,7 +1,16 @@
 // Your bot: edit this file. Printing is safe, and an exception loses only that game.
 #include <algorithm>
+#include <cstdlib>
 
 #include "position.h"
+
+static int int_option(const char* variable, int fallback) {
+    const char* text = std::getenv(variable);
+    return text ? std::atoi(text) : fallback;
+}
+
+// Each spade after this many is bid as a trick. It is an option in bot.toml.
+static const int low_spades = int_option("ARENA_OPTION_LOW_SPADES", 3);
 
 static Cards weakest_first(Cards cards) {
     const auto strength = [](Card card) { return card.rank + (card.suit == Suit::spades ? 13 : 0); };
@@ -16,7 +25,7 @@ int bid(const Position& position) {
         high_cards += card.rank >= king;
         spades += card.suit == Suit::spades;
     }
-    return position.nearest_legal_bid(std::max(1, high_cards + std::max(0, spades - 3)));
+    return position.nearest_legal_bid(std::max(1, high_cards + std::max(0, spades - low_spades)));
 }
 
 // One of `legal`. Leads high, and otherwise wins as cheaply as it can.

@@ -2,7 +2,21 @@
 
 package main
 
-import "slices"
+import (
+	"os"
+	"slices"
+	"strconv"
+)
+
+// Each spade after this many is bid as a trick. It is an option in bot.toml.
+var lowSpades = intOption("ARENA_OPTION_LOW_SPADES", 3)
+
+func intOption(variable string, fallback int) int {
+	if value, err := strconv.Atoi(os.Getenv(variable)); err == nil {
+		return value
+	}
+	return fallback
+}
 
 // bid returns one of p.LegalBids: 0 (nil) to 13, unless house rules allow fewer.
 func bid(p Position) int {
@@ -15,7 +29,7 @@ func bid(p Position) int {
 			spades++
 		}
 	}
-	return p.NearestLegalBid(max(1, highCards+max(0, spades-3)))
+	return p.NearestLegalBid(max(1, highCards+max(0, spades-lowSpades)))
 }
 
 // play returns one of legal. It leads high, and otherwise wins as cheaply as it can.

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from arena.sdk import Bot, Card, Suit, View, run
+from arena.sdk import Bot, Card, Suit, View, option, run
 
 KING = 13
+# Each spade after this many is bid as a trick. It is an option in bot.toml.
+LOW_SPADES = option("low_spades", 3)
 
 
 class Strategy(Bot):
@@ -12,7 +14,7 @@ class Strategy(Bot):
         """Return one of `view.legal_bids`: 0 (nil) to 13, unless house rules allow fewer."""
         high_cards = sum(card.rank >= KING for card in view.hand)
         spades = sum(card.suit is Suit.SPADES for card in view.hand)
-        return view.nearest_legal_bid(max(1, high_cards + max(0, spades - 3)))
+        return view.nearest_legal_bid(max(1, high_cards + max(0, spades - LOW_SPADES)))
 
     def play(self, view: View) -> Card:
         """Return one of `view.legal`. This bot leads high, and otherwise wins as cheaply as it can."""

@@ -1,7 +1,16 @@
 //! Your bot: edit this file. Printing is safe, and a panic loses only that game.
 
+use std::env;
+use std::sync::LazyLock;
+
 use crate::cards::{KING, Position, Suit};
 use crate::spades::Card;
+
+/// Each spade after this many is bid as a trick. It is an option in bot.toml.
+static LOW_SPADES: LazyLock<usize> = LazyLock::new(|| match env::var("ARENA_OPTION_LOW_SPADES") {
+    Ok(text) => text.parse().expect("low_spades should be 0 or more"),
+    Err(_) => 3,
+});
 
 /// One of `position.legal_bids`: 0 (nil) to 13, unless house rules allow fewer.
 pub fn bid(position: &Position) -> usize {
@@ -11,7 +20,7 @@ pub fn bid(position: &Position) -> usize {
         .iter()
         .filter(|card| card.suit() == Suit::Spades)
         .count();
-    position.nearest_legal_bid((high_cards + spades.saturating_sub(3)).max(1))
+    position.nearest_legal_bid((high_cards + spades.saturating_sub(*LOW_SPADES)).max(1))
 }
 
 /// One of `legal`. Leads high, and otherwise wins as cheaply as it can.

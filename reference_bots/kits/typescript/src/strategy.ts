@@ -2,11 +2,14 @@
 
 import { beats, type Card, KING, nearestLegalBid, type Position, rank, suit } from "./cards";
 
+/** Each spade after this many is bid as a trick. It is an option in bot.toml. */
+const LOW_SPADES = Number(process.env.ARENA_OPTION_LOW_SPADES ?? 3);
+
 /** One of `legalBids`: 0 (nil) to 13, unless house rules allow fewer. */
 export function bid({ view, legalBids }: Position): number {
   const highCards = view.hand.filter((card) => rank(card) >= KING).length;
   const spades = view.hand.filter((card) => suit(card) === "S").length;
-  return nearestLegalBid(legalBids, Math.max(1, highCards + Math.max(0, spades - 3)));
+  return nearestLegalBid(legalBids, Math.max(1, highCards + Math.max(0, spades - LOW_SPADES)));
 }
 
 /** One of `legal`. Leads high, and otherwise wins as cheaply as it can. */

@@ -11,11 +11,15 @@ import spades.v1.Card;
 
 /** Your bot: edit this file. Printing is safe, and an exception loses only that game. */
 final class Strategy {
+  /** Each spade after this many is bid as a trick. It is an option in bot.toml. */
+  static final int LOW_SPADES =
+      Integer.parseInt(System.getenv().getOrDefault("ARENA_OPTION_LOW_SPADES", "3"));
+
   /** One of {@code position.legalBids()}: 0 (nil) to 13, unless house rules allow fewer. */
   static int bid(Position position) {
     long highCards = position.hand().stream().filter(card -> rank(card) >= KING).count();
     long spades = position.hand().stream().filter(card -> suit(card) == Suit.SPADES).count();
-    return position.nearestLegalBid((int) Math.max(1, highCards + Math.max(0, spades - 3)));
+    return position.nearestLegalBid((int) Math.max(1, highCards + Math.max(0, spades - LOW_SPADES)));
   }
 
   /** One of {@code legal}. Leads high, and otherwise wins as cheaply as it can. */
