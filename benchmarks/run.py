@@ -27,9 +27,9 @@ from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.resolver import program_from_code
 from arena.execution.cores import all_cores
+from arena.execution.planner import MAX_LIVE_BOTS, Capacity, Planner
 from arena.execution.play_unit import play_unit
-from arena.execution.splitting import MAX_LIVE_BOTS, blocks, processes
-from arena.execution.units import Fixture, Terms, Unit
+from arena.execution.units import Fixture, Terms, Unit, processes
 from arena.league.schedule.line_ups import schedule
 from arena.league.settings import Settings
 from arena.rules.deals import match_key
@@ -97,22 +97,31 @@ def containers(scratch: Path) -> Rows:
 
 
 def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
-    """The league is 21 units. One is played, and its costs are scaled by processes and by matches."""
-    line_ups = schedule(Settings(), {f"bot{number:02}": f"bot{number:02}" for number in range(30)})
-    units = blocks(
-        [Fixture(each, match_key(b"benchmark", str(each)), range(100)) for each in line_ups], jobs=2
+    """The league's largest unit is played, and its costs are scaled by processes and by games."""
+    bots = dict.fromkeys(
+        (f"bot{number:02}" for number in range(30)), program_from_code(str(TRIVIAL), sandbox)
     )
-    program = program_from_code(str(TRIVIAL), sandbox)
+    line_ups = schedule(Settings(), {bot: bot for bot in bots})
+    fixtures = [Fixture(each, match_key(b"benchmark", str(each)), range(100)) for each in line_ups]
+    planner, units = Planner([fixtures], 100, bots, Terms(REAL_LENGTH), Capacity(jobs=2)), []
+    while unit := planner.next_unit():
+        units.append(unit.fixtures)
+        planner.ended(unit)
 
     def seconds(fixtures: list[Fixture], terms: Terms) -> float:
-        started, programs = time.perf_counter(), {place.bot: program for place in processes(fixtures)}
-        for _ in play_unit(Unit(fixtures, programs, terms), Owner.one_off().new_worker()):
+        started = time.perf_counter()
+        for _ in play_unit(Unit(fixtures, bots, terms), Owner.one_off().new_worker()):
             pass
         return time.perf_counter() - started
 
-    idle = seconds([Fixture(each.line_up, each.key, []) for each in units[0]], Terms(REAL_LENGTH))
-    playing = (seconds(units[0], Terms(REAL_LENGTH)) - idle) * len(line_ups) / len(units[0])
-    starting = idle * sum(len(processes(unit)) for unit in units) / len(processes(units[0]))
+    first = max(units, key=len)
+    # A process starts when it is first dealt in, so a hand of each match stands for starting and stopping.
+    idle = seconds(
+        [Fixture(each.line_up, each.key, [0]) for each in first], Terms(CLASSIC.adjusted(max_hands=1))
+    )
+    games = sum(each.games for each in first)
+    playing = (seconds(first, Terms(REAL_LENGTH)) - idle) * sum(each.games for each in fixtures) / games
+    starting = idle * sum(len(processes(unit)) for unit in units) / len(processes(first))
     kind, target = ("containers", "") if sandbox else ("local bots", "under 25%")
     yield (
         f"30 {kind}, 100 boards: time starting and stopping",

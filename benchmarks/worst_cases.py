@@ -14,7 +14,7 @@ from pathlib import Path
 
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.engine import find_engine
-from arena.execution.splitting import MAX_LIVE_BOTS
+from arena.execution.planner import MAX_LIVE_BOTS
 
 ARENA = [sys.executable, "-m", "arena"]
 EXAMPLE_BOT = Path(__file__).resolve().parent.parent / "docker" / "example-bot"

@@ -29,6 +29,8 @@ class LocalProgram:
     transport: Transport = "grpc"
     options: Options = field(default_factory=dict)
     logs: Logs | None = None
+    is_reference: bool = False
+    """It comes with the arena, which is to blame if it cannot start."""
 
 
 @dataclass(frozen=True, slots=True)

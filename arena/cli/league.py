@@ -37,7 +37,7 @@ def run_league(
         ),
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only say what is missing, and about how long it will take.")
+        bool, typer.Option("--dry-run", help="Only say what is missing, and its time and memory.")
     ] = False,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
@@ -50,6 +50,7 @@ def run_league(
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
     jobs: options.Jobs = None,
+    memory_mb: options.MemoryMb = None,
     tables: options.Tables = DEFAULT_TABLES,
     format_: _TableFormat = "table",
 ) -> None:
@@ -68,7 +69,7 @@ def run_league(
 
     changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
-    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round=round_name)
+    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round_name, memory_mb)
     if dry_run:
         estimated = estimate(options.league_folder(context), run)
         show(warnings_text(estimated.plan))

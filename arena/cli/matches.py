@@ -60,6 +60,7 @@ def match(
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     jobs: options.Jobs = None,
+    memory_mb: options.MemoryMb = None,
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
@@ -77,7 +78,9 @@ def match(
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
     find, boards = match_options.bot_finder(resolver, log_dir, trace), boards or DEFAULT_BOARDS
     sides = find(a, option_a), find(b, option_b)
-    match = OneOffMatch.between(sides, None if partner is None else find(partner, ()), None, terms, seed)
+    match = OneOffMatch.between(
+        sides, None if partner is None else find(partner, ()), None, terms, seed, memory_mb
+    )
     match_options.note_other_rules(options.league_folder(context), terms.rules)
     if by == "hands":
         _estimate(match, by, None, boards, jobs, record, format_)
@@ -128,6 +131,7 @@ def compare(
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     jobs: options.Jobs = None,
+    memory_mb: options.MemoryMb = None,
     tables: Annotated[
         int | None,
         typer.Option(
@@ -161,7 +165,7 @@ def compare(
     find = match_options.bot_finder(resolver, log_dir, trace)
     sides = find(new, option_a), find(old, option_b)
     with_partner, third = (None if bot is None else find(bot, ()) for bot in (partner, against))
-    match = OneOffMatch.between(sides, with_partner, third, terms, seed)
+    match = OneOffMatch.between(sides, with_partner, third, terms, seed, memory_mb)
     match_options.note_other_rules(options.league_folder(context), terms.rules)
     if tables is None:
         match = match.with_open_boards((1 if by == "hands" else 2) * test.fewest_boards, jobs)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-from arena.limits import MAX_BOARDS, MAX_JOBS, MAX_MS, MAX_TABLES
+from arena.limits import MAX_BOARDS, MAX_JOBS, MAX_MEMORY_MB, MAX_MS, MAX_TABLES
 from arena.rules.ruleset import MAX_HANDS, MAX_TARGET
 
 if TYPE_CHECKING:
@@ -54,6 +54,15 @@ Seed = Annotated[
 ]
 Jobs = Annotated[
     int | None, Option(metavar="N", min=1, max=MAX_JOBS, help="Workers. [default: one to a core]")
+]
+MemoryMb = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        min=1,
+        max=MAX_MEMORY_MB,
+        help="The most memory that all bots together may use. [default: most of what is free]",
+    ),
 ]
 Tables = Annotated[
     int, Option(metavar="N", min=1, max=MAX_TABLES, help="The most games put to a bot process at once.")

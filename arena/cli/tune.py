@@ -45,6 +45,7 @@ def tune(
     sandbox: options.InSandbox = False,
     build_args: options.BuildArgs = None,
     jobs: options.Jobs = None,
+    memory_mb: options.MemoryMb = None,
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
@@ -69,7 +70,9 @@ def tune(
     find = match_options.bot_finder(resolver, log_dir, trace)
     ranges, fixed = read_ranges(options_of(find(bot, ())[1]), option or (), bot)
     with_partner, third = (None if each is None else find(each, ()) for each in (partner, against))
-    match = OneOffMatch.between((find(bot, fixed), find(bot, fixed)), with_partner, third, terms, seed)
+    match = OneOffMatch.between(
+        (find(bot, fixed), find(bot, fixed)), with_partner, third, terms, seed, memory_mb
+    )
     tuning = Tuning(match, ranges, max_hands_played, folder.private / "tuning", restart)
     match_options.note_other_rules(folder, terms.rules)
     folder.make_private()

@@ -6,8 +6,8 @@ import pickle
 import secrets
 import shutil
 import tempfile
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from itertools import count, islice
+from collections.abc import Generator, Iterator, Mapping
+from itertools import count
 from pathlib import Path
 
 from distributed import Client, Event, Future, Queue
@@ -25,8 +25,9 @@ from arena.execution.cluster_worker import (
     installed_arena,
     play_job,
 )
+from arena.execution.planner import Planner
 from arena.execution.pool import Job
-from arena.execution.units import Results, Unit
+from arena.execution.units import Results
 from arena.records.record import GameRecord
 
 _log = logging.getLogger(__name__)
@@ -78,7 +79,7 @@ def threads(client: Client) -> int:
 
 def play_on_cluster(
     client: Client,
-    units: Iterable[Unit],
+    planner: Planner,
     entries: Mapping[str, Entry],
     kept_bots: Path,
 ) -> Generator[Results[GameRecord], None, None]:
@@ -88,9 +89,9 @@ def play_on_cluster(
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
     ):
-        run = _Run(client, name, entries, _Archives(kept_bots, Path(scratch)))
+        run = _Run(client, name, planner, entries, _Archives(kept_bots, Path(scratch)))
         try:
-            yield from run.play(iter(units), messages)
+            yield from run.play(messages)
         except OSError as error:
             raise MachineError(f"lost the cluster ({error}); stored games are safe, so run again") from None
         except BaseException:
@@ -126,18 +127,20 @@ class _Run:
         self,
         client: Client,
         name: str,
+        planner: Planner,
         entries: Mapping[str, Entry],
         archives: _Archives,
     ) -> None:
         self._client = client
         self._name = name
+        self._planner = planner
         self._entries = entries
         self._archives = archives
         self._numbers = count()
         self._jobs: dict[int, tuple[Job, Future]] = {}
 
-    def play(self, units: Iterator[Unit], messages: Queue) -> Iterator[Results[GameRecord]]:
-        self._submit(units)
+    def play(self, messages: Queue) -> Iterator[Results[GameRecord]]:
+        self._submit()
         while self._jobs:
             # Seen before the queue is emptied, so that all of a finished task's results are in it.
             finished = [number for number, (_, task) in self._jobs.items() if task.done()]
@@ -150,10 +153,10 @@ class _Run:
             for number in finished:
                 self._finish(number)
             if finished or not arrived:
-                self._submit(units)
+                self._submit()
 
-    def _submit(self, units: Iterator[Unit]) -> None:
-        for unit in islice(units, max(0, threads(self._client) - len(self._jobs))):
+    def _submit(self) -> None:
+        while len(self._jobs) < threads(self._client) and (unit := self._planner.next_unit()):
             self._start(Job(unit))
 
     def _start(self, job: Job) -> None:
@@ -172,6 +175,8 @@ class _Run:
         except Exception as error:
             hint = "is spades-arena[cluster] installed on the scheduler and on every worker?"
             self._start(job.again(MachineError(f"the cluster keeps failing ({error!r:.300}); {hint}")))
+        else:
+            self._planner.ended(job.unit, job.played)
 
     def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
         if isinstance(message, ChunkWanted):
@@ -182,11 +187,12 @@ class _Run:
             return  # From a worker that was given up for lost.
         elif isinstance(message, UnitWanted):
             job, _ = self._jobs[message.job]
-            left = job.unit.without(job.played)
+            left = job.left
             bots = {bot for fixture in left.fixtures for bot in fixture.line_up.bots}
             self._reply(message.reply_to, Assignment(left, {bot: self._entries[bot] for bot in bots}))
         else:
             job, _ = self._jobs[message.job]
+            self._planner.learn(message.results.costs)
             yield job.news(message.results)
 
     def _reply(self, queue: str, answer: object) -> None:

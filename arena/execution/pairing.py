@@ -21,12 +21,12 @@ def jobs_a_board(jobs: int) -> int:
 def share_out(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
     """Split fixtures into parts of about equal length. Two parts that share boards are next to each other."""
     if jobs_a_board(jobs) == 1 or any(len(fixture.legs) == 1 for fixture in fixtures):
-        return _dealt_round(fixtures, jobs)
-    parts = _dealt_round(fixtures, jobs // 2)
+        return dealt_round(fixtures, jobs)
+    parts = dealt_round(fixtures, jobs // 2)
     return [[replace(fixture, legs=(leg,)) for fixture in part] for part in parts for leg in LEGS]
 
 
-def _dealt_round(fixtures: Sequence[Fixture], count: int) -> list[list[Fixture]]:
+def dealt_round(fixtures: Sequence[Fixture], count: int) -> list[list[Fixture]]:
     """Deal each match's boards round the parts, like cards."""
     parts: list[list[Fixture]] = [[] for _ in range(count)]
     dealt = 0
@@ -50,4 +50,4 @@ def whole_boards(
                     boards.append((other, game) if game.leg else (game, other))
                 else:
                     waiting[game.line_up, game.board] = game
-            yield Results(boards, results.move_times, results.outputs, results.progress)
+            yield Results(boards, results.move_times, results.outputs, results.progress, results.costs)

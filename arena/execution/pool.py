@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import monotonic
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ from arena.bots.running.background_cleanup import remove_containers_in_backgroun
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.errors import ArenaError, MachineError
+from arena.execution.planner import Planner
 from arena.execution.units import GameKey, Notice, Results, Unit
 from arena.records.record import GameRecord
 
@@ -36,9 +38,14 @@ class Job:
     """A unit, and how far it has got."""
 
     unit: Unit
+    """The unit as it was handed out."""
     failed_tries: int = 0
     played: set[GameKey] = field(default_factory=set)
     """The games that have come, in this try and in earlier ones."""
+
+    @property
+    def left(self) -> Unit:
+        return self.unit.without(self.played) if self.played else self.unit
 
     def news(self, results: Results[GameRecord]) -> Results[GameRecord]:
         """Take note of these results, and return them without any game that has come before."""
@@ -53,18 +60,19 @@ class Job:
         """What is left, for new processes to play. A failure that keeps coming back is raised."""
         if self.failed_tries + 1 >= MAX_TRIES or not isinstance(error, MachineError):
             raise error
-        return Job(self.unit.without(self.played), self.failed_tries + 1, self.played)
+        return Job(self.unit, self.failed_tries + 1, self.played)
 
 
 def play_units(
-    units: Iterable[Unit], jobs: int, owner: Owner, cores: Sequence[int] = ()
+    units: Iterable[Unit] | Planner, jobs: int, owner: Owner, cores: Sequence[int] = ()
 ) -> Generator[Results[GameRecord], None, None]:
     """Play units on workers, and yield results as they come.
 
     However this ends, closing the generator leaves nothing running. Stopping is the same as crashing: the
     workers are killed, and their leftovers removed. With `cores`, each worker keeps to one of them.
     """
-    unstarted = map(Job, units)
+    planner = units if isinstance(units, Planner) else None
+    next_unit = units.next_unit if isinstance(units, Planner) else partial(next, iter(units), None)
     retries: deque[Job] = deque()
     # Bounded, so that workers wait when the store is behind.
     messages: queue.Queue[tuple[_Worker, _Message]] = queue.Queue(maxsize=4 * jobs)
@@ -73,13 +81,13 @@ def play_units(
     engine: Engine | None = None
     try:
         while True:
-            while len(busy) < jobs and (job := retries.popleft() if retries else next(unstarted, None)):
+            while len(busy) < jobs and (job := retries.popleft() if retries else _job_for(next_unit())):
                 if job.unit.has_containers:
                     engine = find_engine()
                 free_core = min(set(cores) - {worker.core for worker in busy}, default=None)
                 worker = idle.pop() if idle else _Worker(owner.new_worker(), free_core, messages.put)
                 busy[worker] = job
-                worker.send(job.unit)
+                worker.send(job.left)
             if not busy:
                 return
             worker, message = messages.get()
@@ -87,10 +95,20 @@ def play_units(
                 worker.kill()
                 idle = [other for other in idle if other is not worker]
             elif isinstance(message, Results):
+                if planner:
+                    planner.learn(message.costs)
                 yield busy[worker].news(message)
             elif message is None:
-                del busy[worker]
+                ended = [busy.pop(worker)]
                 idle.append(worker)
+                # The other leg must not play on alone, with no board whole until it ends.
+                for other in [each for each in busy if planner and planner.has_outgrown(busy[each].unit)]:
+                    other.kill()
+                    remove_leftovers(other.owner, engine)
+                    ended.append(busy.pop(other))
+                if planner:
+                    for job in ended:
+                        planner.ended(job.unit, job.played)
             else:
                 worker.kill()
                 if engine and not engine.answers_within(_SECONDS_FOR_ENGINE_TO_RETURN):
@@ -109,6 +127,10 @@ def play_units(
             remove_containers_in_background([worker.owner for worker in (*busy, *idle)], deadline)
         else:
             remove_leftovers(owner, engine)
+
+
+def _job_for(unit: Unit | None) -> Job | None:
+    return Job(unit) if unit else None
 
 
 def _is_ctrl_c(error: BaseException | None) -> bool:

@@ -1,79 +1,95 @@
-"""Cutting the missing boards into units of work."""
+"""Cutting matches into blocks whose bots fit in one job's memory, in an order that keeps the table even."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import TypeAlias
 
-from arena.execution.pairing import share_out
-from arena.execution.units import Fixture
-from arena.referee.seating import Place
+from arena.execution.units import Fixture, bots_of
 
-MAX_LIVE_BOTS = 40
-"""Bot processes in one unit, and so for each job."""
+Block: TypeAlias = list[Fixture]
+"""Fixtures among a few bots, which share those bots' processes."""
 
-# Twins have four processes, so two such groups fill a unit: 40 starts for 25 matches.
-_GROUP = 5
-_SHORTEST_ROUND = 200
+_SHORTEST_WINDOW = 200
 _GROWTH = 5
-_LONGEST_ROUND = 5000
+_LONGEST_WINDOW = 5000
 
 
-def rounds(boards: int, matches: int, tables: int) -> Iterator[range]:
-    """Ranges of boards. Every match plays one before any plays the next, so unfinished standings are fair.
+def windows(boards: int, matches: int, tables: int) -> Iterator[range]:
+    """Ranges of boards. Every match plays one before any plays the next.
 
-    Each round starts the bots again, and ends with small requests. So the rounds grow, and even the first
-    fills the `tables` of all the jobs.
+    Each starts the bots again, and ends with small requests. So they grow, and even the first fills the
+    `tables` of all the jobs.
     """
-    start, stop = 0, max(_SHORTEST_ROUND, tables // max(1, matches))
-    longest = max(_LONGEST_ROUND, _GROWTH * stop)
+    start, stop = 0, max(_SHORTEST_WINDOW, tables // max(1, matches))
+    longest = max(_LONGEST_WINDOW, _GROWTH * stop)
     while start < boards:
         yield range(start, min(stop, boards))
         start, stop = stop, min(_GROWTH * stop, stop + longest)
 
 
-def blocks(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
-    """Group fixtures among a few bots, to share their processes. The largest group comes first.
+def blocks(
+    fixtures: Sequence[Fixture], groups: Sequence[Sequence[str]], fits: Callable[[Block], bool]
+) -> list[Block]:
+    """A block for each set of groups that meet, cut up until each fits or is a single match."""
+    group_of = {bot: number for number, group in enumerate(groups) for bot in group}
 
-    A block that is more than one job's share of the work is split.
-    """
-    share = _games(fixtures) / jobs
-    parts = [
-        part
-        for block in _grouped(fixtures)
-        for part in share_out(block, math.ceil(_games(block) / share - 1e-9))
-    ]
-    return sorted(parts, key=_games, reverse=True)
-
-
-def _grouped(fixtures: Sequence[Fixture]) -> list[list[Fixture]]:
-    if len(processes(fixtures)) <= MAX_LIVE_BOTS:
-        return [list(fixtures)] if fixtures else []
-    bots = sorted({bot for fixture in fixtures for bot in fixture.line_up.bots})
-    group_of = {bot: place // _GROUP for place, bot in enumerate(bots)}
-
-    def groups(fixture: Fixture) -> list[int]:
-        return sorted({group_of[bot] for bot in fixture.line_up.bots})
+    def groups_in(fixture: Fixture) -> list[int]:
+        return sorted({group_of[bot] for bot in fixture.bots})
 
     return [
         block
-        for _, alike in groupby(sorted(fixtures, key=groups), key=groups)
-        for block in _within_limit(alike)
+        for _, alike in groupby(sorted(fixtures, key=groups_in), key=groups_in)
+        for block in packed(alike, fits)
     ]
 
 
-def _games(block: Sequence[Fixture]) -> int:
-    return sum(len(fixture.boards) * len(fixture.legs) for fixture in block)
-
-
-def processes(fixtures: Sequence[Fixture]) -> set[Place]:
-    return {place for fixture in fixtures for places in fixture.places.values() for place in places}
-
-
-def _within_limit(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:
-    block: list[Fixture] = []
+def packed(fixtures: Iterable[Fixture], fits: Callable[[Block], bool]) -> Iterator[Block]:
+    block: Block = []
     for fixture in fixtures:
-        if len(processes([*block, fixture])) > MAX_LIVE_BOTS:
+        if block and not fits([*block, fixture]):
             yield block
             block = []
         block.append(fixture)
-    yield block
+    if block:
+        yield block
+
+
+def largest_share(blocks: Sequence[Block]) -> float:
+    """The greatest share of its own games that any bot has in a single block."""
+    return max(share for shares in _shares(blocks) for share in shares.values())
+
+
+def evenly(blocks: Sequence[Block]) -> list[Block]:
+    """The blocks in order: next is always the one whose bots have played the least of their games."""
+    shares = _shares(blocks)
+    played = dict.fromkeys(bots_of([fixture for block in blocks for fixture in block]), 0.0)
+
+    def rank(number: int) -> tuple[float, float, int, int]:
+        so_far = [played[bot] for bot in shares[number]]
+        return round(sum(so_far) / len(so_far), 9), round(min(so_far), 9), -len(blocks[number]), number
+
+    # A block's rank only rises, so one that is still first when it is ranked again is truly first.
+    waiting, ordered = sorted(map(rank, range(len(blocks)))), []
+    while waiting:
+        number = waiting[0][-1]
+        if (now := rank(number)) != waiting[0]:
+            heapq.heapreplace(waiting, now)
+            continue
+        heapq.heappop(waiting)
+        ordered.append(blocks[number])
+        for bot, share in shares[number].items():
+            played[bot] += share
+    return ordered
+
+
+def _shares(blocks: Sequence[Block]) -> list[dict[str, float]]:
+    """For each block, the share of each of its bots' games that it holds."""
+    in_all: Counter[str] = Counter()
+    in_each = [Counter[str]() for _ in blocks]
+    for block, games in zip(blocks, in_each, strict=True):
+        for fixture in block:
+            games.update(dict.fromkeys(fixture.bots, fixture.games))
+        in_all.update(games)
+    return [{bot: count / in_all[bot] for bot, count in games.items()} for games in in_each]

@@ -1,9 +1,11 @@
 """What is sent to a worker, and what comes back: plain data, with no secret in it but its matches' keys."""
 
-from collections.abc import Container, Mapping, Sequence
+import math
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from arena.bots.cost import Cost
 from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.limits import Sandbox
 from arena.limits import DEFAULT_TABLES
@@ -48,6 +50,14 @@ class Fixture:
             line_ups[1 - self.legs[0]] = self.second_table.line_up
         return {leg: places(line_up, leg) for leg, line_up in line_ups.items()}
 
+    @property
+    def bots(self) -> set[str]:
+        return {*self.line_up.bots, *(self.second_table.line_up.bots if self.second_table else ())}
+
+    @property
+    def games(self) -> int:
+        return len(self.boards) * len(self.legs)
+
     def without(self, played: Container[GameKey]) -> "Fixture":
         """The boards that lack a game."""
         lacking = [
@@ -58,6 +68,14 @@ class Fixture:
         return replace(self, boards=lacking)
 
 
+def bots_of(fixtures: Iterable[Fixture]) -> list[str]:
+    return sorted({bot for fixture in fixtures for bot in fixture.bots})
+
+
+def processes(fixtures: Iterable[Fixture]) -> set[Place]:
+    return {place for fixture in fixtures for seats in fixture.places.values() for place in seats}
+
+
 @dataclass(frozen=True, slots=True)
 class Unit:
     """Fixtures of different matches, played side by side by one worker."""
@@ -65,6 +83,12 @@ class Unit:
     fixtures: Sequence[Fixture]
     programs: Mapping[str, Program]
     terms: Terms
+    costs: Mapping[str, Cost] = field(default_factory=dict)
+    """What is known already of each bot."""
+    memory_mb: float = math.inf
+    """The unit ends at once if its bots turn out to need more than this."""
+    seconds: float = math.inf
+    """After this long at play, it finishes the games in hand and ends."""
 
     @property
     def has_containers(self) -> bool:
@@ -72,7 +96,7 @@ class Unit:
 
     def without(self, played: Container[GameKey]) -> "Unit":
         fixtures = (fixture.without(played) for fixture in self.fixtures)
-        return Unit([fixture for fixture in fixtures if fixture.boards], self.programs, self.terms)
+        return replace(self, fixtures=[fixture for fixture in fixtures if fixture.boards])
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +105,11 @@ class Results(Generic[_Played]):
     """Games as a worker sends them, and boards once the coordinator has paired those."""
     move_times: Mapping[str, MoveTime] = field(default_factory=dict)
     outputs: Mapping[str, str] = field(default_factory=dict)
-    """The end of what each bot printed, once its processes have ended."""
+    """The end of what each bot has printed, where that has changed."""
     progress: float = 0.0
     """How many games' worth was played since the last results, in finished games and open ones."""
+    costs: Mapping[str, Cost] = field(default_factory=dict)
+    """What has newly been measured of each bot."""
 
 
 class Notice(NamedTuple):

@@ -1,26 +1,31 @@
 """Playing what a league is missing."""
 
 import contextlib
-from collections.abc import Generator, Iterator, Mapping
+import math
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 
+from arena.bots.cost import Cost
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kept_files import ready_program
 from arena.errors import InputError, MachineError
 from arena.execution.cores import own_cores
 from arena.execution.pairing import whole_boards
+from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
-from arena.execution.splitting import blocks, rounds
-from arena.execution.units import Results, Terms, Unit
+from arena.execution.splitting import windows
+from arena.execution.units import Fixture, Results, Terms
 from arena.files import write_whole
 from arena.league.admission import admit_newcomers
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
 from arena.records.record import PlayedBoard
+from arena.store.costs import add_costs, stored_costs
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
@@ -36,6 +41,10 @@ class RunOptions:
     changes: Mapping[str, object] = field(default_factory=dict)
     """Flags that stand for keys of `league.toml`. They are written to it, so the next run agrees."""
     round: str | None = None
+    memory_mb: int | None = None
+
+    def windows(self, plan: Plan) -> Iterator[range]:
+        return windows(plan.boards, len(plan.missing), self.jobs * self.tables)
 
 
 @contextlib.contextmanager
@@ -62,37 +71,50 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[PlayedBoard], None, None]:
     """Play the missing boards, and yield results once they are stored. Close the generator to stop."""
     admit_newcomers(league, plan)
+    with league.database.reading() as session:
+        costs = stored_costs(session)
     with contextlib.ExitStack() as stack:
         if options.cluster:
             from arena.execution import cluster
 
             client = stack.enter_context(cluster.connected(options.cluster))
-            units = _units(league, plan, {}, replace(options, jobs=cluster.threads(client)))
-            arriving = cluster.play_on_cluster(client, units, plan.entries, league.folder.kept_bots)
+            options = replace(options, jobs=cluster.threads(client))
+            planner = planner_for(plan, _windows(league, plan, options), {}, options, costs)
+            arriving = cluster.play_on_cluster(client, planner, plan.entries, league.folder.kept_bots)
         else:
             programs = {
                 bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()
             }
-            units, cores = _units(league, plan, programs, options), own_cores(options.jobs, programs.values())
-            arriving = play_units(units, options.jobs, Owner.of_league(league.folder.path), cores)
+            planner = planner_for(plan, _windows(league, plan, options), programs, options, costs)
+            cores = own_cores(options.jobs, programs.values())
+            arriving = play_units(planner, options.jobs, Owner.of_league(league.folder.path), cores)
         for results in stack.enter_context(contextlib.closing(whole_boards(arriving))):
-            with league.database.writing() as session:
-                add_boards(session, results.played)
-                add_move_times(session, results.move_times)
             for bot, output in results.outputs.items():
                 if output:
                     write_whole(league.folder.log_file(bot), output)
+            with league.database.writing() as session:
+                add_boards(session, results.played)
+                add_move_times(session, results.move_times)
+                add_costs(session, results.costs)
             yield results
 
 
-def _units(
-    league: League, plan: Plan, programs: Mapping[str, Program], options: RunOptions
-) -> Iterator[Unit]:
+def planner_for(
+    plan: Plan,
+    windows: Iterable[Sequence[Fixture]],
+    programs: Mapping[str, Program],
+    options: RunOptions,
+    costs: Mapping[str, Cost],
+) -> Planner:
     settings = plan.settings
     terms = Terms(settings.rules.resolved(), settings.clock.resolved(), settings.sandbox, options.tables)
-    for boards in rounds(plan.boards, len(plan.missing), options.jobs * options.tables):
+    # This machine's memory says nothing of a cluster's.
+    memory_mb = options.memory_mb or (math.inf if options.cluster else default_memory_mb())
+    return Planner(windows, plan.boards, programs, terms, Capacity(options.jobs, memory_mb), costs)
+
+
+def _windows(league: League, plan: Plan, options: RunOptions) -> Iterator[list[Fixture]]:
+    for boards in options.windows(plan):
         with league.database.reading() as session:
             fixtures = list(plan.fixtures(session, boards))
-        for block in blocks(fixtures, options.jobs):
-            bots = {bot for fixture in block for bot in fixture.line_up.bots}
-            yield Unit(block, {bot: program for bot, program in programs.items() if bot in bots}, terms)
+        yield fixtures

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from arena.bots.cost import Cost
 from arena.bots.program import AttachedProgram, Program
 from arena.bots.running.cleanup import Owner
-from arena.bots.running.launcher import Launcher
+from arena.bots.running.launcher import CannotRunError, Launcher
 from arena.bots.sandbox.limits import Sandbox
-from arena.matches.check_exercises import Exercise, exercises
+from arena.matches.check_exercises import Exercise, a_whole_game, exercises
 from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
-from arena.referee.clock import Clock
+from arena.referee.clock import Clock, Reserves
 from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, PlayerFailedError
 from arena.referee.table import TableIds
@@ -22,6 +23,9 @@ from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS
 from arena.sdk.view import View, read_view
 
+# A bid and twelve cards: the last card is never asked for, and the other forced ones take time too.
+_TURNS_A_SEAT = 13
+
 
 @dataclass(frozen=True, slots=True)
 class CheckFailure:
@@ -31,6 +35,16 @@ class CheckFailure:
     exercise: str | None = None
     view: View | None = None
     """The turn to blame, where one is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class TooSlow:
+    """A bot's whole game, asked one turn at a time, was too slow for the clock."""
+
+    seconds_a_turn: float
+    clock: Clock
+    ran_out_in_hand: int | None
+    """`None` if its reserve lasted, as it would not in a longer game."""
 
 
 @dataclass
@@ -46,24 +60,31 @@ class CheckReport:
     repeatable: bool | None = None
     rule_sets: tuple[str, ...] = ()
     """The names of the rule sets that it was to play."""
+    too_slow: TooSlow | None = None
+    cost: Cost | None = None
 
 
 def check_bot(
-    program: Program, rule_sets: Mapping[str, Rules], clock: Clock, sandbox: Sandbox
+    program: Program, rule_sets: Mapping[str, Rules], clock: Clock, sandbox: Sandbox, whole_game: bool = True
 ) -> CheckReport:
-    """Check a bot under each rule set twice, with two processes: one turn to a request, then batched."""
+    """Check a bot under each rule set twice, with two processes: one turn to a request, then batched.
+
+    Under the first rule set it also plays a whole game, one turn to a request.
+    """
     report = CheckReport(rule_sets=tuple(rule_sets))
     repeatable = True
     try:
         for name, rules in rule_sets.items():
             with Launcher(rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
-                trial = _Trial(report, name, rules, clock)
-                trial.start(launcher, program)
+                trial, is_first = _Trial(report, name, rules, clock, launcher), name == report.rule_sets[0]
+                trial.start(program)
                 singly = trial.play(batched=False)
+                if whole_game and is_first:
+                    trial.play_a_whole_game()
                 if not isinstance(program, AttachedProgram):
-                    launcher.dismiss_all()
-                    trial.start(launcher, program)
+                    trial.start(program)
                 repeatable &= trial.play(batched=True) == singly
+                report.cost = trial.cost().after(report.cost)
     except _ProblemError as error:
         report.problem = error.problem
     else:
@@ -97,17 +118,26 @@ class _Drill:
 
 
 class _Trial:
-    def __init__(self, report: CheckReport, rules_name: str, rules: Rules, clock: Clock) -> None:
+    def __init__(
+        self, report: CheckReport, rules_name: str, rules: Rules, clock: Clock, launcher: Launcher
+    ) -> None:
         self._report = report
         self._rules_name = rules_name
         self._rules = rules
         self._clock = clock
+        self._launcher = launcher
         self._ids = TableIds()
+        self._reserves = Reserves(clock)
+        self._measured: Cost | None = None
+        self._requests: dict[bool, list[MoveTime]] = {False: [], True: []}
+        """The drills' requests, batched and single, without each process's first."""
 
-    def start(self, launcher: Launcher, program: Program) -> None:
+    def start(self, program: Program) -> None:
+        self._weigh()
+        self._launcher.dismiss_all()
         try:
-            bot = launcher.launch("bot", program)
-        except PlayerFailedError as error:
+            bot = self._launcher.launch("bot", program)
+        except (PlayerFailedError, CannotRunError) as error:
             raise _ProblemError(CheckFailure(error.failure, self._rules_name)) from None
         self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
         self._report.max_tables = bot.max_tables
@@ -117,17 +147,51 @@ class _Trial:
         drills = [_Drill(exercise, self._rules, self._ids.take()) for exercise in exercises(self._rules)]
         tables = self._report.max_tables if batched else 1
         while open_drills := [drill for drill in drills if not drill.over][:tables]:
-            self._ask(open_drills, batched)
+            table, is_first = open_drills[0].table, not self._talk.requests
+            # Only a turn that is late alone forfeits, so a batch has time for all of its turns to be slow.
+            slow_batch = 2 * len(open_drills) * self._report.move_times[False].slowest if batched else 0.0
+            time = self._ask(open_drills, batched, self._reserves.least([table]) + slow_batch)
+            if not is_first:
+                self._requests[batched].append(time)
+                self._reserves.charge(table, 0.0 if batched else time.seconds)
         return [drill.game.history for drill in drills]
 
-    def _ask(self, drills: Sequence[_Drill], batched: bool) -> None:
+    def play_a_whole_game(self) -> None:
+        """A reserve that runs out here is a warning and no failure, since some games are shorter."""
+        drill, total, ran_out = (
+            _Drill(a_whole_game(self._rules), self._rules, self._ids.take()),
+            MoveTime(),
+            None,
+        )
+        while not drill.over:
+            hand, reserve = len(drill.game.history) + 1, self._reserves.least([drill.table])
+            time = self._ask([drill], False, self._clock.reserve_seconds)
+            if ran_out is None and time.seconds > self._clock.move_seconds + reserve:
+                ran_out = hand
+            self._reserves.charge(drill.table, time.seconds)
+            total = total.plus(time)
+        if ran_out or total.seconds > total.turns * self._clock.move_seconds:
+            self._report.too_slow = TooSlow(total.seconds / total.turns, self._clock, ran_out)
+
+    def cost(self) -> Cost:
+        """Both passes asked the same turns, so they differ by the cost of the requests that one saved."""
+        self._weigh()
+        singly, batched = self._requests[False], self._requests[True]
+        alone, together = (sum(time.seconds for time in each) for each in (singly, batched))
+        saved = len(singly) - len(batched)
+        a_request = min(max(0.0, (alone - together) / saved), together / len(batched)) if saved else 0.0
+        a_turn = (together - a_request * len(batched)) / sum(time.turns for time in batched)
+        measured = self._measured or Cost(0.0, self._report.start_seconds)
+        return replace(measured, hand_seconds=_TURNS_A_SEAT * a_turn, request_seconds=a_request)
+
+    def _weigh(self) -> None:
+        if cost := self._launcher.costs().get("bot"):
+            self._measured = cost.after(self._measured)
+
+    def _ask(self, drills: Sequence[_Drill], batched: bool, reserve: float) -> MoveTime:
         turns = [drill.turn() for drill in drills]
-        # Only a turn that is late alone forfeits, so a batch has time for all of its turns to be slow.
-        slow_batch = 2 * len(drills) * self._report.move_times[False].slowest if batched else 0.0
         try:
-            answers, time = self._talk.ask(
-                [drill.table for drill in drills], turns, self._clock.reserve_seconds + slow_batch
-            )
+            answers, time = self._talk.ask([drill.table for drill in drills], turns, reserve)
         except PlayerFailedError as error:
             raise self._problem(error.failure, len(drills), drills[0] if len(drills) == 1 else None) from None
         self._report.move_times[batched] = self._report.move_times[batched].plus(time)
@@ -145,6 +209,7 @@ class _Trial:
             drill.play_others()
             if drill.over:
                 self._talk.leave(drill.table)
+        return time
 
     def _problem(self, failure: Failure, turns: int, drill: _Drill | None) -> _ProblemError:
         if drill is None:

@@ -78,6 +78,11 @@ def exercises(rules: Rules) -> Iterator[Exercise]:
             yield Exercise(name, 3, board, board.deal, dealer=2, behind_by=behind_by, blind_nil_seat=bidder)
 
 
+def a_whole_game(rules: Rules) -> Exercise:
+    board = Board(_KEY, 5)
+    return Exercise("a whole game", 0, board, board.deal, dealer=0, hands=rules.max_hands, others_bid=2)
+
+
 def _widest_gap(rules: Rules) -> int:
     """The furthest that one partnership can be behind the other in a game that is not over."""
     return rules.target - 1 - (max(rules.losing_score or -MAX_TARGET, -MAX_TARGET) + 1)

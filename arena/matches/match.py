@@ -11,10 +11,12 @@ from operator import attrgetter
 
 from arena.bots.program import AttachedProgram, NamedProgram, Program
 from arena.bots.running.cleanup import Owner
+from arena.bots.running.memory import default_memory_mb
 from arena.execution.cores import all_cores, own_cores
-from arena.execution.pairing import jobs_a_board, share_out
+from arena.execution.pairing import jobs_a_board
+from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
-from arena.execution.units import Fixture, Results, Terms, Unit
+from arena.execution.units import Fixture, Results, Terms
 from arena.matches.admission import admit_to_match
 from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
@@ -38,6 +40,8 @@ class OneOffMatch:
     seed_is_random: bool = False
     against: str | None = None
     """A third bot, which each of the two plays in place of the other."""
+    memory_mb: int | None = None
+    """The most that all of its bots may use. By default, most of what is free."""
 
     @staticmethod
     def between(
@@ -46,6 +50,7 @@ class OneOffMatch:
         against: NamedProgram | None,
         terms: Terms,
         seed: str | None,
+        memory_mb: int | None = None,
     ) -> "OneOffMatch":
         programs = dict(each for each in (*sides, partner, against) if each)
         admit_to_match(programs, terms)
@@ -57,6 +62,7 @@ class OneOffMatch:
             seed=seed or secrets.token_hex(16),
             seed_is_random=seed is None,
             against=against[0] if against else None,
+            memory_mb=memory_mb,
         )
 
     @property
@@ -154,16 +160,14 @@ class OneOffMatch:
     ) -> Generator[Sequence[GameRecord], None, None]:
         """Each board's games, by leg, once it and all the boards before it are over."""
         jobs = min(self._workers(jobs), games_a_board * len(boards))
-        round_ = _BOARDS_A_UNIT * jobs
-        units = (
-            Unit(part, self.programs, self.terms)
-            for start in range(0, len(boards), round_)
-            for part in share_out(fixtures(boards[start : start + round_]), jobs)
-        )
+        window = _BOARDS_A_UNIT * jobs
+        windows = (fixtures(boards[start : start + window]) for start in range(0, len(boards), window))
+        capacity = Capacity(jobs, self.memory_mb or default_memory_mb())
+        planner = Planner(windows, boards.stop, self.programs, self.terms, capacity)
         early: defaultdict[int, list[GameRecord]] = defaultdict(list)
         due = boards.start
         with closing(
-            play_units(units, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
+            play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
         ) as arriving:
             for results in arriving:
                 whole = []

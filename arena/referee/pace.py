@@ -53,7 +53,11 @@ class Pace:
         return sum(self._a_turn.values())
 
     @property
-    def _a_request(self) -> float:
+    def has_timed_a_hand(self) -> bool:
+        return _LAST_TRICK - 1 in self._a_turn
+
+    @property
+    def seconds_a_request(self) -> float:
         """The time that a request costs however few its turns, once a batch has shown that there is any."""
         saves_time = self._quickest_batched_turn < _CLEAR_SAVING * self._quickest_request
         keeps_up = self._overdraft <= self._clock.reserve_seconds
@@ -102,9 +106,13 @@ class Pace:
         # The kinds in a batch share its time in the proportions that were expected of them.
         counts = Counter(kinds)
         expected = {kind: self._a_turn.get(kind, _LEAST_SECONDS) for kind in counts}
-        surprise = (seconds - self._a_request) / sum(expected[kind] * count for kind, count in counts.items())
+        surprise = (seconds - self.seconds_a_request) / sum(
+            expected[kind] * count for kind, count in counts.items()
+        )
         # Turns that were thought quick and were not: the bot has reached a slow part of its games.
-        has_slowed = len(kinds) > 1 and seconds - self._a_request > 2 * len(kinds) * self._quick_seconds()
+        has_slowed = (
+            len(kinds) > 1 and seconds - self.seconds_a_request > 2 * len(kinds) * self._quick_seconds()
+        )
         for kind, count in counts.items():
             self._turns_seen[kind] = (
                 min(self._turns_seen[kind], 0 if has_slowed else _TURNS_REMEMBERED) + count
@@ -122,12 +130,12 @@ class Pace:
 
     def _quick_seconds(self) -> float:
         move = self._clock.move_seconds
-        return max(_QUICK_SHARE * move, min(self._a_request, move / 2))
+        return max(_QUICK_SHARE * move, min(self.seconds_a_request, move / 2))
 
     def _batch_seconds(self) -> float:
         return _BATCH_SHARE * (self._clock.move_seconds + self._clock.reserve_seconds)
 
     def _may_be_all_request(self, a_turn: float) -> bool:
         """Whether to try two such slow turns together, to see if they take no longer than one."""
-        untried = self._pairs_to_try > 0 and not self._a_request and len(self._a_turn) > 1
+        untried = self._pairs_to_try > 0 and not self.seconds_a_request and len(self._a_turn) > 1
         return untried and a_turn < 2 * min(self._quickest_request, self._batch_seconds())

@@ -83,7 +83,11 @@ class Room:
     def stop_opening(self) -> None:
         """Finish the games that are in play, and no others."""
         self._unfinished.clear()
-        self._set_aside.clear()
+        # One board must end, and a series ends only when all of its tables have.
+        oldest = next(iter(self._open_series), None)
+        self._set_aside = deque(
+            each for each in self._set_aside if oldest and self._series_of[each[0]] is oldest
+        )
 
     def progress(self) -> float:
         """How many games have been played, counting each one in play as a fraction."""

@@ -125,6 +125,18 @@ class MoveTimeRow(SQLModel, table=True):
     slowest: float = 0.0
 
 
+class CostRow(SQLModel, table=True):
+    """A stored `Cost`, by the entry's label."""
+
+    __tablename__ = "cost"
+    bot: str = Field(primary_key=True)
+    memory_mb: float
+    start_seconds: float
+    hand_seconds: float | None
+    request_seconds: float
+    max_tables: int
+
+
 class RatingRow(SQLModel, table=True):
     __tablename__ = "rating"
     bot: str = Field(primary_key=True)

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -19,8 +20,9 @@ from arena.errors import MachineError
 
 _VARIABLE = "ARENA_OWNER"
 _LABEL = "spades-arena"
-# A Unix socket's whole path is limited to about 100 bytes.
-_LONGEST_TEMP_FOLDER = 50
+# A Unix socket's whole path is limited to about 100 bytes. It is also written in a gRPC address and in an
+# engine's flags, where a comma, a colon, `%`, `?` and `#` each mean something.
+_FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,50}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,4 +97,4 @@ def _remove_containers(owner: Owner, engine: Engine) -> None:
 
 def _temp_folder() -> Path:
     usual = tempfile.gettempdir()
-    return Path("/tmp" if os.name == "posix" and len(os.fsencode(usual)) > _LONGEST_TEMP_FOLDER else usual)
+    return Path("/tmp" if os.name == "posix" and not _FIT_FOR_SOCKETS.fullmatch(usual) else usual)

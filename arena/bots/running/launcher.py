@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import os
 import secrets
 import socket
@@ -9,12 +10,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
+from time import monotonic
 from typing import Self
 
+from arena.bots.cost import Cost
 from arena.bots.options import environment
-from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Program, with_own_python
+from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Logs, Program, with_own_python
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.logs import LogFile, TracedLink, new_log
+from arena.bots.running.memory import ProcessTree
 from arena.bots.running.process import BotProcess
 from arena.bots.running.running_bot import RunningBot
 from arena.bots.sandbox.container import Containers
@@ -22,15 +27,36 @@ from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.transport.grpc_link import GrpcLink
 from arena.bots.transport.stdio_link import StdioLink
+from arena.errors import MachineError
 from arena.protocol.rules_message import rules_to_message
 from arena.protocol.wire import REVISION, pb
 from arena.referee.clock import Clock
+from arena.referee.player import Failure, PlayerFailedError
 from arena.rules.ruleset import Rules
 
 _log = logging.getLogger(__name__)
 
 # Time for a local bot to flush its output, or write a profile, once its stream has ended.
 _SECONDS_TO_EXIT = 1.0
+
+# What a shell, `env` or the dynamic linker exits with when a program or a library is not there to run.
+_NOT_RUN = 126, 127
+
+
+class CannotRunError(MachineError):
+    """A bot's program did not start, for want of something on this machine."""
+
+    failure: Failure
+
+    @classmethod
+    def of(cls, label: str, failure: Failure) -> Self:
+        error = cls(
+            f"{label} cannot be run on this machine: it {failure.reason}. No game is charged to it; "
+            "install what is missing, or mend PATH, and run this command again",
+            failure.output,
+        )
+        error.failure = failure
+        return error
 
 
 class Launcher:
@@ -45,6 +71,7 @@ class Launcher:
             welcome.clock.CopyFrom(pb.Clock(move_ms=clock.move_ms, reserve_ms=clock.reserve_ms))
         self._welcome = pb.RefereeMessage(welcome=welcome).SerializeToString()
         self._running: defaultdict[str, list[RunningBot]] = defaultdict(list)
+        self._start_seconds: defaultdict[str, list[float]] = defaultdict(list)
         self._containers: Containers | None = None
 
     def __enter__(self) -> Self:
@@ -66,25 +93,51 @@ class Launcher:
 
     def launch(self, label: str, program: Program) -> RunningBot:
         """Start a new process of the bot, and wait for its hello."""
-        bot = self._attach(program) if isinstance(program, AttachedProgram) else self._start(program)
-        self._running[label] = [*(other for other in self._running[label] if not other.stopped), bot]
-        if program.logs:
-            log = new_log(program.logs.folder, label)
-            if bot.process:
-                bot.process.output.copy_to(LogFile(log).write)
-            if program.logs.trace:
-                bot.link = TracedLink(bot.link, LogFile(log.with_suffix(".jsonl")), self._welcome)
-        bot.await_hello(float("inf") if isinstance(program, AttachedProgram) else self._clock.start_seconds)
+        started, bot = monotonic(), None
+        try:
+            bot = self._attach(program) if isinstance(program, AttachedProgram) else self._start(program)
+            self._running[label] = [*(other for other in self._running[label] if not other.stopped), bot]
+            if program.logs:
+                self._keep_logs(label, bot, program.logs)
+            bot.await_hello(math.inf if isinstance(program, AttachedProgram) else self._clock.start_seconds)
+        except PlayerFailedError as error:
+            if _is_the_machines_doing(program, bot):
+                raise CannotRunError.of(label, error.failure) from None
+            raise
+        self._start_seconds[label].append(monotonic() - started)
         return bot
 
-    def dismiss_all(self) -> dict[str, str]:
-        """End every process, and return the end of what one process of each bot printed."""
-        running, self._running = self._running, defaultdict(list)
-        self._stop([bot for bots in running.values() for bot in bots], _SECONDS_TO_EXIT)
+    def costs(self) -> dict[str, Cost]:
+        """The memory and the start-up time of each bot that has a process running."""
+        tree, costs = ProcessTree(), {}
+        for label, bots in self._running.items():
+            if live := [bot for bot in bots if not bot.stopped]:
+                memory_mb = max(bot.process.peak_mb(tree) if bot.process else 0.0 for bot in live)
+                costs[label] = Cost(
+                    memory_mb, fmean(self._start_seconds[label]), max_tables=live[0].max_tables
+                )
+        return costs
+
+    def outputs(self) -> dict[str, str]:
+        """The end of what one process of each bot has printed."""
         return {
             label: max((bot.process.output.tail() for bot in bots if bot.process), key=len, default="")
-            for label, bots in running.items()
+            for label, bots in self._running.items()
         }
+
+    def dismiss_all(self) -> dict[str, str]:
+        """End every process, and return their last `outputs`."""
+        self._stop([bot for bots in self._running.values() for bot in bots], _SECONDS_TO_EXIT)
+        outputs = self.outputs()
+        self._running.clear()
+        return outputs
+
+    def _keep_logs(self, label: str, bot: RunningBot, logs: Logs) -> None:
+        log = new_log(logs.folder, label)
+        if bot.process:
+            bot.process.output.copy_to(LogFile(log).write)
+        if logs.trace:
+            bot.link = TracedLink(bot.link, LogFile(log.with_suffix(".jsonl")), self._welcome)
 
     def _stop(self, bots: Iterable[RunningBot], grace: float) -> None:
         live = [bot for bot in bots if not bot.stopped]
@@ -133,3 +186,12 @@ class Launcher:
             "Waiting for a bot. Start it with:\n  ARENA_ADDRESS=%s ARENA_TOKEN=%s", link.address, token
         )
         return RunningBot(link, None)
+
+
+def _is_the_machines_doing(program: Program, bot: RunningBot | None) -> bool:
+    """Whether a failed start is no fault of the bot. A bot in the sandbox cannot claim this by its status."""
+    if bot is None:
+        return True
+    if not isinstance(program, LocalProgram) or not bot.process:
+        return False
+    return program.is_reference or bot.process.popen.returncode in _NOT_RUN

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.bots.program import Transport
+from arena.bots.running.memory import ProcessTree
 from arena.bots.running.output import Output
 from arena.errors import MachineError
 from arena.referee.player import Failure, PlayerFailedError
@@ -46,6 +47,9 @@ class BotProcess:
 
     def said_hello(self) -> None:
         """Called once, when the bot's start-up is over."""
+
+    def peak_mb(self, tree: ProcessTree) -> float:
+        return tree.peak_mb([self.popen.pid])
 
     def begin_turn(self) -> None:
         self.output.hurry()

@@ -13,6 +13,7 @@ from typing import Any
 from arena.bots.options import environment
 from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
+from arena.bots.running.memory import ProcessTree
 from arena.bots.running.process import BotProcess
 from arena.bots.sandbox.cgroup import Cgroup
 from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard, GuardThread
@@ -86,6 +87,7 @@ class Container(BotProcess):
         self._id = container_id
         self._talks_through_engine = program.transport == "stdio"
         self._guard: CpuGuard | None = None
+        self._pid: int | None = None
         attach = ["--attach", "--interactive"] if self._talks_through_engine else ["--attach"]
         env = {**os.environ, **containers.owner.environment()}
         # Podman's monitor leaves a file in its folder when a container runs out of memory.
@@ -94,14 +96,20 @@ class Container(BotProcess):
         )
 
     def said_hello(self) -> None:
-        if not (cgroup := Cgroup.of_container(self._id, self._state()["Pid"])):
+        if not (cgroup := Cgroup.of_container(self._id, pid := self._state()["Pid"])):
             return
+        self._pid = pid
         freeze, allowance = (
             (cgroup.set_frozen, WITH_FREEZER) if cgroup.can_freeze else (self._set_paused, WITH_PAUSE)
         )
         with contextlib.suppress(OSError):  # It has exited already.
             self._guard = CpuGuard(cgroup.cpu_seconds, freeze, allowance, self._containers.sandbox.cpus)
             self._containers.watch.add(self._guard)
+
+    def peak_mb(self, tree: ProcessTree) -> float:
+        """The engine's client, and the container. One that runs in another kernel is taken to be full."""
+        limit = self._containers.sandbox.memory_mb
+        return super().peak_mb(tree) + (min(limit, tree.peak_mb([self._pid])) if self._pid else limit)
 
     def begin_turn(self) -> None:
         super().begin_turn()

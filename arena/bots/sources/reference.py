@@ -17,9 +17,9 @@ def reference_program(name: str) -> LocalProgram:
         # Its lock's library is slow to import, and most commands never need it.
         from arena.bots.sources.searcher_build import built_searcher
 
-        return LocalProgram((str(built_searcher()),))
+        return LocalProgram((str(built_searcher()),), is_reference=True)
     # -P keeps the current folder, which may hold strangers' files, off the import path.
-    return LocalProgram(("python", "-P", "-m", f"arena.reference_bots.{name}"))
+    return LocalProgram(("python", "-P", "-m", f"arena.reference_bots.{name}"), is_reference=True)
 
 
 def reference_digest(bot: str) -> str:

@@ -28,6 +28,9 @@ _OPTIONS = [
     ("grpc.max_concurrent_streams", 4),
     ("grpc.max_allowed_incoming_connections", 8),
     ("grpc.http2.bdp_probe", 0),
+    # A bot may wait long for a slow opponent. By default its keepalive pings would be refused as too many.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 50),
 ]
 
 # Refusing a stream costs the referee more than opening it costs the bot, and it happens on others' turns.

@@ -36,6 +36,7 @@ from arena.league.names import checked_name
 from arena.league.opening import open_league
 from arena.league.settings import Settings
 from arena.matches.check import CheckReport, check_bot
+from arena.store.costs import add_costs
 from arena.store.database import Reading, Writing
 from arena.store.entries import all_entries, newest_entries, playing_entries
 from arena.store.submissions import (
@@ -94,7 +95,10 @@ def submit(
         with open_league(folder, create=True) as league, league.database.writing() as session:
             if report and is_new_work and (lateness := reason_to_keep_out(settings, sent)):
                 return replace(_hold(session, replace(receipt, reason=lateness, held=entry)), check=report)
-            return replace(_enter(session, receipt, replace(candidate, entry=entry)), check=report)
+            submitted = replace(_enter(session, receipt, replace(candidate, entry=entry)), check=report)
+            if submitted.entry and report and report.cost:
+                add_costs(session, {submitted.entry.label: report.cost})
+            return submitted
 
 
 def submit_typed(folder: Folder, submission: Submission) -> Submitted:

@@ -23,6 +23,8 @@ def check_json(bot: str, report: CheckReport) -> dict[str, object]:
         "slowest_move_ms": round(1000 * max(singly.slowest, batched.slowest), 3),
         "max_tables": report.max_tables,
         "repeatable": report.repeatable,
+        "keeps_the_clock": None if problem else report.too_slow is None,
+        "peak_memory_mb": report.cost and round(report.cost.memory_mb),
         "problem": problem
         and {
             "kind": problem.failure.kind,

@@ -1,5 +1,7 @@
 """The estimate of a league's run."""
 
+import math
+
 from arena.league.schedule.estimate import Estimate
 
 
@@ -11,4 +13,7 @@ def estimate_json(estimate: Estimate) -> dict[str, object]:
         "unfinished_matches": len(plan.missing),
         "jobs": estimate.jobs,
         "estimated_seconds": round(estimate.seconds, 1),
+        "estimated_memory_mb": round(estimate.memory_mb),
+        "memory_limit_mb": estimate.memory_limit_mb if estimate.memory_limit_mb < math.inf else None,
+        "peak_memory_mb": {bot: round(cost.memory_mb) for bot, cost in estimate.costs.items()},
     }

@@ -3,7 +3,7 @@
 from arena.matches.check import CheckFailure, CheckReport
 from arena.report.figures import duration
 from arena.report.positions import describe_position
-from arena.report.text.blocks import Blocks, indented
+from arena.report.text.blocks import Blocks, Note, indented
 from arena.text import counted, one_line
 
 
@@ -23,6 +23,23 @@ def check_text(bot: str, report: CheckReport) -> Blocks:
     yield f"  tables      {report.max_tables:,} at once"
     advice = "no: use only the view and its seed (view.rng), and your games can be played again"
     yield f"  repeatable  {'yes' if report.repeatable else advice}"
+    if report.cost and report.cost.memory_mb:
+        yield f"  memory      {report.cost.memory_mb:,.0f} MB at most"
+    yield from clock_warning(bot, report)
+
+
+def clock_warning(bot: str, report: CheckReport) -> Blocks:
+    if slow := report.too_slow:
+        runs_out = (
+            f"ran out in hand {slow.ran_out_in_hand}"
+            if slow.ran_out_in_hand
+            else "will run out in a long game"
+        )
+        yield Note(
+            f"warning: {bot} cannot keep the clock when it is asked one turn at a time. It took "
+            f"{duration(slow.seconds_a_turn)} a turn, where {slow.clock.move_ms:,} ms is allowed, and its "
+            f"reserve of {slow.clock.reserve_ms:,} ms {runs_out}. Make it quicker, or it may forfeit."
+        )
 
 
 def describe_problem(bot: str, problem: CheckFailure) -> str:

@@ -1,5 +1,6 @@
 """What the organiser is told while a league plays."""
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -36,6 +37,12 @@ def estimate_text(estimate: Estimate) -> Blocks:
         yield (
             f"{_missing(plan)} to play: about {duration(estimate.seconds)} "
             f"with {counted(estimate.jobs, 'job')}."
+        )
+        bot, largest = max(estimate.costs.items(), key=lambda item: item[1].memory_mb)
+        limit = f", of the {estimate.memory_limit_mb:,.0f} MB allowed" * (estimate.memory_limit_mb < math.inf)
+        yield (
+            f"The bots would use up to {estimate.memory_mb:,.0f} MB{limit}. "
+            f"The largest is {bot}, at {largest.memory_mb:,.0f} MB a process."
         )
     else:
         yield _nothing_missing(plan)

@@ -3,8 +3,6 @@ from itertools import combinations, product
 
 import pytest
 
-from arena.execution.splitting import MAX_LIVE_BOTS, blocks, processes, rounds
-from arena.execution.units import Fixture
 from arena.league.schedule.line_ups import schedule
 from arena.league.settings import Settings
 
@@ -51,50 +49,3 @@ def test_the_mixed_movement_never_changes():
         "a+c vs d+g",
         "a+c vs e+f",
     ]
-
-
-def test_rounds_cover_each_board_once_and_grow():
-    assert list(rounds(100, matches=435, tables=2048)) == [range(100)]
-    assert list(rounds(12_000, matches=435, tables=2048)) == [
-        range(200),
-        range(200, 1000),
-        range(1000, 5000),
-        range(5000, 10_000),
-        range(10_000, 12_000),
-    ]
-
-
-def test_the_first_round_of_a_few_matches_fills_every_table():
-    assert list(rounds(20_000, matches=2, tables=4000)) == [
-        range(2000),
-        range(2000, 10_000),
-        range(10_000, 20_000),
-    ]
-
-
-@pytest.mark.parametrize("partnerships", ["twins", "mixed"])
-@pytest.mark.parametrize(
-    ("count", "boards", "jobs"), [(4, 1, 8), (4, 100, 2), (4, 100, 3), (5, 7, 64), (30, 100, 2)]
-)
-def test_units_hold_each_game_once_within_the_bound_on_processes(partnerships, count, boards, jobs):
-    line_ups = schedule(Settings(partnerships=partnerships), labels(count))
-    made = blocks([Fixture(line_up, b"", range(boards)) for line_up in line_ups], jobs)
-
-    played = [
-        game for block in made for each in block for game in product([each.line_up], each.boards, each.legs)
-    ]
-    assert sorted(played) == sorted(product(line_ups, range(boards), (0, 1)))
-    assert len(made) >= min(jobs, len(played))
-    assert all(0 < len(processes(block)) <= MAX_LIVE_BOTS for block in made)
-
-
-def test_thirty_twins_start_fewer_than_two_processes_a_match():
-    line_ups = schedule(Settings(), labels(30))
-    made = blocks([Fixture(line_up, b"", range(100)) for line_up in line_ups], jobs=2)
-    assert sum(len(processes(block)) for block in made) < 2 * len(line_ups)
-
-
-def test_two_jobs_take_a_leg_each_and_so_start_no_more_bots_than_one():
-    fixtures = [Fixture(line_up, b"", range(100)) for line_up in schedule(Settings(), labels(4))]
-    assert [len(processes(block)) for block in blocks(fixtures, jobs=1)] == [16]
-    assert [len(processes(block)) for block in blocks(fixtures, jobs=2)] == [8, 8]

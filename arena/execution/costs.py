@@ -1,0 +1,66 @@
+"""What a bot costs to run, as measured, and so what a piece of work will take in memory and in time."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from arena.bots.cost import Cost
+from arena.execution.units import Fixture, Terms, processes
+from arena.referee.room import SECONDS_IN_PLAY
+
+UNMEASURED = Cost(memory_mb=0.0, start_seconds=0.25)
+
+# The arena's own costs, from docs/performance.md, and the shape of a hand.
+_REFEREE_SECONDS_A_HAND = 46 * 15e-6
+_REFEREE_SECONDS_A_REQUEST = 0.0002
+_TURNS_A_HAND = 46
+_CIRCUITS_A_HAND = 24
+# The longest of many games that start together, against the average one.
+_LONGEST_GAME = 2.0
+
+
+class Time(NamedTuple):
+    """Seconds of one job."""
+
+    starting: float
+    playing: float
+
+
+def memory_mb(fixtures: Sequence[Fixture], costs: Mapping[str, Cost]) -> float:
+    """What the processes of these fixtures use together, if each reaches its bot's peak."""
+    return sum(costs.get(place.bot, UNMEASURED).memory_mb for place in processes(fixtures))
+
+
+def time_for(fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Terms, hands: float) -> Time:
+    """How long one job takes over these fixtures, side by side, with this many hands in a game."""
+    each = {place: costs.get(place.bot, UNMEASURED) for place in processes(fixtures)}
+    seats: Counter[str] = Counter()
+    for fixture in fixtures:
+        for place in chain.from_iterable(fixture.places.values()):
+            seats[place.bot] += len(fixture.boards)
+    games = seats.total() / 4
+    thinking = hands * sum(
+        count * (costs.get(bot, UNMEASURED).hand_seconds or 0) for bot, count in seats.items()
+    )
+
+    # Every game makes the same circuits, so the requests depend on how many games are in play at once.
+    copies = Counter(place.bot for place in each)
+    waves = max(
+        thinking / SECONDS_IN_PLAY,
+        *(
+            seats[place.bot] / copies[place.bot] / min(terms.tables, cost.max_tables)
+            for place, cost in each.items()
+        ),
+    )
+    circuits = _CIRCUITS_A_HAND * min(
+        hands * (waves + _LONGEST_GAME - 1), math.ceil(waves) * terms.rules.max_hands
+    )
+    requesting = sum(
+        min(circuits, seats[place.bot] / copies[place.bot] * hands * _TURNS_A_HAND / 4)
+        * (cost.request_seconds + _REFEREE_SECONDS_A_REQUEST)
+        for place, cost in each.items()
+    )
+    starting = sum(cost.start_seconds for cost in each.values())
+    return Time(starting, thinking + requesting + games * hands * _REFEREE_SECONDS_A_HAND)
