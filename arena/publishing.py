@@ -12,7 +12,7 @@ from arena.league.standings import LeagueTable, read_table
 from arena.league.verify.proof import Proof, read_proof, round_proof
 from arena.report.json.document import json_document
 from arena.report.json.standings import leaderboard_json, proof_json
-from arena.report.site.pages import BOT_PAGES, site_files
+from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.leaderboard import leaderboard_markdown
 from arena.store.matches import store_hashes
@@ -29,7 +29,7 @@ def publish(league: League) -> LeagueTable:
         store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
     _write_rounds(league, proof)
     _write_standings(league.published, table, proof)
-    _write_site(league, table)
+    _write_site(league, table, proof.secret)
     return table
 
 
@@ -55,11 +55,11 @@ def _write_standings(folder: Path, table: LeagueTable, proof: Proof) -> None:
         write_whole(folder / name, text)
 
 
-def _write_site(league: League, table: LeagueTable) -> None:
+def _write_site(league: League, table: LeagueTable, secret: str | None) -> None:
     written = set()
     with league.database.reading() as session:
-        for name, text in site_files(table, LeagueAnalysis(session, table), round_results(session)):
+        for name, text in site_files(table, LeagueAnalysis(session, table), round_results(session), secret):
             write_whole(league.published / name, text)
             written.add(league.published / name)
-    for page in set((league.published / BOT_PAGES).glob("*.html")) - written:
-        page.unlink()
+    for stale in {path for pattern in GENERATED_FILES for path in league.published.glob(pattern)} - written:
+        stale.unlink()

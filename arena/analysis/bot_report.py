@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from arena.analysis.highlights import Highlight
+from arena.analysis.losses import choose_losses
 from arena.analysis.play_counts import PlayCounts, count_play
 from arena.analysis.sample import Sample, read_sample
 from arena.bots.entry import Entry
@@ -74,6 +76,10 @@ class LeagueAnalysis:
         self.stored = stored_matches(session)
         self._standings = {each.bot: each for each in table.standings}
         self._scheduled = {each: self.stored[each] for each in table.totals if each in self.stored}
+        self._scheduled_by_bot: defaultdict[str, dict[LineUp, StoredMatch]] = defaultdict(dict)
+        for line_up, match in self._scheduled.items():
+            for bot in line_up.bots:
+                self._scheduled_by_bot[bot][line_up] = match
         self.sample = read_sample(session, self._scheduled)
         self._play = count_play(self.sample.games, table.rules)
         self._league_play = sum(self._play.values(), PlayCounts())
@@ -82,8 +88,15 @@ class LeagueAnalysis:
 
     def matches_of(self, bot: str) -> dict[LineUp, StoredMatch]:
         """The matches that rate a bot or, once it is out of play, all that it has played."""
-        among = self._scheduled if bot in self._standings else self.stored
-        return {line_up: match for line_up, match in among.items() if bot in line_up.a + line_up.b}
+        if bot in self._standings:
+            return self._scheduled_by_bot[bot]
+        return {line_up: match for line_up, match in self.stored.items() if bot in line_up.bots}
+
+    def losses(self, bot: str) -> list[Highlight]:
+        return choose_losses(self._session, bot, self.matches_of(bot))
+
+    def faults_by_kind(self, bot: str) -> dict[str, int]:
+        return faults_by_kind(self._session, bot, self.matches_of(bot).values())
 
     def report(self, entry: Entry) -> BotReport:
         bot, standings = entry.label, self._table.standings
@@ -152,7 +165,7 @@ def _league_rates(results: Iterable[Mapping[str, Sequence[Outcomes]]]) -> dict[s
 
 @dataclass(frozen=True, slots=True)
 class TimesAndFaults:
-    """The part of a bot's report that is never published."""
+    """What `arena report` adds to a bot's report. The times are never published."""
 
     time: MoveTime
     league_seconds_a_move: float | None

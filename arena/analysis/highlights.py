@@ -15,7 +15,7 @@ MOST_BOARDS = 24
 MAX_HANDS = 480
 
 HighlightKind: TypeAlias = Literal[
-    "Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep", "Split board"
+    "Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep", "Split board", "Loss"
 ]
 
 _CLOSE_POINTS = 30

@@ -61,7 +61,7 @@ def game_from_line(line: str) -> GameRecord:
     try:
         document = json.loads(line)
     except json.JSONDecodeError as error:
-        raise UnreadableGameError(f"it is not JSON ({error.msg}, column {error.pos + 1})") from None
+        raise UnreadableGameError(_why_not_json(line, error)) from None
     except (ValueError, RecursionError) as error:
         raise UnreadableGameError(f"it is not JSON ({error})") from None
     try:
@@ -70,6 +70,16 @@ def game_from_line(line: str) -> GameRecord:
         if isinstance(document, dict) and isinstance(document.get("id"), str):
             error.game_id = document["id"][:60]
         raise
+
+
+def _why_not_json(line: str, error: json.JSONDecodeError) -> str:
+    if line.strip() in ("{", "["):
+        return (
+            "it begins one JSON document of many lines, such as leaderboard.json, which is no record of games"
+        )
+    if line.startswith('{"format_version":') and not line.rstrip().endswith("}"):
+        return "the game is cut short; delete that line, and the whole games can be read"
+    return f"it is not JSON ({error.msg}, column {error.pos + 1})"
 
 
 def game_from_json(document: object) -> GameRecord:

@@ -71,6 +71,18 @@ def games_of(
     return undamaged(unchecked_games_of(session, match, board, limit))
 
 
+def first_board_with(session: Reading, match: StoredMatch, leg: int, result: GameResult) -> PlayedBoard:
+    """The match's first board in which that leg had this result. The match's totals say that there is one."""
+    query = select(GameRow.board).where(
+        GameRow.match_id == match.id,
+        GameRow.leg == leg,
+        GameRow.winner == result.winner,
+        GameRow.fault_seat == result.fault_seat,
+    )
+    first, second = games_of(session, match, session.exec(query.order_by(col(GameRow.board)).limit(1)).one())
+    return first, second
+
+
 def undamaged(games: Iterable[GameRecord]) -> Iterator[GameRecord]:
     for game in games:
         if not game.packed_hands:

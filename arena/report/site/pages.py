@@ -1,8 +1,10 @@
 """The site's pages. They are a function of the stored games, so they have no dates and no move times."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
+from math import ceil, floor
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -13,52 +15,114 @@ from arena.league.standings import LeagueTable
 from arena.report import figures, play_figures, table_notes
 from arena.report.rule_words import house_rules_sentence
 from arena.report.site.boards import boards_script
+from arena.report.site.crosstable import CROSSTABLE_PAGES, divide_crosstable
 from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
 from arena.rules.ruleset import PRESETS
 from arena.text import counted
 
-BOT_PAGES = "bots"
+_BOT_PAGES, _LOSS_PAGES = "bots", "losses"
+GENERATED_FILES = (
+    f"{_BOT_PAGES}/*.html",
+    f"{_LOSS_PAGES}/*.html",
+    f"{_LOSS_PAGES}/*.js",
+    f"{CROSSTABLE_PAGES}/*.html",
+)
+"""Patterns for the files that come and go with the entries. Any that `site_files` does not give is stale."""
 
 
 def site_files(
-    table: LeagueTable, analysis: LeagueAnalysis, rounds: Sequence[RoundResult] = ()
+    table: LeagueTable,
+    analysis: LeagueAnalysis,
+    rounds: Sequence[RoundResult] = (),
+    secret: str | None = None,
 ) -> Iterator[tuple[str, str]]:
-    """Each file's path and text. The front page comes last, so that its links are never dead."""
-    for file in files(__package__).joinpath("static").iterdir():
-        yield f"static/{file.name}", file.read_text(encoding="utf-8")
-    highlights = choose_highlights(analysis.sample.games, table.totals)
-    yield "boards.js", boards_script(highlights)
+    """Each file's path and text. The front page comes last, so that its links are never dead.
 
+    `secret` is the league's, once it is revealed.
+    """
+    static = {
+        f"static/{file.name}": file.read_text(encoding="utf-8")
+        for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
+    }
+    yield from static.items()
+    highlights = choose_highlights(analysis.sample.games, table.totals)
+    viewer = _Viewer("replay.html", "boards.js", boards_script(highlights), static)
     templates = _templates(table)
-    yield "replay.html", templates.get_template("replay.html").render(root="")
+    templates.globals |= {
+        "static": {path.removeprefix("static/"): _versioned(path, text) for path, text in static.items()},
+        "replays": viewer.address,
+        "rounds": rounds,
+        "secret": secret,
+    }
+    yield from viewer.files(templates)
 
     reports = [analysis.report(table.entries[each.bot]) for each in table.standings]
     for report in reports:
+        bot, name = report.entry.label, _file_name(report.entry.name)
+        losses = analysis.losses(bot)
+        own_viewer = _Viewer(
+            f"{_LOSS_PAGES}/{name}.html", f"{_LOSS_PAGES}/{name}.js", boards_script(losses), static
+        )
+        if losses:
+            yield from own_viewer.files(templates)
         page = templates.get_template("bot.html").render(
             root="../",
             report=report,
-            rounds=rounds,
             figures=play_figures.play_figures(report, table.rules),
             bids=play_figures.bid_rows(report),
             faults=play_figures.fault_figure(report),
+            faults_by_kind=analysis.faults_by_kind(bot) if report.faults else {},
             sample_note=play_figures.sample_note(report),
-            highlights=[each for each in highlights if report.entry.label in each.game.players],
+            highlights=[each for each in highlights if bot in each.game.players],
+            losses=losses,
+            loss_replays=own_viewer.address,
         )
-        yield _page_of(report.entry.name), page
+        yield f"{_BOT_PAGES}/{name}.html", page
+
+    corner, crosstable_pages = divide_crosstable(table)
+    templates.globals |= {
+        "cells": {each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
+        "crosstable_pages": crosstable_pages,
+    }
+    for part in crosstable_pages:
+        yield part.path, templates.get_template("crosstable.html").render(root="../", part=part)
 
     front = templates.get_template("index.html").render(
         root="",
         rating_plot=rating_plot(table.ranked),
         win_rate_plot=win_rate_plot(table.ranked),
-        rounds=rounds,
         rank_plot=rank_plot(rounds) if rounds else None,
-        crosstable={each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
+        part=corner,
         highlights=highlights,
         chosen_from="every board"
         if analysis.sample.complete
         else play_figures.sampled_boards(analysis.sample),
     )
     yield "index.html", front
+
+
+class _Viewer(NamedTuple):
+    """A page of the viewer, and the script that holds its boards."""
+
+    page: str
+    script: str
+    boards: str
+    static: Mapping[str, str]
+
+    @property
+    def address(self) -> str:
+        """It changes with all that the page loads, or a cached page would ask for the older files."""
+        return _versioned(self.page, self.boards, *self.static.values())
+
+    def files(self, templates: Environment) -> Iterator[tuple[str, str]]:
+        yield self.script, self.boards
+        root, script = "../" * self.page.count("/"), _versioned(self.script, self.boards)
+        yield self.page, templates.get_template("replay.html").render(root=root, boards_script=script)
+
+
+def _versioned(path: str, *texts: str) -> str:
+    """An address that changes with the file's text, so that no cache can answer it with an older file."""
+    return f"{path}?v={hashlib.sha256(''.join(texts).encode()).hexdigest()[:10]}"
 
 
 def _templates(table: LeagueTable) -> Environment:
@@ -74,14 +138,19 @@ def _templates(table: LeagueTable) -> Environment:
         "table": table,
         "title": table.settings.title or f"League {table.settings.name}",
         "notes": table_notes,
+        # It reads every match, so it is worked out once for all the pages.
+        "excuses_a_partner": table.excuses_a_partner,
         "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
         or f"adjusted {table.settings.rules.preset}",
         "house_rules": house_rules_sentence(table.rules),
-        "pages": {label: _page_of(entry.name) for label, entry in table.entries.items()},
+        "pages": {
+            label: f"{_BOT_PAGES}/{_file_name(entry.name)}.html" for label, entry in table.entries.items()
+        },
     }
     templates.filters |= {
         "percent": figures.percent,
         "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),
+        "whole_percents": lambda bounds: f"{floor(100 * bounds[0])}–{ceil(100 * bounds[1])}",
         "is_too_close": figures.is_too_close,
         "counted": counted,
         "thousands": "{:,}".format,
@@ -91,7 +160,7 @@ def _templates(table: LeagueTable) -> Environment:
     return templates
 
 
-def _page_of(name: str) -> str:
+def _file_name(name: str) -> str:
     # `Ada` and `ada` can be two bots, but would be one file on macOS and Windows.
     mark = "" if name == name.lower() else "." + hashlib.sha256(name.encode()).hexdigest()[:6]
-    return f"{BOT_PAGES}/{name}{mark}.html"
+    return name + mark

@@ -11,7 +11,6 @@ from arena.report.figures import percent, percent_range
 _MOST_TICKS = 5
 _HEAT_STEPS = (0.02, 0.07, 0.15, 0.3, 0.42)
 _MOST_LINES = 20
-_ROW_PIXELS = 28
 
 
 class Mark(NamedTuple):
@@ -32,7 +31,7 @@ class Stop(NamedTuple):
     """Where a bot's line meets one round."""
 
     x: str
-    y: int
+    y: str
     rank: int
     round: str
 
@@ -42,7 +41,8 @@ class RankPlot(NamedTuple):
     """Each round's position and name."""
     lines: Mapping[str, Sequence[Stop]]
     """By the version that played the last round, best first."""
-    height: int
+    rows: int
+    """The rows are of equal height: one for each line, and more for places further down."""
     left_out: int
     """How many bots of the last round are too far down to be drawn."""
 
@@ -87,19 +87,20 @@ def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
     orders = [[name for name, place in each.places.items() if place.rank] for each in rounds]
     names = orders[-1][:_MOST_LINES]
     positions = [f"{100 * (at + 0.5) / len(rounds):.2f}%" for at in range(len(rounds))]
+    row_in = [{name: min(row, _MOST_LINES) for row, name in enumerate(order)} for order in orders]
+    rows = 1 + max((each[name] for each in row_in for name in names if name in each), default=0)
     lines = {
         rounds[-1].places[name].bot: [
-            Stop(x, round(_ROW_PIXELS * (min(order.index(name), _MOST_LINES) + 0.5)), rank, each.name)
-            for x, each, order in zip(positions, rounds, orders, strict=True)
+            Stop(x, f"{100 * (row[name] + 0.5) / rows:.2f}%", rank, each.name)
+            for x, each, row in zip(positions, rounds, row_in, strict=True)
             if name in each.places and (rank := each.places[name].rank)
         ]
         for name in names
     }
-    lowest = max((stop.y for stops in lines.values() for stop in stops), default=0)
     return RankPlot(
         rounds=[(x, each.name) for x, each in zip(positions, rounds, strict=True)],
         lines=lines,
-        height=lowest + _ROW_PIXELS // 2,
+        rows=rows,
         left_out=len(orders[-1]) - len(names),
     )
 

@@ -6,7 +6,9 @@ from arena.analysis import highlights, sample
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.league.seasons import reveal
 from arena.publishing import publish
+from arena.report.site import crosstable
 from arena.rules.deals import secret_from_seed
 from tests.support.filled_league import SEED, fill_league
 
@@ -23,8 +25,8 @@ def pages(site):
     return {name: text for name, text in contents(site).items() if not name.endswith(".json")}
 
 
-def published_boards(site):
-    lines = (site / "boards.js").read_text().splitlines()
+def published_boards(site, script="boards.js"):
+    lines = (site / script).read_text().splitlines()
     return [json.loads(line.rstrip(",")) for line in lines if line.startswith("{")]
 
 
@@ -46,7 +48,7 @@ def test_every_link_is_to_a_file_of_the_site(site):
     links = {
         (page.parent / link).resolve()
         for page in site.rglob("*.html")
-        for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text("utf-8"))
+        for link in re.findall(r'(?:href|src)="([^"#?]+)', page.read_text("utf-8"))
     }
     assert site / "leaderboard.json" in links
     assert [link for link in links if not (link.is_file() and link.is_relative_to(site))] == []
@@ -72,7 +74,7 @@ def test_a_retired_bots_page_and_games_go_and_the_organisers_own_files_stay(tmp_
         retire(league, "wild")
         publish(league)
     assert sorted(page.name for page in (site / "bots").iterdir()) == ["ada.html", "bob.html"]
-    assert [name for name, text in pages(site).items() if "wild" in text] == []
+    assert [name for name, text in pages(site).items() if "wild" in name + text] == []
     assert (site / "CNAME").exists()
 
 
@@ -125,3 +127,72 @@ def test_more_games_add_nothing_to_a_site_past_its_bounds_and_the_pages_say_so(t
     assert 20 < sum(len(game["hands"]) for board in published_boards(site) for game in board["games"]) <= 30
     for page in ("index.html", "bots/ada.html"):
         assert "the first 20 boards of each match" in contents(site)[page]
+
+
+def test_a_changed_script_and_each_page_that_loads_it_get_a_new_address(tmp_path):
+    def addresses(site):
+        return set(re.findall(r'"(?:\.\./)?([\w./]+)\?v=(\w+)', "".join(pages(site).values())))
+
+    before = addresses(fill_league(tmp_path, ["ada", "bob"], 1, SHORT))
+    after = addresses(site := fill_league(tmp_path, ["wild"], 1))
+    assert {"boards.js", "replay.html"} <= {path for path, _ in before - after}
+    assert "static/site.css" in {path for path, _ in before & after}
+    assert (
+        re.findall(r'(?:href|src)="[^"?]*(?:\.js|\.css|replay\.html)["#]', "".join(pages(site).values()))
+        == []
+    )
+
+
+def test_a_bots_page_gives_its_kinds_of_fault_and_links_one_of_its_forfeits(site):
+    [row] = (row for row in json.loads((site / "leaderboard.json").read_text())["standings"] if row["faults"])
+    page = (site / "bots/faulty.html").read_text("utf-8")
+    assert f"{row['faults']} by <b>timeout</b> (no answer in time)" in page
+    board = published_boards(site, "losses/faulty.js")[0]
+    game = board["games"][board["leg"]]
+    assert game["players"][game["fault"]["seat"]] == "faulty@1"
+    assert f"#game={game['id']}" in page
+    assert "It forfeited" not in (site / "bots/wild.html").read_text("utf-8")
+
+
+def test_each_bots_page_links_games_that_it_lost_even_from_beyond_the_sample(tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_HANDS", 1)
+    monkeypatch.setattr(highlights, "MOST_BOARDS", 1)
+    site, numbers = fill_league(tmp_path, ["ada", "bob", "wild"], 6, SHORT), set()
+    for name in "ada", "bob", "wild":
+        boards = published_boards(site, f"losses/{name}.js")
+        assert boards
+        for game in (board["games"][board["leg"]] for board in boards):
+            assert game["players"][1 - game["winning_partnership"]] == f"{name}@1"
+            assert re.search(
+                rf"losses/{name}.html\?v=\w+#game={game['id']}", contents(site)[f"bots/{name}.html"]
+            )
+            numbers.add(game["board"])
+    assert max(numbers) > 0
+
+
+def test_once_the_secret_is_revealed_every_page_says_so(tmp_path):
+    site = fill_league(tmp_path, ["ada", "bob"], 1, SHORT)
+    assert "Once revealed" in contents(site)["bots/ada.html"]
+    with open_league(Folder(tmp_path)) as league:
+        secret = reveal(league)
+        publish(league)
+    for name, text in contents(site).items():
+        if name.endswith(".html"):
+            assert f"It has been revealed: <code>{secret}" in text
+            assert "Once revealed" not in text
+
+
+def test_a_large_crosstable_is_divided_between_pages_that_hold_every_cell_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(crosstable, "_MOST_CELLS_IN_FRONT", 100)
+    monkeypatch.setattr(crosstable, "_MOST_CELLS_A_PAGE", 100)
+    monkeypatch.setattr(crosstable, "_BOTS_IN_A_CORNER", 3)
+    site = fill_league(tmp_path, [f"bot{number}" for number in range(11)], 1, {"rules.max_hands": 1})
+    cells = {
+        name: text.count('title="Against') for name, text in pages(site).items() if 'title="Against' in text
+    }
+    assert cells == {"index.html": 6, "crosstable/1.html": 100, "crosstable/11.html": 10}
+    assert 'href="crosstable/11.html"' in pages(site)["index.html"]
+    with open_league(Folder(tmp_path)) as league:
+        retire(league, "bot0")
+        publish(league)
+    assert list(site.glob("crosstable/*")) == []

@@ -23,11 +23,10 @@ const KEYS = new Map([
   ["b", () => show({ both: !view.both })],
 ]);
 
-// Left and right step even from a menu, which is where the focus is after choosing a board.
+// The keys work even from a menu, which is where the focus is after a choice. Up and down stay the menu's.
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  const isForMenu = event.target instanceof HTMLSelectElement && !key.startsWith("arrow");
-  if (!view.board || !KEYS.has(key) || isForMenu || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!view.board || !KEYS.has(key) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   KEYS.get(key)(event);
 });

@@ -22,7 +22,8 @@ function positionsOf(game, number, viewer) {
     number,
   };
   const positions = [];
-  let faceDown = hand.declines > 0 || hand.blindSeat !== null;
+  // Nobody picks up their cards until an offer of a blind nil has been answered.
+  let faceDown = Math.abs(before.scores[0] - before.scores[1]) > game.blindNilDeficit;
 
   function keep(step, mover, said) {
     if (positions.length) positions.at(-1).toMove = mover;
@@ -81,8 +82,7 @@ function positionsOf(game, number, viewer) {
 
   const isLast = number === game.hands.length - 1;
   if (isLast && game.fault) {
-    const { seat, kind } = game.fault;
-    keep(STEP.score, seat, `${SEAT_NAMES[seat]} forfeits (${kind}). ${endingWords(game)}`);
+    keep(STEP.score, game.fault.seat, endingWords(game));
   } else {
     Object.assign(now, { trick: [], winning: null, scores: hand.scores, bags: hand.bags });
     const gains = [0, 1].map(
@@ -90,14 +90,10 @@ function positionsOf(game, number, viewer) {
     );
     keep(STEP.score, null, `${gains.join(", ")}.${isLast ? ` ${endingWords(game)}` : ""}`);
   }
+  positions.at(-1).isEnd = isLast;
   return positions;
 }
 
-function endingWords(game) {
-  return game.winner === null ? "The game is drawn." : `${PARTNERSHIP_NAMES[game.winner]} win the game.`;
-}
-
-const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
 const endsTrick = (step) =>
   step === STEP.deal || step === STEP.score || (step >= STEP.firstCard - 1 && step % 4 === 3);
 
