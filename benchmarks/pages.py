@@ -2,8 +2,8 @@
 
 Run it from the repository's root, after `.ci/browser`, as `python -m benchmarks.pages [FOLDER]`. It plays one
 short board of all 19,900 matches, which takes a minute or two, and keeps that league in FOLDER if given one.
-A page is usable once it has loaded, has been scrolled to its end, and has drawn that. Each figure is the median
-of three loads from disk. The exit status is 1 if one misses the target.
+A page is usable once it has loaded, has been scrolled to its end, and has drawn that. Each figure is the
+median of three loads from disk. The exit status is 1 if one misses the target.
 """
 
 import sys

@@ -96,9 +96,18 @@ def test_junk_in_any_field_gives_one_of_the_two_errors_and_never_a_traceback():
                 check_record(game_from_json(altered(path, junk, line)))
 
 
-@pytest.mark.parametrize("line", ["", LINE[:-20], "[" * 100_000], ids=["empty", "cut short", "deeply nested"])
-def test_a_line_that_is_not_json_says_so(line):
-    with pytest.raises(UnreadableGameError, match="it is not JSON"):
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "it is not JSON"),
+        ("[" * 100_000, "it is not JSON"),
+        (LINE[:-20], "the game is cut short"),
+        ("{\n", "one JSON document of many lines, such as leaderboard.json"),
+    ],
+    ids=["empty", "deeply nested", "cut short", "standings"],
+)
+def test_a_line_that_is_not_json_says_why(line, cause):
+    with pytest.raises(UnreadableGameError, match=cause):
         game_from_line(line)
 
 

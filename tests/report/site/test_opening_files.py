@@ -85,7 +85,7 @@ def test_a_file_with_no_game_is_refused_with_its_cause_and_the_open_game_stays(v
     for content, cause in [
         (b"", "no game"),
         (line[:500], "cut short"),
-        ((site / "leaderboard.json").read_bytes(), "a league’s standings, and no games"),
+        ((site / "leaderboard.json").read_bytes(), "standings, and no games"),
         ((site / "leaderboard.csv").read_bytes(), "it is not JSON"),
         (json.dumps(game, indent=2), "one game on each line"),
         (gzip.compress(line.encode()), "unpack it"),
