@@ -1,5 +1,6 @@
-"""Writing a file so that a crash or a full disk never leaves half of it."""
+"""Writing a file so that a crash or a full disk never leaves half of it, and the user's cache."""
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,3 +23,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
 def write_whole(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text)
+
+
+def user_cache() -> Path:
+    """Where the arena keeps what it can make again, and what belongs to no league."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "spades-arena"

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.errors import InputError
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -22,8 +24,19 @@ class Entry:
     retired: bool = False
 
     @property
+    def pruned(self) -> bool:
+        """Whether `prune` has freed its files, so that it can never play again."""
+        return not self.location
+
+    @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
+
+    def require_files(self) -> None:
+        if self.pruned:
+            raise InputError(
+                f"the files of {self.label} were freed by `arena prune`; submit its source again"
+            )
 
 
 def statuses(entries: Sequence[Entry]) -> dict[Entry, str]:

@@ -1,5 +1,6 @@
 """What to start for a bot, as plain data that can be sent to a worker."""
 
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,8 @@ class LocalProgram:
     logs: Logs | None = None
     is_reference: bool = False
     """It comes with the arena, which is to blame if it cannot start."""
+    advice: str = ""
+    """The likely cause, and its fix, if it does not start."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,10 @@ class ImageProgram:
     archive: Path | None = None
     options: Options = field(default_factory=dict)
     logs: Logs | None = None
+    command: tuple[str, ...] = ()
+    """What to run in `/bot`, in place of the image's own command."""
+    env: dict[str, str] = field(default_factory=dict)
+    advice: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +64,16 @@ NamedProgram: TypeAlias = tuple[str, Program]
 """A bot's label, and its program."""
 
 
-def with_own_python(command: tuple[str, ...]) -> tuple[str, ...]:
-    """`python` means the arena's interpreter, which has the SDK."""
-    return (sys.executable, *command[1:]) if command[0] == "python" else command
+def runnable(command: tuple[str, ...], folder: Path | None) -> tuple[str, ...]:
+    """A bot's command, as this machine must be given it to start it in `folder`."""
+    first = command[0]
+    if first in ("python", "python3"):  # The arena's own interpreter has the SDK.
+        first = sys.executable
+    elif sys.platform == "win32":
+        # Windows looks for a program from the parent's folder, and of the endings it tries only .exe.
+        first = str(folder / first) if folder and Path(first).name != first else first
+        first = shutil.which(first) or first
+    return (first, *command[1:])
 
 
 def options_of(program: Program) -> Options:

@@ -72,12 +72,3 @@ def check(
     show_either(format_, check_json, check_text, label, report)
     if report.problem:
         raise typer.Exit(1)
-
-
-@commands.command()
-def base_image() -> None:
-    """Build the image that Python bots start from."""
-    from arena.bots.sandbox.engine import find_engine
-    from arena.bots.sandbox.image_build import build_python_base
-
-    print(f"Built. Begin your Dockerfile with: FROM {build_python_base(find_engine())}")

@@ -75,7 +75,7 @@ def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> boo
         if format_ == "json":
             say_json(unread_json(error))
         raise
-    show_either(format_, submitted_json, submitted_text, submission.source, submitted)
+    show_either(format_, submitted_json, submitted_text, submission.shown_as, submitted)
     return submitted.entry is not None
 
 

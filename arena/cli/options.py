@@ -124,5 +124,7 @@ def bot_resolver(
 
         return known_entries(folder)
 
-    sandbox = folder.read_settings()[1].sandbox
-    return BotResolver(sandbox, entries, folder.kept_bots, in_sandbox, build_args or (), listen)
+    _, settings = folder.read_settings()
+    return BotResolver(
+        settings.sandbox, entries, folder.kept_bots, in_sandbox, build_args or (), listen, settings.runtimes
+    )

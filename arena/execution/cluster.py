@@ -14,7 +14,7 @@ from distributed import Client, Event, Future, Queue
 from distributed.comm import get_address_host_port
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import ARCHIVE, source_of
+from arena.bots.sources.kept_files import pinned_paths
 from arena.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
     CHUNK_BYTES,
@@ -102,23 +102,26 @@ def play_on_cluster(
 
 
 class _Archives:
-    """Each entry's files as one archive, to be sent to workers in chunks."""
+    """Each entry's files, to be sent to workers in chunks. A folder goes as a tar."""
 
     def __init__(self, kept_bots: Path, scratch: Path) -> None:
         self._kept_bots = kept_bots
         self._scratch = scratch
 
-    def chunk(self, entry: Entry, offset: int) -> bytes:
-        with self._archive(entry).open("rb") as file:
+    def chunk(self, entry: Entry, part: str | None, offset: int) -> bytes:
+        paths = {path.name: path for path in pinned_paths(self._kept_bots, entry)}
+        if part is None:
+            return " ".join(paths).encode()
+        with self._as_file(entry, paths[part]).open("rb") as file:
             file.seek(offset)
             return file.read(CHUNK_BYTES)
 
-    def _archive(self, entry: Entry) -> Path:
-        if entry.kind == "image":
-            return self._kept_bots / entry.location / ARCHIVE
+    def _as_file(self, entry: Entry, path: Path) -> Path:
+        if path.is_file():
+            return path
         archive = self._scratch / f"{entry.location}.tar"
         if not archive.exists():
-            shutil.make_archive(str(archive.with_suffix("")), "tar", source_of(self._kept_bots, entry))
+            shutil.make_archive(str(archive.with_suffix("")), "tar", path)
         return archive
 
 
@@ -180,9 +183,10 @@ class _Run:
 
     def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
         if isinstance(message, ChunkWanted):
-            if not message.offset:
+            if message.part is None:
                 _log.warning("Sending %s to a worker.", message.bot)
-            self._reply(message.reply_to, self._archives.chunk(self._entries[message.bot], message.offset))
+            chunk = self._archives.chunk(self._entries[message.bot], message.part, message.offset)
+            self._reply(message.reply_to, chunk)
         elif message.job not in self._jobs:
             return  # From a worker that was given up for lost.
         elif isinstance(message, UnitWanted):

@@ -17,9 +17,11 @@ from distributed import Event, Queue, get_worker
 from filelock import FileLock
 
 from arena.bots.entry import Entry
+from arena.bots.images.kept import KEPT_IMAGE
+from arena.bots.images.shared_files import SHARED
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
-from arena.bots.sources.kept_files import ARCHIVE, SOURCE, ready_program
+from arena.bots.sources.kept_files import ARCHIVE, LOCK, SOURCE, ready_program
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import MachineError
 from arena.execution.pool import play_units
@@ -39,9 +41,11 @@ class UnitWanted(NamedTuple):
 
 
 class ChunkWanted(NamedTuple):
-    """A worker's request for part of an entry's archive. It is answered with bytes: none at the end."""
+    """A worker's request for some of an entry's files. It is answered with bytes: none at the end."""
 
     bot: str
+    part: str | None
+    """The name of one of its `pinned_paths`, or `None` for a list of those names."""
     offset: int
     reply_to: str
 
@@ -118,13 +122,27 @@ def _program(kept_bots: Path, entry: Entry, coordinator: _Coordinator) -> Progra
 
 
 def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:
-    draft = kept.with_suffix(".draft")
+    """Get an entry's files, but for the shared ones that came with another entry."""
+    draft, shared = kept.with_suffix(".draft"), kept.with_name(SHARED)
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    with (draft / ARCHIVE).open("wb") as archive:
-        while chunk := coordinator.ask(ChunkWanted(entry.label, archive.tell(), coordinator.replies.name)):
-            archive.write(chunk)
-    if entry.kind == "trusted":
-        shutil.unpack_archive(draft / ARCHIVE, draft / SOURCE)
-        (draft / ARCHIVE).unlink()
+    shared.mkdir(exist_ok=True)
+
+    def download(part: str, target: Path) -> Path:
+        with target.open("wb") as file:
+            while chunk := coordinator.ask(ChunkWanted(entry.label, part, file.tell(), replies)):
+                file.write(chunk)
+        return target
+
+    replies = coordinator.replies.name
+    for part in coordinator.ask(ChunkWanted(entry.label, None, 0, replies)).decode().split():
+        if part == SOURCE:
+            shutil.unpack_archive(download(part, draft / "source.tar"), draft / SOURCE)
+            (draft / "source.tar").unlink()
+        elif part in (ARCHIVE, KEPT_IMAGE, LOCK):
+            download(part, draft / part)
+        else:
+            with FileLock(shared / f"{part}.lock"):
+                if not (shared / part).exists():
+                    download(part, draft / part).rename(shared / part)
     draft.rename(kept)

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import ARCHIVE, SOURCE
+from arena.bots.sources.kept_files import pinned_paths
 from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
-from arena.errors import InputError, MachineError
+from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
@@ -135,12 +135,12 @@ def _goes_on(entry: Entry, settings: Settings, changes: Mapping[str, object]) ->
 
 def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> None:
     """Copy the entries' pinned files. A build is made again, since it may hold the old folder's path."""
-    pinned = {}
-    for entry in (entry for entry in entries if entry.kind != "reference"):
-        path = earlier.kept_bots / entry.location / (ARCHIVE if entry.kind == "image" else SOURCE)
-        if not path.exists():
-            raise MachineError(f"the files of {entry.label} are missing from {path.parent}; restore them")
-        pinned[path] = folder.kept_bots / entry.location / path.name
+    pinned = {
+        path: folder.kept_bots / path.relative_to(earlier.kept_bots)
+        for entry in entries
+        if entry.kind != "reference"
+        for path in pinned_paths(earlier.kept_bots, entry)
+    }
     folder.make_private()
     for path, copy in pinned.items():
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_h
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
-from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sandbox.limits import Runtime, Sandbox
 from arena.config_file import Section, parse_config
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
@@ -92,6 +92,7 @@ class Settings(Section):
     rules: RulesSection = RulesSection()
     clock: ClockSection = ClockSection()
     sandbox: Sandbox = Sandbox()
+    runtimes: dict[_Name, Runtime] = {}  # noqa: RUF012
 
     @model_validator(mode="after")
     def _teams_make_sense(self) -> Self:
@@ -158,6 +159,8 @@ processes = {_SANDBOX.processes}  # threads count too
 scratch_mb = {_SANDBOX.scratch_mb}  # /tmp, the only place that a bot can write
 image_mb = {_SANDBOX.image_mb}
 engine_flags = []  # for example ["--gpus=all"]
+# packages = ["numpy", "scipy"]  # all that a requirements.txt may name
+# dockerfiles = false  # ignore entrants' Dockerfiles, which are built outside the sandbox
 """
 
 

@@ -1,5 +1,6 @@
 """Storing the league's entries, and reading them back."""
 
+from collections.abc import Collection
 from dataclasses import asdict, replace
 
 from sqlmodel import col, select
@@ -33,8 +34,17 @@ def add_entry(session: Writing, entry: Entry) -> None:
 
 def set_retired(session: Writing, entry: Entry, retired: bool) -> Entry:
     """Take an entry out of play or put it back, and return it as it now is."""
+    if not retired:
+        entry.require_files()
     if entry.retired != retired:
         same = select(EntryRow).where(EntryRow.name == entry.name, EntryRow.version == entry.version)
         session.exec(same).one().retired = retired
         note_event(session, "retire" if retired else "reinstate", entry.label)
     return replace(entry, retired=retired)
+
+
+def set_pruned(session: Writing, locations: Collection[str]) -> None:
+    """Note that these folders of `.arena/bots/` are gone."""
+    for row in session.exec(select(EntryRow).where(EntryRow.kind != "reference")):
+        if row.location in locations:
+            row.location = ""

@@ -64,6 +64,6 @@ def test_an_installed_arena_runs_a_league_in_an_empty_folder(tmp_path, source):
 
     package = next(programs.parent.glob("lib/*/site-packages/arena"))
     tracked = run(
-        "git", "ls-files", "arena", "reference_bots", "docker/*.Dockerfile", "proto/spades", cwd=REPOSITORY
+        "git", "ls-files", "arena", "reference_bots", "docker/runtimes", "proto/spades", cwd=REPOSITORY
     )
     assert [name for name in tracked.split() if not (package / name.removeprefix("arena/")).is_file()] == []

@@ -16,6 +16,7 @@ import psutil
 
 from arena.bots.sandbox.cgroup import thaw
 from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine
+from arena.bots.sandbox.platforms import snap_folder
 from arena.errors import MachineError
 
 _VARIABLE = "ARENA_OWNER"
@@ -79,7 +80,8 @@ def _kill_marked(owner: Owner) -> bool:
     """Kill the processes that carry this owner's mark, and return whether there were any."""
     found = False
     for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
+        # On macOS, psutil raises the last two for some of the system's own processes.
+        with contextlib.suppress(psutil.Error, OSError, SystemError):
             if process.pid != os.getpid() and process.environ().get(_VARIABLE, "").startswith(str(owner)):
                 found = True
                 # Killed halfway through `create`, a client can leave a container that is listed too late.
@@ -96,5 +98,5 @@ def _remove_containers(owner: Owner, engine: Engine) -> None:
 
 
 def _temp_folder() -> Path:
-    usual = tempfile.gettempdir()
+    usual = str(snap_folder() or tempfile.gettempdir())
     return Path("/tmp" if os.name == "posix" and not _FIT_FOR_SOCKETS.fullmatch(usual) else usual)

@@ -16,7 +16,7 @@ from typing import Self
 
 from arena.bots.cost import Cost
 from arena.bots.options import environment
-from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Logs, Program, with_own_python
+from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Logs, Program, runnable
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.logs import LogFile, TracedLink, new_log
 from arena.bots.running.memory import ProcessTree
@@ -33,6 +33,7 @@ from arena.protocol.wire import REVISION, pb
 from arena.referee.clock import Clock
 from arena.referee.player import Failure, PlayerFailedError
 from arena.rules.ruleset import Rules
+from arena.text import printable
 
 _log = logging.getLogger(__name__)
 
@@ -101,9 +102,12 @@ class Launcher:
                 self._keep_logs(label, bot, program.logs)
             bot.await_hello(math.inf if isinstance(program, AttachedProgram) else self._clock.start_seconds)
         except PlayerFailedError as error:
+            failure = error.failure
+            if not isinstance(program, AttachedProgram) and program.advice:
+                failure = failure._replace(reason=printable(f"{failure.reason}; {program.advice}"))
             if _is_the_machines_doing(program, bot):
-                raise CannotRunError.of(label, error.failure) from None
-            raise
+                raise CannotRunError.of(label, failure) from None
+            raise PlayerFailedError(failure) from None
         self._start_seconds[label].append(monotonic() - started)
         return bot
 
@@ -177,7 +181,7 @@ class Launcher:
         env |= environment(program.options) | self._owner.environment()
         if address:
             env |= {"ARENA_ADDRESS": address, "ARENA_TOKEN": token}
-        return BotProcess(with_own_python(program.command), env, program.folder, program.transport)
+        return BotProcess(runnable(program.command, program.folder), env, program.folder, program.transport)
 
     def _attach(self, program: AttachedProgram) -> RunningBot:
         token = secrets.token_hex(16)

@@ -1,7 +1,6 @@
 """A running bot in the sandbox."""
 
 import contextlib
-import json
 import os
 import secrets
 import time
@@ -10,17 +9,19 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from arena.bots.images.kept import ensure_loaded
 from arena.bots.options import environment
 from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import ProcessTree
 from arena.bots.running.process import BotProcess
+from arena.bots.sandbox.applied_limits import confirm_before_start, confirm_running
 from arena.bots.sandbox.cgroup import Cgroup
 from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard, GuardThread
 from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine, last_line
 from arena.bots.sandbox.engine_events import EngineEvents
-from arena.bots.sandbox.images import ensure_loaded
-from arena.bots.sandbox.limits import Sandbox, require_limits
+from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sandbox.platforms import socket_flags
 from arena.errors import MachineError
 
 _SOCKET = "/run/arena.sock"
@@ -41,32 +42,34 @@ class Containers:
         self.events = EngineEvents(engine, owner)
         self.watch = GuardThread()
         self._loaded: dict[str, ImageProgram] = {}
-        self._limits_hold = False
+        self._limits_seen = False
 
     def start(self, program: ImageProgram, socket: Path | None, token: str) -> "Container":
         if program.image_id not in self._loaded:
             self._loaded[program.image_id] = ensure_loaded(self.engine, replace(program, options={}))
         name = f"spades-arena-{secrets.token_hex(8)}"
         flags = [f"--name={name}", *self.owner.labels(), *self.sandbox.flags(self.engine)]
+        flags += [f"--env={variable}={value}" for variable, value in program.env.items()]
+        flags += ["--workdir=/bot", f"--entrypoint={program.command[0]}"] if program.command else []
         options = {**self._loaded[program.image_id].options, **program.options}
         flags += [f"--env={variable}={value}" for variable, value in environment(options).items()]
         if socket:
             # The socket file, not its folder: two containers could signal each other through a shared folder.
             flags += [f"--volume={socket}:{_SOCKET}:ro", f"--env=ARENA_ADDRESS=unix:{_SOCKET}"]
-            flags += [f"--env=ARENA_TOKEN={token}"]
+            flags += [f"--env=ARENA_TOKEN={token}", *socket_flags(self.engine)]
         else:
             flags += ["--interactive"]
-        container_id = self.engine.call("create", *flags, self._loaded[program.image_id].image_id)
-        if not self._limits_hold:
-            require_limits(self.engine, self.inspect(name, "HostConfig"))
-            self._limits_hold = True
+        image = self._loaded[program.image_id].image_id
+        container_id = self.engine.call("create", *flags, image, *program.command[1:])
+        if not self._limits_seen:
+            confirm_before_start(self.engine, container_id, self.sandbox)
         return Container(self, name, container_id, program)
 
-    def inspect(self, name: str, part: str) -> dict[str, Any]:
-        found: dict[str, Any] = json.loads(
-            self.engine.call("container", "inspect", f"--format={{{{json .{part}}}}}", name)
-        )
-        return found
+    def confirm_limits(self, container_id: str, pid: int) -> None:
+        """Read the first running container's control group. The rest are started in the same way."""
+        if not self._limits_seen:
+            confirm_running(self.engine, container_id, pid, self.sandbox)
+            self._limits_seen = True
 
     def close(self) -> None:
         self.watch.close()
@@ -96,7 +99,9 @@ class Container(BotProcess):
         )
 
     def said_hello(self) -> None:
-        if not (cgroup := Cgroup.of_container(self._id, pid := self._state()["Pid"])):
+        pid = self._state()["Pid"]
+        self._containers.confirm_limits(self._id, pid)
+        if not (cgroup := Cgroup.of_container(self._id, pid)):
             return
         self._pid = pid
         freeze, allowance = (
@@ -161,7 +166,7 @@ class Container(BotProcess):
             super().stop(_SECONDS_FOR_LAST_WORDS)
 
     def _state(self) -> dict[str, Any]:
-        return self._containers.inspect(self._name, "State")
+        return self._engine.inspect(self._name, "State")
 
     def _set_paused(self, paused: bool) -> None:
         # If it fails to wake, it times out, and `cause_of_death` then finds it paused.

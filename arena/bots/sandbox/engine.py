@@ -1,11 +1,16 @@
 """Docker or Podman, through its command line."""
 
+import contextlib
 import functools
+import json
 import os
 import shutil
 import subprocess
+import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import IO, Any
 
 from arena.errors import InputError, MachineError
 
@@ -17,11 +22,13 @@ PATIENCE_SECONDS = 60
 class Engine:
     name: str
     is_podman: bool
+    in_virtual_machine: bool = False
+    """Whether its containers run on another kernel than the arena, as with Docker Desktop."""
 
     def attempt(
-        self, *arguments: str, patience: float | None = PATIENCE_SECONDS
+        self, *arguments: str, patience: float | None = PATIENCE_SECONDS, folder: str | None = None
     ) -> subprocess.CompletedProcess[str]:
-        return _attempt(self.name, arguments, patience)
+        return _attempt(self.name, arguments, patience, folder)
 
     def call(self, *arguments: str, patience: float | None = PATIENCE_SECONDS) -> str:
         """Run an engine command and return its standard output. A failure raises `MachineError`."""
@@ -29,6 +36,45 @@ class Engine:
         if done.returncode:
             raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(done.stderr)}")
         return done.stdout.strip()
+
+    # Archives go through pipes, since an engine that is a snap cannot open most of this machine's files.
+    def write_to(
+        self, *arguments: str, write: Callable[[IO[bytes]], None]
+    ) -> subprocess.CompletedProcess[str]:
+        """Run an engine command, and let `write` fill its standard input."""
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            [self.name, *arguments], bufsize=2**16, stdin=pipe, stdout=pipe, stderr=pipe
+        ) as run:
+            assert run.stdin
+            with contextlib.suppress(BrokenPipeError):
+                write(run.stdin)
+            output, errors = (text.decode(errors="replace") for text in run.communicate())
+        return subprocess.CompletedProcess(run.args, run.returncode, output, errors)
+
+    def read_from(self, *arguments: str, into: IO[bytes]) -> None:
+        """Run an engine command, and copy its standard output to a file."""
+        command, pipe = [self.name, *arguments], subprocess.PIPE
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe) as run:
+            assert run.stdout
+            shutil.copyfileobj(run.stdout, into)
+            errors = run.communicate()[1].decode(errors="replace")
+        if run.returncode:
+            raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(errors)}")
+
+    def inspect(self, container: str, part: str) -> dict[str, Any]:
+        found: dict[str, Any] = json.loads(
+            self.call("container", "inspect", f"--format={{{{json .{part}}}}}", container)
+        )
+        return found
+
+    def platform(self) -> str:
+        """What its containers run on, such as `linux/amd64`."""
+        if not self.is_podman:
+            return self.call("version", "--format={{.Server.Os}}/{{.Server.Arch}}")
+        return self.call(
+            "version", f"--format={{{{.{'Server' if self.in_virtual_machine else 'Client'}.OsArch}}}}"
+        )
 
     def require_running(self) -> None:
         """Raise `MachineError` if the engine is down, so that its failure is not blamed on the user."""
@@ -61,10 +107,12 @@ def _first_that_answers(names: tuple[str, ...]) -> Engine:
             problems.append(f"{name} says: {last_line(done.stderr)}")
         else:
             # A `docker` command can be Podman under another name.
-            return Engine(name, is_podman=name == "podman" or "Podman" in done.stdout.partition("\n")[0])
+            is_podman = name == "podman" or "Podman" in done.stdout.partition("\n")[0]
+            return Engine(name, is_podman, sys.platform != "linux" or "Docker Desktop" in done.stdout)
     raise MachineError(
         f"the sandbox needs Docker or Podman, but {', and '.join(problems)}. "
-        "Install or start one; or, for code that you trust, submit a file or folder with --trusted"
+        "Install or start one, and try it with `arena doctor`; "
+        "or, for code that you trust, submit a file or folder with --trusted"
     )
 
 
@@ -74,12 +122,13 @@ def last_line(text: str) -> str:
 
 
 def _attempt(
-    name: str, arguments: tuple[str, ...], patience: float | None
+    name: str, arguments: tuple[str, ...], patience: float | None, folder: str | None = None
 ) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             [name, *arguments],
             stdin=subprocess.DEVNULL,
+            cwd=folder,
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -1,19 +1,27 @@
 """The limits on a container, and the engine flags that impose them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, TypeAlias
 
 from pydantic import Field
 
 from arena.bots.sandbox.engine import Engine
 from arena.config_file import Section
-from arena.errors import MachineError
 
 _NOBODY = "65534:65534"
 _OPEN_FILES = 4096
 # Podman lowers its own hard limit to the kernel's pid_max, whose default is at least this.
 _LEAST_PID_MAX = 32768
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY")
+
+
+class Runtime(Section):
+    """A `[runtimes.NAME]` table of `league.toml`."""
+
+    image: str
+
+
+Runtimes: TypeAlias = Mapping[str, Runtime]
 
 
 class Sandbox(Section):
@@ -25,6 +33,15 @@ class Sandbox(Section):
     scratch_mb: Annotated[int, Field(ge=1, le=2**20)] = 64
     image_mb: Annotated[int, Field(ge=1, le=2**20)] = 4096
     engine_flags: list[str] = []  # noqa: RUF012 (pydantic copies a default)
+    require_limits: bool = True
+    """Whether to refuse an engine that cannot limit memory, CPU and processes, or only to warn."""
+    build_seconds: Annotated[int, Field(ge=1, le=86_400)] = 600
+    build_memory_mb: Annotated[int, Field(ge=16, le=2**20)] = 3072
+    build_disk_mb: Annotated[int, Field(ge=1, le=2**20)] = 1024
+    dockerfiles: bool | None = None
+    """Whether entrants' Dockerfiles are built. If it is not set, they are, except in bulk."""
+    packages: list[str] | None = None
+    """The Python packages that a bot may ask for. If it is not set, any may be."""
 
     def flags(self, engine: Engine) -> list[str]:
         flags = [
@@ -57,21 +74,6 @@ class Sandbox(Section):
             # Or it passes in the proxy settings of its own configuration, passwords and all.
             flags += [f"--env={spelling}=" for name in _PROXY_VARIABLES for spelling in (name, name.lower())]
         return [*flags, *self.engine_flags]
-
-
-def require_limits(engine: Engine, host_config: Mapping[str, Any]) -> None:
-    """Refuse an engine that has dropped a limit, as one does when it lacks that control group."""
-    kept = {
-        "memory": host_config.get("Memory"),
-        "CPU": host_config.get("NanoCpus") or host_config.get("CpuQuota"),
-        "processes": host_config.get("PidsLimit"),
-    }
-    disabled = host_config.get("Cgroups") == "disabled"
-    if dropped := [name for name, limit in kept.items() if disabled or (limit or 0) <= 0]:
-        raise MachineError(
-            f"{engine.name} will not limit a bot's {' or '.join(dropped)} here, so there is no sandbox; "
-            "run it as root, or give your user the cgroup v2 controllers cpu, memory and pids"
-        )
 
 
 def _most_processes() -> int:

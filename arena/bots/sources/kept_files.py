@@ -1,6 +1,8 @@
 """Where an entry's pinned content is kept, and making it ready to play.
 
-A trusted entry's folder has `source/`, and `built/` if it has a build step. An image's has `image.tar`.
+A trusted entry's folder has `source/`, and `built/` if it has a build step. A sandboxed one's has
+`image.json`, which names files in the folder `shared/` beside it; or, from release 0.1.0, a whole
+`image.tar`. Either kind has `requirements.lock` if it has packages.
 """
 
 import os
@@ -9,15 +11,18 @@ from pathlib import Path
 from typing import cast
 
 from arena.bots.entry import Entry
+from arena.bots.images.kept import KEPT_IMAGE, KeptImage, ensure_loaded
+from arena.bots.images.shared_files import SHARED
 from arena.bots.program import ImageProgram, Program, Transport
 from arena.bots.sandbox.engine import find_engine
-from arena.bots.sandbox.images import ensure_loaded
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.reference import reference_digest, reference_program
+from arena.bots.sources.requirements import installed_packages
 from arena.errors import InputError, MachineError
 
 SOURCE = "source"
 ARCHIVE = "image.tar"
+LOCK = "requirements.lock"
 
 
 def entry_program(kept_bots: Path, entry: Entry) -> Program:
@@ -27,11 +32,29 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
                 f"this arena has another version of {entry.location} than {entry.label}; name it without @"
             )
         return reference_program(entry.location)
+    entry.require_files()
+    kept = kept_bots / entry.location
     if entry.kind == "image":
-        return ImageProgram(
-            entry.digest, cast(Transport, entry.transport), kept_bots / entry.location / ARCHIVE
-        )
-    return local_program(_built(source_of(kept_bots, entry), entry.name))
+        transport = cast(Transport, entry.transport)
+        if (kept / KEPT_IMAGE).exists():
+            return KeptImage.read(kept / KEPT_IMAGE).program(transport, kept / KEPT_IMAGE)
+        return ImageProgram(entry.digest, transport, kept / ARCHIVE)
+    source, packages = source_of(kept_bots, entry), None
+    if (kept / LOCK).exists():
+        packages = installed_packages((kept / LOCK).read_text(encoding="utf-8"), source, entry.name)
+    return local_program(_built(source, entry.name, packages), packages)
+
+
+def pinned_paths(kept_bots: Path, entry: Entry) -> list[Path]:
+    """All the files and folders that an entry needs. A build is not one, since it may hold its own path."""
+    kept = kept_bots / entry.location
+    paths = [kept / (ARCHIVE if entry.kind == "image" else SOURCE)]
+    if (kept / KEPT_IMAGE).exists():
+        parts = dict.fromkeys(KeptImage.read(kept / KEPT_IMAGE).parts)
+        paths = [*(kept_bots / SHARED / part for part in parts), kept / KEPT_IMAGE]
+    if missing := next((path for path in paths if not path.exists()), None):
+        raise MachineError(f"the files of {entry.label} are missing from {missing.parent}; restore them")
+    return [*paths, *([kept / LOCK] if (kept / LOCK).exists() else [])]
 
 
 def source_of(kept_bots: Path, entry: Entry) -> Path:
@@ -43,12 +66,12 @@ def source_of(kept_bots: Path, entry: Entry) -> Path:
 
 
 def ready_program(kept_bots: Path, entry: Entry) -> Program:
-    """An entry's program. A pruned image is loaded again here, so that each worker need not load it."""
+    """An entry's program. An image that the engine has lost is loaded again here, and not by each worker."""
     program = entry_program(kept_bots, entry)
     return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
 
 
-def _built(source: Path, shown_as: str) -> Path:
+def _built(source: Path, shown_as: str, packages: Path | None) -> Path:
     if not read_manifest(source).build:
         return source
     built, done = source.with_name("built"), source.with_name("built.done")
@@ -56,6 +79,6 @@ def _built(source: Path, shown_as: str) -> Path:
     if not done.exists() or done.read_bytes() != os.fsencode(built):
         shutil.rmtree(built, ignore_errors=True)
         shutil.copytree(source, built)
-        build(built, shown_as)
+        build(built, shown_as, packages)
         done.write_bytes(os.fsencode(built))
     return built

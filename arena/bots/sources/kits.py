@@ -25,12 +25,23 @@ KITS = {
     "java": Kit("src/main/java/bot/Strategy.java", proto="src/main/proto/spades.proto"),
     "cpp": Kit("strategy.cpp"),
 }
-_SHORT_NAMES = {"py": "python", "ts": "typescript", "golang": "go", "rs": "rust", "c++": "cpp"}
+_SHORT_NAMES = {
+    "py": "python",
+    "ts": "typescript",
+    "node": "typescript",
+    "golang": "go",
+    "rs": "rust",
+    "c++": "cpp",
+}
+
+
+def language_named(typed: str) -> str:
+    return _SHORT_NAMES.get(typed.lower(), typed.lower())
 
 
 def write_kit(folder: Path, language: str) -> Path:
     """Fill a new or empty folder with a bot that plays, and return the file to edit."""
-    language = _SHORT_NAMES.get(language.lower(), language.lower())
+    language = language_named(language)
     if language not in KITS:
         raise InputError(f"there is no kit for '{language}'; {suggestion(language, KITS)}")
     files = _files(language, _name_for(folder))

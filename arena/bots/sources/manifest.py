@@ -1,4 +1,4 @@
-"""A bot as source: a folder with a `bot.toml`, or a lone Python file."""
+"""A bot as source: a folder with a `bot.toml` or a `bot.py`, or a lone Python file."""
 
 import hashlib
 import os
@@ -9,12 +9,15 @@ from typing import Annotated
 from pydantic import Field, PlainValidator
 
 from arena.bots.options import OptionValue, checked_options
-from arena.bots.program import LocalProgram, Transport, with_own_python
+from arena.bots.program import LocalProgram, Transport, runnable
 from arena.bots.sources.build_output import run_build
+from arena.bots.sources.start_advice import start_advice
 from arena.config_file import Section, read_config
 from arena.errors import InputError
 
 MANIFEST = "bot.toml"
+DOCKERFILE = "Dockerfile"
+MAIN_FILES = ("bot.py", "main.py")
 
 _Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
@@ -27,32 +30,56 @@ class Manifest(Section):
     """A file in which the arena notes a build, so as to skip `build` until a file of the bot changes."""
     env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], _Word] = {}  # noqa: RUF012
     transport: Transport = "grpc"
+    runtime: str | None = None
+    """The image that it is built and run on in the sandbox. By default, that of its language."""
     ignore: list[str] = []  # noqa: RUF012
     """Files and folders that are not part of the bot, such as a build's output."""
     options: Annotated[dict[str, OptionValue], PlainValidator(checked_options)] = {}  # noqa: RUF012
 
 
 def read_manifest(folder: Path) -> Manifest:
-    if not (folder / MANIFEST).is_file():
-        fix = "add one with the bot's `command`"
-        if (folder / "Dockerfile").is_file():
-            fix += ", or run its Dockerfile: use --sandbox, or submit without --trusted"
-        raise InputError(f"{folder} has no {MANIFEST}; {fix}")
-    return read_config(folder / MANIFEST, Manifest)
+    """The folder's `bot.toml`. Without one, a Python bot's is made up from the file that must be its main."""
+    if (folder / MANIFEST).is_file():
+        return read_config(folder / MANIFEST, Manifest)
+    scripts = sorted(path.name for path in folder.glob("[!.]*.py") if path.is_file())
+    match [name for name in scripts if name in MAIN_FILES] or scripts:
+        case [main]:
+            return Manifest(command=["python", f"./{main}" if main.startswith("-") else main])
+        case []:
+            fix = "add one with the bot's `command`"
+            if (folder / DOCKERFILE).is_file():
+                fix += ", or run its Dockerfile: use --sandbox, or submit without --trusted"
+            raise InputError(f"{folder} has no {MANIFEST}; {fix}")
+        case several:
+            raise InputError(
+                f"{folder} has no {MANIFEST}, and any of {', '.join(several[:5])} could be the bot; "
+                f'add a {MANIFEST} with a line such as command = ["python", "{several[0]}"]'
+            )
 
 
-def local_program(source: Path) -> LocalProgram:
+def local_program(source: Path, packages: Path | None = None) -> LocalProgram:
+    """The program of a file or folder, which can import from the folder `packages`."""
     source = source.absolute()
     if source.is_file():
-        return LocalProgram(("python", str(source)), source.parent)
+        command = ("python", str(source))
+        return LocalProgram(command, source.parent, advice=start_advice(source.parent, command))
     manifest = read_manifest(source)
-    return LocalProgram(tuple(manifest.command), source, manifest.env, manifest.transport, manifest.options)
+    env, advice = _environment(manifest, packages), start_advice(source, manifest.command)
+    return LocalProgram(tuple(manifest.command), source, env, manifest.transport, manifest.options, advice=advice)
 
 
-def build(source: Path, shown_as: str) -> None:
+def _environment(manifest: Manifest, packages: Path | None) -> dict[str, str]:
+    if packages is None:
+        return manifest.env
+    before = manifest.env.get("PYTHONPATH", os.environ.get("PYTHONPATH"))
+    return manifest.env | {"PYTHONPATH": os.pathsep.join(filter(None, [before, str(packages)]))}
+
+
+def build(source: Path, shown_as: str, packages: Path | None = None) -> None:
     """Run a folder's `build`, if it has one. With no `build_stamp`, the tool decides what has changed."""
     if source.is_file() or not (manifest := read_manifest(source)).build:
         return
+    manifest = manifest.model_copy(update={"env": _environment(manifest, packages)})
     if manifest.build_stamp is None:
         _run_build(source, manifest, shown_as)
         return
@@ -67,10 +94,12 @@ def build(source: Path, shown_as: str) -> None:
 
 def _run_build(source: Path, manifest: Manifest, shown_as: str) -> None:
     try:
-        done = run_build(with_own_python(tuple(manifest.build)), shown_as, source, os.environ | manifest.env)
+        command = runnable(tuple(manifest.build), source.absolute())
+        done = run_build(command, shown_as, source, os.environ | manifest.env)
     except OSError as error:
+        fix = start_advice(source, manifest.build) or "is it installed?"
         raise InputError(
-            f"cannot build {shown_as}: cannot run `{manifest.build[0]}` ({error.strerror}); is it installed?"
+            f"cannot build {shown_as}: cannot run `{manifest.build[0]}` ({error.strerror}); {fix}"
         ) from None
     if done.returncode:
         raise InputError(f"cannot build {shown_as}: `{' '.join(manifest.build)}` failed", done.stdout)

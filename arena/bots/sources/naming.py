@@ -1,20 +1,20 @@
 """What a user may type to name a bot, and what kind of thing each name stands for."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
-from arena.bots.sources.manifest import MANIFEST, read_manifest
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError, suggestion
 
 IMAGE_PREFIX = "docker://"
 ATTACH = "attach"
 
-NameKind: TypeAlias = Literal["attach", "image", "archive", "code", "reference", "entry"]
+NameKind: TypeAlias = Literal["attach", "image", "code", "reference", "entry"]
 
 _FILE_ENDINGS = (".py", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zip", "/")
 
@@ -34,19 +34,30 @@ def kind_of(typed: str) -> NameKind:
 
 
 def kind_of_source(typed: str, entries: Sequence[Entry]) -> NameKind:
-    """What the `SOURCE` of a submission stands for. Here a bare word may be a folder or an image too."""
+    """What the `SOURCE` of a submission stands for. Here a bare word may be a folder or an image too.
+
+    `code` is any file, folder or repository, since only opening it shows whether it holds a saved image.
+    """
     kind, path = kind_of(typed), Path(typed)
     if kind in ("attach", "image") or typed in REFERENCE_BOTS:
         return kind
-    if is_code(path):
+    newest = next((entry for entry in reversed(entries) if entry.name == typed), None)
+    if newest and newest.retired and not newest.pruned:
+        return "entry"
+    if is_repository(typed) or path.exists():
         return "code"
-    if path.exists():
-        return "archive" if path.is_file() else "image"
     if any(typed.partition("@")[0] == entry.name for entry in entries):
         return "entry"
     if typed.startswith((".", "/", "~")) or typed.endswith(_FILE_ENDINGS):
         raise InputError(f"there is no file or folder {typed}")
     return "image"
+
+
+def is_repository(typed: str) -> bool:
+    """Whether a source is git's to fetch: a URL, or a bare repository. A working copy is just a folder."""
+    if re.match(r"git\+|(https?|ssh|git|file)://|git@[\w.-]+:", typed):
+        return True
+    return (Path(typed) / "HEAD").is_file() and (Path(typed) / "objects").is_dir()
 
 
 def written_as_path(path: Path) -> str:
@@ -75,12 +86,21 @@ def entry_named(entries: Sequence[Entry], typed: str, others: Sequence[str] = ()
 
 
 def default_name(source: str) -> str:
-    """The name that a submission gets if none is given."""
+    """The name that a submission gets if neither `--name` nor its `bot.toml` gives one."""
     path = Path(source)
     if source in REFERENCE_BOTS:
         return source
-    if (path / MANIFEST).is_file() and (name := read_manifest(path).name):
-        return name
-    if path.exists() or source.endswith(".py"):
+    if is_repository(source):
+        return re.split("[/:]", split_ref(source)[0].rstrip("/").removesuffix(".git").rstrip("/"))[-1]
+    if path.exists():
         return path.resolve().name.partition(".")[0]
     return source.removeprefix(IMAGE_PREFIX).rpartition("/")[2].partition(":")[0].partition("@")[0]
+
+
+def split_ref(source: str) -> tuple[str, str]:
+    """A repository's address, and its branch, tag or commit. An @ before the path is a user's name."""
+    source = source.removeprefix("git+")
+    host = re.match(r"\w+://[^/]*|[^/:]*:|", source)
+    assert host
+    path, _, ref = source[host.end() :].partition("@")
+    return host[0] + path, ref or "HEAD"

@@ -1,22 +1,22 @@
 """From a `BOT` as it was typed to its label and a program that is ready to start."""
 
 import os
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.entry import Entry
+from arena.bots.images.held import pulled, vetted
+from arena.bots.images.one_off import one_off_program
 from arena.bots.program import AttachedProgram, ImageProgram, Program
 from arena.bots.sandbox.engine import find_engine
-from arena.bots.sandbox.image_build import build_bot_image
-from arena.bots.sandbox.images import find_image, vetted
-from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.kept_files import entry_program
-from arena.bots.sources.manifest import build, local_program
+from arena.bots.sources.layout import find_bot, language_of
+from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_of
 from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
-from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.requirements import own_packages
 from arena.errors import InputError
 
 
@@ -31,6 +31,7 @@ class BotResolver:
     in_sandbox: bool = False
     build_args: Sequence[str] = ()
     listen: str = AttachedProgram().listen
+    runtimes: Runtimes | None = None
 
     def resolve(self, typed: str) -> tuple[str, Program]:
         """The bot's label and its program."""
@@ -43,7 +44,7 @@ class BotResolver:
                 return typed, program_from_image(typed, self.sandbox)
             case "code":
                 sandbox = self.sandbox if self.in_sandbox else None
-                return typed, program_from_code(typed, sandbox, self.build_args)
+                return typed, program_from_code(typed, sandbox, self.build_args, self.runtimes)
             case "reference":
                 return typed, reference_program(typed.partition("@")[0])
             case _:
@@ -51,29 +52,26 @@ class BotResolver:
                 return entry.label, entry_program(self.kept_bots, entry)
 
 
-def program_from_code(typed: str, sandbox: Sandbox | None, build_args: Sequence[str] = ()) -> Program:
+def program_from_code(
+    typed: str, sandbox: Sandbox | None, build_args: Sequence[str] = (), runtimes: Runtimes | None = None
+) -> Program:
     """Build a file or folder, to run as a local process or, with a `sandbox`, as an image."""
-    path = _code_at(typed)
-    if sandbox is None:
-        build(path, typed)
-        return local_program(path)
-    engine = find_engine()
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder) / "bot"
-        snapshot(path, copy, sandbox.image_mb)
-        return vetted(engine, build_bot_image(engine, copy, typed, build_args), typed, sandbox)
-
-
-def program_from_image(typed: str, sandbox: Sandbox) -> ImageProgram:
-    return find_image(find_engine(), typed.removeprefix(IMAGE_PREFIX), sandbox)
-
-
-def _code_at(typed: str) -> Path:
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not path.exists():
         raise InputError(f"there is no file or folder {typed}")
-    if not is_code(path):
+    if sandbox is not None:
+        return one_off_program(path, sandbox, runtimes or {}, build_args, typed)
+    if not is_code(path := find_bot(path, typed) if path.is_dir() else path):
         raise InputError(
-            f"{typed} is not a Python file; put it in a folder with a bot.toml, and name the folder"
+            f"{typed} is not a Python file; put it in a folder with a bot.toml, and name the folder. "
+            "Unpack an archive first, or use --sandbox"
         )
-    return path
+    is_python = path.is_dir() and language_of(path, read_manifest(path)) == "python"
+    packages = own_packages(path, typed) if is_python else None
+    build(path, typed, packages)
+    return local_program(path, packages)
+
+
+def program_from_image(typed: str, sandbox: Sandbox) -> ImageProgram:
+    engine, name = find_engine(), typed.removeprefix(IMAGE_PREFIX)
+    return vetted(engine, pulled(engine, name), name, sandbox)

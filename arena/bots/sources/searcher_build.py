@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from arena.bots.sources.build_output import run_build
 from arena.errors import InputError, MachineError
+from arena.files import user_cache
 from arena.shipped import shipped
 
 _log = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ _SOURCE = ("Cargo.toml", "build.rs", "spades.proto", "src/**/*.rs")
 def built_searcher() -> Path:
     source = _source_files()
     digest = hashlib.sha256(repr(sorted(source.items())).encode()).hexdigest()
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "spades-arena"
+    cache = user_cache()
     root = cache / f"searcher-{digest[:16]}"
     program = root / "bin" / ("searcher.exe" if os.name == "nt" else "searcher")
     if program.exists():

@@ -4,16 +4,18 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from itertools import islice
 from pathlib import Path
 
-from arena.bots.sources.manifest import MANIFEST, read_manifest
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.errors import InputError
 
 MAX_FILES = 20_000
 """Folders count too."""
 MAX_DEPTH = 64
+VENV_MARK = "pyvenv.cfg"
 
 # `.arena` holds a league's secret, and a bot's folder is often the league's too.
 _NEVER = {
@@ -24,77 +26,116 @@ _NEVER = {
     ".mypy_cache",
     ".pytest_cache",
     ".ruff_cache",
-    ".DS_Store",
+    *(".DS_Store", "__MACOSX", ".Spotlight-V100", ".Trashes", ".fseventsd", "Icon\r"),
+    *("Thumbs.db", "desktop.ini", "Desktop.ini", "$RECYCLE.BIN", "System Volume Information"),
 }
 _LEAGUE_FILES = ("league.toml", "leaderboards")
 
 
-def snapshot(source: Path, target: Path, limit_mb: int) -> str:
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is never part of a bot, wherever it lies."""
+    return name in _NEVER or name.startswith("._") or name.endswith(":Zone.Identifier")
+
+
+def is_venv(path: Path) -> bool:
+    return not path.is_symlink() and (path / VENV_MARK).is_file()
+
+
+def snapshot(
+    source: Path, target: Path, limit_mb: int, note: Callable[[str], None] = lambda note: None
+) -> str:
     """Copy a folder or a Python file to the new folder `target`, and return the copy's digest."""
-    files = {"bot.py": source} if source.is_file() else _listed(source)
+    paths = {"bot.py": source} if source.is_file() else _listed(source, note)
+    files = {name: path for name, path in paths.items() if path.is_file()}
     if sum(file.stat().st_size for file in files.values()) > limit_mb * 2**20:
         raise InputError(f"{source} is over the limit of {limit_mb:,} MB (sandbox.image_mb)")
-    target.mkdir(parents=True)
+    # The sandbox's user must be able to read the copy, whatever our umask.
+    for folder in (target, *(target / name for name, path in paths.items() if path.is_dir())):
+        folder.mkdir(parents=True)
+        folder.chmod(0o755)
+    programs = _programs(source)
     for name, file in files.items():
-        copy = target / name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
-        copy.chmod(0o755 if file.stat().st_mode & 0o100 else 0o644)
+        shutil.copyfile(file, target / name)
+        (target / name).chmod(0o755 if file.stat().st_mode & 0o100 or name in programs else 0o644)
     if source.is_file():
         (target / MANIFEST).write_text('command = ["python", "bot.py"]\n')
         (target / MANIFEST).chmod(0o644)
-    # The sandbox's user must be able to read the copy, whatever our umask.
-    for folder, _, _ in os.walk(target):
-        Path(folder).chmod(0o755)
     return folder_digest(target)
 
 
-def is_litter(path: Path) -> bool:
-    return path.name in _NEVER
-
-
 def folder_digest(folder: Path) -> str:
+    return _digest(_listing(folder))
+
+
+def fingerprint(folder: Path) -> str:
+    """A digest of a copy that leaves out what two entrants' copies of one bot would differ in."""
+    files = [(name, content) for name, _, content in _listing(folder) if name != MANIFEST]
+    has_manifest = (folder / MANIFEST).is_file() or not (folder / DOCKERFILE).is_file()
+    return _digest([files, has_manifest and read_manifest(folder).model_dump(exclude={"name"})])
+
+
+def _listing(folder: Path) -> list[tuple[str, bool, str]]:
+    """Each file's name, whether it may be run, and its hash. An empty folder has no hash."""
     listing = []
     for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
         if path.is_file():
             with path.open("rb") as file:
                 content = hashlib.file_digest(file, "sha256").hexdigest()
-            listing.append((path.relative_to(folder).as_posix(), bool(path.stat().st_mode & 0o100), content))
-    return "sha256:" + hashlib.sha256(json.dumps(sorted(listing)).encode()).hexdigest()
+            listing.append((name, bool(path.stat().st_mode & 0o100), content))
+        elif not any(path.iterdir()):
+            listing.append((name, False, ""))
+    return sorted(listing)
 
 
-def _listed(folder: Path) -> dict[str, Path]:
+def _digest(value: object) -> str:
+    return "sha256:" + hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _programs(source: Path) -> set[str]:
+    """The bot's own files that its commands start. A zip made on Windows does not say that they may run."""
+    if not (source / MANIFEST).is_file():
+        return set()
+    manifest = read_manifest(source)
+    return {word.removeprefix("./") for word in (manifest.command[0], *manifest.build[:1]) if "/" in word}
+
+
+def _listed(folder: Path, note: Callable[[str], None]) -> dict[str, Path]:
+    """The files and folders to copy, by name. A folder comes before what is in it."""
+    _require_own(folder, folder / MANIFEST)
     ignore = read_manifest(folder).ignore if (folder / MANIFEST).is_file() else []
     patterns = [*_LEAGUE_FILES, *(pattern.removeprefix("./").strip("/") for pattern in ignore)]
-    files = {}
-    for count, path in enumerate(_walk(folder, folder, patterns), 1):
-        if path.is_file():
-            files[path.relative_to(folder).as_posix()] = path
-        if count > MAX_FILES:
-            raise InputError(
-                f"{folder} holds over {MAX_FILES:,} files; list the spare ones under `ignore` in {MANIFEST}"
-            )
-    return files
+    paths = list(islice(_walk(folder, folder, patterns, note), MAX_FILES + 1))
+    if len(paths) > MAX_FILES:
+        raise InputError(
+            f"{folder} holds over {MAX_FILES:,} files; list the spare ones under `ignore` in {MANIFEST}"
+        )
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
-def _walk(top: Path, folder: Path, patterns: list[str]) -> Iterator[Path]:
+def _walk(top: Path, folder: Path, patterns: list[str], note: Callable[[str], None]) -> Iterator[Path]:
     for path in folder.iterdir():
         name = path.relative_to(top).as_posix()
-        if path.name in _NEVER or any(fnmatch(name, pattern) for pattern in patterns):
+        if is_litter(path.name) or any(fnmatch(name, pattern) for pattern in patterns):
             continue
-        if path.is_symlink():
-            # Following a stranger's link could copy any file of the organiser's into the bot.
-            real = Path(os.path.realpath(path))
-            inside = real.is_relative_to(top.resolve()) and not _NEVER & set(
-                real.relative_to(top.resolve()).parts
-            )
-            if not inside or not real.is_file():
-                raise InputError(
-                    f"{path} is a link, and not to one of the bot's own files; "
-                    f"replace it with a copy, or list it under `ignore` in {MANIFEST}"
-                )
+        if is_venv(path):
+            note(f"{name}/ is a virtual environment, and is left out. List packages in requirements.txt.")
+            continue
+        _require_own(top, path)
         if name.count("/") >= MAX_DEPTH:
             raise InputError(f"{top} has folders nested over {MAX_DEPTH} deep; flatten them")
         yield path
         if path.is_dir():
-            yield from _walk(top, path, patterns)
+            yield from _walk(top, path, patterns, note)
+
+
+def _require_own(top: Path, path: Path) -> None:
+    """Following a stranger's link could copy any file of the organiser's into the bot."""
+    if not path.is_symlink():
+        return
+    real, top = Path(os.path.realpath(path)), top.resolve()
+    if not (real.is_relative_to(top) and real.is_file()) or any(map(is_litter, real.relative_to(top).parts)):
+        raise InputError(
+            f"{path} is a link, and not to one of the bot's own files; "
+            f"replace it with a copy, or list it under `ignore` in {MANIFEST}"
+        )

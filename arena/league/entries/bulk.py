@@ -28,7 +28,7 @@ def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequen
     children = [
         child
         for child in sorted(sent.iterdir())
-        if not (child.name.startswith(".") or is_litter(child) or child.resolve() in leagues_own)
+        if not (child.name.startswith(".") or is_litter(child.name) or child.resolve() in leagues_own)
     ]
     if not children:
         raise InputError(f"{sent} is empty; put one folder, archive or Python file in it for each entrant")

@@ -4,33 +4,41 @@ import contextlib
 import hashlib
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
+from arena.bots.images.from_source import ImageMaker, wants_dockerfile
+from arena.bots.images.kept import KEPT_IMAGE, KeptImage
+from arena.bots.images.shared_files import SharedFiles
 from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.engine import find_engine
-from arena.bots.sandbox.image_archive import rewrite_archive
-from arena.bots.sandbox.image_build import build_bot_image
-from arena.bots.sandbox.images import load_image, save_image, vetted
-from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.kept_files import ARCHIVE, SOURCE, entry_program
-from arena.bots.sources.manifest import local_program
+from arena.bots.sources.arrival import Arrived, named_as_sent, open_source
+from arena.bots.sources.kept_files import LOCK, SOURCE, entry_program
+from arena.bots.sources.layout import language_of
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.bots.sources.naming import default_name, entry_named, kind_of_source
 from arena.bots.sources.reference import reference_entry
+from arena.bots.sources.requirements import pins, resolve_locally
 from arena.bots.sources.resolver import program_from_image
-from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.snapshot import fingerprint, snapshot
 from arena.errors import InputError
+from arena.files import write_whole
 from arena.league.entries.submission import Submission
+from arena.league.entries.versions import is_same
 from arena.league.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A bot that is ready to be checked, and the entry that it would be."""
+
     entry: Entry
     program: Callable[[], Program]
-    origin: str | None = None
     keep: Callable[[], None] = lambda: None
+    """Makes its files the league's. Call it once it has passed."""
+    origin: str | None = None
+    """Where it came from, unless it is an earlier entry or a reference bot."""
     commit: str | None = None
     fingerprint: str | None = None
     packages: Sequence[str] = ()
@@ -41,81 +49,145 @@ class Candidate:
 def pinned(
     sent: Submission, named: Callable[[str], str], settings: Settings, kept: Path, entries: Sequence[Entry]
 ) -> Iterator[Candidate]:
-    source = sent.source if sent.route == "typed" else str(Path(sent.source).absolute())
-    name = named(default_name(source))
-    entry = _Pinning(source, name, sent.trusted, settings.sandbox, sent.build_args).pin(kept, entries)
-    yield Candidate(entry, lambda: entry_program(kept.parent, entry), source)
+    """Copy a bot into the folder `kept`, and build it. `named` turns its default name into its name."""
+    with contextlib.ExitStack() as cleanup:
+        with named_as_sent(kept, sent.shown_as):
+            candidate = _Pinning(sent, named, settings, kept, entries, cleanup).candidate()
+        yield candidate
 
 
 @dataclass(frozen=True, slots=True)
 class _Pinning:
-    source: str
-    name: str
-    trusted: bool
-    sandbox: Sandbox
-    build_args: Sequence[str] = ()
+    sent: Submission
+    named: Callable[[str], str]
+    settings: Settings
+    kept: Path
+    entries: Sequence[Entry]
+    cleanup: contextlib.ExitStack
+    notes: list[str] = field(default_factory=list)
 
-    def pin(self, kept: Path, entries: Sequence[Entry]) -> Entry:
-        """Copy the bot into the empty folder `kept`, and return the entry that it would be."""
-        source, path = self.source, Path(self.source)
-        match kind_of_source(source, entries):
-            case "attach":
-                raise InputError(
-                    "an attached bot cannot be submitted, since nothing pins it; submit its folder or image"
-                )
-            case "reference":
-                return reference_entry(source, self.name)
-            case "entry":
-                # Two entries may share their files, since kept files never change.
-                return replace(entry_named(entries, source), name=self.name, version=1, retired=False)
-            case "code":
-                return self._pin_trusted(path, kept) if self.trusted else self._pin_built(path, kept, entries)
-            case _ if self.trusted:
-                raise InputError(
-                    f"--trusted takes a Python file or a folder, and {source} is neither; "
-                    "an image always runs in the sandbox"
-                )
-            case "archive":
-                return self._pin_archive(path, kept)
-            case "image":
-                return self._pin_image(program_from_image(source, self.sandbox), kept)
+    def candidate(self) -> Candidate:
+        source = self.sent.source
+        kind = kind_of_source(source, self.entries) if self.sent.route == "typed" else "code"
+        if kind == "attach":
+            raise InputError(
+                "an attached bot cannot be submitted, since nothing pins it; submit its folder or image"
+            )
+        if kind == "code":
+            return self._from_file_or_repository()
+        name = self.named(default_name(source))
+        if kind == "reference":
+            return self._ready(reference_entry(source, name))
+        if kind == "entry":
+            (earlier := entry_named(self.entries, source)).require_files()
+            if Path(source).exists():
+                self.notes.append(f"{source} is a retired entry. For the folder or file, write ./{source}.")
+            # Two entries may share their files, since kept files never change.
+            return self._ready(replace(earlier, name=name, version=1, retired=False))
+        self._require_untrusted()
+        maker, program = self._maker(), program_from_image(source, self.settings.sandbox)
+        return replace(self._contained(name, maker, maker.saved(program), program), origin=source)
 
-    def _pin_trusted(self, path: Path, kept: Path) -> Entry:
-        transport = local_program(path).transport
-        return self._candidate(
-            "trusted", snapshot(path, kept / SOURCE, self.sandbox.image_mb), kept, transport
+    def _from_file_or_repository(self) -> Candidate:
+        sent, sandbox = self.sent, self.settings.sandbox
+        if sent.name is not None:
+            self.named(sent.name)  # Before anything slow.
+        (scratch := self.kept / "unpacked").mkdir()
+        arrived = open_source(
+            sent.source, scratch, sandbox, self._takes_dockerfiles, sent.shown_as, sent.route == "typed"
         )
+        if not arrived.is_image:
+            candidate = self._from_source(arrived)
+        elif sent.route == "upload":
+            raise InputError(f"{sent.shown_as} is a saved image; send the bot's source, as a zip")
+        else:
+            self._require_untrusted()
+            name, maker = self.named(default_name(sent.source)), self._maker()
+            candidate = self._contained(name, maker, *maker.from_archive(arrived.bot))
+        shutil.rmtree(scratch)
+        return replace(candidate, origin=arrived.origin, commit=arrived.commit)
 
-    def _pin_built(self, path: Path, kept: Path, entries: Sequence[Entry]) -> Entry:
-        engine = find_engine()
-        digest = snapshot(path, kept / SOURCE, self.sandbox.image_mb)
-        if self.build_args:
-            digest = "sha256:" + hashlib.sha256("\0".join([digest, *self.build_args]).encode()).hexdigest()
-        newest = next((entry for entry in reversed(entries) if entry.name == self.name), None)
-        if newest and (newest.kind, newest.source_digest) == ("image", digest):
-            return newest
-        image = build_bot_image(engine, kept / SOURCE, self.source, self.build_args)
-        shutil.rmtree(kept / SOURCE)
-        candidate = self._pin_image(vetted(engine, image, self.source, self.sandbox), kept)
-        return replace(candidate, source_digest=digest)
+    def _from_source(self, arrived: Arrived) -> Candidate:
+        copy = self.kept / SOURCE
+        digest = self._copied(arrived.bot, copy)
+        own_name = read_manifest(copy).name if (copy / MANIFEST).is_file() else None
+        name, content = self.named(own_name or default_name(self.sent.source)), fingerprint(copy)
+        kind = "trusted" if self.sent.trusted else "image"
+        if self.sent.build_args and kind == "image":
+            digest, content = (_mixed(each, *self.sent.build_args) for each in (digest, content))
+        entry = Entry(name, 1, kind, digest, source_digest=digest, location=self.kept.name)
+        newest = next((each for each in reversed(self.entries) if each.name == name), None)
+        if newest and is_same(newest, entry):
+            candidate = self._ready(newest)
+        else:
+            candidate = self._trusted(entry, copy) if self.sent.trusted else self._built(entry, copy)
+        return replace(candidate, fingerprint=content)
 
-    def _pin_image(self, program: ImageProgram, kept: Path) -> Entry:
-        digest = save_image(find_engine(), program, kept / ARCHIVE, self.sandbox)
-        return self._candidate("image", digest, kept, program.transport)
+    def _copied(self, bot: Path, copy: Path) -> str:
+        """Make the copy that is built or played, and return its digest."""
+        return snapshot(bot, copy, self.settings.sandbox.image_mb, self.notes.append)
 
-    def _pin_archive(self, path: Path, kept: Path) -> Entry:
-        digest = rewrite_archive(path, kept / ARCHIVE, self.sandbox.image_mb)
-        engine = find_engine()
-        program = vetted(engine, load_image(engine, kept / ARCHIVE, self.source), self.source, self.sandbox)
-        return self._candidate("image", digest, kept, program.transport)
+    def _trusted(self, entry: Entry, copy: Path) -> Candidate:
+        manifest = read_manifest(copy)
+        entry = replace(entry, transport=manifest.transport)
+        lock = resolve_locally(copy, self.sent.shown_as) if language_of(copy, manifest) == "python" else ""
+        if lock.strip():
+            entry = replace(entry, digest=_mixed(entry.digest, lock))
+        return replace(self._ready(entry), packages=self._pin_packages(lock))
 
-    def _candidate(self, kind: str, digest: str, kept: Path, transport: str) -> Entry:
-        return Entry(
-            name=self.name,
-            version=1,
-            kind=kind,
-            digest=digest,
-            source_digest=digest,
-            location=kept.name,
-            transport=transport,
-        )
+    def _built(self, entry: Entry, copy: Path) -> Candidate:
+        maker, lock = self._maker(), ""
+        has_own = wants_dockerfile(copy, self.sent.build_args)
+        if has_own and self._takes_dockerfiles:
+            program = maker.by_dockerfile(copy, self.sent.build_args)
+            image = maker.saved(program)
+        else:
+            if has_own:
+                self.notes.append(
+                    f"Its {DOCKERFILE} is not used: it runs on a runtime (sandbox.dockerfiles)."
+                )
+                (copy / DOCKERFILE).unlink()
+            image, program, packages = maker.on_runtime(copy)
+            lock = packages.lock
+        shutil.rmtree(copy)
+        candidate = self._contained(entry.name, maker, image, program)
+        entry = replace(candidate.entry, source_digest=entry.source_digest)
+        return replace(candidate, entry=entry, packages=self._pin_packages(lock))
+
+    def _contained(self, name: str, maker: ImageMaker, image: KeptImage, program: ImageProgram) -> Candidate:
+        def keep() -> None:
+            maker.keep(image, program)
+            image.write(self.kept / KEPT_IMAGE)
+
+        entry = Entry(name, 1, "image", image.digest, image.digest, self.kept.name, program.transport)
+        return Candidate(entry, lambda: program, keep, notes=self.notes)
+
+    def _ready(self, entry: Entry) -> Candidate:
+        return Candidate(entry, lambda: entry_program(self.kept.parent, entry), notes=self.notes)
+
+    def _pin_packages(self, lock: str) -> list[str]:
+        if lock.strip():
+            write_whole(self.kept / LOCK, lock)
+        return pins(lock)
+
+    def _maker(self) -> ImageMaker:
+        settings, files = self.settings, SharedFiles.beside(self.kept)
+        maker = ImageMaker(find_engine(), settings.sandbox, settings.runtimes, files, self.sent.shown_as)
+        self.cleanup.callback(maker.remove_made)
+        return maker
+
+    @property
+    def _takes_dockerfiles(self) -> bool:
+        allowed, route = self.settings.sandbox.dockerfiles, self.sent.route
+        return route == "typed" if allowed is None else allowed and route != "upload"
+
+    def _require_untrusted(self) -> None:
+        if self.sent.trusted:
+            raise InputError(
+                f"--trusted takes source, and {self.sent.shown_as} is not; "
+                "an image always runs in the sandbox"
+            )
+
+
+def _mixed(digest: str, *more: str) -> str:
+    return "sha256:" + hashlib.sha256("\0".join([digest, *more]).encode()).hexdigest()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
+from arena.bots.sources.arrival import without_login
 from arena.matches.check import CheckReport
 
 Route: TypeAlias = Literal["typed", "bulk", "upload"]
@@ -38,7 +39,7 @@ class Submission:
     @property
     def shown_as(self) -> str:
         """What messages call it. An entrant is not shown the organiser's folders."""
-        return self.source if self.route == "typed" else Path(self.source).name
+        return without_login(self.source) if self.route == "typed" else Path(self.source).name
 
 
 @dataclass(frozen=True, slots=True)

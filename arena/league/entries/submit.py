@@ -22,6 +22,7 @@ from arena.league.course.lateness import (
 from arena.league.course.roster import known_entrants
 from arena.league.course.senders import gathered, with_its_sender
 from arena.league.entries.pinning import Candidate, pinned
+from arena.league.entries.prune import in_progress
 from arena.league.entries.submission import Stage, Submission, Submitted
 from arena.league.entries.versions import (
     enter,
@@ -254,7 +255,8 @@ def _new_kept_folder(folder: Folder) -> Iterator[Path]:
     folder.make_private()
     kept.mkdir(parents=True)
     try:
-        yield kept
+        with in_progress(kept):
+            yield kept
     finally:
         if kept.name not in _kept_locations(folder):
             shutil.rmtree(kept, ignore_errors=True)

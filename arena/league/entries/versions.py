@@ -55,4 +55,4 @@ def enter(session: Writing, candidate: Entry) -> Entry:
 
 
 def is_same(entry: Entry, candidate: Entry) -> bool:
-    return (entry.kind, entry.source_digest) == (candidate.kind, candidate.source_digest)
+    return not entry.pruned and (entry.kind, entry.source_digest) == (candidate.kind, candidate.source_digest)

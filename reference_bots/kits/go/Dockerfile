@@ -1,5 +1,5 @@
-ARG BUILD_IMAGE=golang:1.26
-ARG BASE_IMAGE=debian:bookworm-slim
+ARG BUILD_IMAGE=docker.io/library/golang:1.26
+ARG BASE_IMAGE=docker.io/library/debian:bookworm-slim
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /bot

@@ -1,5 +1,5 @@
-ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-21
-ARG BASE_IMAGE=eclipse-temurin:21-jre
+ARG BUILD_IMAGE=docker.io/library/maven:3.9-eclipse-temurin-21
+ARG BASE_IMAGE=docker.io/library/eclipse-temurin:21-jre
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /bot

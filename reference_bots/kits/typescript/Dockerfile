@@ -1,4 +1,4 @@
-ARG BASE_IMAGE=node:22-slim
+ARG BASE_IMAGE=docker.io/library/node:22-slim
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /bot

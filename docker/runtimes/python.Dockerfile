@@ -1,6 +1,6 @@
-# The image that Python bots start from: `FROM spades-arena-python`.
+# The runtime for Python, and the image that a Dockerfile may start from: `FROM spades-arena-python`.
 # `arena base-image` builds it from the installed SDK, and `arena submit` does so when a bot needs it.
-ARG BASE_IMAGE=python:3.11-slim
+ARG BASE_IMAGE=docker.io/library/python:3.11-slim
 FROM ${BASE_IMAGE}
 
 RUN python3 -c "import grpc, google.protobuf.runtime_version" 2>/dev/null \
@@ -15,3 +15,5 @@ RUN python3 -m compileall -q /opt/spades-arena "$(python3 -c 'import os; print(o
 
 ENV PYTHONPATH=/opt/spades-arena
 WORKDIR /bot
+# A build mounts its own /bot, and some versions of runc give that the mode of this one.
+RUN chmod 1777 /bot

@@ -1,0 +1,120 @@
+"""An image as a league keeps it: a short list of shared files, from which an engine can be given it again."""
+
+import functools
+import hashlib
+import json
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from arena.bots.images.archive import write_archive
+from arena.bots.images.held import copying, image_id, inspect_image, inspected, load_image, with_layers
+from arena.bots.images.shared_files import SHARED, SharedFiles
+from arena.bots.options import OptionValue, options_of_image
+from arena.bots.program import ImageProgram, Transport
+from arena.bots.sandbox.engine import Engine
+from arena.errors import InputError, MachineError
+from arena.files import write_whole
+
+KEPT_IMAGE = "image.json"
+
+
+@dataclass(frozen=True, slots=True)
+class KeptImage:
+    """The content of an entry's `image.json`. Each part is named as in `SharedFiles`."""
+
+    base: Sequence[str]
+    """The configuration and then the layers of the runtime, or of a bot that came as an image."""
+    packages: Sequence[str] = ()
+    """The layers that hold its Python packages."""
+    files: str | None = None
+    """The layer that holds `/bot`."""
+    command: Sequence[str] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    options: dict[str, OptionValue] = field(default_factory=dict)
+
+    @staticmethod
+    def read(file: Path) -> "KeptImage":
+        try:
+            return KeptImage(**json.loads(file.read_bytes()))
+        except (ValueError, TypeError):
+            raise MachineError(
+                f"{file} is damaged; restore it from a copy, or submit its bot again"
+            ) from None
+
+    def write(self, file: Path) -> None:
+        write_whole(file, json.dumps(asdict(self), indent=1) + "\n")
+
+    @property
+    def parts(self) -> list[str]:
+        return [*self.base, *self.packages, *([self.files] if self.files else [])]
+
+    @property
+    def digest(self) -> str:
+        """That of a plain image is the hash of its configuration, which Podman shows as its id."""
+        return "sha256:" + (hash_of(asdict(self)) if self.files or self.env else self.base[0])
+
+    @property
+    def names(self) -> list[str]:
+        """What an engine calls the base, the base with any packages, and the bot's whole image."""
+        keys = [self.base[0]]
+        for layers in filter(None, (self.packages, self.files)):
+            keys.append(hash_of([keys[-1], layers]))
+        return [kept_name(key) for key in keys]
+
+    def program(self, transport: Transport, file: Path | None) -> ImageProgram:
+        return ImageProgram(self.names[-1], transport, file, self.options, command=tuple(self.command), env=self.env)
+
+
+def hash_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def kept_name(key: str) -> str:
+    """A name by which to find an image again. Its id will not do: Docker's two stores give different ones."""
+    return f"localhost/spades-arena-kept:{key.removeprefix('sha256:')}"
+
+
+def assemble(engine: Engine, image: KeptImage, files: SharedFiles, shown_as: str) -> list[str]:
+    """Give the engine whatever it lacks of an image, and return the names that are new to it."""
+    names, made = image.names, []
+    held = next((step for step in reversed(range(len(names))) if inspect_image(engine, names[step])), -1)
+    additions = [layers for layers in (image.packages, [image.files] if image.files else []) if layers]
+    if held < 0:
+        loaded = load_image(engine, functools.partial(write_archive, image.base, files), shown_as)
+        engine.call("tag", loaded, names[0])
+        made.append(names[0])
+    for step in range(max(held, 0), len(additions)):
+        with_layers(engine, names[step], [files.path(layer) for layer in additions[step]], names[step + 1])
+        made.append(names[step + 1])
+    return made
+
+
+def ensure_loaded(engine: Engine, program: ImageProgram) -> ImageProgram:
+    """The program under this engine's id for its image, with the default of each option that is not set."""
+    found = inspect_image(engine, program.image_id)
+    if found is None:
+        try:
+            found = inspected(engine, _restored(engine, program), program.image_id)
+        except InputError as error:  # The files are the arena's own, so it is the disk or the engine.
+            raise MachineError(str(error)) from None
+    defaults = options_of_image((found.get("Config") or {}).get("Labels"), program.image_id)
+    return replace(program, image_id=image_id(found), options={**defaults, **program.options})
+
+
+def _restored(engine: Engine, program: ImageProgram) -> str:
+    archive = program.archive
+    if archive is None or not archive.is_file():
+        raise MachineError(
+            f"{engine.name} no longer has image {program.image_id}, and there is no archive of it"
+        )
+    if archive.name == KEPT_IMAGE:
+        image = KeptImage.read(archive)
+        with tempfile.TemporaryDirectory() as draft:  # The league's folder may be read-only.
+            assemble(engine, image, SharedFiles(archive.parents[1] / SHARED, Path(draft)), str(archive))
+        return image.names[-1]
+    name = kept_name(program.image_id)  # Release 0.1.0 kept each image as one whole archive.
+    if inspect_image(engine, name) is None:
+        engine.call("tag", load_image(engine, copying(archive), str(archive)), name)
+    return name

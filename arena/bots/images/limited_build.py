@@ -1,0 +1,166 @@
+"""Running an entrant's build in a runtime, with no network and with limits.
+
+The files go in and come out as tar streams, so the container has no mount and no disk but its memory.
+"""
+
+import contextlib
+import logging
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from arena.bots.images.held import copying
+from arena.bots.images.layers import repack
+from arena.bots.running.output import Output
+from arena.bots.sandbox.applied_limits import confirm_before_start
+from arena.bots.sandbox.engine import Engine, last_line
+from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sources.archives import DAMAGE
+from arena.bots.sources.build_output import without_colour
+from arena.errors import InputError, MachineError
+from arena.text import printable
+
+_log = logging.getLogger(__name__)
+
+_KILLED = 137
+_PROCESSES = 1024
+# The sleep ends a build that outlives the arena. The two small writes show a full disk that a tool hides.
+_SCRIPT = """
+(sleep "$0"; kill -KILL -1) </dev/null >/dev/null 2>&1 &
+cd / && tar -xmf - && cd /bot || exit
+if [ -f /opt/spades-arena/build ]; then set -- sh /opt/spades-arena/build "$@"; fi
+"$@" </dev/null >&2 && exec tar -cf - .
+status=$?
+head -c 65536 /dev/zero >/bot/.room; head -c 65536 /dev/zero >/tmp/.room
+exit $status
+"""
+_NO_NETWORK = re.compile(
+    "network is unreachable|name resolution|resolve host|connection refused|couldn't connect|ENOTCACHED"
+    "|EAI_AGAIN|GOPROXY=off|offline|missing go.sum entry|no required module|UnknownHost",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class LimitedBuild:
+    engine: Engine
+    image: str
+    sandbox: Sandbox
+    shown_as: str
+
+    def run(
+        self, command: Sequence[str], env: Mapping[str, str], source: Path, top: str, built: Path
+    ) -> None:
+        """Run `command` on the layer `source`, which fills `/bot`. The layer `built` gets the result."""
+        _log.info("Building %s ...", printable(self.shown_as))
+        arguments = ["-c", _SCRIPT, str(self.sandbox.build_seconds + 60), *command]
+        variables = [f"--env={name}={value}" for name, value in env.items()]
+        container = self.engine.call("create", *self._flags(), *variables, self.image, *arguments)
+        try:
+            confirm_before_start(self.engine, container, self.sandbox)
+            with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
+                stream = Path(scratch) / "stream"
+                output = self._start(container, source, stream)
+                self._require_success(container, command, output)
+                try:
+                    repack(stream, top, built, self.sandbox.build_disk_mb)
+                except DAMAGE as error:
+                    raise self._refusal(f"its files cannot be taken out: {error}", output) from None
+        finally:
+            self.engine.attempt("rm", "--force", "--volumes", container)
+
+    def _flags(self) -> list[str]:
+        sandbox = self.sandbox
+        limits = {
+            "memory_mb": sandbox.build_memory_mb,
+            "scratch_mb": sandbox.build_disk_mb,
+            "processes": max(sandbox.processes, _PROCESSES),
+            "cpus": max(sandbox.cpus, 1.0),
+        }
+        return [
+            "--label=spades-arena.build=true",
+            f"--tmpfs=/bot:exec,nosuid,nodev,mode=1777,size={sandbox.build_disk_mb}m",
+            *sandbox.model_copy(update=limits).flags(self.engine),
+            *("--interactive", "--workdir=/", "--entrypoint=sh"),
+        ]
+
+    def _start(self, container: str, source: Path, stream: Path) -> str:
+        """Run the container to its end, and return what the build printed."""
+        command, pipe = [self.engine.name, "start", "--attach", "--interactive", container], subprocess.PIPE
+        # Podman's monitor leaves a file in its folder when a container runs out of memory.
+        client = subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=stream.parent)
+        assert client.stdin
+        assert client.stdout
+        assert client.stderr
+        output, in_time = Output(client.stderr), True
+        with ThreadPoolExecutor(2) as threads:
+            try:
+                threads.submit(_send, source, client.stdin)
+                # Twice the limit, since a tar has headers too.
+                fits = threads.submit(_receive, client.stdout, stream, self.sandbox.build_disk_mb * 2**21)
+                if fits.result(self.sandbox.build_seconds):
+                    client.wait(self.sandbox.build_seconds)
+            except (TimeoutError, subprocess.TimeoutExpired):
+                in_time = False
+            finally:
+                if client.poll() is None:
+                    self.engine.attempt("kill", container)
+                client.kill()
+                client.wait()
+        output.finish()
+        printed = without_colour(output.tail())
+        if not in_time:
+            seconds = self.sandbox.build_seconds
+            raise self._refusal(f"it did not finish in {seconds:,} s (sandbox.build_seconds)", printed)
+        if not fits.result():
+            raise self._refusal(self._over_disk(), printed)
+        return printed
+
+    def _require_success(self, container: str, command: Sequence[str], output: str) -> None:
+        state = self.engine.inspect(container, "State")
+        if state["StartedAt"].startswith("0001") or state["Running"]:
+            raise MachineError(
+                f"{self.engine.name} could not run a build: {last_line(state['Error'] or output)}"
+            )
+        if not state["ExitCode"]:
+            return
+        if "no space left on device" in output.lower():
+            cause = self._over_disk()
+        elif (
+            state["OOMKilled"] or state["ExitCode"] == _KILLED or re.search("Killed|SIGKILL|: killed", output)
+        ):
+            cause = (
+                f"it used more than {self.sandbox.build_memory_mb:,} MB of memory (sandbox.build_memory_mb)"
+            )
+        elif _NO_NETWORK.search(output):
+            cause = (
+                "it needs the network, and a build has none; use only the libraries that the runtime has, "
+                "put others among the bot's files, or ask the organiser for a runtime with them"
+            )
+        else:
+            cause = f"`{' '.join(command)}` failed"
+        raise self._refusal(cause, output)
+
+    def _over_disk(self) -> str:
+        return f"it wrote more than {self.sandbox.build_disk_mb:,} MB of files (sandbox.build_disk_mb)"
+
+    def _refusal(self, cause: str, output: str) -> InputError:
+        return InputError(f"cannot build {self.shown_as}: {cause}", output)
+
+
+def _send(source: Path, pipe: IO[bytes]) -> None:
+    with contextlib.suppress(BrokenPipeError), pipe:
+        copying(source)(pipe)
+
+
+def _receive(pipe: IO[bytes], target: Path, limit: int) -> bool:
+    """Copy a pipe to its end, and return whether it kept to the limit."""
+    with pipe, target.open("wb") as file:
+        while file.tell() <= limit and (chunk := pipe.read(2**20)):
+            file.write(chunk)
+        return file.tell() <= limit

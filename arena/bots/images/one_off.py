@@ -1,0 +1,50 @@
+"""A bot in the sandbox for one command, such as `check --sandbox`, as a league would run it."""
+
+import atexit
+import logging
+import secrets
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.bots.images.from_source import ImageMaker, wants_dockerfile
+from arena.bots.images.shared_files import SharedFiles
+from arena.bots.program import ImageProgram
+from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.limits import Runtimes, Sandbox
+from arena.bots.sources.arrival import named_as_sent, open_source
+from arena.bots.sources.snapshot import snapshot
+from arena.files import user_cache
+
+_log = logging.getLogger(__name__)
+
+
+def one_off_program(
+    source: Path, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
+) -> ImageProgram:
+    """Its image is removed when the arena exits. Only its packages stay, in the user's cache."""
+    engine, dockerfiles = find_engine(), sandbox.dockerfiles is not False
+    user_cache().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=user_cache()) as name, named_as_sent(Path(name), shown_as):
+        scratch = Path(name)
+        files = SharedFiles(user_cache() / "layers", scratch / "draft")
+        maker = ImageMaker(engine, sandbox, runtimes, files, shown_as, keeps_runtime=False)
+        atexit.register(maker.remove_made)
+        arrived = open_source(str(source), scratch, sandbox, dockerfiles, shown_as)
+        if arrived.is_image:
+            _, program = maker.from_archive(arrived.bot)
+        else:
+            snapshot(arrived.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
+            if dockerfiles and wants_dockerfile(copy, build_args):
+                return maker.by_dockerfile(copy, build_args)
+            image, program, packages = maker.on_runtime(copy)
+            files.path(str(image.files)).unlink()
+            if packages.layers:
+                files.keep()
+                maker.made[:] = [each for each in maker.made if each == program.image_id]
+    # A name of its own, so that another command with the same bot cannot remove it.
+    own_name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
+    engine.call("tag", program.image_id, own_name)
+    maker.made.append(own_name)
+    return replace(program, image_id=own_name)

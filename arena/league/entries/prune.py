@@ -1,0 +1,126 @@
+"""Freeing the files of versions that are out of play. Their games stay."""
+
+import contextlib
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from arena.bots.entry import Entry
+from arena.bots.images.held import remove_images
+from arena.bots.images.kept import KEPT_IMAGE, KeptImage, kept_name
+from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
+from arena.bots.sandbox.engine import find_engine
+from arena.errors import InputError, MachineError
+from arena.league.course.lateness import waiting_receipts
+from arena.league.opening import League
+from arena.store.database import Reading
+from arena.store.entries import all_entries, playing_entries, set_pruned
+from arena.store.rounds import unfinished_round
+from arena.store.submissions import all_receipts
+
+_IN_PROGRESS = "in-progress"
+_SUBMITTING = "submitting.lock"
+_PRUNING = "pruning.lock"
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    entries: Sequence[Entry]
+    freed_bytes: int
+    kept_bytes: int
+
+
+@contextlib.contextmanager
+def in_progress(kept: Path) -> Iterator[None]:
+    """Keep `prune` away while a submission, which may be counting on any shared file, fills this folder."""
+    with FileLock(kept / _SUBMITTING):
+        (kept / _IN_PROGRESS).touch()  # It stays if the arena is killed.
+        if (kept.parent / _PRUNING).exists():
+            with FileLock(kept.parent / _PRUNING):
+                pass
+        yield
+        (kept / _IN_PROGRESS).unlink()
+    (kept / _SUBMITTING).unlink(missing_ok=True)
+
+
+def prune(league: League, dry_run: bool = False) -> Pruned:
+    """Free each replaced or retired version's files, and the shared ones that nothing else needs."""
+    kept_bots = league.folder.kept_bots
+    kept_bots.mkdir(exist_ok=True)
+    with league.running(), FileLock(kept_bots / _PRUNING):
+        folders = [path for path in kept_bots.iterdir() if path.is_dir() and path.name != SHARED]
+        _require_no_submission(folders)
+        with league.database.dry_run() if dry_run else league.database.writing() as session:
+            needed = _needed(session)
+            entries = [each for each in all_entries(session) if each.kind != "reference" and not each.pruned]
+            spare = [each for each in entries if each.location not in needed]
+            locations = {each.location for each in spare}
+            set_pruned(session, locations)
+            gone = [
+                folder
+                for folder in folders
+                if folder.name not in needed
+                and (folder.name in locations or (folder / _IN_PROGRESS).exists())
+            ]
+            if not dry_run:  # So that the next prune finishes the work, if this one is cut short.
+                for folder in gone:
+                    (folder / _IN_PROGRESS).touch()
+        staying = _images([folder for folder in folders if folder not in gone])
+        names = {name for image in _images(gone) for name in image.names}
+        names |= {kept_name(each.digest) for each in spare if each.kind == "image"}
+        names -= {name for image in staying for name in image.names}
+        names -= {kept_name(each.digest) for each in entries if each.location in needed}
+        gone += _unused_shared_files(kept_bots / SHARED, staying)
+        before, freed = _size(kept_bots), sum(map(_size, gone))
+        if not dry_run:
+            _remove(gone, sorted(names))
+    return Pruned(spare, freed, before - freed)
+
+
+def _needed(session: Reading) -> set[str]:
+    """The folders of the entries in play, of an unfinished round's, and of late bots that are waiting."""
+    unfinished = unfinished_round(session)
+    fixed = [each for each in all_entries(session) if unfinished and each.label in unfinished.bots]
+    late = [each.held for each in waiting_receipts(all_receipts(session)).values() if each.held]
+    return {each.location for each in (*playing_entries(session).values(), *fixed, *late)}
+
+
+def _require_no_submission(folders: Sequence[Path]) -> None:
+    for folder in folders:
+        try:
+            if (folder / _SUBMITTING).exists():
+                with FileLock(folder / _SUBMITTING, blocking=False):
+                    pass
+        except Timeout:
+            raise InputError("a bot is being submitted to this league; prune when that has ended") from None
+
+
+def _images(folders: Sequence[Path]) -> list[KeptImage]:
+    return [KeptImage.read(folder / KEPT_IMAGE) for folder in folders if (folder / KEPT_IMAGE).exists()]
+
+
+def _unused_shared_files(shared: Path, images: Sequence[KeptImage]) -> list[Path]:
+    used = {part for image in images for part in image.parts}
+
+    def is_used(file: Path) -> bool:
+        return used.issuperset(file.read_text().split() if file.suffix == LIST_SUFFIX else [file.name])
+
+    return [file for file in shared.glob("*") if not is_used(file)]
+
+
+def _size(path: Path) -> int:
+    return sum(each.lstat().st_size for each in (path, *path.rglob("*")) if not each.is_dir())
+
+
+def _remove(paths: Sequence[Path], images: Sequence[str]) -> None:
+    for path in paths:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    if images:
+        with contextlib.suppress(MachineError):  # With no engine, there is nothing in one to free.
+            remove_images(find_engine(), *images)
