@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from tests.support.command import Arena
 
-pytest_plugins = ["tests.support.four_entries"]
+pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
 
 OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "slow")
 

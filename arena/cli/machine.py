@@ -14,8 +14,8 @@ def doctor(context: typer.Context, format_: options.Format = "table") -> None:
     """Try the sandbox with real containers, and say how to mend it."""
     from arena.bots.sandbox.doctor import examine
     from arena.cli.terminal import show_either
-    from arena.report.json.entries import doctor_json
-    from arena.report.text.entries import doctor_text
+    from arena.report.json.machine import doctor_json
+    from arena.report.text.machine import doctor_text
 
     _, settings = options.league_folder(context).read_settings()
     findings = list(examine(settings.sandbox, settings.runtimes))
@@ -34,8 +34,8 @@ def prune(
     from arena.cli.terminal import show_either
     from arena.league.entries.prune import prune
     from arena.league.opening import open_league
-    from arena.report.json.entries import pruned_json
-    from arena.report.text.entries import pruned_text
+    from arena.report.json.machine import pruned_json
+    from arena.report.text.machine import pruned_text
 
     with open_league(options.league_folder(context)) as league:
         show_either(format_, pruned_json, pruned_text, prune(league, dry_run), dry_run)

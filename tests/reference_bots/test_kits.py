@@ -180,7 +180,7 @@ def test_a_league_of_all_six_with_three_in_containers_has_no_fault(author, tmp_p
     """The base images come from .ci/toolchains."""
     league = Arena(tmp_path, ARENA_ENGINE="docker")
     league("init", "--no-reference-bots")
-    java, node = "localhost/spades-arena-test-java", "localhost/spades-arena-test-node"
+    java, node = "localhost/spades-arena-test-java", "localhost/spades-arena-test-typescript"
     contained = {
         "python": [],
         "typescript": [f"--build-arg=BASE_IMAGE={node}"],

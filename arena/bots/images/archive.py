@@ -124,7 +124,7 @@ def _indexed_images(archive: tarfile.TarFile, present: set[str]) -> Iterator[tup
     def blob(descriptor: dict[str, str]) -> str:
         return "blobs/" + descriptor["digest"].replace(":", "/")
 
-    waiting, seen = ["index.json"], set()
+    waiting, seen = ["index.json"], set[str]()
     while waiting and len(seen) < MAX_LAYERS:
         seen.add(name := waiting.pop(0))
         document = _json(archive, name)

@@ -48,7 +48,7 @@ def confirm_running(engine: Engine, container: str, pid: int, sandbox: Sandbox) 
 
 def unapplied_limits(membership: str, container: str, root: Path) -> list[str]:
     """The limits that no group of the container has, from the text of its process's `/proc/PID/cgroup`."""
-    paths = {}
+    paths: dict[str, PurePosixPath] = {}
     for line in membership.splitlines():
         _, controllers, path = line.split(":", 2)
         paths |= dict.fromkeys(controllers.split(","), PurePosixPath(path.lstrip("/")))

@@ -16,9 +16,9 @@ from arena.bots.sandbox.engine import find_engine
 from arena.errors import InputError, MachineError
 from arena.league.course.lateness import waiting_receipts
 from arena.league.opening import League
+from arena.league.rounds import unfinished_round
 from arena.store.database import Reading
 from arena.store.entries import all_entries, playing_entries, set_pruned
-from arena.store.rounds import unfinished_round
 from arena.store.submissions import all_receipts
 
 _IN_PROGRESS = "in-progress"

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from arena.bots.entry import Entry, statuses
-from arena.bots.sandbox.doctor import Finding
 from arena.errors import ArenaError
-from arena.league.entries.prune import Pruned
 from arena.league.entries.submission import Submission, Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
@@ -87,22 +85,4 @@ def bulk_json(submissions: Sequence[Submission], results: Sequence[Submitted]) -
             {"source": sent.source, "name": submitted.name, **submitted_json(sent.source, submitted)}
             for sent, submitted in zip(submissions, results, strict=True)
         ]
-    }
-
-
-def pruned_json(pruned: Pruned, dry_run: bool) -> dict[str, object]:
-    return {
-        "pruned": [entry.label for entry in pruned.entries],
-        "freed_bytes": pruned.freed_bytes,
-        "kept_bytes": pruned.kept_bytes,
-        "dry_run": dry_run,
-    }
-
-
-def doctor_json(findings: Sequence[Finding]) -> dict[str, object]:
-    return {
-        "works": all(each.works for each in findings),
-        "findings": [
-            {"subject": each.subject, "works": each.works, "detail": each.detail} for each in findings
-        ],
     }

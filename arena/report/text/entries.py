@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from arena.bots.entry import Entry
-from arena.bots.sandbox.doctor import Finding
-from arena.league.entries.prune import Pruned
 from arena.league.entries.submission import Submission, Submitted
 from arena.report.json.entries import entries_json
 from arena.report.text.blocks import Blocks, Note, TextTable, indented
 from arena.report.text.check import check_text
-from arena.text import counted, one_line
+from arena.text import one_line
 
 _LINES_SHOWN = 5
 
@@ -100,21 +98,3 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
 def _outcome(submitted: Submitted) -> str:
     outcome = "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"
     return "late" if submitted.is_held else f"{outcome}, late" if submitted.is_late else outcome
-
-
-def pruned_text(pruned: Pruned, dry_run: bool) -> Blocks:
-    freed, kept = (f"{size / 2**20:,.1f} MB" for size in (pruned.freed_bytes, pruned.kept_bytes))
-    if not pruned.entries and not pruned.freed_bytes:
-        yield f"There is nothing to free. The entries in play take {kept}."
-        return
-    if pruned.entries:
-        labels = ", ".join(each.label for each in pruned.entries)
-        yield f"{counted(len(pruned.entries), 'version')} out of play: {labels}."
-    yield f"{'Would free' if dry_run else 'Freed'} {freed}, leaving {kept}. No game is deleted."
-
-
-def doctor_text(findings: Sequence[Finding]) -> Blocks:
-    for each in findings:
-        yield f"{'ok' if each.works else 'FAILS':<7}{each.subject:<11}{one_line(each.detail)}"
-    works = all(each.works for each in findings)
-    yield "The sandbox works." if works else "Mend what fails, and run `arena doctor` again."

@@ -1,15 +1,9 @@
-"""Folders and image archives from strangers."""
+"""Folders from strangers."""
 
-import gzip
-import hashlib
-import io
-import json
 import os
-import tarfile
 
 import pytest
 
-from arena.bots.sandbox.image_archive import rewrite_archive
 from arena.bots.sources import snapshot as snapshots
 from arena.bots.sources.snapshot import snapshot
 from arena.errors import InputError
@@ -83,57 +77,23 @@ def test_a_folder_past_a_limit_is_refused_before_anything_is_copied(bot, tmp_pat
     assert not (tmp_path / "copy").exists()
 
 
-def tar(files):
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w") as writing:
-        for name, content in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            writing.addfile(member, io.BytesIO(content))
-    return archive.getvalue()
+def test_an_empty_folder_is_kept_and_a_virtual_environment_is_left_out_and_named(bot, tmp_path):
+    (bot / "data").mkdir()
+    (bot / "venv" / "lib").mkdir(parents=True)
+    (bot / "venv" / "pyvenv.cfg").touch()
+    (bot / "venv" / "lib64").symlink_to("lib")
+    notes = []
+    with_data = snapshot(bot, tmp_path / "copy", 1, notes.append)
+    assert {path.name for path in (tmp_path / "copy").iterdir()} == {"bot.py", "bot.toml", "data"}
+    assert notes == ["venv/ is a virtual environment, and is left out. List packages in requirements.txt."]
+    (bot / "data").rmdir()
+    assert snapshot(bot, tmp_path / "again", 1) != with_data
 
 
-def image(layer=b"layer", layers=1, images=1, extra=()):
-    manifest = [{"Config": "config", "RepoTags": ["python:3.11"], "Layers": ["layer"] * layers}] * images
-    return tar(
-        {"manifest.json": json.dumps(manifest).encode(), "config": b"{}", "layer": layer, **dict(extra)}
-    )
-
-
-def rewritten(tmp_path, content):
-    (tmp_path / "bot.tar").write_bytes(content)
-    return rewrite_archive(tmp_path / "bot.tar", tmp_path / "clean.tar", limit_mb=1)
-
-
-@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
-def test_an_archive_loses_its_tags_and_all_but_its_image(tmp_path, pack):
-    digest = hashlib.sha256(b"{}").hexdigest()
-    assert (
-        rewritten(tmp_path, pack(image(pack(b"layer"), layers=2, extra={"../out": b""})))
-        == f"sha256:{digest}"
-    )
-    with tarfile.open(tmp_path / "clean.tar") as clean:
-        assert set(clean.getnames()) == {"layer-0.tar", f"{digest}.json", "manifest.json"}
-        assert clean.extractfile("layer-0.tar").read()[10:] == pack(b"layer")[10:]
-        assert json.load(clean.extractfile("manifest.json"))[0]["RepoTags"] == []
-
-
-@pytest.mark.parametrize(
-    ("make", "words"),
-    [
-        (lambda: b"", "not a whole image archive"),
-        (lambda: tar({"bot.py": b""}), "not a whole image archive"),
-        (lambda: tar({"manifest.json": b"[3]"}), "not a whole image archive"),
-        (lambda: image(bytes(50_000))[:20_000], "not a whole image archive"),
-        (lambda: image(gzip.compress(b"layer")[:-3]), "not a whole image archive"),
-        (lambda: image(extra={"n" * 100_000: b""}), "not a whole image archive"),
-        (lambda: image(images=2), "holds 2 images"),
-        (lambda: image(layers=257), "over 256 layers"),
-        (lambda: image(b"\x28\xb5\x2f\xfd"), "neither plain nor gzip"),
-        (lambda: gzip.compress(image(bytes(10 * 2**20))), "over the limit of 1 MB"),
-        (lambda: image(gzip.compress(bytes(2 * 2**20))), "over the limit of 1 MB"),
-    ],
-)
-def test_a_bad_archive_is_refused_with_the_reason(tmp_path, make, words):
-    with pytest.raises(InputError, match=words):
-        rewritten(tmp_path, make())
+def test_a_bot_toml_that_is_a_link_to_anothers_file_is_never_quoted(bot, tmp_path):
+    (tmp_path / "private").write_text("swordfish swordfish")
+    (bot / "bot.toml").unlink()
+    (bot / "bot.toml").symlink_to("../private")
+    with pytest.raises(InputError, match="is a link") as raised:
+        snapshot(bot, tmp_path / "copy", 1)
+    assert "swordfish" not in str(raised.value)

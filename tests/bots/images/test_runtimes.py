@@ -1,0 +1,187 @@
+"""Source in the sandbox: runtimes, packages, builds with limits, and what is kept of each version."""
+
+import json
+import socket
+
+import pytest
+
+from arena.bots.images.dockerfile import require_same_program, runtime_does_better
+from arena.bots.images.kept import KeptImage
+from arena.bots.sources.kits import KITS, write_kit
+from arena.bots.sources.layout import language_of
+from arena.bots.sources.manifest import read_manifest
+from arena.errors import InputError
+from arena.league.entries.submission import Submission
+from arena.league.entries.submit import submit, submit_or_refuse
+from arena.league.folder import Folder
+from tests.support.command import REPOSITORY, Arena
+from tests.support.containers import BASE_IMAGE, run
+from tests.support.packed import contents, publish, publish_wheel, tar, written, zipped
+from tests.support.small_bots import sdk_bot, stdio_bot
+
+PATIENT = "[clock]\nreserve_ms = 60000\nstart_ms = 60000\n"
+ONE_BOARD = ("run-league", "--boards", 1, "--max-hands", 1, "--jobs", 1)
+
+
+def league_with(path, settings=""):
+    return Folder(written(path, {"league.toml": f"reference_bots = false\n{settings}\n{PATIENT}"}))
+
+
+def bytes_in(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def faults(arena):
+    return {each["name"]: each["faults"] for each in arena.json(*ONE_BOARD)["standings"] if each["games"]}
+
+
+def with_lines(folder, lines):
+    return written(folder, {"bot.toml": f"{lines}\n{(folder / 'bot.toml').read_text()}"})
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_each_kit_is_known_by_its_commands_and_names_its_images_in_full(tmp_path, language):
+    write_kit(tmp_path, language)
+    assert language_of(tmp_path, read_manifest(tmp_path)) == language
+    for file in tmp_path / "Dockerfile", REPOSITORY / "docker" / "runtimes" / f"{language}.Dockerfile":
+        images = [line.partition("=")[2] for line in file.read_text().splitlines() if line.startswith("ARG")]
+        assert [image for image in images if not image.startswith("docker.io/library/")] == []
+
+
+def test_a_kits_own_dockerfile_gives_way_when_bot_toml_has_moved_on(tmp_path):
+    write_kit(tmp_path, "go")
+    assert not runtime_does_better(tmp_path)
+    written(tmp_path, {"bot.toml": (tmp_path / "bot.toml").read_text().replace('bin/bot"', 'bin/bot", "-x"')})
+    assert runtime_does_better(tmp_path)
+
+
+def test_a_dockerfile_that_starts_another_script_than_bot_toml_is_refused(tmp_path):
+    written(
+        tmp_path, {"bot.toml": 'command = ["python", "main.py"]', "bot.py": "", "main.py": "", "go.sh": ""}
+    )
+
+    def check(*command):
+        require_same_program({"Config": {"Cmd": command}}, tmp_path, read_manifest(tmp_path), "ada")
+
+    check("/bin/sh", "-c", "python3 /app/main.py")
+    check("./go.sh")
+    with pytest.raises(InputError, match=r"runs main\.py by its bot\.toml, but bot\.py by its Dockerfile"):
+        check("python", "bot.py")
+
+
+def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost_it(
+    every_engine, index, arena, tmp_path
+):
+    publish_wheel(index, "tally", "1.0", {"tally.py": "", "tally.bin": bytes(2**20)})
+    league = league_with(arena.folder)
+    write_kit(bot := tmp_path / "ada", "python")
+    checks = "import tally, arena.reference_bots.tactician; assert os.getuid() == 65534; os.listdir('data')"
+    sdk_bot(bot / "main.py", at_start=f"{checks}; assert os.path.exists(tally.__cached__), {str(tmp_path)!r}")
+    (bot / "data").mkdir()
+    written(
+        bot, {"bot.toml": 'command = ["python3", "main.py"]', "bot.py": "1 / 0", "requirements.txt": "tally"}
+    )
+    first = submit(league, Submission(str(bot)))
+    assert (first.reason, first.packages) == (None, ["tally==1.0"])
+
+    before = bytes_in(league.kept_bots)
+    second = submit(league, Submission(str(written(bot, {"notes": "more"})))).entry
+    assert bytes_in(league.kept_bots) - before < 100_000
+    submit(league, Submission("random"))
+    assert arena.json("prune")["pruned"] == ["ada@1"]
+
+    run(every_engine, "rmi", KeptImage.read(league.kept_bots / second.location / "image.json").names[-1])
+    final = Arena(tmp_path / "final")
+    final("init", "--from", arena.folder)
+    assert faults(final) == {"ada": 0, "random": 0}
+
+    arena("retire", "ada")
+    assert arena.json("prune")["kept_bytes"] == 0
+
+
+def test_no_code_of_an_untrusted_bots_packages_runs_on_this_machine(one_engine, index, tmp_path):
+    league, mark = league_with(tmp_path / "league"), f"open({str(tmp_path / 'ran')!r}, 'w')"
+    setup = {"unbuilt-1.0/setup.py": mark.encode(), "unbuilt-1.0/PKG-INFO": b"Name: unbuilt\nVersion: 1.0\n"}
+    publish(index, "unbuilt", "unbuilt-1.0.tar.gz", tar(setup, "w:gz"))
+    publish_wheel(index, "needy", "1.0", requires=["unbuilt"])
+    publish_wheel(index, "hooks", "1.0", {"hooks.pth": f"import os; {mark}", "hooks.py": mark})
+
+    def reason(package):
+        bot = written(stdio_bot(tmp_path / "ada"), {"requirements.txt": package, "uv.toml": "not = toml"})
+        return submit_or_refuse(league, Submission(str(bot), "ada", route="upload")).reason
+
+    assert "must name a package that has a wheel" in reason("needy")
+    assert reason("hooks") is None
+    league_with(league.path, '[sandbox]\npackages = ["numpy"]')
+    assert "asks for hooks<2, which this league does not allow" in reason("hooks<2")
+    assert not (tmp_path / "ran").exists()
+
+
+BUILDS = {
+    "hangs": ("import time; time.sleep(600)", "it did not finish in 3 s"),
+    "disk": ("open('big', 'wb').write(bytes(16 * 2**20))", "it wrote more than 8 MB of files"),
+    "memory": ("b'x' * 256 * 2**20", "it used more than 64 MB of memory"),
+    "network": ("import socket; socket.create_connection(('127.0.0.1', PORT))", "it needs the network"),
+    "fails": ("raise SystemExit('line 3: nonsense')", "` failed"),
+}
+
+
+@pytest.mark.xdist_group("builds")
+def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(every_engine, tmp_path):
+    limits = "[sandbox]\nbuild_memory_mb = 64\nbuild_disk_mb = 8\n"
+    league = league_with(tmp_path / "league", limits)
+
+    def building(code):
+        lines = f'build = {json.dumps(["python", "-c", code])}\nenv = {{ TEST = "{tmp_path}" }}'
+        return Submission(str(with_lines(stdio_bot(tmp_path / "ada", at_start="open('built')"), lines)))
+
+    assert submit(league, building("open('built', 'w')")).reason is None
+    kept = sorted(league.kept_bots.rglob("*"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        for name, (code, cause) in BUILDS.items():
+            league_with(league.path, limits + ("build_seconds = 3" if name == "hangs" else ""))
+            with pytest.raises(InputError, match=cause) as raised:
+                submit(league, building(code.replace("PORT", str(listener.getsockname()[1]))))
+            assert sorted(league.kept_bots.rglob("*")) == kept
+    assert "line 3: nonsense" in raised.value.details
+    for container in run(every_engine, "ps", "--all", "--quiet", "--filter=label=spades-arena.build").split():
+        assert str(tmp_path) not in run(every_engine, "inspect", container)
+
+
+def test_an_organiser_adds_a_runtime_and_bulk_entries_build_no_dockerfile(one_engine, arena, tmp_path):
+    league = league_with(arena.folder, f'[runtimes.plain]\nimage = "{BASE_IMAGE}"')
+    bot = stdio_bot(tmp_path / "class" / "ada", at_start="assert not os.path.exists('/opt/spades-arena')")
+    manifest = 'runtime = "plain"\ncommand = ["python3", "bot.py"]\ntransport = "stdio"'
+    written(bot, {"bot.toml": manifest, "Dockerfile": f"FROM {BASE_IMAGE}\nRUN echo no such step; false"})
+    written(bot.parent, {"bob.zip": zipped(contents(bot)), "cy/Dockerfile": "FROM scratch"})
+    written(bot.parent / "dee", {"bot.toml": 'runtime = "plane"\ncommand = ["x"]'})
+
+    ada, bob, cy, dee = arena.json("submit", "--each", bot.parent, status=1)["results"]
+    assert (ada["identical_to"], bob["identical_to"]) == (["bob"], ["ada"])
+    assert "Dockerfile is not used" in ada["notes"][0]
+    assert "Dockerfile is not used here" in cy["reason"]
+    assert "there is no runtime 'plane'; did you mean 'plain'?" in dee["reason"]
+
+    failed = arena.json("submit", bot, "--name", "eve", status=2)
+    assert (failed["entered"], "`docker build` failed" in failed["reason"]) == (False, True)
+    assert "no such step" in failed["output"]
+    league_with(arena.folder, f'[sandbox]\ndockerfiles = false\n[runtimes.plain]\nimage = "{BASE_IMAGE}"')
+    assert submit(league, Submission(str(bot), "eve")).reason is None
+    league_with(arena.folder, "[sandbox]\ndockerfiles = true")
+    assert (
+        "`docker build` failed" in submit_or_refuse(league, Submission(str(bot), "fay", route="bulk")).reason
+    )
+
+
+@pytest.mark.toolchains
+def test_each_kit_zipped_with_no_dockerfile_builds_enters_and_plays(one_engine, arena, tmp_path):
+    """The runtimes' base images come from .ci/toolchains."""
+    league = league_with(arena.folder)
+    for language in KITS:
+        write_kit(kit := tmp_path / language, language)
+        (kit / "Dockerfile").unlink()
+        written(tmp_path / "class", {f"{language}.zip": zipped(contents(kit, "mybot/"))})
+    arena("submit", "--each", tmp_path / "class", timeout=2400)
+    assert faults(arena) == dict.fromkeys(KITS, 0)
+    for file in league.kept_bots.glob("*/image.json"):
+        assert (league.kept_bots / "shared" / KeptImage.read(file).files).stat().st_size < 30 * 2**20
