@@ -64,7 +64,9 @@ class KeptImage:
         return [kept_name(key) for key in keys]
 
     def program(self, transport: Transport, file: Path | None) -> ImageProgram:
-        return ImageProgram(self.names[-1], transport, file, self.options, command=tuple(self.command), env=self.env)
+        return ImageProgram(
+            self.names[-1], transport, file, self.options, command=tuple(self.command), env=self.env
+        )
 
 
 def hash_of(value: object) -> str:

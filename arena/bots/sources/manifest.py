@@ -65,7 +65,9 @@ def local_program(source: Path, packages: Path | None = None) -> LocalProgram:
         return LocalProgram(command, source.parent, advice=start_advice(source.parent, command))
     manifest = read_manifest(source)
     env, advice = _environment(manifest, packages), start_advice(source, manifest.command)
-    return LocalProgram(tuple(manifest.command), source, env, manifest.transport, manifest.options, advice=advice)
+    return LocalProgram(
+        tuple(manifest.command), source, env, manifest.transport, manifest.options, advice=advice
+    )
 
 
 def _environment(manifest: Manifest, packages: Path | None) -> dict[str, str]:
