@@ -202,8 +202,9 @@ class Planner:
                 for bot, count in sorted(seats.items())
             )
             raise InputError(
-                f"one game needs {math.ceil(needs):,} MB, for {seats.total()} processes: {sizes}. The bots may use "
-                f"{self.capacity.memory_mb:,.0f} MB; free some memory, or give a larger --memory-mb"
+                f"one game needs {math.ceil(needs):,} MB, for {seats.total()} processes: {sizes}. "
+                f"The bots may use {self.capacity.memory_mb:,.0f} MB; "
+                "free some memory, or give a larger --memory-mb"
             )
 
 

@@ -39,7 +39,7 @@ class Differences:
         return misfit(counts, mean, values)
 
     def interval(self) -> tuple[float, float]:
-        """The 95% interval. As in `intervals`, both the score and the likelihood ratio must rule a mean out."""
+        """The 95% interval. A mean is outside it if both the score and the likelihood ratio rule it out."""
         return self._bound(-1), self._bound(+1)
 
     def _bound(self, direction: int) -> float:
