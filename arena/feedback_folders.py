@@ -8,7 +8,7 @@ from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.course.roster import Entrant
 from arena.league.opening import League
-from arena.report.text.feedback import CONTENTS, SUMMARY, feedback_files
+from arena.report.text.league.feedback import CONTENTS, SUMMARY, feedback_files
 
 _FILES = {SUMMARY, *CONTENTS}
 _SAFE_NAME = re.compile(r"[A-Za-z0-9]([\w.@+-]{0,98}\w)?", re.ASCII)

@@ -14,7 +14,7 @@ from arena.report.json.document import json_document
 from arena.report.json.standings import leaderboard_json, proof_json
 from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
-from arena.report.text.leaderboard import leaderboard_markdown
+from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.store.matches import store_hashes
 from arena.store.ratings import store_ratings
 

@@ -58,7 +58,7 @@ def check(
     from arena.cli.terminal import show_either
     from arena.matches.check import check_bot
     from arena.report.json.entries import check_json
-    from arena.report.text.check import check_text
+    from arena.report.text.matches.check import check_text
 
     folder = options.league_folder(context)
     _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})

@@ -71,7 +71,7 @@ def match(
     from arena.matches.match import OneOffMatch
     from arena.records.recording import keep_for_replay
     from arena.report.json.matches import match_json
-    from arena.report.text.match import forfeits_text, match_text
+    from arena.report.text.matches.match import forfeits_text, match_text
 
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
@@ -153,8 +153,8 @@ def compare(
     from arena.ratings.sequential import SequentialTest
     from arena.records.recording import keep_for_replay
     from arena.report.json.matches import comparison_json
-    from arena.report.text.compare import comparison_text
-    from arena.report.text.match import forfeits_text
+    from arena.report.text.matches.compare import comparison_text
+    from arena.report.text.matches.match import forfeits_text
 
     test = SequentialTest(low, high, error)
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
@@ -186,7 +186,7 @@ def _compare_with_progress(
     from arena.cli.progress import status_line
     from arena.cli.terminal import note
     from arena.matches.compare import Comparison, play_until_clear
-    from arena.report.text.compare import comparison_status
+    from arena.report.text.matches.compare import comparison_status
 
     def watch(board: "PlayedBoard") -> None:
         write(board)
@@ -222,8 +222,8 @@ def _estimate(
     from arena.matches.estimates import play_boards
     from arena.records.recording import keep_for_replay
     from arena.report.json.matches import estimate_json
-    from arena.report.text.estimate import estimate_status, estimate_text
-    from arena.report.text.match import forfeits_text
+    from arena.report.text.matches.estimate import estimate_status, estimate_text
+    from arena.report.text.matches.match import forfeits_text
 
     def watch(games: "Sequence[GameRecord]") -> None:
         write(games)

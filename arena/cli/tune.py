@@ -60,8 +60,8 @@ def tune(
     from arena.matches.tuning.ranges import read_ranges
     from arena.matches.tuning.tuning import Tuning
     from arena.report.json.tuning import tuning_json
-    from arena.report.text.match import forfeits_text
-    from arena.report.text.tuning import resuming_text, tuning_text
+    from arena.report.text.matches.match import forfeits_text
+    from arena.report.text.matches.tuning import resuming_text, tuning_text
 
     folder = options.league_folder(context)
     resolver = options.bot_resolver(context, sandbox, build_args, options.LOOPBACK)
@@ -87,7 +87,7 @@ def _run_with_progress(tuning: "Tuning", jobs: int | None) -> None:
     from arena.cli.terminal import note
     from arena.files import write_whole
     from arena.matches.tuning.saved import PLOT
-    from arena.report.text.tuning import tuning_status
+    from arena.report.text.matches.tuning import tuning_status
     from arena.report.tuning_plot import paths_svg
 
     try:

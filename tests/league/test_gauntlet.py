@@ -16,7 +16,7 @@ from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
 from arena.records.result import GameResult
-from arena.report.text.leaderboard import leaderboard_markdown
+from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
 from arena.store.games import add_boards
 from tests.support.filled_league import fill_league

@@ -14,8 +14,8 @@ from arena.league.course.retiring import reinstate, retire
 from arena.league.folder import Folder
 from arena.league.schedule.plan import make_plan
 from arena.publishing import publish
-from arena.report.text.course import retired_text
-from arena.report.text.leaderboard import leaderboard_markdown
+from arena.report.text.league.course import retired_text
+from arena.report.text.league.leaderboard import leaderboard_markdown
 from tests.promises.release import copy_of_league
 from tests.support.command import COMMAND, Arena
 from tests.support.filled_league import SEED, fill_league

@@ -13,7 +13,7 @@ from arena.league.standings import current_table, read_table
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
 from arena.report.json.standings import leaderboard_json
-from arena.report.text.leaderboard import leaderboard_markdown
+from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
 from arena.store.games import add_boards
 from arena.store.league_state import set_seeded_secret

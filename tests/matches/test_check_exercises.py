@@ -7,7 +7,7 @@ from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
 from arena.matches.check import check_bot
 from arena.matches.check_exercises import exercises
-from arena.report.text.check import describe_problem
+from arena.report.text.matches.check import describe_problem
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, MAX_SCORE
 from tests.support.playouts import house_mixtures

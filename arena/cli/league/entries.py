@@ -67,7 +67,7 @@ def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> boo
     from arena.cli.terminal import say_json, show_either
     from arena.league.entries.submit import submit_typed
     from arena.report.json.entries import submitted_json, unread_json
-    from arena.report.text.entries import submitted_text
+    from arena.report.text.league.entries import submitted_text
 
     try:
         submitted = submit_typed(folder, submission)
@@ -83,7 +83,7 @@ def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
     from arena.cli.terminal import note, show_either
     from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
     from arena.report.json.entries import bulk_json
-    from arena.report.text.entries import bulk_text, progress_line
+    from arena.report.text.league.entries import bulk_text, progress_line
 
     if asked.name is not None:
         raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
@@ -105,7 +105,7 @@ def bots(context: typer.Context, format_: options.Format = "table") -> None:
     from arena.cli.terminal import say_json, show
     from arena.league.opening import open_league
     from arena.report.json.entries import entries_json
-    from arena.report.text.entries import entries_text
+    from arena.report.text.league.entries import entries_text
     from arena.store.entries import all_entries
 
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:

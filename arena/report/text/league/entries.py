@@ -6,7 +6,7 @@ from arena.bots.entry import Entry
 from arena.league.entries.submission import Submission, Submitted
 from arena.report.json.entries import entries_json
 from arena.report.text.blocks import Blocks, Note, TextTable, indented
-from arena.report.text.check import check_text
+from arena.report.text.matches.check import check_text
 from arena.text import one_line
 
 _LINES_SHOWN = 5

@@ -9,7 +9,7 @@ from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.line_up import LEGS
 from arena.report.figures import percent
 from arena.report.text.blocks import Blocks, TextTable
-from arena.report.text.match import replay_command, score_text
+from arena.report.text.matches.match import replay_command, score_text
 from arena.text import counted
 
 _RESULTS = ("lost", "drew", "won")

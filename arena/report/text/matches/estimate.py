@@ -8,8 +8,8 @@ from arena.matches.estimates import Estimate, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
 from arena.report.figures import is_too_close, percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, Note, TextTable
-from arena.report.text.compare import conclusion
-from arena.report.text.match import replay_command
+from arena.report.text.matches.compare import conclusion
+from arena.report.text.matches.match import replay_command
 from arena.text import counted
 
 _DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}

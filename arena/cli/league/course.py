@@ -33,7 +33,7 @@ def roster(
     from arena.league.opening import open_league
     from arena.report.course_csv import roster_csv
     from arena.report.json.course import roster_json
-    from arena.report.text.course import roster_change_text, roster_text
+    from arena.report.text.league.course import roster_change_text, roster_text
 
     given = read_roster(file) if file else None
     with open_league(options.league_folder(context), create=given is not None) as league:
@@ -55,7 +55,7 @@ def grades(context: typer.Context, format_: _Format = "csv") -> None:
     from arena.league.opening import open_league
     from arena.report.course_csv import grades_csv
     from arena.report.json.course import grades_json
-    from arena.report.text.course import grades_text, unsettled_text
+    from arena.report.text.league.course import grades_text, unsettled_text
 
     with open_league(options.league_folder(context)) as league:
         found = current_grades(league)
@@ -97,7 +97,7 @@ def retire(
     from arena.league.course import retiring
     from arena.league.opening import open_league
     from arena.publishing import publish
-    from arena.report.text.course import retired_text
+    from arena.report.text.league.course import retired_text
 
     with open_league(options.league_folder(context)) as league:
         change = retiring.retire(league, *names, disqualify=disqualify)
@@ -113,7 +113,7 @@ def reinstate(context: typer.Context, names: _Names) -> None:
     from arena.league.course import retiring
     from arena.league.opening import open_league
     from arena.publishing import publish
-    from arena.report.text.course import reinstated_text
+    from arena.report.text.league.course import reinstated_text
 
     with open_league(options.league_folder(context)) as league:
         change = retiring.reinstate(league, *names)

@@ -65,7 +65,7 @@ def run_league(
     from arena.league.schedule.estimate import estimate
     from arena.publishing import publish
     from arena.report.json.run import estimate_json
-    from arena.report.text.run import estimate_text, start_text, warnings_text
+    from arena.report.text.league.run import estimate_text, start_text, warnings_text
 
     changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
@@ -122,7 +122,7 @@ def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> No
     from arena.cli.progress import games_progress
     from arena.cli.terminal import show
     from arena.league.run import play_plan
-    from arena.report.text.run import end_text, interruption_text
+    from arena.report.text.league.run import end_text, interruption_text
 
     started, stored = monotonic(), 0
     forfeits: Counter[str] = Counter()
@@ -146,7 +146,7 @@ def _print_table(table: "LeagueTable", format_: str, crosstable: bool) -> None:
     from arena.cli.terminal import show_either
     from arena.report.json.standings import leaderboard_json
     from arena.report.standings_csv import leaderboard_csv
-    from arena.report.text.leaderboard import leaderboard_markdown, leaderboard_text
+    from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
 
     match format_:
         case "csv":

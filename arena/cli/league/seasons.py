@@ -86,7 +86,7 @@ def reveal(
     from arena.league import seasons
     from arena.league.opening import open_league
     from arena.publishing import publish
-    from arena.report.text.verify import closed_text
+    from arena.report.text.league.verify import closed_text
 
     with open_league(options.league_folder(context)) as league, league.running():
         is_attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
@@ -128,7 +128,7 @@ def verify(
     from arena.cli.terminal import show_either
     from arena.league.verify.verification import verify_export, verify_league
     from arena.report.json.standings import verification_json
-    from arena.report.text.verify import verification_text
+    from arena.report.text.league.verify import verification_text
 
     folder = options.league_folder(context)
     if export is None:

@@ -1,0 +1,1 @@
+"""What the organiser of a league reads."""

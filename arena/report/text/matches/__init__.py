@@ -1,0 +1,1 @@
+"""The results of `match`, `compare`, `tune` and `check`."""
