@@ -4,7 +4,6 @@ The files go in and come out as tar streams, so the container has no mount and n
 """
 
 import contextlib
-import logging
 import re
 import subprocess
 import tempfile
@@ -21,11 +20,8 @@ from arena.bots.sandbox.applied_limits import confirm_before_start
 from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import DAMAGE
-from arena.bots.sources.build_output import without_colour
+from arena.bots.sources.build_output import build_progress, without_colour
 from arena.errors import InputError, MachineError
-from arena.text import printable
-
-_log = logging.getLogger(__name__)
 
 _KILLED = 137
 _PROCESSES = 1024
@@ -57,7 +53,6 @@ class LimitedBuild:
         self, command: Sequence[str], env: Mapping[str, str], source: Path, top: str, built: Path
     ) -> None:
         """Run `command` on the layer `source`, which fills `/bot`. The layer `built` gets the result."""
-        _log.info("Building %s ...", printable(self.shown_as))
         arguments = ["-c", _SCRIPT, str(self.sandbox.build_seconds + 60), *command]
         variables = [f"--env={name}={value}" for name, value in env.items()]
         container = self.engine.call("create", *self._flags(), *variables, self.image, *arguments)
@@ -98,7 +93,7 @@ class LimitedBuild:
         assert client.stdout
         assert client.stderr
         output, in_time = Output(client.stderr), True
-        with ThreadPoolExecutor(2) as threads:
+        with build_progress(self.shown_as, output.tail), ThreadPoolExecutor(2) as threads:
             try:
                 threads.submit(_send, source, client.stdin)
                 # Twice the limit, since a tar has headers too.

@@ -5,19 +5,24 @@ import logging
 import os
 import re
 import subprocess
+import tempfile
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import psutil
 
 from arena.bots.running.output import Output
 from arena.errors import InputError
-from arena.text import printable
+from arena.text import one_line, printable
 
 _log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_NOTES = 5
+_LONGEST_NOTE = 100
+_LINES_LOOKED_AT = 10
 # Maven prints these even into a pipe.
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -30,21 +35,56 @@ def run_build(
     given: str = "",
 ) -> subprocess.CompletedProcess[str]:
     """Run a build. All of its output is in `stdout`, to be shown if it fails."""
-    if shown_as:  # A first build can take minutes.
+    lines: list[str] = []
+    with (
+        tempfile.TemporaryFile() as input_file,
+        build_progress(shown_as, lambda: "".join(lines[-_LINES_LOOKED_AT:])),
+    ):
+        input_file.write(given.encode())
+        input_file.seek(0)
+        with subprocess.Popen(
+            command,
+            cwd=folder,
+            env=env,
+            stdin=input_file,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as run:
+            assert run.stdout
+            try:
+                for line in run.stdout:
+                    lines.append(line)
+                run.wait()
+            finally:
+                run.kill()
+    return subprocess.CompletedProcess(command, run.returncode, without_colour("".join(lines)))
+
+
+@contextlib.contextmanager
+def build_progress(shown_as: str | None, printed: Callable[[], str]) -> Iterator[None]:
+    """A first build can take minutes, so log its time and its latest line every few seconds."""
+    started, is_over = time.monotonic(), threading.Event()
+
+    def watch() -> None:
+        while not is_over.wait(_SECONDS_BETWEEN_NOTES):
+            lines = without_colour(printed()).strip().splitlines() or ["still building"]
+            _log.info(
+                "  %3.0f s  %s", time.monotonic() - started, one_line(lines[-1].strip()[:_LONGEST_NOTE])
+            )
+
+    if not _log.isEnabledFor(logging.INFO):
+        yield
+        return
+    if shown_as:
         _log.info("Building %s ...", printable(shown_as))
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=env,
-        input=given,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-    done.stdout = without_colour(done.stdout)
-    return done
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        watcher.join()
 
 
 def without_colour(output: str) -> str:

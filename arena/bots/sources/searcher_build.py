@@ -58,7 +58,7 @@ def _build(source: dict[str, bytes], root: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         # `cargo install` moves the program into place whole, so an interrupted build leaves none.
-        command = ["cargo", "install", "--quiet", "--force", "--path", ".", "--root", str(root)]
+        command = ["cargo", "install", "--force", "--path", ".", "--root", str(root)]
         done = run_build(command, None, Path(copy))
     if done.returncode:
         raise MachineError(

@@ -1,9 +1,11 @@
 """When a folder's `build` runs."""
 
+import logging
 import shutil
 
 import pytest
 
+from arena.bots.sources import build_output
 from arena.bots.sources.manifest import build
 from arena.errors import InputError
 
@@ -74,3 +76,25 @@ def test_a_missing_toolchain_is_named(tmp_path):
     (tmp_path / "bot.toml").write_text('command = ["bot"]\nbuild = ["no-such-compiler"]\n')
     with pytest.raises(InputError, match=r"cannot run `no-such-compiler` .* is it installed\?"):
         build(tmp_path, "./bot")
+
+
+def test_a_long_build_shows_its_latest_line_while_it_runs(tmp_path, monkeypatch, caplog):
+    folder, seen = bot(tmp_path), tmp_path / "seen"
+    (folder / "build.py").write_text(
+        "import os, time\n"
+        "print('first\\n\\x1b[32mCompiling\\x1b[0m cards\\n', flush=True)\n"
+        "deadline = time.monotonic() + 60\n"
+        "while not os.path.exists('../seen') and time.monotonic() < deadline: time.sleep(0.01)\n"
+    )
+
+    def let_it_end(record):
+        if record.getMessage().endswith(" s  Compiling cards"):
+            seen.touch()
+        return True
+
+    monkeypatch.setattr(build_output, "_SECONDS_BETWEEN_NOTES", 0.02)
+    monkeypatch.setattr(caplog.handler, "filters", [let_it_end])
+    with caplog.at_level(logging.INFO, "arena"):
+        build(folder, "./bot")
+    assert caplog.messages[0] == "Building ./bot ..."
+    assert seen.exists()
