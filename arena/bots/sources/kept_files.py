@@ -2,18 +2,22 @@
 
 A trusted entry's folder has `source/`, and `built/` if it has a build step. A sandboxed one's has
 `image.json`, which names files in the folder `shared/` beside it; or, from release 0.1.0, a whole
-`image.tar`. Either kind has `requirements.lock` if it has packages.
+`image.tar`. Either kind has `requirements.lock` if it has packages, and `options.json` if it was
+submitted with `--option`.
 """
 
+import json
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from arena.bots.entry import Entry
 from arena.bots.images.kept import KEPT_IMAGE, KeptImage, ensure_loaded
 from arena.bots.images.shared_files import SHARED
-from arena.bots.program import ImageProgram, Program, Transport
+from arena.bots.options import checked_options
+from arena.bots.program import ImageProgram, LocalProgram, Program, Transport
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.reference import reference_digest, reference_program
@@ -23,6 +27,7 @@ from arena.errors import InputError, MachineError
 SOURCE = "source"
 ARCHIVE = "image.tar"
 LOCK = "requirements.lock"
+OPTIONS = "options.json"
 
 
 def entry_program(kept_bots: Path, entry: Entry) -> Program:
@@ -33,6 +38,16 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
             )
         return reference_program(entry.location)
     entry.require_files()
+    program, file = _kept_program(kept_bots, entry), kept_bots / entry.location / OPTIONS
+    if not file.exists():
+        return program
+    try:
+        return replace(program, options={**program.options, **checked_options(json.loads(file.read_bytes()))})
+    except ValueError:
+        raise MachineError(f"{file} is damaged; restore it from a copy, or submit its bot again") from None
+
+
+def _kept_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgram:
     kept = kept_bots / entry.location
     if entry.kind == "image":
         transport = cast(Transport, entry.transport)
@@ -54,7 +69,7 @@ def pinned_paths(kept_bots: Path, entry: Entry) -> list[Path]:
         paths = [*(kept_bots / SHARED / part for part in parts), kept / KEPT_IMAGE]
     if missing := next((path for path in paths if not path.exists()), None):
         raise MachineError(f"the files of {entry.label} are missing from {missing.parent}; restore them")
-    return [*paths, *([kept / LOCK] if (kept / LOCK).exists() else [])]
+    return [*paths, *(kept / name for name in (LOCK, OPTIONS) if (kept / name).exists())]
 
 
 def source_of(kept_bots: Path, entry: Entry) -> Path:

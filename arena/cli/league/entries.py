@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import match_options, options
 from arena.errors import InputError, RejectedError
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def submit(
             "--trusted", help="Run it as a local process, with no sandbox. It can read the league's secret."
         ),
     ] = False,
+    option: match_options.BotOptions = None,
     build_args: options.BuildArgs = None,
     submitted_at: Annotated[
         str | None,
@@ -53,7 +54,7 @@ def submit(
     from arena.league.times import read_time
 
     folder = options.league_folder(context)
-    asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late)
+    asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
     if submitted_at is not None:
         deadline = folder.read_settings()[1].deadline
         asked = replace(
@@ -87,6 +88,8 @@ def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
 
     if asked.name is not None:
         raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
+    if asked.options:
+        raise InputError("with --each, every bot has the options of its own bot.toml; leave out --option")
     submissions = [
         replace(each, received=asked.received, accept_late=asked.accept_late)
         for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,10 +12,11 @@ from arena.bots.entry import Entry
 from arena.bots.images.from_source import ImageMaker, wants_dockerfile
 from arena.bots.images.kept import KEPT_IMAGE, KeptImage
 from arena.bots.images.shared_files import SharedFiles
-from arena.bots.program import ImageProgram, Program
+from arena.bots.options import read_settings, written
+from arena.bots.program import ImageProgram, Program, options_of, with_options
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.arrival import Arrived, named_as_sent, open_source
-from arena.bots.sources.kept_files import LOCK, SOURCE, entry_program
+from arena.bots.sources.kept_files import LOCK, OPTIONS, SOURCE, entry_program
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.bots.sources.naming import default_name, entry_named, kind_of_source
@@ -74,7 +76,12 @@ class _Pinning:
                 "an attached bot cannot be submitted, since nothing pins it; submit its folder or image"
             )
         if kind == "code":
-            return self._from_file_or_repository()
+            return self._with_options(self._from_file_or_repository())
+        if self.sent.options and kind in ("reference", "entry"):
+            raise InputError(
+                f"--option takes a bot's source or image, and {source} is already pinned; "
+                "submit its folder, archive or image with that option"
+            )
         name = self.named(default_name(source))
         if kind == "reference":
             return self._ready(reference_entry(source, name))
@@ -86,7 +93,30 @@ class _Pinning:
             return self._ready(replace(earlier, name=name, version=1, retired=False))
         self._require_untrusted()
         maker, program = self._maker(), program_from_image(source, self.settings.sandbox)
-        return replace(self._contained(name, maker, maker.saved(program), program), origin=source)
+        candidate = self._contained(name, maker, maker.saved(program), program)
+        return self._with_options(replace(candidate, origin=source))
+
+    def _with_options(self, candidate: Candidate) -> Candidate:
+        """Make each value that is not its option's default a part of the entry, and of its digests."""
+        if not (typed := self.sent.options):
+            return candidate
+        program, entry = candidate.program(), candidate.entry
+        defaults = options_of(program)
+        values = read_settings(defaults, typed, self.sent.shown_as)
+        if not (
+            changed := {name: value for name, value in sorted(values.items()) if value != defaults[name]}
+        ):
+            return candidate
+        write_whole(self.kept / OPTIONS, text := json.dumps(changed) + "\n")
+        self.notes.extend(f"It plays with {name} = {written(value)}." for name, value in changed.items())
+        return replace(
+            candidate,
+            entry=replace(
+                entry, digest=_mixed(entry.digest, text), source_digest=_mixed(entry.source_digest, text)
+            ),
+            program=lambda: with_options(entry.name, program, typed)[1],
+            fingerprint=candidate.fingerprint and _mixed(candidate.fingerprint, text),
+        )
 
     def _from_file_or_repository(self) -> Candidate:
         sent, sandbox = self.sent, self.settings.sandbox
@@ -117,7 +147,7 @@ class _Pinning:
             digest, content = (_mixed(each, *self.sent.build_args) for each in (digest, content))
         entry = Entry(name, 1, kind, digest, source_digest=digest, location=self.kept.name)
         newest = next((each for each in reversed(self.entries) if each.name == name), None)
-        if newest and is_same(newest, entry):
+        if newest and is_same(newest, entry) and not self.sent.options:
             candidate = self._ready(newest)
         else:
             candidate = self._trusted(entry, copy) if self.sent.trusted else self._built(entry, copy)
@@ -155,6 +185,8 @@ class _Pinning:
         return replace(candidate, entry=entry, packages=self._pin_packages(lock))
 
     def _contained(self, name: str, maker: ImageMaker, image: KeptImage, program: ImageProgram) -> Candidate:
+        image = replace(image, options=dict(program.options))
+
         def keep() -> None:
             maker.keep(image, program)
             image.write(self.kept / KEPT_IMAGE)

@@ -35,6 +35,8 @@ class Submission:
     """The rest of its files, where a course's site gives each as a download of its own."""
     refusal: str | None = None
     """Why it cannot be entered, if that is known before it is read."""
+    options: Sequence[str] = ()
+    """Values for its options, as they are typed: `depth=4`."""
 
     @property
     def shown_as(self) -> str:

@@ -1,0 +1,61 @@
+"""`submit --option`: the values are a part of the version."""
+
+import json
+
+import pytest
+
+from tests.support.small_bots import stdio_bot
+
+
+@pytest.fixture(autouse=True)
+def bidder(arena):
+    bot = stdio_bot(arena.folder / "bidder", bid="int(os.environ['ARENA_OPTION_BID'])")
+    with (bot / "bot.toml").open("a") as manifest:
+        manifest.write("[options]\nbid = 2\n")
+
+
+def first_bids(arena, *league):
+    arena(*league, "run-league", "--boards", 1, "--jobs", 1)
+    games = map(json.loads, arena(*league, "export").stdout.splitlines())
+    return {
+        bot: bid for game in games for bot, bid in zip(game["players"], game["hands"][0]["bids"], strict=True)
+    }
+
+
+@pytest.mark.slow
+def test_other_values_make_a_new_version_which_plays_with_them_next_season_too(arena):
+    def submitted(*options):
+        return arena.json("submit", "./bidder", "--trusted", *options)["bot"]
+
+    arena("init", "--no-reference-bots", "--max-hands", 1)
+    assert submitted() == submitted("--option", "bid=2") == "bidder@1"
+    assert submitted("--option", "bid=5") == submitted("--option", "BID=05") == "bidder@2"
+    assert arena.json("submit", "./bidder", "--trusted", "--name", "plain")["identical_to"] == []
+    assert first_bids(arena) == {"bidder@2": 5, "plain@1": 2}
+    arena("-C", "next", "init", "--from", ".")
+    assert sorted(first_bids(arena, "-C", "next").values()) == [2, 5]
+    assert submitted() == "bidder@3"
+
+
+@pytest.mark.slow
+def test_a_sandboxed_entry_plays_with_its_values(engine, arena):
+    arena("init", "--no-reference-bots", "--max-hands", 1)
+    arena("submit", "./bidder", "--option", "bid=5")
+    arena("submit", "./bidder", "--trusted", "--name", "plain")
+    assert first_bids(arena) == {"bidder@1": 5, "plain@1": 2}
+
+
+def test_it_is_checked_with_those_values(arena):
+    assert "it bid 14" in arena("submit", "./bidder", "--trusted", "--option", "bid=14", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("./bidder", "--trusted", "--option", "bids=3"), "did you mean 'bid'"),
+        (("greedy", "--option", "bid=3"), "--option takes a bot's source or image"),
+        (("--each", ".", "--option", "bid=3"), "leave out --option"),
+    ],
+)
+def test_an_option_that_cannot_be_set_is_refused(arena, arguments, words):
+    assert words in arena.error("submit", *arguments)
