@@ -1,6 +1,6 @@
 """How each bot of a league has fared and played. Results are exact, and play comes from a sample."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -32,6 +32,7 @@ from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind
 from arena.store.matches import StoredMatch, stored_matches
 from arena.store.move_times import move_times
+from arena.store.voids import VoidedGame, voided_games
 
 
 class PartResult(NamedTuple):
@@ -56,6 +57,8 @@ class BotReport:
     outcomes: Outcomes
     interval: tuple[float, float]
     faults: int
+    voids: Mapping[str, int]
+    """How many of its forfeits were voided, by the organiser's reason."""
     games_played: int
     """Every game that it sat in, with those that are left out of its `outcomes`."""
     by_opponent: Sequence[PartResult]
@@ -80,6 +83,9 @@ class LeagueAnalysis:
         for line_up, match in self._scheduled.items():
             for bot in line_up.bots:
                 self._scheduled_by_bot[bot][line_up] = match
+        self._voided: defaultdict[str, list[VoidedGame]] = defaultdict(list)
+        for game in voided_games(session):
+            self._voided[game.bot].append(game)
         self.sample = read_sample(session, self._scheduled)
         self._play = count_play(self.sample.games, table.rules)
         self._league_play = sum(self._play.values(), PlayCounts())
@@ -114,6 +120,7 @@ class LeagueAnalysis:
             outcomes=sum(by_match.values(), Outcomes()),
             interval=interval(*by_match.values()),
             faults=count_faults(totals)[bot],
+            voids=Counter(each.reason for each in self._voided[bot] if each.line_up in matches),
             games_played=count_games_played(totals)[bot],
             by_opponent=self._results(by_opponent(bot, by_match), self._against),
             by_partner=self._results(by_partner(bot, by_match), self._with),

@@ -31,6 +31,11 @@ class GameSource:
 
         return game_in_league(self.folder, game_id)
 
+    def voided_game(self, game_id: str) -> GameRecord:
+        if voided := self.game(game_id).voided_game:
+            return voided
+        raise InputError(f"game {game_id} was not played in place of a voided game; leave out --voided")
+
     def board_of(self, game: GameRecord, seed: str | None, secret: bytes | None) -> Board | None:
         """What dealt this game, if that can be had: from a seed or a secret, or else from the league."""
         if secret := secret if seed is None else secret_from_seed(seed):

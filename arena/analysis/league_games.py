@@ -17,6 +17,7 @@ from arena.store.faults import fault_reason
 from arena.store.games import games_of
 from arena.store.league_state import league_state
 from arena.store.matches import stored_matches
+from arena.store.voids import with_voided_games
 
 _GAME_ID = re.compile(r"([0-9a-f]+)-([0-9]{1,9})-([01])")
 
@@ -42,7 +43,7 @@ def game_in_league(folder: Folder, game_id: str) -> GameRecord:
     with _reading(folder) as session:
         matches = {line_up.id: match for line_up, match in stored_matches(session).items()}
         if (parts := _GAME_ID.fullmatch(game_id)) and (match := matches.get(parts[1])):
-            for game in list(games_of(session, match, int(parts[2]))):
+            for game in list(with_voided_games(session, games_of(session, match, int(parts[2])))):
                 if game.id == game_id:
                     reason = fault_reason(session, match, game.board, game.leg)
                     return replace(game, fault=game.fault and replace(game.fault, reason=reason))

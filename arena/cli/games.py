@@ -80,6 +80,9 @@ def replay(
     record: _Record = None,
     hand: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only this hand.")] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each trick.")] = False,
+    voided: Annotated[
+        bool, typer.Option("--voided", help="Show the voided game that this one was played in place of.")
+    ] = False,
     turn: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Show this turn, as its seat saw it.")
     ] = None,
@@ -117,7 +120,7 @@ def replay(
         raise InputError("--turn counts through the whole game, and shows one turn; omit --hand and --step")
     folder = options.league_folder(context)
     source = GameSource(folder, record)
-    played = source.game(game)
+    played = source.voided_game(game) if voided else source.game(game)
     if turn is None:
         show_either(format_, replay_json, partial(replay_text, pausing=step), played, steps_of(played, hand))
     elif ask is None:

@@ -31,12 +31,12 @@ class GamesProgress:
     done: float = 0.0
 
     def add_games(self, games: int) -> None:
-        self._advance(games, games)
+        self.advance(games, games)
 
     def add_results(self, results: Results[PlayedBoard]) -> None:
-        self._advance(2 * len(results.played), results.progress)
+        self.advance(2 * len(results.played), results.progress)
 
-    def _advance(self, finished: int, done: float) -> None:
+    def advance(self, finished: int, done: float) -> None:
         self.finished += finished
         # The games that a lost worker had open are played, and counted, twice.
         self.done = min(self.done + done, self.games)

@@ -7,8 +7,9 @@ from arena.league.rounds import round_games
 from arena.records.json_lines import game_line
 from arena.store.database import Reading
 from arena.store.entries import all_entries
-from arena.store.games import games_of
+from arena.store.games import unchecked_games_of, undamaged
 from arena.store.matches import stored_matches
+from arena.store.voids import with_voided_games
 
 
 def export_lines(session: Reading, typed: str | None = None, round_name: str | None = None) -> Iterator[str]:
@@ -17,6 +18,6 @@ def export_lines(session: Reading, typed: str | None = None, round_name: str | N
         yield from map(game_line, round_games(session, round_name, typed))
         return
     bot = None if typed is None else entry_named(all_entries(session), typed).label
-    for line_up, match in stored_matches(session).items():
-        if bot in (None, *line_up.bots):
-            yield from map(game_line, games_of(session, match))
+    matches = (match for match in stored_matches(session).values() if bot in (None, *match.line_up.bots))
+    games = (game for match in matches for game in unchecked_games_of(session, match))
+    yield from map(game_line, undamaged(with_voided_games(session, games)))

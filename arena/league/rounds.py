@@ -34,6 +34,7 @@ from arena.store.rounds import (
     stored_rounds,
     unchecked_round_games,
 )
+from arena.store.voids import voided_games
 
 _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
 
@@ -56,7 +57,7 @@ def entries_to_play(session: Writing, name: str | None) -> tuple[dict[str, Entry
             )
         return playing, warnings
     if unfinished and unfinished.name == name:
-        fixed = _fixed_entries(session, unfinished)
+        fixed = fixed_entries(session, unfinished)
         warnings += [
             f"{entry.label} was entered after round {name} began, so it plays from the next run on"
             for entry in playing.values()
@@ -79,7 +80,7 @@ def close_round(league: League, name: str) -> LeagueTable:
             raise InputError(
                 f"round {name} is not being played; start it with `arena run-league --round {name}`"
             )
-        table = read_table(session, league.settings, _fixed_entries(session, unfinished))
+        table = read_table(session, league.settings, fixed_entries(session, unfinished))
         if table.missing_games or not table.games:
             raise InputError(f"round {name} has games to play; run `arena run-league --round {name}` again")
         note_event(session, "round", name)
@@ -139,6 +140,7 @@ def round_table(session: Reading, settings: Settings, closed: StoredRound) -> Le
         entries={entry.label: replace(entry, retired=False) for entry in _versions(session, closed)},
         totals=totals,
         rated_games="",
+        voided=[each for each in voided_games(session, closed.closing.events) if each.line_up in totals],
         round=closed.name,
     )
 
@@ -169,7 +171,7 @@ def _versions(session: Reading, stored: StoredRound) -> Sequence[Entry]:
     return [entry for entry in all_entries(session) if entry.label in labels]
 
 
-def _fixed_entries(session: Reading, unfinished: StoredRound) -> dict[str, Entry]:
+def fixed_entries(session: Reading, unfinished: StoredRound) -> dict[str, Entry]:
     """A round's versions, by name. A newer version changes nothing, but a retired name leaves the round."""
     playing = playing_entries(session)
     return {entry.name: entry for entry in _versions(session, unfinished) if entry.name in playing}

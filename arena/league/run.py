@@ -24,11 +24,13 @@ from arena.league.admission import admit_newcomers
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
-from arena.records.record import PlayedBoard
+from arena.records.record import GameRecord, PlayedBoard
 from arena.store.costs import add_costs, stored_costs
+from arena.store.database import Writing
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
+from arena.store.voids import add_replays
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,35 +70,69 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
         yield replace(league, settings=settings), plan
 
 
-def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[PlayedBoard], None, None]:
-    """Play the missing boards, and yield results once they are stored. Close the generator to stop."""
+def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:
+    """Play the voided games and the missing boards, and yield games once they are stored.
+
+    Close the generator to stop.
+    """
     admit_newcomers(league, plan)
+    for fixtures in plan.replays:
+        with _playing(league, plan, options, fixtures) as arriving:
+            for results in arriving:
+                with _storing(league, results) as session:
+                    add_replays(session, results.played)
+                yield results
+    if not plan.missing:
+        return
+    with (
+        _playing(league, plan, options) as arriving,
+        contextlib.closing(whole_boards(arriving)) as paired,
+    ):
+        for boards in paired:
+            with _storing(league, boards) as session:
+                add_boards(session, boards.played)
+            games = [game for board in boards.played for game in board]
+            yield Results(games, boards.move_times, boards.outputs, boards.progress, boards.costs)
+
+
+@contextlib.contextmanager
+def _playing(
+    league: League, plan: Plan, options: RunOptions, replays: Sequence[Fixture] = ()
+) -> Iterator[Generator[Results[GameRecord], None, None]]:
+    """Games as they arrive: these voided ones, or with none the plan's missing boards."""
     with league.database.reading() as session:
         costs = stored_costs(session)
+
+    def planner(programs: Mapping[str, Program], options: RunOptions) -> Planner:
+        windows = [replays] if replays else _windows(league, plan, options)
+        return planner_for(plan, windows, programs, options, costs)
+
     with contextlib.ExitStack() as stack:
         if options.cluster:
             from arena.execution import cluster
 
             client = stack.enter_context(cluster.connected(options.cluster))
-            options = replace(options, jobs=cluster.threads(client))
-            planner = planner_for(plan, _windows(league, plan, options), {}, options, costs)
-            arriving = cluster.play_on_cluster(client, planner, plan.entries, league.folder.kept_bots)
+            remote = planner({}, replace(options, jobs=cluster.threads(client)))
+            arriving = cluster.play_on_cluster(client, remote, plan.entries, league.folder.kept_bots)
         else:
             programs = {
                 bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()
             }
-            planner = planner_for(plan, _windows(league, plan, options), programs, options, costs)
-            cores = own_cores(options.jobs, programs.values())
-            arriving = play_units(planner, options.jobs, Owner.of_league(league.folder.path), cores)
-        for results in stack.enter_context(contextlib.closing(whole_boards(arriving))):
-            for bot, output in results.outputs.items():
-                if output:
-                    write_whole(league.folder.log_file(bot), output)
-            with league.database.writing() as session:
-                add_boards(session, results.played)
-                add_move_times(session, results.move_times)
-                add_costs(session, results.costs)
-            yield results
+            owner, cores = Owner.of_league(league.folder.path), own_cores(options.jobs, programs.values())
+            arriving = play_units(planner(programs, options), options.jobs, owner, cores)
+        yield stack.enter_context(contextlib.closing(arriving))
+
+
+@contextlib.contextmanager
+def _storing(league: League, results: Results[GameRecord] | Results[PlayedBoard]) -> Iterator[Writing]:
+    """A transaction for the results' games. It stores all else that the results hold."""
+    for bot, output in results.outputs.items():
+        if output:
+            write_whole(league.folder.log_file(bot), output)
+    with league.database.writing() as session:
+        yield session
+        add_move_times(session, results.move_times)
+        add_costs(session, results.costs)
 
 
 def planner_for(

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -22,9 +23,10 @@ from arena.store.games import results_by_board
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, stored_matches
 from arena.store.ratings import stored_ratings
+from arena.store.voids import VoidedGame, voided_games
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LeagueTable:
     settings: Settings
     rules: Rules
@@ -37,6 +39,8 @@ class LeagueTable:
     """The results of every match in the schedule, in the schedule's order."""
     rated_games: str
     """A fingerprint of the games behind the ratings."""
+    voided: Sequence[VoidedGame]
+    """The voided games of those matches."""
     round: str | None = None
     """The closed round that this is the table of, or `None` for the league as it is now."""
 
@@ -46,7 +50,20 @@ class LeagueTable:
 
     @property
     def missing_games(self) -> int:
-        return 2 * sum(max(0, self.boards - boards.total()) for boards in self.totals.values())
+        lacking = sum(max(0, self.boards - boards.total()) for boards in self.totals.values())
+        return 2 * lacking + self.games_to_replay
+
+    @property
+    def games_to_replay(self) -> int:
+        return sum(not each.replayed for each in self.voided)
+
+    @cached_property
+    def voids(self) -> Counter[tuple[str, str]]:
+        """How many games were voided, for each bot and reason, oldest first."""
+        return Counter((each.bot, each.reason) for each in self.voided)
+
+    def count_voided(self, bot: str) -> int:
+        return sum(count for (whose, _), count in self.voids.items() if whose == bot)
 
     @property
     def is_uneven(self) -> bool:
@@ -94,9 +111,11 @@ def read_table(
     entries = {entry.label: entry for entry in playing.values()}
     line_ups = schedule(settings, {name: entry.label for name, entry in playing.items()})
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}
+    voided = [each for each in voided_games(session) if each.line_up in counted]
 
     # Matches with no games are left out, so that a new entry does not make a million games be rated again.
     basis = repr([(str(each), boards.total()) for each, boards in counted.items() if boards])
+    basis += "".join(f"{each.line_up} {each.board} {each.leg}" for each in voided if each.replayed)
     fingerprint = hashlib.sha256(basis.encode()).hexdigest()
     if (stored := stored_ratings(session, fingerprint)) is not None:
         skills = {bot: stored.get(bot, unrated) for bot, unrated in rate(entries, ()).items()}
@@ -111,6 +130,7 @@ def read_table(
         entries=entries,
         totals=counted,
         rated_games=fingerprint,
+        voided=voided,
     )
 
 

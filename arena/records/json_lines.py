@@ -15,7 +15,7 @@ def game_line(game: GameRecord) -> str:
 
 
 def game_json(game: GameRecord) -> dict[str, object]:
-    return {
+    document: dict[str, object] = {
         "format_version": FORMAT_VERSION,
         "id": game.id,
         "board": game.board,
@@ -27,6 +27,8 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "winning_partnership": game.winner,
         "fault": game.fault and {"seat": game.fault.seat, "kind": game.fault.kind},
     }
+    # It has no line of its own, which a script would count as a third game of the board.
+    return document | {"voided_game": game_json(game.voided_game)} if game.voided_game else document
 
 
 def _hand_json(hand: PlayedHand) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, get_args
@@ -104,7 +105,23 @@ def game_from_json(document: object) -> GameRecord:
         raise UnreadableGameError(
             f"game {game['id']!r:.60} has the players, board and leg of game {record.id}"
         )
-    return record
+    return (
+        replace(record, voided_game=_voided_game(game["voided_game"], record))
+        if "voided_game" in game
+        else record
+    )
+
+
+def _voided_game(document: object, replacement: GameRecord) -> GameRecord:
+    if "voided_game" in _Fields(document, "'voided_game'"):
+        raise UnreadableGameError("its 'voided_game' has one of its own, but a game is voided only once")
+    try:
+        voided = game_from_json(document)
+    except UnreadableGameError as error:
+        raise UnreadableGameError(f"in 'voided_game', {error}") from None
+    if voided.id != replacement.id:
+        raise UnreadableGameError(f"its 'voided_game' is another game, {voided.id}")
+    return voided
 
 
 def _rules(rules: "_Fields") -> Rules:

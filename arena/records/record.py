@@ -39,6 +39,8 @@ class GameRecord:
     winner: int | None
     """The winning partnership, or `None` for a draw."""
     fault: Fault | None
+    voided_game: "GameRecord | None" = field(default=None, kw_only=True)
+    """The forfeit that this game was played in place of. Only an export, `verify` and `replay` look it up."""
 
     @property
     def id(self) -> str:

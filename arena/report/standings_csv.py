@@ -18,7 +18,10 @@ def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
     rows = crosstable_json(table) if crosstable else [standing_json(table, each) for each in table.standings]
     text = io.StringIO()
     writer = csv.DictWriter(
-        text, (_CROSSTABLE_FIELDS if crosstable else _FIELDS).split(","), lineterminator="\n"
+        text,
+        (_CROSSTABLE_FIELDS if crosstable else _FIELDS).split(","),
+        lineterminator="\n",
+        extrasaction="ignore",
     )
     writer.writeheader()
     for row in rows:

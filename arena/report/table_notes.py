@@ -1,6 +1,7 @@
 """What a table says of itself, in a terminal and on the site alike."""
 
 from arena.league.standings import LeagueTable
+from arena.text import counted
 
 EXCUSED_NOTE = (
     "Opposite cells need not add up to 100%: when a bot forfeits, its opponents win that game, "
@@ -13,6 +14,13 @@ def gauntlet_note(table: LeagueTable) -> str:
         f"Ranked by win rate against {', '.join(table.settings.gauntlet)}. "
         "The gauntlet's own bots have no rank. A draw is half a win."
     )
+
+
+def voided_note(table: LeagueTable) -> str:
+    note = "A voided game is a forfeit that the organiser ordered to be played again."
+    if waiting := table.games_to_replay:
+        return f"{note} The forfeit counts until then, as it still does in {counted(waiting, 'game')}."
+    return f"{note} Only the new game counts."
 
 
 def uneven_note(table: LeagueTable) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import delete, insert
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
@@ -38,7 +38,23 @@ def _add_to_match(session: Writing, match: StoredMatch, boards: Sequence[PlayedB
     for number in stored_boards(session, match, range(min(new), max(new) + 1)):
         new.pop(number, None)
     add_to_totals(session, match, new.values())
-    games = [game for board in new.values() for game in board]
+    _insert(session, match, [game for board in new.values() for game in board])
+
+
+def replace_games(session: Writing, match: StoredMatch, games: Sequence[GameRecord]) -> None:
+    """Put each game in the place of the stored one of that board and leg. The other leg stays."""
+    before = {game.board: _board(session, match, game.board) for game in games}
+    after = dict(before)
+    for game in games:
+        first, second = after[game.board]
+        after[game.board] = (first, game) if game.leg else (game, second)
+        for table in (FaultRow, GameRow):
+            session.connection().execute(delete(table).filter_by(**_key(match, game)))
+    add_to_totals(session, match, after.values(), in_place_of=before.values())
+    _insert(session, match, games)
+
+
+def _insert(session: Writing, match: StoredMatch, games: Sequence[GameRecord]) -> None:
     if games:
         session.connection().execute(insert(GameRow), [_key(match, game) | _columns(game) for game in games])
     faults = [
@@ -79,13 +95,17 @@ def first_board_with(session: Reading, match: StoredMatch, leg: int, result: Gam
         GameRow.winner == result.winner,
         GameRow.fault_seat == result.fault_seat,
     )
-    first, second = games_of(session, match, session.exec(query.order_by(col(GameRow.board)).limit(1)).one())
+    return _board(session, match, session.exec(query.order_by(col(GameRow.board)).limit(1)).one())
+
+
+def _board(session: Reading, match: StoredMatch, number: int) -> PlayedBoard:
+    first, second = games_of(session, match, number)
     return first, second
 
 
 def undamaged(games: Iterable[GameRecord]) -> Iterator[GameRecord]:
     for game in games:
-        if not game.packed_hands:
+        if not game.packed_hands or (game.voided_game and not game.voided_game.packed_hands):
             raise MachineError(
                 f"the stored record of game {game.id} is damaged; restore the database from a copy"
             )

@@ -49,14 +49,20 @@ def count_games(session: Reading) -> int:
     return 2 * (session.exec(select(func.sum(MatchRow.boards))).one() or 0)
 
 
-def add_to_totals(session: Writing, match: StoredMatch, boards: Iterable[PlayedBoard]) -> None:
+def add_to_totals(
+    session: Writing,
+    match: StoredMatch,
+    boards: Iterable[PlayedBoard],
+    in_place_of: Iterable[PlayedBoard] = (),
+) -> None:
     row, totals = session.get_one(MatchRow, match.id), match.totals
-    for board in boards:
-        totals[board_result(board)] += 1
-        row.boards += 1
-        row.hashes = None
-        row.hands += sum(game.hands_played for game in board)
-    row.totals = written_totals(totals)
+    for sign, signed in ((1, boards), (-1, in_place_of)):
+        for board in signed:
+            totals[board_result(board)] += sign
+            row.boards += sign
+            row.hashes = None
+            row.hands += sign * sum(game.hands_played for game in board)
+    row.totals = written_totals(+totals)
 
 
 def written_totals(totals: Counter[BoardResult]) -> dict[str, int]:

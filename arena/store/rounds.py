@@ -26,6 +26,7 @@ from arena.store.games import game_in_row, unchecked_games_of
 from arena.store.league_state import league_state
 from arena.store.matches import match_hashes, read_totals, stored_matches, written_totals
 from arena.store.tables import GameRow, MatchRow, RoundGameRow, RoundMatchRow, RoundRow
+from arena.store.voids import with_voided_games
 
 
 class RoundPlace(NamedTuple):
@@ -108,6 +109,11 @@ def unchecked_round_games(
     session: Reading, closed: StoredRound, bot: str | None = None
 ) -> Iterator[GameRecord]:
     """A round's games, or one version's, in the export's order. A damaged one comes back with no hands."""
+    assert closed.closing
+    return with_voided_games(session, _round_games(session, closed, bot), closed.closing.events)
+
+
+def _round_games(session: Reading, closed: StoredRound, bot: str | None) -> Iterator[GameRecord]:
     matches = stored_matches(session)
     for line_up, hashed in round_hashes(session, closed).items():
         if bot not in (None, *line_up.bots):

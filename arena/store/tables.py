@@ -66,6 +66,8 @@ class EventRow(SQLModel, table=True):
     kind: str
     subject: str
     games_before: int
+    reason: str | None = None
+    """For a void only."""
 
 
 class MatchRow(SQLModel, table=True):
@@ -114,6 +116,27 @@ class FaultRow(SQLModel, table=True):
     bot: str = Field(index=True)
     reason: str
     output: str
+
+
+class VoidedGameRow(SQLModel, table=True):
+    """A copy of a forfeited game that was voided. Its key allows one void for a game."""
+
+    __tablename__ = "voided_game"
+
+    match_id: int = Field(foreign_key="match.id", primary_key=True)
+    board: int = Field(primary_key=True)
+    leg: int = Field(primary_key=True)
+    event_id: int = Field(foreign_key="event.id")
+    replayed: bool
+    """Whether a new game has taken its place in `game`."""
+    ending: str
+    winner: int
+    fault_seat: int
+    fault_kind: str
+    hash: bytes
+    record: bytes
+    reason: str
+    """The fault's reason, which is private."""
 
 
 class MoveTimeRow(SQLModel, table=True):

@@ -53,6 +53,24 @@ def require_every_key(model, table):
             require_every_key(field.annotation, table[key])
 
 
+def make_no_start_league(folder):
+    """Two reference bots that cannot reach the referee, and the games that they play when they can."""
+    kept, with_a_comma = RELEASE / "no-start-league", Path("/tmp/a,b")
+    for each in (kept, with_a_comma):
+        each.mkdir(exist_ok=True)
+    harmed = Arena(folder / "harmed")
+    harmed("init", "--no-reference-bots", "--max-hands", 2)
+    for bot in ("careful", "greedy"):
+        harmed("submit", bot)
+    unharmed = Arena(shutil.copytree(harmed.folder, folder / "unharmed"))
+    for run in (Arena(harmed.folder, TMPDIR=str(with_a_comma)), unharmed):
+        run("run-league", "--seed", "promises", "--boards", 2, "--jobs", 1)
+    for name in ("league.toml", ".arena/league.db", "leaderboards/local/leaderboard.json"):
+        shutil.copy(harmed.folder / name, kept)
+    (kept / "unharmed.jsonl").write_text(unharmed("export").stdout)
+    with_a_comma.rmdir()
+
+
 def make_league(folder):
     """Two reference bots, of which one is retired; ada, in two versions; and clumsy, who forfeits."""
     run, bots = Arena(folder), RELEASE / "bots"
@@ -84,6 +102,7 @@ def main(scratch):
     assert list(interface.imports(shown)) == shown
     save("imports", interface.imports(shown))
 
+    make_no_start_league(scratch / "no-start")
     make_league(scratch / "spring")
     for name in SESSIONS:
         save(name, run_session(name, scratch / name))

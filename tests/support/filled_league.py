@@ -2,6 +2,8 @@
 
 import random
 import zlib
+from functools import partial
+from itertools import chain
 
 from arena.bots.entry import Entry
 from arena.league.entries.versions import enter
@@ -20,6 +22,7 @@ from arena.rules.hand import Question
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
+from arena.store.voids import add_replays
 from tests.support.playouts import random_move
 
 SEED = "a seed for tests"
@@ -27,10 +30,13 @@ PRIVATE_REASON = "<script>alert('private reason')</script>"
 PRIVATE_OUTPUT = "\x1b[31mprivate output"
 
 
-def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, published=True, round_name=None):
+def fill_league(
+    path, names, boards, changes=None, seconds_a_move=0.001, published=True, round_name=None, **faults
+):
     """Enter each name, as a new version if it is there already, and play what is missing.
 
     A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
+    `faults` are for `played_game`.
     """
     folder = Folder(path)
     if not folder.has_league:
@@ -40,9 +46,11 @@ def fill_league(path, names, boards, changes=None, seconds_a_move=0.001, publish
             for name in names:
                 enter(session, _next_version(session, name))
             plan = make_plan(session, league.settings, boards, SEED, round_name)
+            play = partial(played_game, league.settings.rules.resolved(), **faults)
+            for fixture in chain(*plan.replays):
+                add_replays(session, [play(fixture, board, *fixture.legs) for board in fixture.boards])
             for fixture in list(plan.fixtures(session, range(boards))):
-                rules = league.settings.rules.resolved()
-                played = ([_game(rules, fixture, board, leg) for leg in LEGS] for board in fixture.boards)
+                played = ([play(fixture, board, leg) for leg in LEGS] for board in fixture.boards)
                 add_boards(session, map(tuple, played))
             add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
         if round_name:
@@ -58,15 +66,16 @@ def _next_version(session, name):
     return Entry(name, version, "trusted", digest, source_digest=digest, location=name)
 
 
-def _game(rules, fixture, number, leg):
+def played_game(rules, fixture, number, leg, fault_kind="timeout", mended=False):
+    """`faulty` makes this kind of fault, or none once it is `mended`."""
     board, players = Board(fixture.key, number), fixture.line_up.players(leg)
     game, fault = Game(rules, board.deal, board.first_dealer), None
     rng = random.Random(f"{fixture.line_up} {number} {leg}")
     while not game.ending:
         hand = game.hand
         name = players[hand.seat].partition("@")[0]
-        if name == "faulty" and number % 4 == 0 and game.history and len(hand.plays) > 5:
-            fault = Fault(hand.seat, "timeout", PRIVATE_REASON, PRIVATE_OUTPUT)
+        if name == "faulty" and not mended and number % 4 == 0 and game.history and len(hand.plays) > 5:
+            fault = Fault(hand.seat, fault_kind, PRIVATE_REASON, PRIVATE_OUTPUT)
             game.forfeit()
         elif hand.question is Question.BID and name != "wild":
             game.make(sum(card % 13 in (0, 12) or card > 47 for card in hand.held[hand.seat]))

@@ -78,13 +78,43 @@ def run_league(
     with prepared(options.league_folder(context), run) as (league, plan):
         show(warnings_text(plan))
         show(start_text(plan))
-        if plan.missing:
+        if plan.missing_games:
             _play_with_progress(league, plan, run)
         closed = close_round(league, round_name) if round_name else None
         table = publish(league)
         _print_table(closed or table, format_, crosstable=False)
         if round_name:
             note(f"Round {round_name} is closed. Its standings are in {league.published_round(round_name)}.")
+
+
+@commands.command()
+def void(
+    context: typer.Context,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry: ada, or ada@2.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="What went wrong. It is published.")],
+    fault_kind: Annotated[
+        Literal["timeout", "crash", "protocol", "no-start", "illegal"] | None,
+        typer.Option(metavar="K", help="Only this kind: timeout, crash, protocol or no-start."),
+    ] = None,
+    format_: options.Format = "table",
+) -> None:
+    """Have the next run play again the games that a bot forfeited.
+
+    It is for a failure of the machine that was charged to the bot. A game can be voided once, and never for
+    an illegal move. The voided games stay in the export and the published history.
+    """
+    from arena.cli.terminal import show_either
+    from arena.league import voids
+    from arena.league.opening import open_league
+    from arena.publishing import publish
+    from arena.report.json.run import void_json
+    from arena.report.text.league.run import void_text
+
+    with open_league(options.league_folder(context)) as league:
+        voided = voids.void(league, bot, reason, fault_kind)
+        if league.published.exists():
+            publish(league)
+    show_either(format_, void_json, void_text, voided)
 
 
 @commands.command()
@@ -132,10 +162,9 @@ def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> No
             closing(play_plan(league, plan, run)) as arriving,
         ):
             for results in arriving:
-                games = [game for board in results.played for game in board]
-                stored += len(games)
-                forfeits.update(game.players[game.fault.seat] for game in games if game.fault)
-                progress.add_results(results)
+                stored += len(results.played)
+                forfeits.update(game.players[game.fault.seat] for game in results.played if game.fault)
+                progress.advance(len(results.played), results.progress)
     except KeyboardInterrupt:
         show(interruption_text(stored, run.round))
         raise

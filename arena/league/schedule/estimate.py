@@ -1,7 +1,7 @@
 """What a run would play, and about how much time and memory it would take. Nothing is stored."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from arena.bots.cost import Cost
 from arena.bots.sources.kept_files import ready_program
 from arena.execution.costs import UNMEASURED
 from arena.execution.forecast import forecast
+from arena.execution.units import Fixture
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.run import RunOptions, planner_for
@@ -44,17 +45,21 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
             known, hands = stored_costs(session), _hands_a_game(session, plan)
             windows = [list(plan.fixtures(session, boards)) for boards in options.windows(plan)]
     costs = {bot: _cost(folder, plan, bot, known.get(bot)) for bot in plan.entries}
-    planner = planner_for(plan, windows, {}, options, costs)
-    seconds, memory_mb = forecast(planner, hands)
-    return Estimate(plan, options.jobs, seconds, memory_mb, planner.capacity.memory_mb, costs)
+    stages: list[Sequence[Sequence[Fixture]]] = [*([fixtures] for fixtures in plan.replays), windows]
+    planners = [planner_for(plan, each, {}, options, costs) for each in stages]
+    seconds, memory_mb = zip(*(forecast(planner, hands) for planner in planners), strict=True)
+    return Estimate(plan, options.jobs, sum(seconds), max(memory_mb), planners[0].capacity.memory_mb, costs)
 
 
 def _hands_a_game(session: Reading, plan: Plan) -> dict[LineUp, float]:
     """From the match's own stored games; or else from the league's; or else what is usual."""
-    matches = [match for match in stored_matches(session).values() if match.boards]
+    cut_short = {each.line_up for fixtures in plan.replays for each in fixtures}
+    matches = [
+        each for each in stored_matches(session).values() if each.boards and each.line_up not in cut_short
+    ]
     seen = {match.line_up: match.hands / (2 * match.boards) for match in matches}
     usual = sum(seen.values()) / len(seen) if seen else usual_hands(plan.settings.rules.resolved())
-    return {line_up: seen.get(line_up, usual) for line_up in plan.missing}
+    return {line_up: seen.get(line_up, usual) for line_up in plan.unfinished_matches}
 
 
 def _cost(folder: Folder, plan: Plan, bot: str, stored: Cost | None) -> Cost:

@@ -1,6 +1,7 @@
 """What a run of the league has to play."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry
@@ -11,13 +12,14 @@ from arena.league.rounds import entries_to_play
 from arena.league.schedule.line_ups import describe, require_playable, schedule
 from arena.league.settings import Settings
 from arena.league.terms import settle_terms
-from arena.records.line_up import LineUp
+from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading, Writing
 from arena.store.entries import newest_entries
 from arena.store.games import count_boards, stored_boards
 from arena.store.league_state import league_state, note_change, set_boards
 from arena.store.matches import stored_matches
+from arena.store.voids import voided_games
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Plan:
     boards: int
     missing: Mapping[LineUp, int]
     """How many boards each unfinished match lacks."""
+    replays: Sequence[Sequence[Fixture]]
+    """The voided games, for each leg that has some. The other games of their boards are not played again."""
     entries: Mapping[str, Entry]
     """The entries that have something to play, by label."""
     warnings: list[str]
@@ -33,7 +37,11 @@ class Plan:
 
     @property
     def missing_games(self) -> int:
-        return 2 * sum(self.missing.values())
+        return 2 * sum(self.missing.values()) + sum(each.games for leg in self.replays for each in leg)
+
+    @property
+    def unfinished_matches(self) -> set[LineUp]:
+        return {*self.missing, *(each.line_up for leg in self.replays for each in leg)}
 
     def fixtures(self, session: Reading, boards: range) -> Iterator[Fixture]:
         """For each unfinished match, those of these boards that the store lacks."""
@@ -82,10 +90,27 @@ def make_plan(
     warnings += [
         f"{label} is in no team, so it does not play" for label in labels.values() if label not in scheduled
     ]
+    replays = _replays(session, set(line_ups), league.secret)
     if league.seeded and missing and any(entry.kind == "image" for entry in playing.values()):
         warnings.append(
             "a bot that guesses --seed can work out every hand; with strangers' bots, leave the secret random"
         )
     busy = {bot for line_up in missing for bot in line_up.bots}
+    busy.update(bot for leg in replays for each in leg for bot in each.bots)
     entries = {entry.label: entry for entry in playing.values() if entry.label in busy}
-    return Plan(settings, boards, missing, entries, warnings, league.secret)
+    return Plan(settings, boards, missing, replays, entries, warnings, league.secret)
+
+
+def _replays(session: Reading, line_ups: set[LineUp], secret: bytes) -> list[list[Fixture]]:
+    by_leg: dict[int, defaultdict[LineUp, list[int]]] = {leg: defaultdict(list) for leg in LEGS}
+    for game in voided_games(session):
+        if not game.replayed and game.line_up in line_ups:
+            by_leg[game.leg][game.line_up].append(game.board)
+    return [
+        [
+            Fixture(each, match_key(secret, str(each)), sorted(boards), (leg,))
+            for each, boards in matches.items()
+        ]
+        for leg, matches in by_leg.items()
+        if matches
+    ]

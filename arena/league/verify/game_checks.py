@@ -31,14 +31,15 @@ def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> I
     if not everything:
         return
     rules = claims.rules if claims else Counter(seen.rules for seen in everything).most_common(1)[0][0]
-    for line_up, games in replayed.matches.items():
-        for number, seen in games.items():
-            if seen.misdealt_hand and not wrong_secret:
-                reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
-            else:
-                reason = _other_rules(seen.rules, rules) or seen.falsehood
-            if reason:
-                yield _problem("altered", line_up, number, reason)
+    for which, matches in (("", replayed.matches), ("in the voided game, ", replayed.voided)):
+        for line_up, games in matches.items():
+            for number, seen in games.items():
+                if seen.misdealt_hand and not wrong_secret:
+                    reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
+                else:
+                    reason = _other_rules(seen.rules, rules) or seen.falsehood
+                if reason:
+                    yield _problem("altered", line_up, number, which + reason)
 
 
 def against_hashes(

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from arena.league.schedule.line_ups import describe
 from arena.league.verify.published import PublishedStandings
+from arena.league.verify.void_checks import void_contradictions
 from arena.records.line_up import LineUp
 from arena.rules.deals import secret_hash
 
@@ -17,6 +18,7 @@ def contradictions(claims: PublishedStandings) -> Iterator[str]:
     yield from _of_matches(claims)
     yield from _of_entries(claims)
     yield from _of_history(claims)
+    yield from void_contradictions(claims)
 
 
 def departures(

@@ -17,7 +17,7 @@ from arena.league.verify.proof import Proof
 from arena.limits import MAX_BOARDS
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.standings import Standing
-from arena.records.hashes import MatchHash
+from arena.records.hashes import MatchHash, game_number
 from arena.records.line_up import LineUp
 from arena.rules.ruleset import ORIGINAL_RULES, Rules
 
@@ -96,7 +96,7 @@ class Pin(BaseModel):
 
 
 class PinnedRow(Row, Pin):
-    pass
+    voided: int = 0
 
 
 class PublishedEntry(Pin):
@@ -104,10 +104,26 @@ class PublishedEntry(Pin):
     kind: str
 
 
+class PublishedVoidedGame(BaseModel):
+    id: Annotated[str, Field(pattern="^[0-9a-f]{12}-(0|[1-9][0-9]{0,8})-[01]$")]
+    fault_kind: str
+    hash: _Hash
+
+    @property
+    def match_id(self) -> str:
+        return self.id.partition("-")[0]
+
+    @property
+    def number(self) -> int:
+        return game_number(*map(int, self.id.split("-")[1:]))
+
+
 class PublishedEvent(BaseModel):
     kind: str
     subject: str
     games_before: int
+    reason: str = ""
+    games: list[PublishedVoidedGame] = []
 
 
 class Cell(Score):
@@ -160,6 +176,7 @@ class PublishedStandings(BaseModel):
     crosstable: list[Cell] = []
     entries: list[PublishedEntry]
     history: list[PublishedEvent]
+    games_to_replay: list[str] = []
     matches: list[PublishedMatch]
 
     @property
@@ -181,6 +198,21 @@ class PublishedStandings(BaseModel):
             LineUp.parse(each.line_up): MatchHash(each.board_runs, each.hash, each.locators)
             for each in self.matches
         }
+
+    def voided_games(self) -> dict[str, tuple[str, LineUp, PublishedVoidedGame]]:
+        """The voided games of its own matches, by id, each with its bot and line-up."""
+        voids = [event for event in self.history if event.games]
+        line_ups = {each.id: each for each in self.hashes()} if voids else {}
+        return {
+            game.id: (event.subject, line_ups[game.match_id], game)
+            for event in voids
+            for game in event.games
+            if game.match_id in line_ups
+        }
+
+    def replaced_games(self) -> set[str]:
+        """The ids of the voided games that had been played again."""
+        return self.voided_games().keys() - self.games_to_replay
 
     def schedule(self) -> list[LineUp]:
         return schedule(self.settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
@@ -216,7 +248,10 @@ def as_published(table: LeagueTable, proof: Proof) -> PublishedStandings:
         missing_games=table.missing_games,
         uneven=table.is_uneven,
         standings=[
-            PinnedRow(**dict(Row.of_standing(each)) | dict(Pin.of_entry(table.entries[each.bot])))
+            PinnedRow(
+                **dict(Row.of_standing(each)) | dict(Pin.of_entry(table.entries[each.bot])),
+                voided=table.count_voided(each.bot),
+            )
             for each in table.standings
         ],
         crosstable=crosstable_cells(table.standings),
@@ -225,6 +260,7 @@ def as_published(table: LeagueTable, proof: Proof) -> PublishedStandings:
             for entry, status in statuses(proof.entries).items()
         ],
         history=[PublishedEvent(**asdict(event)) for event in proof.history],
+        games_to_replay=list(proof.games_to_replay),
         matches=[
             PublishedMatch(
                 id=line_up.id,

@@ -1,7 +1,8 @@
 """Replaying games one at a time, and keeping only what `verify` needs of each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -9,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from arena.records.hashes import MatchHash, game_hash, game_number
 from arena.records.line_up import LineUp
 from arena.records.reading import UnreadableGameError, game_from_line, not_an_export, numbered_lines
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, game_id
 from arena.records.replay import FalseRecordError, check_record
 from arena.records.result import GameResult
 from arena.rules.deals import Board, match_key
@@ -32,6 +33,7 @@ class Discrepancy(NamedTuple):
 class ReplayedGame(NamedTuple):
     hash: bytes
     result: GameResult
+    fault_kind: str | None
     rules: Rules
     falsehood: str
     """Why it does not replay, if it does not."""
@@ -46,6 +48,8 @@ class ReplayedGames:
         self.secret = secret
         self.matches: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
         """Each match's games, by number."""
+        self.voided: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
+        """The voided games that some of those took the place of."""
         self.problems: list[Discrepancy] = []
         """The problems that can be seen without the standings."""
         self.games = self.hands = 0
@@ -58,14 +62,12 @@ class ReplayedGames:
             differs = "" if game_hash(game) == games[number].hash else ", and the copies differ"
             self.problems.append(Discrepancy("doubled", game.id, f"it appears more than once{differs}"))
             return
-        whole = bool(game.packed_hands)
-        games[number] = ReplayedGame(
-            hash=game_hash(game),
-            result=self._one_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
-            rules=self._one_rules(game.rules),
-            falsehood=_falsehood(game) if whole else "its stored record is damaged",
-            misdealt_hand=self._misdealt_hand(game) if whole else None,
-        )
+        games[number] = self._replayed(game)
+        if voided := game.voided_game:
+            seen = self._replayed(voided)
+            if seen.fault_kind in (None, "illegal") and not seen.falsehood:
+                seen = seen._replace(falsehood="only a forfeit can be voided, and never an illegal move")
+            self.voided[game.line_up][number] = seen
         self.games += 1
         self.hands += game.hands_played
 
@@ -95,7 +97,42 @@ class ReplayedGames:
             }
             if games := ours | part.matches.get(line_up, {}):
                 part.matches[line_up] = games
+            if voided := self.voided.get(line_up):
+                part.voided[line_up] = {number: voided[number] for number in voided if listed.holds(number)}
         return part
+
+    def as_they_were(self, replaced: Container[str]) -> "ReplayedGames":
+        """The games at an earlier time, when only the voided games with these ids had been played again."""
+        later = [place for its_id, place in self.voided_ids().items() if its_id not in replaced]
+        then = copy(self)
+        then.matches, then.voided = self.matches.copy(), self.voided.copy()
+        for line_up in {line_up for line_up, _ in later}:
+            then.matches[line_up], then.voided[line_up] = (
+                dict(self.matches[line_up]),
+                dict(self.voided[line_up]),
+            )
+        for line_up, number in later:
+            then.matches[line_up][number] = then.voided[line_up].pop(number)
+        return then
+
+    def voided_ids(self) -> dict[str, tuple[LineUp, int]]:
+        """The line-up and number of each voided game, by its id."""
+        return {
+            game_id(line_up, *divmod(number, 2)): (line_up, number)
+            for line_up, games in self.voided.items()
+            for number in games
+        }
+
+    def _replayed(self, game: GameRecord) -> ReplayedGame:
+        whole = bool(game.packed_hands)
+        return ReplayedGame(
+            hash=game_hash(game),
+            result=self._one_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
+            fault_kind=game.fault.kind if game.fault else None,
+            rules=self._one_rules(game.rules),
+            falsehood=_falsehood(game) if whole else "its stored record is damaged",
+            misdealt_hand=self._misdealt_hand(game) if whole else None,
+        )
 
     def _misdealt_hand(self, game: GameRecord) -> int | None:
         board = Board(match_key(self.secret, str(game.line_up)), game.board)

@@ -119,9 +119,11 @@ def _as_in_the_first_release(standings: Sequence[Standing]) -> list[Standing]:
 
 def _count_differences(claims: PublishedStandings, boards: _Boards) -> Iterator[str]:
     lengths = list(map(len, boards.values()))
+    waiting = set(claims.games_to_replay)
+    to_replay = sum(game.id in waiting and each in boards for _, each, game in claims.voided_games().values())
     true = {
         "games": 2 * sum(lengths),
-        "missing_games": 2 * sum(max(0, claims.boards - length) for length in lengths),
+        "missing_games": 2 * sum(max(0, claims.boards - length) for length in lengths) + to_replay,
         "uneven": None if claims.is_from_first_release else is_uneven(lengths, claims.boards),
     }
     return _unequal("the league", dict(claims), true)

@@ -18,6 +18,7 @@ from arena.league.verify.proof import read_proof, round_proof
 from arena.league.verify.published import PublishedStandings, as_published, read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, likely_table
+from arena.league.verify.void_checks import against_voids
 from arena.ratings.standings import Standing
 from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
@@ -26,6 +27,7 @@ from arena.store.games import unchecked_games_of
 from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
 from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
+from arena.store.voids import with_voided_games
 from arena.text import counted
 
 Progress: TypeAlias = Callable[[int | None], AbstractContextManager[Callable[[int], None]]]
@@ -78,7 +80,7 @@ def verify_league(
                 for each in stored_matches(session).values()
                 for game in unchecked_games_of(session, each)
             )
-            _replay(replayed, games, count_games(session), progress)
+            _replay(replayed, with_voided_games(session, games), count_games(session), progress)
             stored = as_published(read_table(session, league.settings), read_proof(session, league.settings))
             verdict = _against_database(replayed, stored, path, claims)
             return _with_rounds(verdict, _stored_rounds(session, league, replayed))
@@ -145,7 +147,9 @@ def _stored_round(session: Reading, league: League, closed: StoredRound) -> Publ
 def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) -> Iterator[Verification]:
     for closed in closed_rounds(session):
         stored, path = _stored_round(session, league, closed), league.published_round(closed.name) / STANDINGS
-        games = replayed.among(stored.hashes(), copied_games(session, closed))
+        games = replayed.as_they_were(stored.replaced_games()).among(
+            stored.hashes(), copied_games(session, closed)
+        )
         yield _against_database(games, stored, path, read_published(path) if path.exists() else None)
 
 
@@ -159,7 +163,8 @@ def _published_rounds(
             )
             continue
         claims = read_published(path)
-        verdict = _verdict(replayed.among(claims.hashes()), {str(path): claims}, [])
+        games = replayed.as_they_were(claims.replaced_games()).among(claims.hashes())
+        verdict = _verdict(games, {str(path): claims}, [])
         differences = departures(claims, league.model_copy(update={"round": name}), "the league's standings")
         yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
 
@@ -197,7 +202,11 @@ def _verdict(
     may_have_grown: Collection[str] = (),
 ) -> Verification:
     """Check the games against each source's claims. Those in `may_have_grown` need not list every game."""
-    problems = _game_problems(replayed, claimed, may_have_grown)
+    games_of = {
+        source: replayed.as_they_were(claims.replaced_games()) if source in may_have_grown else replayed
+        for source, claims in claimed.items()
+    }
+    problems = _game_problems(replayed, games_of, claimed, may_have_grown)
     standings: Sequence[Standing] = []
     if problems:
         caveats.append("The table was not made again, since the games are in doubt.")
@@ -206,7 +215,7 @@ def _verdict(
     else:
         for source, claims in claimed.items():
             beside = Path(source).parent if Path(source).name == STANDINGS else None
-            standings, differences = check_table(replayed, claims, source, beside)
+            standings, differences = check_table(games_of[source], claims, source, beside)
             problems += differences or _table_problems(source, contradictions(claims))
         if claims.missing_games:
             caveats.append(f"The league is unfinished: it lacks {counted(claims.missing_games, 'game')}.")
@@ -221,13 +230,17 @@ def _table_problems(source: str | Path, differences: Iterable[str]) -> list[Disc
 
 
 def _game_problems(
-    replayed: ReplayedGames, claimed: Mapping[str, PublishedStandings], may_have_grown: Collection[str]
+    replayed: ReplayedGames,
+    games_of: Mapping[str, ReplayedGames],
+    claimed: Mapping[str, PublishedStandings],
+    may_have_grown: Collection[str],
 ) -> list[Discrepancy]:
     """Each game's first problem, which explains the rest. A doubled game may have a second."""
     found = chain(
         replayed.problems,
         false_games(replayed, next(iter(claimed.values()), None)),
-        *(against_hashes(replayed, claims, source in may_have_grown) for source, claims in claimed.items()),
+        *(against_hashes(games_of[each], claims, each in may_have_grown) for each, claims in claimed.items()),
+        *(against_voids(games_of[each], claims) for each, claims in claimed.items()),
         [] if claimed else gaps(replayed),
     )
     problems: dict[object, Discrepancy] = {}

@@ -28,6 +28,7 @@ def report_json(table: LeagueTable, report: BotReport, private: TimesAndFaults) 
         **outcomes_json(report.outcomes, report.interval),
         "faults": report.faults,
         "faults_by_kind": private.faults_by_kind,
+        "voided": sum(report.voids.values()),
         "sample": {
             "complete": sample.complete,
             "boards": sample.boards_a_match,

@@ -1,5 +1,6 @@
 """The standings, and the proof that is published with them."""
 
+from dataclasses import asdict
 from typing import Any
 
 from arena.league.standings import LeagueTable
@@ -59,6 +60,7 @@ def standing_json(table: LeagueTable, standing: Standing) -> dict[str, Any]:
         **outcomes_json(standing.outcomes, standing.interval),
         "too_close_to_next": standing.too_close_to_next,
         "faults": standing.faults,
+        "voided": table.count_voided(standing.bot),
     }
 
 
@@ -71,8 +73,10 @@ def proof_json(proof: Proof) -> dict[str, object]:
         "entries": entries_json(proof.entries),
         "history": [
             {"kind": event.kind, "subject": event.subject, "games_before": event.games_before}
+            | ({"reason": event.reason, "games": list(map(asdict, event.games))} if event.games else {})
             for event in proof.history
         ],
+        "games_to_replay": proof.games_to_replay,
         "matches": [
             {
                 "id": line_up.id,

@@ -9,7 +9,7 @@ from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, sample_note, time_figures
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import Rules
-from arena.text import counted
+from arena.text import counted, one_line
 
 
 def report_text(
@@ -34,6 +34,8 @@ def report_text(
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in private.faults_by_kind.items())
         where = logs_file or f"arena logs {report.entry.label}"
         yield f"{counted(report.faults, 'fault')}: {kinds}. See why: {where}"
+    for reason, count in report.voids.items():
+        yield f"The organiser voided {counted(count, 'forfeit')}: {one_line(reason)}"
 
 
 def play_text(report: BotReport | RecordReport, bot: str, rules: Rules, beside: str = "League") -> Blocks:

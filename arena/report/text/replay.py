@@ -47,6 +47,7 @@ def _heading(record: GameRecord) -> str:
         f"Game {record.id}: board {record.board:,}, played to {record.rules.target:,}",
         house_rules_sentence(record.rules),
         seats,
+        "It was played in place of a voided game, which --voided shows." if record.voided_game else "",
         f"> leads and * wins. (N) is a turn's number, for --turn; a forced {forced} has none.",
     )
     return "\n".join(filter(None, lines))

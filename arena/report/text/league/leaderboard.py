@@ -6,7 +6,7 @@ from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.rule_words import house_rules_sentence
-from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note
+from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note, voided_note
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import PRESETS
 from arena.text import counted
@@ -63,10 +63,18 @@ def _grid(table: LeagueTable, crosstable: bool) -> tuple[Sequence[str], list[lis
 
 def _standings(table: LeagueTable) -> tuple[Sequence[str], list[list[str]], list[str]]:
     rows = [_row(each) for each in table.standings]
+    headings, notes = list(_HEADINGS), []
+    if table.voided:
+        headings.append("Voided")
+        rows = [
+            [*row, f"{table.count_voided(each.bot):,}"]
+            for row, each in zip(rows, table.standings, strict=True)
+        ]
+        notes.append(voided_note(table))
     if not table.settings.gauntlet:
-        return _HEADINGS, rows, ["Rating is TrueSkill's mu - 3 sigma. A draw is half a win."]
-    headings, *rows = ([*row[:2], *row[3:]] for row in (_HEADINGS, *rows))
-    return headings, rows, [gauntlet_note(table)]
+        return headings, rows, ["Rating is TrueSkill's mu - 3 sigma. A draw is half a win.", *notes]
+    headings, *rows = ([*row[:2], *row[3:]] for row in (headings, *rows))
+    return headings, rows, [gauntlet_note(table), *notes]
 
 
 def _crosstable(table: LeagueTable) -> tuple[Sequence[str], list[list[str]], list[str]]:

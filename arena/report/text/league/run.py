@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.league.schedule.estimate import Estimate
 from arena.league.schedule.plan import Plan
+from arena.league.voids import Void, left_in_words
 from arena.report.figures import duration
 from arena.report.text.blocks import Blocks, Note
 from arena.text import counted
@@ -17,7 +18,7 @@ def warnings_text(plan: Plan) -> Blocks:
 
 
 def start_text(plan: Plan) -> Blocks:
-    yield Note(f"Playing {_missing(plan)}." if plan.missing else _nothing_missing(plan))
+    yield Note(f"Playing {_missing(plan)}." if plan.missing_games else _nothing_missing(plan))
 
 
 def interruption_text(stored: int, round_name: str | None = None) -> Blocks:
@@ -31,9 +32,20 @@ def end_text(seconds: float, published: Path, forfeits: Mapping[str, int]) -> Bl
         yield Note(f"{bot} forfeited {counted(count, 'game')}. See why: arena logs {bot}")
 
 
+def void_text(void: Void) -> Blocks:
+    yield (
+        f"Voided {counted(len(void.game_ids), 'game')} that {void.bot} forfeited. "
+        "Each counts until `arena run-league` has played it again."
+    )
+    if left := left_in_words(void.left):
+        yield f"Not voided: {left}."
+    if void.closed_rounds:
+        yield f"Closed rounds do not change: {', '.join(void.closed_rounds)}."
+
+
 def estimate_text(estimate: Estimate) -> Blocks:
     plan = estimate.plan
-    if plan.missing:
+    if plan.missing_games:
         yield (
             f"{_missing(plan)} to play: about {duration(estimate.seconds)} "
             f"with {counted(estimate.jobs, 'job')}."
@@ -49,7 +61,8 @@ def estimate_text(estimate: Estimate) -> Blocks:
 
 
 def _missing(plan: Plan) -> str:
-    return f"{counted(plan.missing_games, 'game')} in {counted(len(plan.missing), 'match', 'matches')}"
+    matches = counted(len(plan.unfinished_matches), "match", "matches")
+    return f"{counted(plan.missing_games, 'game')} in {matches}"
 
 
 def _nothing_missing(plan: Plan) -> str:

@@ -1,0 +1,98 @@
+"""Voiding games that were wrongly charged to a bot, so that the next run plays them again."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from arena.bots.sources.naming import entry_named
+from arena.errors import InputError
+from arena.league.entries.versions import refuse_if_closed
+from arena.league.opening import League
+from arena.league.rounds import closed_rounds, fixed_entries, unfinished_round
+from arena.league.schedule.line_ups import schedule
+from arena.league.settings import Settings
+from arena.records.line_up import LineUp
+from arena.records.record import game_id
+from arena.store.database import Reading
+from arena.store.entries import all_entries, playing_entries
+from arena.store.voids import Forfeit, add_void, all_forfeits
+from arena.text import counted
+
+MAX_REASON_CHARACTERS = 200
+
+_WHY_LEFT = {
+    "illegal": "by an illegal move, which is never voided",
+    "other_kind": "by another kind of fault",
+    "voided_before": "voided once already",
+    "out_of_play": "in matches that are no longer played",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Void:
+    bot: str
+    reason: str
+    game_ids: Sequence[str]
+    left: Mapping[str, int]
+    """How many of the bot's forfeits were not voided, for each cause."""
+    closed_rounds: Sequence[str]
+    """The closed rounds that the bot played in. They stay as they were."""
+
+
+def void(league: League, typed: str, reason: str, fault_kind: str | None = None) -> Void:
+    """Void every forfeit of a bot that may be voided, or only those of one kind."""
+    reason = _checked_reason(reason)
+    if fault_kind == "illegal":
+        raise InputError("an illegal move is the bot's own doing, and is never voided; submit a new version")
+    with league.database.writing() as session:
+        refuse_if_closed(session)
+        bot, in_play = entry_named(all_entries(session), typed).label, _in_play(session, league.settings)
+        causes = {each: _why_left(each, fault_kind, in_play) for each in all_forfeits(session, bot)}
+        counts = Counter(causes.values())
+        left = {cause: counts[cause] for cause in _WHY_LEFT}
+        if not (chosen := [each for each, cause in causes.items() if cause is None]):
+            why = f"its forfeits are {left_in_words(left)}" if causes else "it has forfeited no game"
+            raise InputError(f"{bot} has nothing to void: {why}; see `arena logs {bot}`")
+        add_void(session, bot, reason, chosen)
+        rounds = [each.name for each in closed_rounds(session) if bot in each.bots]
+    return Void(bot, reason, [game_id(each.line_up, each.board, each.leg) for each in chosen], left, rounds)
+
+
+def left_in_words(left: Mapping[str, int]) -> str:
+    return "; ".join(f"{counted(count, 'game')} {_WHY_LEFT[cause]}" for cause, count in left.items() if count)
+
+
+def _checked_reason(typed: str) -> str:
+    reason = " ".join(typed.split())
+    if not reason or len(reason) > MAX_REASON_CHARACTERS:
+        raise InputError(
+            f"--reason is published, and needs 1 to {MAX_REASON_CHARACTERS} characters; "
+            'say what went wrong, as in --reason "the disk was full"'
+        )
+    try:
+        reason.encode()
+    except UnicodeEncodeError:
+        raise InputError("--reason is not UTF-8 text; type it again in a UTF-8 terminal") from None
+    return reason
+
+
+def _why_left(forfeit: Forfeit, fault_kind: str | None, in_play: set[LineUp]) -> str | None:
+    if forfeit.kind == "illegal":
+        return "illegal"
+    if fault_kind not in (None, forfeit.kind):
+        return "other_kind"
+    if forfeit.was_voided:
+        return "voided_before"
+    return None if forfeit.line_up in in_play else "out_of_play"
+
+
+def _in_play(session: Reading, settings: Settings) -> set[LineUp]:
+    """The matches that a run can play: today's, and those of a round that is unfinished."""
+    fields = [playing_entries(session)]
+    if unfinished := unfinished_round(session):
+        fields.append(fixed_entries(session, unfinished))
+    return {
+        line_up
+        for entries in fields
+        for line_up in schedule(settings, {name: entry.label for name, entry in entries.items()})
+    }

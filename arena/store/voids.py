@@ -1,0 +1,157 @@
+"""Voided games: forfeits that the organiser has had played again.
+
+Voiding only copies a game. The forfeit counts until the new game takes its place, so a board always has
+two games, and a loss cannot be removed without being played again.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sqlalchemy import insert
+from sqlalchemy import select as select_columns
+from sqlmodel import col, select
+
+from arena.records.line_up import LineUp
+from arena.records.record import GameRecord
+from arena.rules.ruleset import Rules
+from arena.store.database import Reading, Writing
+from arena.store.games import game_in_row, replace_games
+from arena.store.league_state import league_state, note_void
+from arena.store.matches import open_match
+from arena.store.tables import EventRow, FaultRow, GameRow, MatchRow, VoidedGameRow
+
+_KEY = "match_id", "board", "leg"
+_COPIED = "ending", "winner", "fault_seat", "fault_kind", "hash", "record"
+
+
+class Forfeit(NamedTuple):
+    """A game that a bot forfeited, and that still counts."""
+
+    line_up: LineUp
+    board: int
+    leg: int
+    kind: str
+    was_voided: bool
+    """Whether it is voided already, or took the place of a game that was."""
+
+
+@dataclass(frozen=True, slots=True)
+class VoidedGame:
+    line_up: LineUp
+    board: int
+    leg: int
+    bot: str
+    """Who forfeited it."""
+    reason: str
+    """Why the organiser voided it."""
+    replayed: bool
+
+
+def all_forfeits(session: Reading, bot: str) -> list[Forfeit]:
+    """In the export's order."""
+    query = (
+        select_columns(
+            col(MatchRow.line_up),
+            col(GameRow.board),
+            col(GameRow.leg),
+            col(GameRow.fault_kind),
+            col(VoidedGameRow.event_id).is_not(None),
+        )
+        .join_from(FaultRow, GameRow)
+        .join(MatchRow)
+        .outerjoin(VoidedGameRow, _same_game(GameRow, VoidedGameRow))
+        .where(col(FaultRow.bot) == bot)
+        .order_by(col(MatchRow.line_up), col(GameRow.board), col(GameRow.leg))
+    )
+    return [Forfeit(LineUp.parse(row[0]), *row[1:]) for row in _rows(session, query)]
+
+
+def add_void(session: Writing, bot: str, reason: str, forfeits: Sequence[Forfeit]) -> None:
+    """Put the void in the history, and keep a copy of each game."""
+    event_id = note_void(session, bot, reason)
+    for line_up, its_forfeits in groupby(forfeits, key=lambda each: each.line_up):
+        wanted = {(each.board, each.leg) for each in its_forfeits}
+        query = (
+            select_columns(*(getattr(GameRow, name) for name in (*_KEY, *_COPIED)), col(FaultRow.reason))
+            .join_from(GameRow, FaultRow)
+            .where(col(GameRow.match_id) == open_match(session, line_up).id)
+        )
+        copies = [
+            row._asdict() | {"event_id": event_id, "replayed": False}
+            for row in session.connection().execute(query)
+            if (row.board, row.leg) in wanted
+        ]
+        session.connection().execute(insert(VoidedGameRow), copies)
+
+
+def add_replays(session: Writing, games: Iterable[GameRecord]) -> None:
+    """Put each new game in the place of the voided one. A game that arrives twice counts once."""
+    by_match = defaultdict(list)
+    for game in games:
+        by_match[game.line_up].append(game)
+    for line_up, its_games in by_match.items():
+        match, new = open_match(session, line_up), []
+        for game in its_games:
+            row = session.get_one(VoidedGameRow, (match.id, game.board, game.leg))
+            if not row.replayed:
+                row.replayed = True
+                new.append(game)
+        replace_games(session, match, new)
+
+
+def voided_games(session: Reading, events: int | None = None) -> list[VoidedGame]:
+    """Oldest void first. With `events`, only those voided while the history was no longer than that."""
+    query = (
+        select_columns(
+            col(MatchRow.line_up),
+            col(VoidedGameRow.board),
+            col(VoidedGameRow.leg),
+            col(EventRow.subject),
+            col(EventRow.reason),
+            col(VoidedGameRow.replayed),
+        )
+        .join_from(VoidedGameRow, MatchRow)
+        .join(EventRow)
+        .where(*_among_the_first(events))
+        .order_by(col(EventRow.id), col(MatchRow.line_up), col(VoidedGameRow.board), col(VoidedGameRow.leg))
+    )
+    return [VoidedGame(LineUp.parse(row[0]), *row[1:]) for row in _rows(session, query)]
+
+
+def with_voided_games(
+    session: Reading, games: Iterable[GameRecord], events: int | None = None
+) -> Iterator[GameRecord]:
+    """The same games, each with any `voided_game` that it replaced. `events` is as for `voided_games`."""
+    has_some = {each.line_up for each in voided_games(session, events) if each.replayed}
+    for line_up, its_games in groupby(games, key=lambda game: game.line_up):
+        replaced = _replaced_games(session, line_up, events) if line_up in has_some else {}
+        for game in its_games:
+            voided = replaced.get((game.board, game.leg))
+            yield replace(game, voided_game=voided) if voided else game
+
+
+def _replaced_games(
+    session: Reading, line_up: LineUp, events: int | None
+) -> dict[tuple[int, int], GameRecord]:
+    rules, games = Rules(**league_state(session).rules), {}
+    query = select(VoidedGameRow).join(MatchRow).where(MatchRow.line_up == str(line_up))
+    for row in session.exec(query.where(VoidedGameRow.replayed, *_among_the_first(events))):
+        game = game_in_row(row, line_up, rules)
+        games[row.board, row.leg] = replace(game, fault=game.fault and replace(game.fault, reason=row.reason))
+    return games
+
+
+def _rows(session: Reading, query: Any) -> Iterable[Any]:
+    return session.connection().execute(query).all()
+
+
+def _among_the_first(events: int | None) -> list[Any]:
+    # No event is ever deleted, so an event's id is its place in the history.
+    return [] if events is None else [VoidedGameRow.event_id <= events]
+
+
+def _same_game(one: Any, other: Any) -> Any:
+    return (one.match_id == other.match_id) & (one.board == other.board) & (one.leg == other.leg)
