@@ -5,7 +5,6 @@ from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
 from arena.rules.ruleset import CLASSIC
-from arena.rules.scoring import BAG_LIMIT, BAG_PENALTY
 from tests.support.playouts import ONE_SUIT_EACH, finish_hand, game_with, random_record, seeds, short_rules
 
 FOUR_BOTS = LineUp(("north", "south"), ("east", "west"))
@@ -74,9 +73,9 @@ def test_the_points_and_bags_add_up_to_what_the_rules_scored(rules, seed):
     counts, last = count_play([record], rules), record.hands[-1]
     for partnership in (0, 1):
         its = counts[record.players[partnership]]
-        penalties, bags = divmod(its.bags, BAG_LIMIT)
+        penalties, bags = divmod(its.bags, rules.bag_limit) if rules.bag_limit else (0, its.bags)
         assert (its.points, bags) == (last.scores[partnership], last.bags[partnership])
-        assert its.bag_penalty_points == -BAG_PENALTY * penalties
+        assert its.bag_penalty_points == -rules.bag_penalty * penalties
         assert its.blind_nils == sum(
             hand.blind_nil_seat in (partnership, partnership + 2) for hand in record.hands
         )

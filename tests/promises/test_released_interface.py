@@ -10,7 +10,7 @@ from arena.reference_bots import tactician
 import arena.sdk
 from arena.sdk import SelfPlay
 from tests.promises import interface
-from tests.promises.release import recorded
+from tests.promises.release import recorded, sha256
 from tests.support.command import REPOSITORY
 
 # How each of these may change and break no caller. Anything else must stay as it was.
@@ -51,6 +51,12 @@ def is_public(name):
         owner in listed and owner.split(".")[-1][0].isupper() and not attribute.startswith("_")
     )
     return on_the_way_to_one or in_a_listed_class
+
+
+def test_the_baseline_of_buf_breaking_is_the_released_protocol():
+    """The hash is that of `git show 3849c32:proto/spades/v1/spades.proto`."""
+    baseline = (REPOSITORY / ".ci/protocol-baseline/spades/v1/spades.proto").read_text(encoding="utf-8")
+    assert sha256(baseline) == "969e9dbdbfe92f2ce0810d2b266c3e408b2ede21c5e5bf69a558c9ac754e7f9c"
 
 
 def test_every_released_command_takes_its_released_arguments_and_flags():
