@@ -22,6 +22,7 @@ from arena.bots.sources.resolver import program_from_code
 from arena.execution.units import Terms
 from arena.matches.by_hands.estimate import LESSONS, HandsEstimate
 from arena.matches.match import OneOffMatch
+from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
 from arena.ratings.intervals import interval
 from arena.ratings.sequential import SequentialTest
@@ -61,7 +62,7 @@ def play_pair(pair: str, rules: str, boards: int, folder: Path) -> dict:
         ends = [game.hands[-1].scores for game in board]
         leads.append(ends[0][0] - ends[0][1] + ends[1][1] - ends[1][0])
 
-    score = match("games").play(boards, 1, note_lead, lambda _: None)
+    match("games").play(score := MatchScore(), boards, 1, note_lead, lambda _: None)
     estimate = HandsEstimate(match("hands"))
     games = [game for (game,) in estimate.play(boards // 3, 1)]
     return {

@@ -60,12 +60,16 @@ def main() -> None:
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         status = _INTERRUPTED
+        try:
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output()
     except typer.TyperException as error:
         status = _report(InputError(error.format_message()))
     except ArenaError as error:
         status = _report(error)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader, such as `head`, is done.
+        _discard_output()
         status = 0
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
@@ -78,6 +82,11 @@ def main() -> None:
         )
     gc.freeze()  # Or Python walks them all once more on its way out.
     sys.exit(status)
+
+
+def _discard_output() -> None:
+    """The reader, such as `head`, is done."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _print_notices() -> None:

@@ -1,7 +1,7 @@
 """Playing two bots against each other, with no league."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +14,7 @@ from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
 if TYPE_CHECKING:
     from arena.matches.compare import Comparison
     from arena.matches.match import OneOffMatch
+    from arena.matches.score import MatchScore
     from arena.ratings.sequential import SequentialTest
     from arena.records.record import GameRecord, PlayedBoard
 
@@ -69,6 +70,7 @@ def match(
     from arena.cli.terminal import say_json, show
     from arena.execution.units import Terms
     from arena.matches.match import OneOffMatch
+    from arena.matches.score import MatchScore
     from arena.records.recording import keep_for_replay
     from arena.report.json.matches import match_json
     from arena.report.text.matches.match import forfeits_text, match_text
@@ -85,13 +87,25 @@ def match(
     if by == "hands":
         _estimate(match, by, None, boards, jobs, record, format_)
         return
-    with _recording(match, record) as write, games_progress(2 * boards, not match.is_attached) as progress:
-        score = match.play(boards, jobs, write, progress.add_results)
-    show(forfeits_text(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed))
-    if format_ == "json":
-        say_json(match_json(match, score))
-    else:
-        show(match_text(match.bots, score))
+    score = MatchScore()
+    try:
+        with (
+            _recording(match, record) as write,
+            games_progress(2 * boards, not match.is_attached) as progress,
+        ):
+            match.play(score, boards, jobs, write, progress.add_results)
+    except KeyboardInterrupt:
+        score.is_interrupted = True
+    with _then_exit(score, is_yes=True):
+        show(
+            forfeits_text(
+                score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed
+            )
+        )
+        if format_ == "json":
+            say_json(match_json(match, score))
+        else:
+            show(match_text(match.bots, score))
 
 
 @commands.command()
@@ -174,10 +188,9 @@ def compare(
         return
     comparison = _compare_with_progress(match, test, max_boards, jobs, record)
     record = record or keep_for_replay(comparison.boards_to_replay)
-    show(forfeits_text(comparison.score.forfeits, record, match.seed))
-    show_either(format_, comparison_json, comparison_text, match, comparison, record)
-    if comparison.verdict != "better":
-        raise typer.Exit(1)
+    with _then_exit(comparison.score, comparison.verdict == "better"):
+        show(forfeits_text(comparison.score.forfeits, record, match.seed))
+        show_either(format_, comparison_json, comparison_text, match, comparison, record)
 
 
 def _compare_with_progress(
@@ -200,8 +213,9 @@ def _compare_with_progress(
         ):
             play_until_clear(match, comparison, max_boards, jobs, watch)
     except KeyboardInterrupt:
-        note(f"Interrupted at {comparison_status(comparison)}")
-        raise
+        comparison.score.is_interrupted = True
+        if comparison.score.has_win_rate:
+            note(f"Interrupted at {comparison_status(comparison)}")
     return comparison
 
 
@@ -237,14 +251,32 @@ def _estimate(
         ):
             play_boards(estimate, boards, jobs, watch, test)
     except KeyboardInterrupt:
-        note(f"Interrupted at {estimate_status(estimate, test)}")
-        raise
+        estimate.score.is_interrupted = True
+        if test and estimate.score.has_win_rate:
+            note(f"Interrupted at {estimate_status(estimate, test)}")
     # A second table's hands are no whole games, so the --record file does not hold them.
     whole, score = record if by == "games" else None, estimate.score
-    show(forfeits_text(score.forfeits, whole or keep_for_replay(score.first_forfeits.values()), match.seed))
-    examples = whole or keep_for_replay(estimate.boards_to_replay)
-    show_either(format_, estimate_json, estimate_text, estimate, test, examples)
-    if test and test.verdict(test.evidence_from(estimate.difference)) != "better":
+    with _then_exit(score, not test or test.verdict(test.evidence_from(estimate.difference)) == "better"):
+        show(
+            forfeits_text(score.forfeits, whole or keep_for_replay(score.first_forfeits.values()), match.seed)
+        )
+        examples = whole or keep_for_replay(estimate.boards_to_replay)
+        show_either(format_, estimate_json, estimate_text, estimate, test, examples)
+
+
+@contextmanager
+def _then_exit(score: "MatchScore", is_yes: bool) -> Iterator[None]:
+    """Set the exit status, once the block has printed the result.
+
+    `is_yes` counts every forfeit, as release 0.1.0 did, even where there is no verdict.
+    """
+    if score.is_interrupted:
+        # Ctrl-C has ended any reader of a pipe too. Rich answers a broken pipe by exiting.
+        with suppress(BrokenPipeError, SystemExit):
+            yield
+        raise typer.Abort
+    yield
+    if not (is_yes and score.has_win_rate):
         raise typer.Exit(1)
 
 

@@ -44,7 +44,7 @@ class AgainstEstimate:
         self.score.outcomes.add_board([ours])
         self.other_outcomes.add_board([theirs])
         self.score.hands_played += first.hands_played + second.hands_played
-        self.score.add_forfeits(board, against_a_third=True)
+        self.score.add_games(board, against_a_third=True)
         self.difference.add((ours - theirs) / 2)
         self.plays_alike &= first.packed_hands == second.packed_hands and not first.fault
         if ours < theirs and len(self.worst_boards) < WORST_BOARDS_KEPT:

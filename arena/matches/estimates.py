@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import TypeAlias
 
 from arena.matches.against import AgainstEstimate
-from arena.matches.by_hands.estimate import HandsEstimate
+from arena.matches.by_hands.estimate import LESSONS, HandsEstimate
 from arena.ratings.sequential import SequentialTest
 from arena.records.record import GameRecord
 
@@ -20,11 +20,16 @@ def play_boards(
     test: SequentialTest | None = None,
 ) -> None:
     """Add this many boards, or fewer if the test reaches a verdict. `watch` is shown each one's games."""
-    with closing(estimate.play(boards, jobs)) as played:
-        for games in played:
-            watch(games)
-            if test and test.verdict(test.evidence_from(estimate.difference)) != "undecided":
-                return
+    try:
+        with closing(estimate.play(boards, jobs)) as played:
+            for games in played:
+                watch(games)
+                if test and test.verdict(test.evidence_from(estimate.difference)) != "undecided":
+                    return
+    except KeyboardInterrupt:
+        if isinstance(estimate, HandsEstimate) and 0 < estimate.score.outcomes.boards < LESSONS[-1]:
+            estimate.learn()  # As at the end of a match of this size.
+        raise
 
 
 def win_rate(estimate: Estimate) -> float:

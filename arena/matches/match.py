@@ -18,6 +18,7 @@ from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
 from arena.execution.units import Fixture, Results, Terms
 from arena.matches.admission import admit_to_match
+from arena.matches.interruption import uninterrupted
 from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import GameRecord, PlayedBoard
@@ -91,18 +92,17 @@ class OneOffMatch:
 
     def play(
         self,
+        score: MatchScore,
         boards: int,
         jobs: int | None,
         write: Callable[[PlayedBoard], None],
         watch: Callable[[Results[PlayedBoard]], None],
-    ) -> MatchScore:
-        """Play this many boards. `write` gets each in order, and `watch` gets the results as they come."""
-        score = MatchScore()
+    ) -> None:
+        """Add these boards to the score. `write` gets each in order, and `watch` results as they come."""
         with closing(self.boards(boards, jobs, watch)) as played:
             for board in played:
                 write(board)
                 score.add(board)
-        return score
 
     def boards(
         self, boards: int, jobs: int | None, watch: Callable[[Results[PlayedBoard]], None]
@@ -158,7 +158,10 @@ class OneOffMatch:
         jobs: int | None,
         watch: Callable[[Results[PlayedBoard]], None] = lambda _: None,
     ) -> Generator[Sequence[GameRecord], None, None]:
-        """Each board's games, by leg, once it and all the boards before it are over."""
+        """Each board's games, by leg, once it and all the boards before it are over.
+
+        Ctrl-C waits while the caller deals with a board, so whatever it has counted can still be reported.
+        """
         jobs = min(self._workers(jobs), games_a_board * len(boards))
         window = _BOARDS_A_UNIT * jobs
         windows = (fixtures(boards[start : start + window]) for start in range(0, len(boards), window))
@@ -176,9 +179,10 @@ class OneOffMatch:
                     if len(games) == len(LEGS):
                         whole.append((games[0], games[1]))
                 watch(Results(whole, progress=results.progress))
-                while len(early[due]) == games_a_board:
-                    yield early.pop(due)
-                    due += 1
+                with uninterrupted():
+                    while len(early[due]) == games_a_board:
+                        yield early.pop(due)
+                        due += 1
 
     def _workers(self, jobs: int | None) -> int:
         return 1 if self.is_attached else jobs or all_cores()

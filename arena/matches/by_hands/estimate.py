@@ -94,6 +94,7 @@ class HandsEstimate:
         self.score.outcomes.add_board([game.half_points])
         self.score.hands_played += game.hands_at_both_tables
         self.pairs += len(game.pairs)
+        self.score.count_game(each.fault for pair in game.pairs for each in (pair.first, pair.second))
         for pair in game.pairs:
             if pair.first.fault or pair.second.fault:
                 self.score.add_forfeits(self._records(game, pair), self.match.against is not None)

@@ -10,7 +10,7 @@ from arena.bots.program import options_of, with_options
 from arena.errors import InputError, RejectedError
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.match import OneOffMatch
-from arena.matches.score import Forfeit
+from arena.matches.score import Forfeit, MatchScore
 from arena.matches.tuning.ranges import OptionRange
 from arena.matches.tuning.saved import Played, Saved, folder_name
 from arena.matches.tuning.spsa import Spsa
@@ -105,6 +105,7 @@ class Tuning:
                 if score.hands_played and score.hands_played + game.hands_at_both_tables > hands:
                     break
                 estimate.add(game)
+                _require_played(score)
                 watch(estimate)
         estimate.learn()
         self.forfeits = self.forfeits or score.forfeits
@@ -122,6 +123,15 @@ class Tuning:
             boards=difference.boards,
             hands=score.hands_played,
             forfeits=len(score.forfeits),
+        )
+
+
+def _require_played(score: MatchScore) -> None:
+    if first := next(iter(score.cut_off.values()), None):
+        raise RejectedError(
+            f"games were not played, so nothing is learned from this step: {first.bot} "
+            f"{one_line(first.fault.reason)}; mend that and give the same command, or narrow the ranges",
+            first.fault.output,
         )
 
 

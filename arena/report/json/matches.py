@@ -24,6 +24,9 @@ def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
         "boards": score.outcomes.boards,
         "hands_played": score.hands_played,
         **outcomes_json(score.outcomes),
+        **({} if score.has_win_rate else {"win_rate": None, "interval": None}),
+        "games_not_played": score.games_not_played,
+        "interrupted": score.is_interrupted,
         "forfeits": [
             {"game": each.game, "side": each.side, "bot": each.bot, "kind": each.fault.kind}
             for each in score.forfeits
@@ -33,7 +36,7 @@ def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
 
 def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> dict[str, object]:
     return match_json(match, comparison.score) | {
-        **_verdict_json(comparison.test, comparison.evidence),
+        **_verdict_json(comparison.test, comparison.evidence, comparison.score),
         "worst_boards": [
             {"board": each.number, "points": each.points, "game_ids": [game.id for game in each.games]}
             for each in comparison.worst_boards
@@ -43,13 +46,13 @@ def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | N
 
 
 def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> dict[str, object]:
-    fields = match_json(estimate.match, estimate.score) | {
-        "win_rate": round(win_rate(estimate), 6),
-        "interval": [round(bound, 6) for bound in win_rate_interval(estimate)],
-        "record": record and str(record),
-    }
+    score = estimate.score
+    fields = match_json(estimate.match, score) | {"record": record and str(record)}
+    if score.has_win_rate:
+        fields["win_rate"] = round(win_rate(estimate), 6)
+        fields["interval"] = [round(bound, 6) for bound in win_rate_interval(estimate)]
     if estimate.match.against is not None:
-        fields["difference"] = _difference_json(estimate.difference)
+        fields["difference"] = _difference_json(estimate.difference) if score.has_win_rate else None
     if isinstance(estimate, HandsEstimate):
         fields["by"] = "hands"
         fields["deals_compared"] = estimate.pairs
@@ -62,24 +65,24 @@ def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path 
                 "best": _example_json(share.best),
             }
             for decision, share in estimate.shares.items()
-            if share.hands
+            if share.hands and score.has_win_rate
         ]
     else:
-        outcomes = estimate.score.outcomes, estimate.other_outcomes
-        fields["win_rates_against"] = [round(each.win_rate, 6) for each in outcomes]
+        rates = [round(each.win_rate, 6) for each in (score.outcomes, estimate.other_outcomes)]
+        fields["win_rates_against"] = rates if score.has_win_rate else None
         fields["worst_boards"] = [
             {"board": board[0].board, "game_ids": [game.id for game in board]}
             for board in estimate.worst_boards
         ]
-    return fields | (_verdict_json(test, test.evidence_from(estimate.difference)) if test else {})
+    return fields | (_verdict_json(test, test.evidence_from(estimate.difference), score) if test else {})
 
 
-def _verdict_json(test: SequentialTest, evidence: float) -> dict[str, object]:
+def _verdict_json(test: SequentialTest, evidence: float, score: MatchScore) -> dict[str, object]:
     return {
-        "verdict": test.verdict(evidence),
+        "verdict": test.verdict(evidence) if score.allows_verdict else "undecided",
         "rates": [test.low, test.high],
         "error_rate": test.error,
-        "evidence": round(evidence, 6),
+        "evidence": round(evidence, 6) if score.has_win_rate else 0.0,
         "evidence_needed": round(test.bound, 6),
     }
 

@@ -1,5 +1,6 @@
 """`arena tune`, with a real bot whose bid is an option."""
 
+import re
 import signal
 import time
 from xml.etree import ElementTree
@@ -34,6 +35,21 @@ def test_a_few_steps_lower_a_bid_that_is_far_too_high_and_are_kept(arena):
     assert again.stderr.startswith("This tuning is over")
     assert again.stdout.endswith(f"[options]\nbid = {result['options']['bid']}\n")
     refused = arena(*TUNE, *BID, "--max-hands-played", 60, "--restart", status=1)
+    assert "games were not played, so nothing is learned from this step" in refused.stderr
+
+
+def test_nothing_is_learned_from_a_value_with_which_the_bot_cannot_start(arena):
+    source = arena.folder / "bidder" / "bot.py"
+    source.write_text("import os\nassert int(os.environ['ARENA_OPTION_BID']) < 10\n" + source.read_text())
+    said = arena(*TUNE, *BID, "--max-hands-played", 60, status=1).stderr
+    assert re.search(r"nothing is learned from this step: ./bidder\[bid=1[12]\] was cut off after two", said)
+    assert not list(arena.folder.glob(".arena/tuning/*/tuning.json"))
+
+
+def test_a_range_in_which_every_move_is_illegal_is_refused(arena):
+    source = arena.folder / "bidder" / "bot.toml"
+    source.write_text(source.read_text().replace("bid = 9", "bid = 20"))
+    refused = arena(*TUNE, "--option", "bid=14..26", "--max-hands-played", 60, status=1)
     assert "every hand was forfeited" in refused.stderr
 
 

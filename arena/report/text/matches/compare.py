@@ -9,7 +9,7 @@ from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.line_up import LEGS
 from arena.report.figures import percent
 from arena.report.text.blocks import Blocks, TextTable
-from arena.report.text.matches.match import replay_command, score_text
+from arena.report.text.matches.match import match_text, no_verdict, replay_command, score_text
 from arena.text import counted
 
 _RESULTS = ("lost", "drew", "won")
@@ -17,6 +17,9 @@ _RESULTS = ("lost", "drew", "won")
 
 def comparison_text(match: OneOffMatch, comparison: Comparison, record: Path | None) -> Blocks:
     score, worst = comparison.score, comparison.worst_boards
+    if not score.has_win_rate:
+        yield from match_text(match.bots, score)
+        return
     yield from score_text(match.bots, score)
     if worst:
         yield f"\nWhere {match.bots[0]} lost most:"
@@ -27,8 +30,9 @@ def comparison_text(match: OneOffMatch, comparison: Comparison, record: Path | N
         lost = min(worst[0].games, key=lambda game: game.half_points)
         yield f"Watch one: {replay_command(lost.id, record, match.seed)}"
     boards, bounds = score.outcomes.boards, interval(score.outcomes)
-    yield "\n" + conclusion(
-        match, comparison.test, comparison.verdict, boards, bounds, comparison.plays_alike
+    yield "\n" + (
+        no_verdict(score)
+        or conclusion(match, comparison.test, comparison.verdict, boards, bounds, comparison.plays_alike)
     )
 
 

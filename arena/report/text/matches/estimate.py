@@ -6,10 +6,10 @@ from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.estimates import Estimate, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
-from arena.report.figures import is_too_close, percent, percent_range, points, points_range
+from arena.report.figures import percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.report.text.matches.compare import conclusion
-from arena.report.text.matches.match import replay_command
+from arena.report.text.matches.match import match_text, no_verdict, replay_command, stronger
 from arena.text import counted
 
 _DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}
@@ -19,6 +19,9 @@ _FAR_APART = 0.2
 
 def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> Blocks:
     match, score = estimate.match, estimate.score
+    if not score.has_win_rate:
+        yield from match_text(match.bots, score)
+        return
     (a, b), bounds = match.bots, win_rate_interval(estimate)
     players = f"{a} against {b}" if match.against is None else f"{a} and {b}, each against {match.against}"
     size = f"{counted(score.outcomes.boards, 'board')}, {counted(score.hands_played, 'hand')}"
@@ -39,15 +42,13 @@ def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path 
         yield from _decisions_text(estimate, record)
     else:
         yield from _worst_boards_text(estimate, record)
-    if test:
+    if reason := no_verdict(score):
+        yield f"\n{reason}"
+    elif test:
         verdict = test.verdict(test.evidence_from(estimate.difference))
         yield "\n" + conclusion(match, test, verdict, score.outcomes.boards, bounds, estimate.plays_alike)
     else:
-        yield (
-            "\nToo close to call."
-            if is_too_close(bounds)
-            else f"\n{match.bots[bounds[0] < 0.5]} is stronger."
-        )
+        yield f"\n{stronger(match.bots, bounds)}"
 
 
 def estimate_status(estimate: Estimate, test: SequentialTest | None) -> str:
@@ -67,7 +68,7 @@ def estimate_status(estimate: Estimate, test: SequentialTest | None) -> str:
 
 def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
     match, shares = estimate.match, {kind: each for kind, each in estimate.shares.items() if each.hands}
-    if abs(estimate.difference.mean) > _FAR_APART:
+    if abs(estimate.difference.mean) > _FAR_APART and not estimate.score.games_not_played:
         yield Note("These bots are far apart, so that figure is rough. Measure it with --by games.")
     if not shares:
         return

@@ -13,9 +13,39 @@ from arena.text import counted, one_line
 
 
 def match_text(bots: Sequence[str], score: MatchScore) -> Blocks:
-    yield from score_text(bots, score)
-    bounds = interval(score.outcomes)
-    yield "Too close to call." if is_too_close(bounds) else f"{bots[bounds[0] < 0.5]} is stronger."
+    if score.has_win_rate:
+        yield from score_text(bots, score)
+    yield no_verdict(score) or stronger(bots, interval(score.outcomes))
+
+
+def stronger(bots: Sequence[str], bounds: tuple[float, float]) -> str:
+    return "Too close to call." if is_too_close(bounds) else f"{bots[bounds[0] < 0.5]} is stronger."
+
+
+def no_verdict(score: MatchScore) -> str | None:
+    """Why the result says nothing of which bot is stronger, if that is so."""
+    if score.allows_verdict:
+        return None
+    if not score.games_dealt:
+        return "Interrupted before the first board was over, so there is no result."
+    reasons = []
+    if score.is_interrupted:
+        reasons.append(f"Interrupted after {counted(score.outcomes.boards, 'board')}.")
+    causes = " and ".join(dict.fromkeys(_cause(each) for _, each in sorted(score.cut_off.items())))
+    if not score.has_win_rate:
+        reasons.append(f"Nothing was played: {causes}.")
+    elif score.games_not_played:
+        were = "was" if score.games_not_played == 1 else "were"
+        reasons.append(
+            f"{score.games_not_played:,} of {counted(score.games_dealt, 'game')} {were} forfeited "
+            f"and not played: {causes}."
+        )
+    return " ".join([*reasons, "There is no verdict."])
+
+
+def _cause(forfeit: Forfeit) -> str:
+    what = "could not start" if forfeit.fault.kind == "no-start" else "kept failing and was cut off"
+    return f"{forfeit.bot} {what}"
 
 
 def score_text(bots: Sequence[str], score: MatchScore) -> Blocks:
