@@ -24,8 +24,8 @@ MAX_LIVE_BOTS = 40
 _LARGEST_GROUP = 5
 _PROCESSES_A_BOT = 4
 _ROOM_TO_GROW = 1.1
-# A unit holds at most this share of any bot's games. So from a quarter of the way on, no bot has played
-# half as many as another.
+# A unit holds at most this share of any bot's games. So from a quarter of the way on, no bot has fewer
+# than half of another's games.
 _SHARE_OF_A_BOT = 1 / 8
 _PLAY_FOR_EACH_START = 10
 _SHORTEST_PASS_SECONDS = 120

@@ -37,7 +37,7 @@ def test_a_half_played_board_is_played_again_and_each_of_its_games_counts_once()
     job = job_of(3)
     job.news(Results([game(0, 0), game(0, 1), game(1, 1)]))
     retry = job.again(LOST)
-    assert retry.unit.fixtures[0].boards == [1, 2]
+    assert retry.left.fixtures[0].boards == [1, 2]
     assert retry.news(Results([game(1, 1), game(1, 0)])).played == [game(1, 0)]
 
 

@@ -7,7 +7,7 @@ from arena.bots.sources.manifest import local_program
 from arena.matches.check import check_bot
 from arena.rules.ruleset import PRESETS
 from tests.support.real_bots import BRISK, PATIENT
-from tests.support.small_bots import sdk_bot, stdio_bot
+from tests.support.small_bots import sdk_bot, stdio_bot, thinker
 
 
 def check(bot, clock=PATIENT):
@@ -111,3 +111,22 @@ def test_submit_runs_the_check_and_enters_no_bot_that_fails_it(arena, tmp_path):
     refused = arena("submit", stdio_bot(tmp_path / "bot", bid=14), "--trusted", status=1)
     assert "failed (illegal): it bid 14" in refused.stdout
     assert list(arena.folder.iterdir()) == []
+
+
+def test_a_failure_that_comes_only_in_a_late_hand_is_found(tmp_path):
+    late = "assert not ('bid' in turn and view['hands_played'] == 6)"
+    problem = check(stdio_bot(tmp_path / "bot", before_move=late)).problem
+    assert (problem.failure.kind, problem.view.hands_played) == ("crash", 6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [("check", "--rules", "classic"), ("submit", "--trusted")])
+def test_a_bot_that_is_too_slow_on_single_turns_is_warned(arena, tmp_path, command):
+    (arena.folder / "league.toml").write_text("[clock]\nmove_ms = 5\n")
+    clock = ("--move-ms", 5) * (command[0] == "check")
+    done = arena(*command, thinker(tmp_path / "slow", request_ms=6), *clock)
+    assert "cannot keep the clock when it is asked one turn at a time" in done.stderr
+
+
+def test_a_quick_bot_gets_no_warning_about_the_clock(asked):
+    assert asked[0].too_slow is None

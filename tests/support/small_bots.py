@@ -75,3 +75,13 @@ def sdk_bot(file, *, at_start="", before_bid="", before_play=""):
 
 def _block(code, indent):
     return textwrap.indent(textwrap.dedent(code), " " * indent)
+
+
+def thinker(folder, *, bid_ms=0, play_ms=0, from_trick=1, request_ms=0, start_ms=0, megabytes=0, **options):
+    """An honest bot whose sleeps stand for thinking."""
+    think = f"""\
+        if "bid" in turn: time.sleep({bid_ms} / 1000)
+        if "play" in turn and len(view["played"]) // 4 + 1 >= {from_trick}: time.sleep({play_ms} / 1000)"""
+    start = f"time.sleep({start_ms} / 1000); model = b'x' * ({megabytes} * 2**20)"
+    pause = f"time.sleep({request_ms} / 1000)"
+    return stdio_bot(folder, at_start=start, before_move=think, before_reply=pause, **options)

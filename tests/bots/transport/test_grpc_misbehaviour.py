@@ -1,6 +1,7 @@
 """Bots that misuse their stream. Each is written straight on grpcio, as a stranger's would be."""
 
 import textwrap
+import time
 
 import pytest
 
@@ -91,3 +92,16 @@ def test_a_flood_of_streams_on_anothers_turn_is_shut_out_and_charged_to_the_floo
         assert ask_for_a_bid(launch(local_program(sdk_bot(tmp_path / "honest.py", before_bid=wait)))) == 3
         with pytest.raises(PlayerFailedError, match="opened more than 16 streams"):
             ask_for_a_bid(flooder)
+
+
+@pytest.mark.slow
+def test_a_bot_may_send_keepalive_pings_while_it_waits(tmp_path):
+    pinging = """\
+        options = {"enable_http_proxy": 0, "keepalive_time_ms": 200, "http2.max_pings_without_data": 0}
+        options = [("grpc." + name, value) for name, value in options.items()]
+        channel = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], options=options)
+        send, stream = dial(hello()); next(stream); send(bid(next(stream), 5))"""
+    with launching() as launch:
+        talk = launch(raw_bot(tmp_path, textwrap.dedent(pinging)))
+        time.sleep(5)
+        assert ask_for_a_bid(talk) == 5

@@ -509,7 +509,9 @@ Global___Rules: _TypeAlias = Rules  # noqa: Y015
 
 @_typing.final
 class Clock(_message.Message):
-    """A request of n turns is due within n * move_ms plus what is left of the process's reserve."""
+    """A turn is due within move_ms plus what is left of its seat's reserve. Each seat of each game has its own.
+    Only a turn that is late when it is asked alone forfeits.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
