@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
-from time import monotonic
+from time import monotonic, thread_time
 
 from arena.bots.cost import Cost
 from arena.bots.program import AttachedProgram
@@ -125,10 +125,10 @@ class _Bots:
         return changed
 
     def _weigh(self) -> None:
-        started = monotonic()
+        started = thread_time()
         for bot, cost in self._launcher.costs().items():
             self._costs[bot] = cost.after(self._costs.get(bot))
-        self._next_weighing = monotonic() + (monotonic() - started) / _SHARE_OF_TIME_WEIGHING
+        self._next_weighing = monotonic() + (thread_time() - started) / _SHARE_OF_TIME_WEIGHING
 
     def _new_supervisor(self, place: Place) -> Supervisor:
         program = self._unit.programs[place.bot]

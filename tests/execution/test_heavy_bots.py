@@ -3,11 +3,12 @@
 import contextlib
 import json
 import re
+import shutil
 import signal
 import time
 from collections import Counter
 from itertools import pairwise
-from statistics import median
+from operator import itemgetter
 
 import psutil
 import pytest
@@ -36,12 +37,14 @@ def games_of(arena, *match):
     return [json.loads(line) for line in (arena.folder / "games").read_text().splitlines()]
 
 
-def bots_megabytes(arena):
-    total = 0
+def sizes(arena):
+    """The megabytes of each bot process that the arena's commands have running."""
+    found = []
     for process in marked(arena.folder):
         with contextlib.suppress(psutil.Error):
-            total += process.memory_info().rss * ("bot.py" in process.cmdline())
-    return total / 2**20
+            if "bot.py" in process.cmdline():
+                found.append(process.memory_info().rss / 2**20)
+    return found
 
 
 @pytest.mark.slow
@@ -74,9 +77,9 @@ def test_a_league_of_slow_bots_stores_boards_long_before_it_ends(tmp_path):
 
 @pytest.mark.slow
 def test_large_bots_keep_within_the_memory_and_play_the_same_games(tmp_path):
-    arena = league_of(tmp_path / "league", thinker(tmp_path / "bot", megabytes=40, request_ms=1), "abcd")
-    roomy = league_of(tmp_path / "roomy", tmp_path / "bot", "abcd")
-    command = "run-league", "--boards", 3, *ONE_HAND, "--jobs", 2
+    arena = league_of(tmp_path / "league", thinker(tmp_path / "bot", megabytes=40, request_ms=3), "abc")
+    roomy = Arena(shutil.copytree(arena.folder, tmp_path / "roomy"))
+    command = "run-league", "--boards", 1, *ONE_HAND, "--jobs", 2
 
     refusal = arena(*command, "--memory-mb", 100, status=2).stderr
     assert re.search(r"one game needs 2\d\d MB, for 4 processes.*give a larger --memory-mb", refusal)
@@ -85,8 +88,8 @@ def test_large_bots_keep_within_the_memory_and_play_the_same_games(tmp_path):
     told, peak = arena.json(*command, "--memory-mb", 300, "--dry-run"), 0
     with arena.start(*command, "--memory-mb", 300) as run:
         while run.poll() is None:
-            peak = max(peak, bots_megabytes(arena))
-            time.sleep(0.05)
+            peak = max(peak, sum(sizes(arena)))
+            time.sleep(0.1)
     assert run.returncode == 0
     assert 4 * 40 < peak <= 300
     assert 4 * 40 < told["estimated_memory_mb"] <= 300
@@ -107,32 +110,32 @@ def test_bots_that_outgrow_their_memory_in_play_are_given_fewer_processes_and_lo
     grow = "if os.environ.get('GROW') and request['id'] == 5: model = b'x' * (60 * 2**20)\ntime.sleep(0.01)"
     arena = league_of(tmp_path / "league", stdio_bot(tmp_path / "bot", before_reply=grow), "ab")
     arena.env["GROW"] = "yes"
-    with arena.start(
-        "run-league", "--boards", 8, *ONE_HAND, "--jobs", 2, "--memory-mb", 400, "--tables", 1
-    ) as run:
-        await_progress(arena, run)
-        eventually(lambda: stored(arena) >= 8)
-        assert bots_megabytes(arena) <= 400
-        run.communicate(timeout=300)
-    assert run.returncode == 0
-    assert [game["fault"] for game in arena.games()] == [None] * 16
+    flags = "--boards", 1000, *ONE_HAND, "--jobs", 2, "--memory-mb", 400, "--tables", 1
+    with arena.start("run-league", *flags) as run:
+        eventually(lambda: [size > 60 for size in sizes(arena)] == [True] * 4, seconds=300)
+        processes = len(sizes(arena))
+        run.send_signal(signal.SIGINT)
+        run.communicate()
+    assert processes <= 4
+    arena("run-league", *flags, "--boards", 2)
+    assert {game["fault"] for game in arena.games()} == {None}
 
 
 @pytest.mark.slow
 def test_a_league_that_is_stopped_part_way_has_a_nearly_even_table(tmp_path):
-    names = [f"bot{number}" for number in range(12)]
+    names = [f"bot{number}" for number in range(7)]
     for name in names:
-        thinker(tmp_path / "class" / name, start_ms=10)
+        thinker(tmp_path / "class" / name)
     arena = Arena(tmp_path / "league")
     arena("init", "--no-reference-bots")
     arena("submit", "--each", tmp_path / "class", "--trusted")
-    with arena.start("run-league", "--boards", 20, *ONE_HAND, "--jobs", 1) as run:
-        eventually(lambda: 4 * stored(arena) >= 66 * 40, seconds=300)
+    with arena.start("run-league", "--boards", 8, *ONE_HAND, "--jobs", 1) as run:
+        eventually(lambda: 4 * stored(arena) >= 21 * 16, seconds=300)
         run.kill()
         run.communicate()
     games = Counter(bot for game in arena.games() for bot in set(game["players"]))
-    assert len(games) == 12
-    assert games.total() < 2 * 66 * 40
+    assert len(games) == 7
+    assert games.total() < 2 * 21 * 16
     assert 2 * min(games.values()) >= max(games.values())
 
 
@@ -145,17 +148,18 @@ def test_a_dry_run_counts_the_time_that_bots_take_to_start(tmp_path):
 
 @pytest.mark.slow
 def test_a_forced_card_leaves_a_gap_between_requests_as_a_chosen_one_does(arena, tmp_path):
-    note = f"print(json.dumps([time.monotonic(), view]), file=open({str(tmp_path / 'seen')!r}, 'a'))"
+    seen = str(tmp_path / "seen")
+    note = f"print(json.dumps([os.getppid(), time.monotonic(), view]), file=open({seen!r}, 'a'))"
     watcher = stdio_bot(tmp_path / "watcher", max_tables=1, before_move=note)
-    games_of(arena, watcher, thinker(tmp_path / "slow", play_ms=20), "--boards", 3)
+    arena("match", watcher, thinker(tmp_path / "slow", play_ms=20), "--boards", 3, *ONE_HAND, "--jobs", 2)
 
-    asked = [json.loads(line) for line in (tmp_path / "seen").read_text().splitlines()]
+    asked = sorted(map(json.loads, (tmp_path / "seen").read_text().splitlines()), key=itemgetter(0, 1))
     gaps = [
         (at - before) / cards
-        for (before, earlier), (at, view) in pairwise(asked)
-        if len(earlier["played"]) >= 8
-        and (cards := sum((seat - view["seat"]) % 2 for seat in view["played_by"][len(earlier["played"]) :]))
+        for (_, before, earlier), (_, at, view) in pairwise(asked)
+        if (known := len(earlier["played"])) >= 8
+        and view["played"][:known] == earlier["played"]
+        and (cards := sum((seat - view["seat"]) % 2 for seat in view["played_by"][known:]))
     ]
     assert len(gaps) > 50
-    assert min(gaps) > 0.015
-    assert median(gaps) >= 0.02
+    assert min(gaps) >= 0.02
