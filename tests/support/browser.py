@@ -67,6 +67,7 @@ class Tab:
         self.driver = driver
         self._problems = []
         driver.set_script_timeout(PATIENCE)
+        driver.command_executor.client_config.websocket_timeout = PATIENCE
         driver.script.add_preload_script(function_declaration=_WATCH)
 
     def resize(self, width, height):

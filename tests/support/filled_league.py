@@ -6,7 +6,6 @@ from functools import partial
 from itertools import chain
 
 from arena.bots.entry import Entry
-from arena.league.entries.versions import enter
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
@@ -19,7 +18,7 @@ from arena.referee.track_record import MoveTime
 from arena.rules.deals import Board
 from arena.rules.game import Game
 from arena.rules.hand import Question
-from arena.store.entries import all_entries
+from arena.store.entries import add_entry, all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
 from arena.store.voids import add_replays
@@ -35,6 +34,7 @@ def fill_league(
 ):
     """Enter each name, as a new version if it is there already, and play what is missing.
 
+    Names may differ only in case, as they can in a league that release 0.1.0 stored.
     A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
     `faults` are for `played_game`.
     """
@@ -44,7 +44,7 @@ def fill_league(
     with open_league(folder) as league:
         with league.database.writing() as session:
             for name in names:
-                enter(session, _next_version(session, name))
+                add_entry(session, _next_version(session, name))
             plan = make_plan(session, league.settings, boards, SEED, round_name)
             play = partial(played_game, league.settings.rules.resolved(), **faults)
             for fixture in chain(*plan.replays):
