@@ -66,11 +66,14 @@ class Planner:
         terms: Terms,
         capacity: Capacity,
         costs: Mapping[str, Cost] | None = None,
+        matches: Mapping[str, int] | None = None,
     ) -> None:
+        """`matches` counts each bot's matches, finished ones too, so that a bot that is behind goes first."""
         self.capacity = capacity
         self.costs = dict(costs or {})
         self._backlog = Backlog(windows)
         self._boards = boards
+        self._matches = matches or {}
         self._programs = programs
         self._terms = terms
         self._planned: deque[_Part] = deque()
@@ -137,7 +140,9 @@ class Planner:
         first = min(fixture.boards[0] for fixture in fixtures)
         step = self._boards_a_pass(blocks(fixtures, groups, self._fits), first)
         taken = self._backlog.take_below(first + step)
-        in_order = evenly(blocks(taken, groups, self._fits))
+        games_a_match = len(LEGS) * (1 + max(fixture.boards[-1] for fixture in taken))
+        in_all = {bot: count * games_a_match for bot, count in self._matches.items()}
+        in_order = evenly(blocks(taken, groups, self._fits), in_all)
         games_a_job = sum(fixture.games for fixture in taken) / jobs
         return [part for block in in_order for part in self._parts(block, games_a_job, len(in_order) == 1)]
 

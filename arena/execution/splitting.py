@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
@@ -61,10 +61,16 @@ def largest_share(blocks: Sequence[Block]) -> float:
     return max(share for shares in _shares(blocks) for share in shares.values())
 
 
-def evenly(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks in order: next is always the one whose bots have played the least of their games."""
-    shares = _shares(blocks)
-    played = dict.fromkeys(bots_of([fixture for block in blocks for fixture in block]), 0.0)
+def evenly(blocks: Sequence[Block], in_all: Mapping[str, int] | None = None) -> list[Block]:
+    """The blocks in order: next is always the one whose bots have played the least of their games.
+
+    `in_all` is each bot's games once these are played. By default, it has played no others.
+    """
+    shares = _shares(blocks, in_all)
+    played = dict.fromkeys(bots_of([fixture for block in blocks for fixture in block]), 1.0)
+    for block_shares in shares:
+        for bot, share in block_shares.items():
+            played[bot] -= share
 
     def rank(number: int) -> tuple[float, float, int, int]:
         so_far = [played[bot] for bot in shares[number]]
@@ -84,12 +90,13 @@ def evenly(blocks: Sequence[Block]) -> list[Block]:
     return ordered
 
 
-def _shares(blocks: Sequence[Block]) -> list[dict[str, float]]:
+def _shares(blocks: Sequence[Block], in_all: Mapping[str, int] | None = None) -> list[dict[str, float]]:
     """For each block, the share of each of its bots' games that it holds."""
-    in_all: Counter[str] = Counter()
+    in_blocks: Counter[str] = Counter()
     in_each = [Counter[str]() for _ in blocks]
     for block, games in zip(blocks, in_each, strict=True):
         for fixture in block:
             games.update(dict.fromkeys(fixture.bots, fixture.games))
-        in_all.update(games)
+        in_blocks.update(games)
+    in_all = in_all or in_blocks
     return [{bot: count / in_all[bot] for bot, count in games.items()} for games in in_each]

@@ -146,7 +146,8 @@ def planner_for(
     terms = Terms(settings.rules.resolved(), settings.clock.resolved(), settings.sandbox, options.tables)
     # This machine's memory says nothing of a cluster's.
     memory_mb = options.memory_mb or (math.inf if options.cluster else default_memory_mb())
-    return Planner(windows, plan.boards, programs, terms, Capacity(options.jobs, memory_mb), costs)
+    capacity = Capacity(options.jobs, memory_mb)
+    return Planner(windows, plan.boards, programs, terms, capacity, costs, plan.matches)
 
 
 def _windows(league: League, plan: Plan, options: RunOptions) -> Iterator[list[Fixture]]:

@@ -21,10 +21,10 @@ def league(count, partnerships="twins"):
     return schedule(Settings(partnerships=partnerships), {f"b{n:02}": f"b{n:02}" for n in range(count)})
 
 
-def planner_of(line_ups, boards, capacity, costs=None):
+def planner_of(line_ups, boards, capacity, costs=None, matches=None):
     ranges = windows(boards, len(line_ups), 1024)
     fixtures = ([Fixture(line_up, b"", each) for line_up in line_ups] for each in ranges)
-    return Planner(fixtures, boards, {}, Terms(CLASSIC), capacity, costs)
+    return Planner(fixtures, boards, {}, Terms(CLASSIC), capacity, costs, matches)
 
 
 def units_of(planner):
@@ -146,3 +146,18 @@ def test_a_game_that_cannot_fit_is_refused_before_any_unit():
     costs = {"b00": Cost(10, 1.0), "b01": Cost(20, 1.0), "b02": Cost(400, 1.0)}
     with pytest.raises(InputError, match=r"needs 840 MB.* 2 of b02 at 400 MB.*may use 839 MB.*--memory-mb"):
         planner_of(league(3), 10, Capacity(2, 839), costs).next_unit()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_table_stays_even_when_units_end_early_and_the_rest_is_planned_again(seed):
+    line_ups, chance = league(12), random.Random(seed)
+    costs = {f"b{n:02}": Cost(100 + 25 * n, 2.0, 0.5) for n in range(12)}
+    planner = planner_of(line_ups, 2, Capacity(1, 4000), costs, dict.fromkeys(costs, 11))
+    played = Counter(dict.fromkeys(costs, 0))
+    while unit := planner.next_unit():
+        games = games_in(unit) if chance.random() < 0.7 else []
+        planner.ended(unit, set(games))
+        played.update(bot for line_up, _, _ in games for bot in line_up.bots)
+        if played.total() >= 2 * len(line_ups):
+            assert 2 * min(played.values()) >= max(played.values())
+    assert set(played.values()) == {44}

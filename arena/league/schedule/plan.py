@@ -1,6 +1,6 @@
 """What a run of the league has to play."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -32,6 +32,8 @@ class Plan:
     """The voided games, for each leg that has some. The other games of their boards are not played again."""
     entries: Mapping[str, Entry]
     """The entries that have something to play, by label."""
+    matches: Mapping[str, int]
+    """How many matches each bot has in the whole schedule."""
     warnings: list[str]
     secret: bytes = field(repr=False)
 
@@ -86,7 +88,7 @@ def make_plan(
     }
     missing = {each: lacking for each in line_ups if (lacking := boards - played.get(each, 0))}
 
-    scheduled = {bot for line_up in line_ups for bot in line_up.bots}
+    scheduled = Counter(bot for line_up in line_ups for bot in set(line_up.bots))
     warnings += [
         f"{label} is in no team, so it does not play" for label in labels.values() if label not in scheduled
     ]
@@ -98,7 +100,7 @@ def make_plan(
     busy = {bot for line_up in missing for bot in line_up.bots}
     busy.update(bot for leg in replays for each in leg for bot in each.bots)
     entries = {entry.label: entry for entry in playing.values() if entry.label in busy}
-    return Plan(settings, boards, missing, replays, entries, warnings, league.secret)
+    return Plan(settings, boards, missing, replays, entries, scheduled, warnings, league.secret)
 
 
 def _replays(session: Reading, line_ups: set[LineUp], secret: bytes) -> list[list[Fixture]]:
