@@ -110,7 +110,9 @@ def rootless():
             shutil.copytree(
                 REPOSITORY / folder, home / "arena" / folder, ignore=shutil.ignore_patterns("target")
             )
-        subprocess.run(["cp", "-r", sysconfig.get_path("purelib"), home / "packages"], check=True)
+        packages = Path(sysconfig.get_path("purelib"))
+        link = ["--link"] if packages.stat().st_dev == home.stat().st_dev else []
+        subprocess.run(["cp", "-r", *link, packages, home / "packages"], check=True)
         (league := home / "league").mkdir()
         home.chmod(0o755)
         league.chmod(0o777)
