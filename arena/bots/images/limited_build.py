@@ -57,8 +57,8 @@ class LimitedBuild:
         variables = [f"--env={name}={value}" for name, value in env.items()]
         container = self.engine.call("create", *self._flags(), *variables, self.image, *arguments)
         try:
-            confirm_before_start(self.engine, container, self.sandbox)
             with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
+                confirm_before_start(self.engine, container, self.sandbox, Path(scratch))
                 stream = Path(scratch) / "stream"
                 output = self._start(container, source, stream)
                 self._require_success(container, command, output)

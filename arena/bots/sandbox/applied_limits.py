@@ -28,12 +28,15 @@ MEND = (
 )
 
 
-def confirm_before_start(engine: Engine, container: str, sandbox: Sandbox) -> None:
-    """Check a container that has been created, before any of a stranger's code has run in it."""
+def confirm_before_start(engine: Engine, container: str, sandbox: Sandbox, scratch: Path) -> None:
+    """Check a container that has been created, before any of a stranger's code has run in it.
+
+    This starts Podman's monitor, which leaves a file in `scratch` if the container runs out of memory.
+    """
     dropped = _dropped(engine.inspect(container, "HostConfig"))
     # Docker drops a limit that it cannot apply. Podman may keep it, but can make the group without starting.
     if not dropped and engine.is_podman and not engine.in_virtual_machine:
-        engine.attempt("init", container)
+        engine.attempt("init", container, folder=str(scratch))
         dropped = _unapplied_in(container, engine.inspect(container, "State")["Pid"], is_local=True) or []
     _require_none(engine, dropped, sandbox)
 

@@ -62,7 +62,7 @@ class Containers:
         image = self._loaded[program.image_id].image_id
         container_id = self.engine.call("create", *flags, image, *program.command[1:])
         if not self._limits_seen:
-            confirm_before_start(self.engine, container_id, self.sandbox)
+            confirm_before_start(self.engine, container_id, self.sandbox, self.scratch)
         return Container(self, name, container_id, program)
 
     def confirm_limits(self, container_id: str, pid: int) -> None:
@@ -178,7 +178,11 @@ class Container(BotProcess):
 
     def _why_never_started(self, complaint: str) -> str:
         if any(sign in complaint for sign in _FAULTS_OF_THE_IMAGE):
-            return f"has a command that cannot be run ({last_line(complaint)})"
+            cause = last_line(complaint).rpartition("container process: ")[2].removesuffix(": unknown")
+            return (
+                f"has a command that cannot be run ({cause}); "
+                "the command must name a program that its image has, or one of its own files"
+            )
         raise MachineError(f"{self._engine.name} could not start a container: {last_line(complaint)}")
 
 

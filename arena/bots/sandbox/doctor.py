@@ -96,9 +96,9 @@ class _Trial:
         flags = strict.model_copy(update={"memory_mb": _TRIAL_MB, "engine_flags": []}).flags(engine)
         container = engine.call("create", *flags, "--entrypoint=python3", self._image, "-c", _HOG)
         try:
-            confirm_before_start(engine, container, strict)
             # Podman's monitor leaves a file in its folder when a container runs out of memory.
             with tempfile.TemporaryDirectory() as folder:
+                confirm_before_start(engine, container, strict, Path(folder))
                 engine.attempt("start", "--attach", container, folder=folder)
             if engine.inspect(container, "State")["ExitCode"] != _KILLED:
                 raise MachineError(
