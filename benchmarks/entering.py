@@ -1,7 +1,8 @@
 """Measures what entering a class costs in time and disk. It needs a container engine.
 
 Run it as `python benchmarks/entering.py [ENTRANTS]`. Each entrant sends four versions of the Python kit as
-a zip, and every other one asks for a package. It exits with 1 if a target is missed.
+a zip, and every other one asks for numpy. No figure counts the check, so only the first two entrants' bots
+are put through it, and the rest are given its last report. It exits with 1 if a target is missed.
 """
 
 import shutil
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 from measuring import ARENA, timed
 
@@ -17,6 +19,7 @@ from arena.bots.sources.kits import write_kit
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.folder import Folder
+from arena.matches.check import check_bot
 
 ENTRANTS = 60
 VERSIONS = 4
@@ -35,25 +38,28 @@ def zipped_kit(scratch: Path, entrant: int, version: int) -> str:
     return shutil.make_archive(str(kit), "zip", kit)
 
 
-def seconds_besides_check(league: Folder, source: str, name: str) -> float:
-    """The time to unpack, build and keep a bot: all of `submit` but the call that checks it."""
-    from arena.league.entries import submit as module
+class Submitter:
+    def __init__(self, league: Folder) -> None:
+        self._league = league
+        self._report = None
 
-    check, spent = module.check_bot, []
+    def seconds_besides_check(self, source: str, name: str, is_checked: bool) -> float:
+        """The time to unpack, build and keep a bot: all of `submit` but the call that checks it."""
+        checking = 0.0
 
-    def timed_check(*arguments):
-        started = time.perf_counter()
-        report = check(*arguments)
-        spent.append(time.perf_counter() - started)
-        return report
+        def check(*arguments):
+            nonlocal checking
+            if is_checked:
+                began = time.perf_counter()
+                self._report = check_bot(*arguments)
+                checking = time.perf_counter() - began
+            return self._report
 
-    module.check_bot, started = timed_check, time.perf_counter()
-    try:
-        if reason := submit(league, Submission(source, name)).reason:
-            sys.exit(f"{name} was refused: {reason}")
-    finally:
-        module.check_bot = check
-    return time.perf_counter() - started - sum(spent)
+        with mock.patch("arena.league.entries.submit.check_bot", check):
+            started = time.perf_counter()
+            if reason := submit(self._league, Submission(source, name)).reason:
+                sys.exit(f"{name} was refused: {reason}")
+            return time.perf_counter() - started - checking
 
 
 def main() -> None:
@@ -64,11 +70,12 @@ def main() -> None:
         timed(ARENA, "-C", league.path, "init", "--no-reference-bots")
         # The command's own start, which calling the function leaves out.
         start = min(timed(ARENA, "-C", league.path, "bots").wall for _ in range(3))
-        seconds, added = ([], []), []
+        seconds, added, submitter = ([], []), [], Submitter(league)
         for version in range(VERSIONS):
             for entrant in range(entrants):
                 before = megabytes(league.kept_bots)
-                spent = seconds_besides_check(league, zipped_kit(scratch, entrant, version), f"e{entrant}")
+                source = zipped_kit(scratch, entrant, version)
+                spent = submitter.seconds_besides_check(source, f"e{entrant}", is_checked=entrant < 2)
                 if version:
                     seconds[entrant % 2].append(start + spent)
                     added.append(megabytes(league.kept_bots) - before)
