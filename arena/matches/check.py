@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.bots.cost import Cost
-from arena.bots.program import AttachedProgram, Program
+from arena.bots.program import AttachedProgram, LocalProgram, Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import CannotRunError, Launcher
 from arena.bots.sandbox.limits import Sandbox
@@ -138,7 +138,11 @@ class _Trial:
         try:
             bot = self._launcher.launch("bot", program)
         except (PlayerFailedError, CannotRunError) as error:
-            raise _ProblemError(CheckFailure(error.failure, self._rules_name)) from None
+            failure = error.failure
+            if isinstance(error, CannotRunError) and isinstance(program, LocalProgram) and not program.advice:
+                fix = "install what is missing, or mend the `command` in bot.toml"
+                failure = failure._replace(reason=f"{failure.reason}; {fix}")
+            raise _ProblemError(CheckFailure(failure, self._rules_name)) from None
         self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
         self._report.max_tables = bot.max_tables
         self._talk = Conversation(bot, self._clock)

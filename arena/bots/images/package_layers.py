@@ -5,6 +5,7 @@ Only wheels are taken. Installing a wheel just unpacks it, so none of its code r
 
 import contextlib
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,6 +39,10 @@ print(json.dumps([platform.python_version(), platform.machine(), platform.libc_v
 _COMPILE = "python3 -I -m compileall -qq --invalidation-mode unchecked-hash .; find . -name '*.py' -delete"
 # The versions of glibc, 2.N, that uv has a target for.
 _GLIBC_TARGETS = (17, 28, *range(31, 41))
+# Only at the start of a line, since uv also quotes the entrant's own words.
+_INDEX_IS_DOWN = re.compile(
+    r"^\W*(\w[\w ]*: )?(error sending request|HTTP status server error)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +104,12 @@ def _uv(arguments: Sequence[str], scratch: Path, build: LimitedBuild) -> None:
     command = uv_command(*arguments, "--only-binary=:all:", "--cache-dir=cache")
     doing, sandbox = f"install the packages of {build.shown_as}", build.sandbox
     done = run_watched(command, scratch, doing, sandbox.build_seconds, sandbox.image_mb)
+    if done.returncode and _INDEX_IS_DOWN.search(done.stdout):
+        raise MachineError(
+            f"cannot {doing}, since the package index does not answer; "
+            "check the network, or name another index in UV_DEFAULT_INDEX",
+            done.stdout,
+        )
     if done.returncode:
         raise InputError(
             f"cannot {doing}; each line of {REQUIREMENTS} must name a package that has a wheel for "

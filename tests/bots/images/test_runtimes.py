@@ -10,7 +10,7 @@ from arena.bots.images.kept import KeptImage
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import read_manifest
-from arena.errors import InputError
+from arena.errors import InputError, MachineError
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit, submit_or_refuse
 from arena.league.folder import Folder
@@ -117,6 +117,23 @@ def test_no_code_of_an_untrusted_bots_packages_runs_on_this_machine(one_engine, 
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_missing_program_is_the_entrants_fault_and_an_index_that_is_down_is_not(
+    one_engine, index, tmp_path, monkeypatch
+):
+    league = league_with(tmp_path / "league")
+    bot = written(tmp_path / "ada", {"bot.toml": 'command = ["./bot"]', "bot.py": ""})
+    reason = submit_or_refuse(league, Submission(str(bot), "ada", route="bulk")).reason
+    assert '(exec: "./bot": stat ./bot: no such file or directory); the command must name' in reason
+
+    written(bot, {"requirements.txt": "tally"})
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("UV_DEFAULT_INDEX", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("UV_HTTP_RETRIES", "0")
+        with pytest.raises(MachineError, match="the package index does not answer"):
+            submit_or_refuse(league, Submission(str(bot), "ada", route="bulk"))
+
+
 BUILDS = {
     "hangs": ("import time; time.sleep(600)", "it did not finish in 3 s"),
     "disk": ("open('big', 'wb').write(bytes(16 * 2**20))", "it wrote more than 8 MB of files"),
@@ -127,7 +144,11 @@ BUILDS = {
 
 
 @pytest.mark.xdist_group("builds")
-def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(every_engine, tmp_path):
+def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(
+    every_engine, tmp_path, monkeypatch
+):
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
     limits = "[sandbox]\nbuild_memory_mb = 64\nbuild_disk_mb = 8\n"
     league = league_with(tmp_path / "league", limits)
 
@@ -144,6 +165,7 @@ def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(every
                 submit(league, building(code.replace("PORT", str(listener.getsockname()[1]))))
             assert sorted(league.kept_bots.rglob("*")) == kept
     assert "line 3: nonsense" in raised.value.details
+    assert list(here.iterdir()) == []
     for container in run(every_engine, "ps", "--all", "--quiet", "--filter=label=spades-arena.build").split():
         assert str(tmp_path) not in run(every_engine, "inspect", container)
 

@@ -58,6 +58,8 @@ def test_an_error_names_what_was_sent_and_not_the_arenas_copy(league, tmp_path):
     [
         (["./run.sh"], {"run.sh": "#!/bin/sh\r\n"}, "run.sh has Windows line ends (CRLF); save it with LF"),
         (["run.sh"], {"run.sh": "#!/bin/sh\n"}, 'in bot.toml write ["./run.sh"]'),
+        (["./bot"], {}, "could not run ./bot: No such file or directory; install what is missing, or mend"),
+        (["sh", "-c", "no-such-tool"], {}, "install what is missing, or mend the `command` in bot.toml"),
         (["python bot.py"], {"bot.py": ""}, 'write each word apart: ["python", "bot.py"]'),
         (
             ["python3", "bot.py"],
