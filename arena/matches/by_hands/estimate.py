@@ -36,6 +36,12 @@ class Example:
     difference: FirstDifference
     games: tuple[GameRecord, GameRecord]
 
+    @property
+    def moves(self) -> tuple[str, str]:
+        """Side A's move, and side B's in the same seat. Side A has that seat at one table or the other."""
+        moves = self.difference.moves
+        return moves if self.difference.partnership == self.games[0].leg else moves[::-1]
+
 
 @dataclass
 class DecisionShare:

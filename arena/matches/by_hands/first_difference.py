@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from arena.records.decisions import written_move
 from arena.referee.second_table import OneHand
 from arena.rules.cards import SUIT_OF, Suit
+from arena.rules.game import PlayedHand
 from arena.rules.hand import Question, bidding_order
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL
+from arena.rules.seats import partnership_of
 
 Decision: TypeAlias = Literal["blind-nil", "exchange", "nil", "bid", "lead", "follow", "void", "forfeit"]
 """`void` is a card played when out of the suit led: a ruff or a discard."""
@@ -17,6 +19,8 @@ DECISIONS: tuple[Decision, ...] = get_args(Decision)
 
 class FirstDifference(NamedTuple):
     decision: Decision
+    partnership: int
+    """That of the seat whose move it was."""
     moves: tuple[str, str]
     """What was done at each of the two tables."""
     trick: int | None = None
@@ -25,25 +29,35 @@ class FirstDifference(NamedTuple):
 def first_difference(rules: Rules, one: OneHand, other: OneHand) -> FirstDifference | None:
     """`None` if the two were played alike. A forfeit counts before any move, since it decides the game."""
     a, b = one.hand, other.hand
-    if one.fault or other.fault:
+    if fault := one.fault or other.fault:
         ours, theirs = (each.fault.kind if each.fault else "no fault" for each in (one, other))
-        return FirstDifference("forfeit", (ours, theirs))
+        return FirstDifference("forfeit", partnership_of(fault.seat), (ours, theirs))
     if a.blind_nil_seat != b.blind_nil_seat:
         # The one that declined more often said no when the other said yes.
-        return FirstDifference(
-            "blind-nil", ("no", "yes") if a.blind_nil_declines > b.blind_nil_declines else ("yes", "no")
+        said_yes, moves = (
+            (b, ("no", "yes")) if a.blind_nil_declines > b.blind_nil_declines else (a, ("yes", "no"))
         )
+        return FirstDifference("blind-nil", partnership_of(said_yes.blind_nil_seat or 0), moves)
     for cards in (a.passed, b.passed), (a.returned, b.returned):
         if cards[0] != cards[1]:
-            return FirstDifference("exchange", _written(Question.PASS_CARDS, *cards))
+            return FirstDifference(
+                "exchange", _holder(a, max(cards)[0]), _written(Question.PASS_CARDS, *cards)
+            )
     for seat in bidding_order(rules, a.dealer):
         if len(set(bids := (a.bids[seat] or NIL, b.bids[seat] or NIL))) > 1:
-            return FirstDifference("nil" if NIL in bids else "bid", _written(Question.BID, *bids))
+            return FirstDifference(
+                "nil" if NIL in bids else "bid", partnership_of(seat), _written(Question.BID, *bids)
+            )
     for place, (card, other_card) in enumerate(zip(a.plays, b.plays, strict=True)):
         if card != other_card:
-            kind = _kind_of_card(rules, a.plays, place)
-            return FirstDifference(kind, _written(Question.PLAY, card, other_card), place // 4 + 1)
+            kind, moves = _kind_of_card(rules, a.plays, place), _written(Question.PLAY, card, other_card)
+            return FirstDifference(kind, _holder(a, card), moves, place // 4 + 1)
     return None
+
+
+def _holder(hand: PlayedHand, card: int) -> int:
+    """The partnership that holds a card, which no exchange alters."""
+    return next(partnership_of(seat) for seat, cards in enumerate(hand.deal) if card in cards)
 
 
 def _kind_of_card(rules: Rules, plays: bytes, place: int) -> Decision:

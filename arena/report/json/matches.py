@@ -101,7 +101,7 @@ def _example_json(example: Example | None) -> dict[str, object] | None:
         "board": example.games[0].board,
         "hand": example.games[0].hands_played,
         "trick": example.difference.trick,
-        "moves": list(example.difference.moves),
+        "moves": list(example.moves),
         "swing": round(example.swing, 6),
         "game_ids": [game.id for game in example.games],
     }

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.by_hands.first_difference import first_difference
 from arena.matches.estimates import win_rate
 from arena.records.decisions import count_turns
@@ -103,25 +104,38 @@ def test_the_decisions_add_up_to_the_win_rate_and_their_examples_replay():
         check_record(stopped)
 
 
+@pytest.mark.parametrize("third", [{}, {"third": plain}], ids=["head to head", "against a third"])
+def test_an_example_gives_the_new_bots_move_first_at_whichever_table_it_was_made(third):
+    match, games = compared_games({"new": SOUND, "old": RECKLESS, **third}, CLASSIC.adjusted(max_hands=1), 8)
+    moves = []
+    for game in games:
+        (estimate := HandsEstimate(match)).add(game)
+        estimate.learn()
+        moves += [(each.moves, each.difference.partnership == game.leg) for each in estimate.examples]
+    # On these boards the opponent bids first at the first table, so head to head, that move is the old bot's.
+    assert set(moves) == {(("2", "13"), bool(third))}
+
+
 def cards(names):
     return bytes(map(Card.parse, names.split()))
 
 
-HAND = PlayedHand(3, (), 2, None, b"", b"", (3, 3, 3, 3), cards("2H 5H 4D 9H AC 3C"), (), (0, 0), (0, 0))
+DEAL = tuple(map(cards, ["2H 3H AC KC", "5H 6H 3C", "4D 2S", "9H KS AS"]))
+HAND = PlayedHand(3, DEAL, 2, None, b"", b"", (3, 3, 3, 3), cards("2H 5H 4D 9H AC 3C"), (), (0, 0), (0, 0))
 
 
 @pytest.mark.parametrize(
     ("rules", "change", "found"),
     [
         (CLASSIC, {}, None),
-        (CLASSIC, {"bids": (3, 4, 0, 3)}, ("bid", ("3", "4"), None)),
-        (LOW_CLUB, {"bids": (3, 4, 0, 3)}, ("nil", ("3", "nil"), None)),
-        (LOW_CLUB, {"blind_nil_seat": 0, "blind_nil_declines": 0}, ("blind-nil", ("no", "yes"), None)),
-        (LOW_CLUB, {"passed": cards("KS AS")}, ("exchange", ("nothing", "KS AS"), None)),
-        (CLASSIC, {"plays": cards("2H 6H 4D 9H KC 3C")}, ("follow", ("5H", "6H"), 1)),
-        (CLASSIC, {"plays": cards("2H 5H 2S 9H AC 3C")}, ("void", ("4D", "2S"), 1)),
-        (CLASSIC, {"plays": cards("2H 5H 4D 9H KC 3C")}, ("lead", ("AC", "KC"), 2)),
-        (LOW_CLUB, {"plays": cards("3H 5H 4D 9H AC 3C")}, ("void", ("2H", "3H"), 1)),
+        (CLASSIC, {"bids": (3, 4, 0, 3)}, ("bid", 1, ("3", "4"), None)),
+        (LOW_CLUB, {"bids": (3, 4, 0, 3)}, ("nil", 0, ("3", "nil"), None)),
+        (LOW_CLUB, {"blind_nil_seat": 0, "blind_nil_declines": 0}, ("blind-nil", 0, ("no", "yes"), None)),
+        (LOW_CLUB, {"passed": cards("KS AS")}, ("exchange", 1, ("nothing", "KS AS"), None)),
+        (CLASSIC, {"plays": cards("2H 6H 4D 9H KC 3C")}, ("follow", 1, ("5H", "6H"), 1)),
+        (CLASSIC, {"plays": cards("2H 5H 2S 9H AC 3C")}, ("void", 0, ("4D", "2S"), 1)),
+        (CLASSIC, {"plays": cards("2H 5H 4D 9H KC 3C")}, ("lead", 0, ("AC", "KC"), 2)),
+        (LOW_CLUB, {"plays": cards("3H 5H 4D 9H AC 3C")}, ("void", 0, ("2H", "3H"), 1)),
     ],
 )
 def test_the_first_difference_is_the_earliest_in_the_order_of_play(rules, change, found):

@@ -90,7 +90,7 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
     yield TextTable(("First difference", "Deals", "Gain", "95% interval", "Worst", "Best"), rows, (0, 4, 5))
     if example := min(estimate.examples, key=lambda each: each.swing, default=None):
         hand = example.games[0].hands_played
-        yield f"Watch the worst, as {match.bots[0]} played it and as {match.bots[1]} did:"
+        yield f"Watch {'the worst' if example.swing < 0 else 'one'}, at each of the two tables:"
         yield from (
             f"  {replay_command(game.id, record, match.seed)} --hand {hand}" for game in example.games
         )
@@ -100,7 +100,7 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
 def _example(example: Example | None) -> str:
     if example is None:
         return "-"
-    game, (ours, theirs) = example.games[0], example.difference.moves
+    game, (ours, theirs) = example.games[0], example.moves
     return f"board {game.board}, hand {game.hands_played}: {ours}, not {theirs}"
 
 
