@@ -201,5 +201,5 @@ def test_the_plot_of_a_large_class_has_the_best_twenty_and_one_row_for_all_below
         )
 
     plot = rank_plot([result("one", range(200)), result("two", reversed(range(200)))])
-    assert (len(plot.lines), plot.left_out, plot.height) == (20, 180, 21 * 28)
-    assert [(stop.rank, stop.y) for stop in plot.lines["b199@1"]] == [(200, 20 * 28 + 14), (1, 14)]
+    assert (len(plot.lines), plot.left_out, plot.rows) == (20, 180, 21)
+    assert [(stop.rank, stop.y) for stop in plot.lines["b199@1"]] == [(200, "97.62%"), (1, "2.38%")]

@@ -29,7 +29,8 @@ def test_many_boards_give_the_interval_of_a_bell_curve():
 
 
 def test_boards_that_are_all_alike_are_not_taken_for_certainty():
-    assert differences_of([0.0] * 20).interval() == pytest.approx((-0.05, 0.05), abs=0.002)
+    # The score's bound d solves 20 * d / (0.5 - d) * 20 / 21 = 1.96 ** 2.
+    assert differences_of([0.0] * 20).interval() == pytest.approx((-0.0839, 0.0839), abs=0.0001)
     assert [TEST.verdict(TEST.evidence_from(differences_of([0.0] * count))) for count in (50, 51)] == [
         "undecided",
         "not-better",

@@ -2,21 +2,10 @@
 
 package main
 
-import (
-	"os"
-	"slices"
-	"strconv"
-)
+import "slices"
 
 // Each spade after this many is bid as a trick. It is an option in bot.toml.
 var lowSpades = intOption("ARENA_OPTION_LOW_SPADES", 3)
-
-func intOption(variable string, fallback int) int {
-	if value, err := strconv.Atoi(os.Getenv(variable)); err == nil {
-		return value
-	}
-	return fallback
-}
 
 // bid returns one of p.LegalBids: 0 (nil) to 13, unless house rules allow fewer.
 func bid(p Position) int {

@@ -9,6 +9,7 @@ import pytest
 from arena.bots.entry import Entry
 from arena.errors import InputError, MachineError
 from arena.league.course.retiring import retire
+from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.entries.versions import enter, known_entries
 from arena.league.folder import Folder
@@ -82,7 +83,7 @@ def test_a_revealed_league_takes_no_game_entry_or_retirement(league):
         for change in (
             lambda: play(league, boards=4),
             lambda: retire(opened, "random"),
-            lambda: submit(Folder(league), "searcher", None, trusted=False),
+            lambda: submit(Folder(league), Submission("searcher")),
         ):
             with pytest.raises(InputError, match=r"closed; start the next with .* init --from"):
                 change()
