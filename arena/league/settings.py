@@ -13,6 +13,7 @@ from arena.bots.sandbox.limits import Runtime, Sandbox
 from arena.config_file import Section, parse_config
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
+from arena.protocol.revisions import beyond_revision_1
 from arena.referee.clock import Clock
 from arena.rules.ruleset import ALLOWED_BY_RULE, PRESETS, Between, Rules
 from arena.rules.typed_rules import NONE
@@ -54,7 +55,7 @@ class RulesSection(Section):
     def only(self) -> dict[str, Rules]:
         """What a bot must play to get in: the league's own rules, by name."""
         own = self.resolved()
-        return {self.preset if own == PRESETS[self.preset] else "this league's": own}
+        return {"this league's" if beyond_revision_1(own) else self.preset: own}
 
     def to_check(self) -> dict[str, Rules]:
         """What `check` tries by default: both presets, and the league's own rules if they differ."""

@@ -125,11 +125,11 @@ def test_bots_that_outgrow_their_memory_in_play_are_given_fewer_processes_and_lo
 def test_a_league_that_is_stopped_part_way_has_a_nearly_even_table(tmp_path):
     names = [f"bot{number}" for number in range(7)]
     for name in names:
-        thinker(tmp_path / "class" / name)
+        thinker(tmp_path / "class" / name, request_ms=2)
     arena = Arena(tmp_path / "league")
     arena("init", "--no-reference-bots")
     arena("submit", "--each", tmp_path / "class", "--trusted")
-    with arena.start("run-league", "--boards", 8, *ONE_HAND, "--jobs", 1) as run:
+    with arena.start("run-league", "--boards", 8, *ONE_HAND, "--jobs", 1, "--tables", 1) as run:
         eventually(lambda: 4 * stored(arena) >= 21 * 16, seconds=300)
         run.kill()
         run.communicate()

@@ -130,7 +130,7 @@ def test_an_arena_that_uv_tool_installed_has_no_pip_and_still_installs_packages(
     )
     assert not list((tmp_path / "tools").glob("*/lib/*/site-packages/pip"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    bot = written(stdio_bot(tmp_path / "ada", at_start="import six"), {"requirements.txt": "six"})
+    bot = written(stdio_bot(tmp_path / "ada", at_start="import iniconfig"), {"requirements.txt": "iniconfig"})
     subprocess.run([tmp_path / "bin" / "arena", "check", bot, "--rules", "classic"], cwd=tmp_path, check=True)
 
 
