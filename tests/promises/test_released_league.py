@@ -62,7 +62,11 @@ def test_bots_that_carry_the_released_protocol_play_the_same_games(tmp_path):
 
 @pytest.mark.slow
 def test_every_other_command_gives_the_released_fields_and_values(tmp_path):
-    assert losses_in_session("other-commands", tmp_path) == []
+    # `submit` checks only the league's own rules, and this league's are low-club.
+    assert losses_in_session("other-commands", tmp_path) == [
+        "other-commands.submit ../bots/reckless --trusted --format json.check.problem.rule_set "
+        "was 'classic', and is 'low-club'"
+    ]
 
 
 @pytest.mark.slow
