@@ -1,11 +1,13 @@
 """Rating the league, and writing `leaderboards/NAME/`. Nothing private goes there."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.files import write_whole
 from arena.league.earlier_sites import protect_earlier_sites
-from arena.league.folder import STANDINGS
+from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table
 from arena.league.standings import LeagueTable, read_table
@@ -15,35 +17,44 @@ from arena.report.json.standings import leaderboard_json, proof_json
 from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
+from arena.store.database import Reading
 from arena.store.matches import store_hashes
 from arena.store.ratings import store_ratings
 
 
 def publish(league: League) -> LeagueTable:
     protect_earlier_sites(league)
-    with league.database.writing() as session:
-        store_hashes(session)
-    with league.database.reading() as session:
-        table, proof = read_table(session, league.settings), read_proof(session, league.settings)
-    with league.database.writing() as session:
-        store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
-    _write_rounds(league, proof)
-    _write_standings(league.published, table, proof)
-    _write_site(league, table, proof.secret)
+    with rated(league) as (session, table):
+        secret = write_standings(session, table, league.published).secret
+        analysis = LeagueAnalysis(session, table)
+        write_site(league.published, site_files(table, analysis, round_results(session), secret))
     return table
 
 
-def _write_rounds(league: League, proof: Proof) -> None:
-    """A closed round never changes, so it is written again only to add the secret."""
+@contextmanager
+def rated(league: League) -> Iterator[tuple[Reading, LeagueTable]]:
+    """One snapshot of the league, and its table. The ratings and hashes are stored for the next reader."""
+    with league.database.writing() as writing:
+        store_hashes(writing)
     with league.database.reading() as session:
-        for closed in closed_rounds(session):
-            folder = league.published_round(closed.name)
-            if proof.secret or not (folder / STANDINGS).exists():
-                table = round_table(session, league.settings, closed)
-                _write_standings(folder, table, round_proof(session, table, closed))
+        table = read_table(session, league.settings)
+        with league.database.writing() as writing:
+            store_ratings(writing, {each.bot: each.skill for each in table.standings}, table.rated_games)
+        yield session, table
 
 
-def _write_standings(folder: Path, table: LeagueTable, proof: Proof) -> None:
+def write_standings(session: Reading, table: LeagueTable, folder: Path) -> Proof:
+    """Write the table and each closed round's. A round's is written again only to add the secret."""
+    proof = read_proof(session, table.settings)
+    for closed in closed_rounds(session):
+        if proof.secret or not (folder / ROUNDS / closed.name / STANDINGS).exists():
+            then = round_table(session, table.settings, closed)
+            _write_table(folder / ROUNDS / closed.name, then, round_proof(session, then, closed))
+    _write_table(folder, table, proof)
+    return proof
+
+
+def _write_table(folder: Path, table: LeagueTable, proof: Proof) -> None:
     files = {
         "leaderboard.csv": leaderboard_csv(table),
         "leaderboard.md": leaderboard_markdown(table),
@@ -55,11 +66,11 @@ def _write_standings(folder: Path, table: LeagueTable, proof: Proof) -> None:
         write_whole(folder / name, text)
 
 
-def _write_site(league: League, table: LeagueTable, secret: str | None) -> None:
+def write_site(folder: Path, files: Iterable[tuple[str, str]]) -> None:
+    """Write the pages, and remove those of bots that have left."""
     written = set()
-    with league.database.reading() as session:
-        for name, text in site_files(table, LeagueAnalysis(session, table), round_results(session), secret):
-            write_whole(league.published / name, text)
-            written.add(league.published / name)
-    for stale in {path for pattern in GENERATED_FILES for path in league.published.glob(pattern)} - written:
-        stale.unlink()
+    for name, text in files:
+        write_whole(folder / name, text)
+        written.add(folder / name)
+    for stale in {path for pattern in GENERATED_FILES for path in folder.glob(pattern)} - written:
+        stale.unlink(missing_ok=True)

@@ -76,6 +76,7 @@ class LeagueAnalysis:
     def __init__(self, session: Reading, table: LeagueTable) -> None:
         self._session, self._table = session, table
         self._entries = all_entries(session)
+        self._reports: dict[Entry, BotReport] = {}
         self.stored = stored_matches(session)
         self._standings = {each.bot: each for each in table.standings}
         self._scheduled = {each: self.stored[each] for each in table.totals if each in self.stored}
@@ -105,6 +106,11 @@ class LeagueAnalysis:
         return faults_by_kind(self._session, bot, self.matches_of(bot).values())
 
     def report(self, entry: Entry) -> BotReport:
+        if entry not in self._reports:
+            self._reports[entry] = self._new_report(entry)
+        return self._reports[entry]
+
+    def _new_report(self, entry: Entry) -> BotReport:
         bot, standings = entry.label, self._table.standings
         matches, by_match = self.matches_of(bot), self._by_match(bot)
         sample, play = self.sample, self._play
@@ -172,7 +178,7 @@ def _league_rates(results: Iterable[Mapping[str, Sequence[Outcomes]]]) -> dict[s
 
 @dataclass(frozen=True, slots=True)
 class TimesAndFaults:
-    """What `arena report` adds to a bot's report. The times are never published."""
+    """What `arena report` adds to a bot's report. The static site has no times."""
 
     time: MoveTime
     league_seconds_a_move: float | None

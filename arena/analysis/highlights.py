@@ -15,7 +15,16 @@ MOST_BOARDS = 24
 MAX_HANDS = 480
 
 HighlightKind: TypeAlias = Literal[
-    "Close finish", "Upset", "Nil", "Comeback", "Blind nil", "Forfeit", "Clean sweep", "Split board", "Loss"
+    "Close finish",
+    "Upset",
+    "Nil",
+    "Comeback",
+    "Blind nil",
+    "Forfeit",
+    "Clean sweep",
+    "Split board",
+    "Loss",
+    "Game",
 ]
 
 _CLOSE_POINTS = 30

@@ -1,6 +1,5 @@
 """Finding games in a league's store."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +9,7 @@ from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, read_game_id
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import fault_reason
@@ -18,8 +17,6 @@ from arena.store.games import games_of
 from arena.store.league_state import league_state
 from arena.store.matches import stored_matches
 from arena.store.voids import with_voided_games
-
-_GAME_ID = re.compile(r"([0-9a-f]+)-([0-9]{1,9})-([01])")
 
 
 def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
@@ -42,8 +39,8 @@ def game_in_league(folder: Folder, game_id: str) -> GameRecord:
     """The game with this id. If it was forfeited, its fault has the reason."""
     with _reading(folder) as session:
         matches = {line_up.id: match for line_up, match in stored_matches(session).items()}
-        if (parts := _GAME_ID.fullmatch(game_id)) and (match := matches.get(parts[1])):
-            for game in list(with_voided_games(session, games_of(session, match, int(parts[2])))):
+        if (place := read_game_id(game_id)) and (match := matches.get(place[0])):
+            for game in list(with_voided_games(session, games_of(session, match, place[1]))):
                 if game.id == game_id:
                     reason = fault_reason(session, match, game.board, game.leg)
                     return replace(game, fault=game.fault and replace(game.fault, reason=reason))

@@ -34,8 +34,21 @@ class Folder:
     def kept_bots(self) -> Path:
         return self.private.absolute() / "bots"
 
+    @property
+    def uploads(self) -> Path:
+        return self.private.absolute() / "uploads"
+
+    @property
+    def serving(self) -> Path:
+        """What a server keeps that it can make again: its pages, its locks and its address."""
+        return self.private.absolute() / "serving"
+
+    @property
+    def logs(self) -> Path:
+        return self.private / "logs"
+
     def log_file(self, label: str) -> Path:
-        return self.private / "logs" / f"{label}.log"
+        return self.logs / f"{label}.log"
 
     @property
     def has_league(self) -> bool:

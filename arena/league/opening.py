@@ -17,6 +17,9 @@ from arena.league.settings import TEMPLATE, Settings, changed
 from arena.store.database import Database, Writing
 from arena.store.league_state import found, is_founded
 
+_RUN_LOCK = "run.lock"
+_SECONDS_FOR_A_LOOK = 0.3
+
 
 @dataclass(frozen=True, slots=True)
 class League:
@@ -33,8 +36,12 @@ class League:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Hold the lock that allows one run at a time. The system frees it if its holder dies."""
-        lock = FileLock(self.folder.private / "run.lock", blocking=False)
+        """Hold the lock that allows one run at a time. The system frees it if its holder dies.
+
+        A server's ladder gives way: it sees the lock and stops, and this waits for that.
+        """
+        # The ladder holds this lock for an instant whenever it looks at it.
+        lock = FileLock(self.folder.private / _RUN_LOCK, timeout=_SECONDS_FOR_A_LOOK)
         try:
             lock.acquire()
         except Timeout:
@@ -42,9 +49,22 @@ class League:
                 f"`arena run-league` is already running in {self.folder.path.resolve()}; wait for it to end"
             ) from None
         try:
-            yield
+            with self.ladder_lock():
+                yield
         finally:
             lock.release()
+
+    def ladder_lock(self) -> FileLock:
+        """The lock that a server's ladder holds while it plays."""
+        return FileLock(self.folder.private / "ladder.lock")
+
+    def is_wanted_by_a_command(self) -> bool:
+        """Whether some command is in `running`, or is waiting there for the ladder."""
+        try:
+            with FileLock(self.folder.private / _RUN_LOCK, blocking=False):
+                return False
+        except Timeout:
+            return True
 
 
 def init_league(folder: Folder, changes: Mapping[str, object]) -> None:

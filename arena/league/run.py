@@ -10,7 +10,7 @@ from arena.bots.cost import Cost
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
-from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.engine import Engine, find_engine
 from arena.bots.sources.kept_files import ready_program
 from arena.errors import InputError, MachineError
 from arena.execution.cores import own_cores
@@ -52,8 +52,8 @@ class RunOptions:
 @contextlib.contextmanager
 def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan]]:
     """The league, locked for this run, with the last run's leftovers gone."""
-    if options.cluster and not find_spec("distributed"):
-        raise InputError('--cluster needs Dask; in the arena\'s folder, run: pip install ".[cluster]"')
+    if options.cluster:
+        require_dask()
     text, settings = folder.read_settings(options.changes)
     if not folder.has_league:
         write_whole(folder.settings_file, text)
@@ -63,11 +63,20 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
             has_images = any(entry.kind == "image" for entry in all_entries(session))
             if settings != league.settings:
                 write_whole(folder.settings_file, text)
-        engine = None
-        with contextlib.suppress(MachineError):  # It is an error only if a container has to play.
-            engine = find_engine() if has_images else None
-        remove_leftovers(Owner.of_league(folder.path), engine)
+        remove_leftovers(Owner.of_league(folder.path), engine_if_any() if has_images else None)
         yield replace(league, settings=settings), plan
+
+
+def require_dask() -> None:
+    if not find_spec("distributed"):
+        raise InputError('--cluster needs Dask; in the arena\'s folder, run: pip install ".[cluster]"')
+
+
+def engine_if_any() -> Engine | None:
+    """The engine, for cleaning up. Having none is an error only if a container has to play."""
+    with contextlib.suppress(MachineError):
+        return find_engine()
+    return None
 
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:

@@ -1,5 +1,6 @@
 """A league's settings, as `league.toml` holds them."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -81,6 +82,24 @@ def _with_a_time_zone(given: object) -> object:
     return given
 
 
+def _as_origin(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
+        raise ValueError('write the scheme and the host, with no path, such as "https://spades.example.org"')
+    return url.rstrip("/").lower()
+
+
+class ServerSection(Section):
+    """The `[server]` table, which only `arena serve` and `arena invite` read."""
+
+    url: Annotated[str, AfterValidator(_as_origin)] | None = None
+    """The address that people type, if a proxy stands in front."""
+    private: bool = False
+    approve_sign_ups: bool = True
+    upload_mb: Annotated[int, Field(ge=1, le=2**20)] = 100
+    uploads_a_day: Annotated[int, Field(ge=1, le=10_000)] = 20
+    requests_a_minute: Annotated[int, Field(ge=10, le=10_000_000)] = 6000
+
+
 class Settings(Section):
     name: _Name = "local"
     title: Annotated[str, Field(max_length=200)] = ""
@@ -93,6 +112,7 @@ class Settings(Section):
     rules: RulesSection = RulesSection()
     clock: ClockSection = ClockSection()
     sandbox: Sandbox = Sandbox()
+    server: ServerSection = ServerSection()
     runtimes: dict[_Name, Runtime] = {}  # noqa: RUF012
 
     @model_validator(mode="after")
@@ -113,7 +133,7 @@ class Settings(Section):
         return self
 
 
-_SANDBOX = Sandbox()
+_SANDBOX, _SERVER = Sandbox(), ServerSection()
 TEMPLATE = f"""\
 # Standings are written to leaderboards/NAME/.
 name = "local"
@@ -162,6 +182,14 @@ image_mb = {_SANDBOX.image_mb}
 engine_flags = []  # for example ["--gpus=all"]
 # packages = ["numpy", "scipy"]  # all that a requirements.txt may name
 # dockerfiles = false  # ignore entrants' Dockerfiles, which are built outside the sandbox
+
+# For `arena serve`.
+[server]
+# url = "https://spades.example.org"  # the address that people type, if a proxy stands in front
+private = false  # true: only those with an account see the league
+approve_sign_ups = true  # a sign-up with the join code waits for an organiser
+upload_mb = {_SERVER.upload_mb}
+uploads_a_day = {_SERVER.uploads_a_day}  # for each entrant
 """
 
 

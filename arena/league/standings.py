@@ -70,6 +70,12 @@ class LeagueTable:
         return is_uneven([boards.total() for boards in self.totals.values()], self.boards)
 
     @property
+    def provisional(self) -> set[str]:
+        """The ranked bots that have played fewer than half of their games."""
+        matches = Counter(bot for line_up in self.totals for bot in line_up.bots)
+        return {each.bot for each in self.ranked if each.games_played < self.boards * matches[each.bot]}
+
+    @property
     def ranked(self) -> list[Standing]:
         return [each for each in self.standings if each.rank]
 

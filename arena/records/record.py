@@ -1,5 +1,6 @@
 """A finished game."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -12,6 +13,8 @@ FaultKind: TypeAlias = Literal["illegal", "timeout", "crash", "protocol", "no-st
 
 CUT_OFF = "was cut off"
 """How a fault's reason begins when the bot had failed so often that it was not asked."""
+
+_GAME_ID = re.compile(r"([0-9a-f]+)-([0-9]{1,9})-([01])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +73,9 @@ PlayedBoard: TypeAlias = tuple[GameRecord, GameRecord]
 
 def game_id(line_up: LineUp, board: int, leg: int) -> str:
     return f"{line_up.id}-{board}-{leg}"
+
+
+def read_game_id(text: str) -> tuple[str, int, int] | None:
+    """The match's id, the board and the leg, or `None` if this is no game's id."""
+    parts = _GAME_ID.fullmatch(text)
+    return (parts[1], int(parts[2]), int(parts[3])) if parts else None

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 
 from arena.league.course.grades import Grades
@@ -19,6 +19,11 @@ _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
 
 def roster_csv(roster: Sequence[Entrant], for_excel: bool = False) -> str:
     return _csv(("id", "name", "email", "bot"), map(astuple, roster), for_excel)
+
+
+def invitations_csv(links: Mapping[Entrant, str]) -> str:
+    rows = ((*astuple(entrant), link) for entrant, link in links.items())
+    return _csv(("id", "name", "email", "bot", "link"), rows, for_excel=False)
 
 
 def grades_csv(grades: Grades, for_excel: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""The house rules in force, in words."""
+"""The rules in force, in words."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,32 @@ def house_rules_sentence(rules: Rules) -> str:
     """Such as `House rules: no nil; 5 bags cost 100.` It is empty if there are none."""
     phrases = "; ".join(_phrases(rules))
     return phrases and f"House rules: {phrases}."
+
+
+def rules_in_words(rules: Rules) -> Iterator[str]:
+    """A sentence for each rule on which the presets differ or that has a number, without the house rules."""
+    yield f"A game is played to {rules.target:,} points, and stops after {counted(rules.max_hands, 'hand')}."
+    if rules.bidding_order == "clockwise":
+        yield "Bidding goes clockwise, from the dealer's left."
+    else:
+        yield "Both seats of one partnership bid, and then both of the other."
+    if rules.nil:
+        tricks = "count towards the contract" if rules.nil_tricks_count else "are no help to the contract"
+        yield f"A nil wins or loses {rules.nil_bonus:,}. A nil bidder's tricks {tricks}."
+    if rules.offers_blind_nil:
+        yield (
+            f"A partnership more than {rules.blind_nil_deficit:,} behind may bid a blind nil, for "
+            f"{rules.blind_nil_bonus:,}, and exchange two cards."
+        )
+    if rules.first_trick == "lead":
+        yield "The seat on the dealer's left leads to the first trick."
+    else:
+        yield "In the first trick, every seat plays its lowest club."
+    if rules.spades_broken_by != "nothing":
+        how = "on a trick of another suit" if rules.spades_broken_by == "ruff" else "in any trick"
+        yield f"A seat that holds another suit cannot lead a spade until one has been played {how}."
+    if rules.bag_limit:
+        yield f"A partnership loses {rules.bag_penalty:,} for every {counted(rules.bag_limit, 'bag')}."
 
 
 def _phrases(rules: Rules) -> Iterator[str]:

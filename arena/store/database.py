@@ -5,10 +5,10 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, event, inspect, text
@@ -17,7 +17,7 @@ from sqlmodel import Session, create_engine
 
 from arena.errors import InputError, MachineError
 
-SCHEMA = "0006"
+SCHEMA = "0007"
 """The newest migration. Knowing it saves importing Alembic for every command."""
 
 _LOCK_WAIT_SECONDS = 60
@@ -74,6 +74,14 @@ class Database:
         with self.writing() as session:
             yield session
             session.rollback()
+
+    def copy_to(self, path: Path) -> None:
+        """Write one snapshot of the database to a new file. Others may go on writing meanwhile."""
+        try:
+            with closing(self._engine.raw_connection()) as source, closing(sqlite3.connect(path)) as copy:
+                cast(sqlite3.Connection, source.driver_connection).backup(copy)
+        except sqlite3.Error as error:
+            raise MachineError(f"cannot copy {self.path} to {path}: {error}; is that disk full?") from None
 
     def close(self) -> None:
         self._engine.dispose()

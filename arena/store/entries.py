@@ -17,6 +17,18 @@ def all_entries(session: Reading) -> list[Entry]:
     return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
 
 
+def versions_of(session: Reading, name: str) -> list[Entry]:
+    """One name's versions, oldest first."""
+    rows = session.exec(select(EntryRow).where(EntryRow.name == name).order_by(col(EntryRow.version)))
+    return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
+
+
+def labels_as_entered(session: Reading) -> list[str]:
+    """Every version's label, in the order in which they were entered."""
+    rows = session.exec(select(EntryRow.name, EntryRow.version).order_by(col(EntryRow.id)))
+    return [f"{name}@{version}" for name, version in rows]
+
+
 def newest_entries(session: Reading) -> dict[str, Entry]:
     """Each name's newest version, retired or not."""
     return {entry.name: entry for entry in all_entries(session)}

@@ -1,13 +1,13 @@
 """Storing games, and reading them back."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import delete, insert
+from sqlalchemy import and_, delete, insert, or_, tuple_
 from sqlalchemy import select as select_columns
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from arena.errors import MachineError
 from arena.records.hashes import game_hash
@@ -70,8 +70,10 @@ def stored_boards(session: Reading, match: StoredMatch, among: range) -> Sequenc
     return session.exec(select(GameRow.board).where(*_boards(match, among))).all()
 
 
-def count_boards(session: Reading, match: StoredMatch, among: range) -> int:
-    return session.exec(select(func.count()).where(*_boards(match, among))).one()
+def count_boards_from(session: Reading, first: int) -> Counter[int]:
+    """For each match's id, how many of its boards have this number or a higher one."""
+    later = select(GameRow.match_id).where(GameRow.board >= first, GameRow.leg == 0)
+    return Counter(session.exec(later.execution_options(yield_per=_ROWS_AT_A_TIME)))
 
 
 def all_games(session: Reading) -> Iterator[GameRecord]:
@@ -85,6 +87,27 @@ def games_of(
 ) -> Iterator[GameRecord]:
     """A match's games in order, or one board's. `limit` takes only the first so many."""
     return undamaged(unchecked_games_of(session, match, board, limit))
+
+
+def games_with_results(
+    session: Reading,
+    match: StoredMatch,
+    results: Collection[tuple[int, GameResult]],
+    after: tuple[int, int],
+    limit: int,
+) -> list[GameRecord]:
+    """A match's first games beyond the board and leg `after`, among those with these legs and results."""
+    rules = Rules(**league_state(session).rules)
+    place = col(GameRow.board), col(GameRow.leg)
+    has_result = (
+        and_(place[1] == leg, col(GameRow.winner) == winner, col(GameRow.fault_seat) == fault_seat)
+        for leg, (winner, fault_seat) in results
+    )
+    query = select_columns(GameRow).where(
+        col(GameRow.match_id) == match.id, tuple_(*place) > after, or_(*has_result)
+    )
+    rows = session.connection().execute(query.order_by(*place).limit(limit))
+    return list(undamaged(game_in_row(row, match.line_up, rules) for row in rows))
 
 
 def first_board_with(session: Reading, match: StoredMatch, leg: int, result: GameResult) -> PlayedBoard:

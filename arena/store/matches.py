@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -34,6 +34,18 @@ def stored_matches(session: Reading) -> dict[LineUp, StoredMatch]:
     """Every match that has games, in the order of their line-ups."""
     matches = map(_frozen, session.exec(select(MatchRow).order_by(col(MatchRow.line_up))))
     return {match.line_up: match for match in matches}
+
+
+def line_ups_after(session: Reading, match_id: int) -> dict[int, LineUp]:
+    """The line-up of each match with a higher id. Ids only grow, and no match is ever removed."""
+    rows = session.exec(select(col(MatchRow.id), MatchRow.line_up).where(col(MatchRow.id) > match_id))
+    return {number: LineUp.parse(text) for number, text in rows if number}
+
+
+def matches_with_ids(session: Reading, ids: Collection[int]) -> dict[LineUp, StoredMatch]:
+    """These matches, in the order of their line-ups."""
+    query = select(MatchRow).where(col(MatchRow.id).in_(ids)).order_by(col(MatchRow.line_up))
+    return {match.line_up: match for match in map(_frozen, session.exec(query))}
 
 
 def open_match(session: Writing, line_up: LineUp) -> StoredMatch:

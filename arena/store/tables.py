@@ -218,3 +218,49 @@ class DisqualifiedRow(SQLModel, table=True):
 
     __tablename__ = "disqualified"
     name: str = Field(primary_key=True)
+
+
+class AccountRow(SQLModel, table=True):
+    """A stored `Account`."""
+
+    __tablename__ = "account"
+    name: str = Field(primary_key=True)
+    is_organiser: bool
+    is_approved: bool
+    password_hash: str | None
+
+
+class CredentialRow(SQLModel, table=True):
+    """The hash of an invitation, a browser's session or a token for the API."""
+
+    __tablename__ = "credential"
+    hash: str = Field(primary_key=True)
+    kind: str
+    account: str = Field(foreign_key="account.name")
+    expires: float | None
+
+
+class UploadRow(SQLModel, table=True):
+    """A stored `Upload`."""
+
+    __tablename__ = "upload"
+    id: int | None = Field(default=None, primary_key=True)
+    account: str = Field(index=True)
+    location: str
+    received: float
+    status: str = Field(default="queued", index=True)
+    started: float | None = None
+    tries: int = 0
+    bot: str | None = None
+    reason: str | None = None
+    report: str = ""
+    failure: str | None = None
+
+
+class ServerRow(SQLModel, table=True):
+    """The stored `Switches`, in a table of at most one row."""
+
+    __tablename__ = "server"
+    id: int = Field(default=1, primary_key=True)
+    is_paused: bool
+    join_code_hash: str | None

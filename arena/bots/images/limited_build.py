@@ -15,6 +15,7 @@ from typing import IO
 
 from arena.bots.images.held import copying
 from arena.bots.images.layers import repack
+from arena.bots.running.cleanup import Owner
 from arena.bots.running.output import Output
 from arena.bots.sandbox.applied_limits import confirm_before_start
 from arena.bots.sandbox.engine import Engine, last_line
@@ -79,6 +80,7 @@ class LimitedBuild:
         }
         return [
             "--label=spades-arena.build=true",
+            *Owner.one_off().new_worker().labels(),
             f"--tmpfs=/bot:exec,nosuid,nodev,mode=1777,size={sandbox.build_disk_mb}m",
             *sandbox.model_copy(update=limits).flags(self.engine),
             *("--interactive", "--workdir=/", "--entrypoint=sh"),

@@ -8,6 +8,8 @@ import secrets
 import shutil
 import socket
 import tempfile
+from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic, sleep
@@ -24,6 +26,7 @@ _LABEL = "spades-arena"
 # A Unix socket's whole path is limited to about 100 bytes. It is also written in a gRPC address and in an
 # engine's flags, where a comma, a colon, `%`, `?` and `#` each mean something.
 _FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,50}", re.ASCII)
+_ADOPTER: "ContextVar[Owner | None]" = ContextVar("adopter", default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,16 @@ class Owner:
 
     @staticmethod
     def one_off() -> "Owner":
-        return Owner(secrets.token_hex(6))
+        return _ADOPTER.get() or Owner(secrets.token_hex(6))
+
+    @contextlib.contextmanager
+    def adopting(self) -> Iterator[None]:
+        """Own this thread's builds and checks, so that what a crash leaves of them can be found."""
+        before = _ADOPTER.set(self)
+        try:
+            yield
+        finally:
+            _ADOPTER.reset(before)
 
     def new_worker(self) -> "Owner":
         return Owner(self.league, secrets.token_hex(4))

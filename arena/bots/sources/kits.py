@@ -44,7 +44,7 @@ def write_kit(folder: Path, language: str) -> Path:
     language = language_named(language)
     if language not in KITS:
         raise InputError(f"there is no kit for '{language}'; {suggestion(language, KITS)}")
-    files = _files(language, _name_for(folder))
+    files = kit_files(language, _name_for(folder))
     if folder.is_file() or (folder.is_dir() and any(path.name != ".git" for path in folder.iterdir())):
         raise InputError(f"{folder} already exists; name a new folder, or an empty one")
     for name, text in files.items():
@@ -53,7 +53,8 @@ def write_kit(folder: Path, language: str) -> Path:
     return folder / KITS[language].strategy
 
 
-def _files(language: str, name: str) -> dict[str, str]:
+def kit_files(language: str, name: str) -> dict[str, str]:
+    """The path and the text of each file of a new bot with this name."""
     template = shipped("reference_bots") / "kits" / language
     sources = {
         path.relative_to(template).as_posix(): path

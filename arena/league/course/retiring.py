@@ -12,6 +12,7 @@ from arena.league.standings import count_rated_games
 from arena.store.database import Reading
 from arena.store.entries import all_entries, newest_entries, set_retired
 from arena.store.roster import disqualified_names, entrants, set_disqualified
+from arena.store.server.accounts import all_accounts
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ def _named(session: Reading, typed: str) -> tuple[str, Entry | None]:
     """The name and newest version that a bot's name or label, or an entrant's id, stands for."""
     newest, roster = newest_entries(session), entrants(session)
     names = {each.id: each.bot for each in roster}
-    names |= {name: name for name in (*names.values(), *disqualified_names(session), *newest)}
+    others = (*disqualified_names(session), *(each.name for each in all_accounts(session)))
+    names |= {name: name for name in (*names.values(), *others, *newest)}
     if typed in names:
         return names[typed], newest.get(names[typed])
     entry = entry_named(all_entries(session), typed, list(names))

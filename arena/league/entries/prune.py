@@ -15,6 +15,7 @@ from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.sandbox.engine import find_engine
 from arena.errors import InputError, MachineError
 from arena.league.course.lateness import waiting_receipts
+from arena.league.folder import Folder
 from arena.league.opening import League
 from arena.league.rounds import unfinished_round
 from arena.store.database import Reading
@@ -46,11 +47,16 @@ def in_progress(kept: Path) -> Iterator[None]:
     (kept / _SUBMITTING).unlink(missing_ok=True)
 
 
+def pruning_lock(folder: Folder) -> FileLock:
+    """While this is held, nobody else deletes a bot's files or an upload, and no submission begins."""
+    folder.kept_bots.mkdir(exist_ok=True)
+    return FileLock(folder.kept_bots / _PRUNING)
+
+
 def prune(league: League, dry_run: bool = False) -> Pruned:
     """Free each replaced or retired version's files, and the shared ones that nothing else needs."""
     kept_bots = league.folder.kept_bots
-    kept_bots.mkdir(exist_ok=True)
-    with league.running(), FileLock(kept_bots / _PRUNING):
+    with league.running(), pruning_lock(league.folder):
         folders = [path for path in kept_bots.iterdir() if path.is_dir() and path.name != SHARED]
         _require_no_submission(folders)
         with league.database.dry_run() if dry_run else league.database.writing() as session:

@@ -16,7 +16,7 @@ from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading, Writing
 from arena.store.entries import newest_entries
-from arena.store.games import count_boards, stored_boards
+from arena.store.games import count_boards_from, stored_boards
 from arena.store.league_state import league_state, note_change, set_boards
 from arena.store.matches import stored_matches
 from arena.store.voids import voided_games
@@ -83,9 +83,8 @@ def make_plan(
     note_change(session, "boards", str(boards))
 
     line_ups, matches = schedule(settings, labels), stored_matches(session)
-    played = {
-        each: count_boards(session, matches[each], range(boards)) for each in line_ups if each in matches
-    }
+    beyond = count_boards_from(session, boards)
+    played = {line_up: match.boards - beyond[match.id] for line_up, match in matches.items()}
     missing = {each: lacking for each in line_ups if (lacking := boards - played.get(each, 0))}
 
     scheduled = Counter(bot for line_up in line_ups for bot in set(line_up.bots))

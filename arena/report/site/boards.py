@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from arena.analysis.highlights import Highlight
+from arena.analysis.highlights import Highlight, side_name
 from arena.records.json_lines import game_json
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, PlayedBoard
 
 
 def boards_script(highlights: Sequence[Highlight]) -> str:
@@ -21,6 +21,11 @@ def boards_script(highlights: Sequence[Highlight]) -> str:
     )
     lines = "".join(json.dumps(board, separators=(",", ":")) + ",\n" for board in boards)
     return f'"use strict";\nconst PUBLISHED_BOARDS = [\n{lines}];\n'
+
+
+def one_board_script(board: PlayedBoard, leg: int) -> str:
+    sides = " against ".join(map(side_name, board[leg].line_up))
+    return boards_script([Highlight("Game", 0, sides, board, leg)])
 
 
 def _compact(game: GameRecord) -> dict[str, Any]:

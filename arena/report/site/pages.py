@@ -6,7 +6,7 @@ from importlib.resources import files
 from math import ceil, floor
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import choose_highlights, side_name
@@ -35,21 +35,18 @@ def site_files(
     analysis: LeagueAnalysis,
     rounds: Sequence[RoundResult] = (),
     secret: str | None = None,
+    templates: Environment | None = None,
 ) -> Iterator[tuple[str, str]]:
     """Each file's path and text. The front page comes last, so that its links are never dead.
 
-    `secret` is the league's, once it is revealed.
+    `secret` is the league's, once it is revealed. A server gives its own `templates`, from `site_templates`.
     """
-    static = {
-        f"static/{file.name}": file.read_text(encoding="utf-8")
-        for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
-    }
+    static = _static_files()
     yield from static.items()
     highlights = choose_highlights(analysis.sample.games, table.totals)
     viewer = _Viewer("replay.html", "boards.js", boards_script(highlights), static)
-    templates = _templates(table)
-    templates.globals |= {
-        "static": {path.removeprefix("static/"): _versioned(path, text) for path, text in static.items()},
+    templates = templates or site_templates()
+    templates.globals |= _table_globals(table) | {
         "replays": viewer.address,
         "rounds": rounds,
         "secret": secret,
@@ -77,7 +74,7 @@ def site_files(
             losses=losses,
             loss_replays=own_viewer.address,
         )
-        yield f"{_BOT_PAGES}/{name}.html", page
+        yield bot_page(report.entry.name), page
 
     corner, crosstable_pages = divide_crosstable(table)
     templates.globals |= {
@@ -125,17 +122,22 @@ def _versioned(path: str, *texts: str) -> str:
     return f"{path}?v={hashlib.sha256(''.join(texts).encode()).hexdigest()[:10]}"
 
 
-def _templates(table: LeagueTable) -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.globals |= {
+def _static_files() -> dict[str, str]:
+    return {
+        f"static/{file.name}": file.read_text(encoding="utf-8")
+        for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
+    }
+
+
+def bot_page(name: str) -> str:
+    """The path of a bot's page."""
+    return f"{_BOT_PAGES}/{_file_name(name)}.html"
+
+
+def _table_globals(table: LeagueTable) -> dict[str, object]:
+    return {
         "table": table,
+        "settings": table.settings,
         "title": table.settings.title or f"League {table.settings.name}",
         "notes": table_notes,
         # It reads every match, so it is worked out once for all the pages.
@@ -143,10 +145,23 @@ def _templates(table: LeagueTable) -> Environment:
         "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
         or f"adjusted {table.settings.rules.preset}",
         "house_rules": house_rules_sentence(table.rules),
-        "pages": {
-            label: f"{_BOT_PAGES}/{_file_name(entry.name)}.html" for label, entry in table.entries.items()
-        },
+        "pages": {label: bot_page(entry.name) for label, entry in table.entries.items()},
     }
+
+
+def site_templates(*overrides: BaseLoader) -> Environment:
+    """The site's templates. One that is in `overrides` takes the place of the site's own."""
+    templates = Environment(
+        loader=ChoiceLoader([*overrides, PackageLoader(__package__)]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    static = {path.removeprefix("static/"): _versioned(path, text) for path, text in _static_files().items()}
+    templates.globals |= {"static": static, "more_pages": [], "provisional": (), "has_game_search": False}
     templates.filters |= {
         "percent": figures.percent,
         "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),

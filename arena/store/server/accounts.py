@@ -1,0 +1,72 @@
+"""Accounts, and the hashes of their credentials."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Literal, TypeAlias
+
+from sqlmodel import col, delete, or_, select
+
+from arena.store.database import Reading, Writing
+from arena.store.tables import AccountRow, CredentialRow
+
+CredentialKind: TypeAlias = Literal["invitation", "session", "token"]
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    name: str
+    """Its bot has this name too."""
+    is_organiser: bool = False
+    is_approved: bool = True
+    password_hash: str | None = field(default=None, repr=False)
+    """`None` until its invitation is accepted."""
+
+
+def all_accounts(session: Reading) -> list[Account]:
+    rows = session.exec(select(AccountRow).order_by(col(AccountRow.name)))
+    return [Account(**row.model_dump()) for row in rows]
+
+
+def account_named(session: Reading, name: str) -> Account | None:
+    """The account with this name, in any case. No two accounts differ only in case."""
+    row = session.exec(select(AccountRow).where(col(AccountRow.name).collate("NOCASE") == name)).first()
+    return Account(**row.model_dump()) if row else None
+
+
+def store_account(session: Writing, account: Account) -> None:
+    session.merge(AccountRow(**asdict(account)))
+    session.flush()
+
+
+def remove_account(session: Writing, name: str) -> None:
+    remove_credentials(session, name)
+    session.exec(delete(AccountRow).filter_by(name=name))
+
+
+def add_credential(
+    session: Writing, kind: CredentialKind, hashed: str, account: str, expires: float | None
+) -> None:
+    session.add(CredentialRow(hash=hashed, kind=kind, account=account, expires=expires))
+
+
+def holder_of(session: Reading, kind: CredentialKind, hashed: str, now: float) -> Account | None:
+    """The account whose credential has this hash, unless the credential has expired."""
+    is_current = or_(col(CredentialRow.expires).is_(None), col(CredentialRow.expires) > now)
+    query = select(AccountRow).join(CredentialRow)
+    row = session.exec(
+        query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind, is_current)
+    ).first()
+    return Account(**row.model_dump()) if row else None
+
+
+def remove_credential(session: Writing, hashed: str) -> None:
+    session.exec(delete(CredentialRow).filter_by(hash=hashed))
+
+
+def remove_credentials(session: Writing, account: str, kind: CredentialKind | None = None) -> None:
+    """Remove an account's credentials of one kind, or with no kind all of them."""
+    query = delete(CredentialRow).filter_by(account=account)
+    session.exec(query.filter_by(kind=kind) if kind else query)
+
+
+def remove_expired_credentials(session: Writing, now: float) -> None:
+    session.exec(delete(CredentialRow).where(col(CredentialRow.expires) <= now))

@@ -1,0 +1,98 @@
+"""The queue of uploads, and each one's verdict."""
+
+from dataclasses import asdict, dataclass
+from pathlib import PurePosixPath
+from typing import Any, Literal, TypeAlias
+
+from sqlmodel import col, func, select
+
+from arena.store.database import Reading, Writing
+from arena.store.tables import UploadRow
+
+UploadStatus: TypeAlias = Literal["queued", "building", "checking", "entered", "refused"]
+_WAITING = ("queued", "building", "checking")
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    id: int
+    account: str
+    location: str
+    """Its file's path below the league's folder of uploads."""
+    received: float
+    """In seconds since 1970, as `started` is."""
+    status: UploadStatus = "queued"
+    started: float | None = None
+    """When the arena last began to work on it."""
+    tries: int = 0
+    bot: str | None = None
+    """The version that it was entered as."""
+    reason: str | None = None
+    """Why it was refused, in one line."""
+    report: str = ""
+    """Its check's report, or the end of its build's output."""
+    failure: str | None = None
+    """What went wrong with the machine or the arena in its last try. Only an organiser sees this."""
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status in _WAITING
+
+    @property
+    def file_name(self) -> str:
+        return PurePosixPath(self.location).name
+
+
+def add_upload(session: Writing, account: str, location: str, received: float) -> Upload:
+    session.add(row := UploadRow(account=account, location=location, received=received))
+    session.flush()
+    return Upload(**row.model_dump())
+
+
+def store_upload(session: Writing, upload: Upload) -> None:
+    session.merge(UploadRow(**asdict(upload)))
+
+
+def upload_with_id(session: Reading, upload_id: int) -> Upload | None:
+    return next(iter(_newest(session, 1, UploadRow.id == upload_id)), None)
+
+
+def latest_uploads(session: Reading, limit: int, account: str | None = None, before: int = 0) -> list[Upload]:
+    """The newest first: everyone's or one account's, and with `before` only those with a lower id."""
+    conditions = [UploadRow.account == account] * bool(account) + [col(UploadRow.id) < before] * bool(before)
+    return _newest(session, limit, *conditions)
+
+
+def waiting_uploads(session: Reading) -> list[Upload]:
+    """Those with no verdict yet, oldest first."""
+    return _newest(session, None, col(UploadRow.status).in_(_WAITING))[::-1]
+
+
+def times_counted(session: Reading, account: str, since: float) -> list[float]:
+    """When each upload came that counts towards a quota, oldest first. One that the arena failed does not."""
+    has_failed = (col(UploadRow.status) == "refused") & col(UploadRow.failure).is_not(None)
+    query = select(UploadRow.received).where(UploadRow.account == account, UploadRow.received > since)
+    return sorted(session.exec(query.where(~has_failed)))
+
+
+def last_starts(session: Reading) -> dict[str, float]:
+    """When the arena last began to work on an upload of each account that has one waiting."""
+    waiting = select(UploadRow.account).where(col(UploadRow.status).in_(_WAITING))
+    query = select(UploadRow.account, func.max(UploadRow.started)).where(col(UploadRow.account).in_(waiting))
+    return {name: started or 0.0 for name, started in session.exec(query.group_by(col(UploadRow.account)))}
+
+
+def locations_in_use(session: Reading) -> set[str]:
+    """The files that are waiting or can be tried again, and each account's last one that was entered."""
+    last_entered = (
+        select(func.max(UploadRow.id)).where(UploadRow.status == "entered").group_by(UploadRow.account)
+    )
+    is_in_use = col(UploadRow.status).in_(_WAITING) | col(UploadRow.failure).is_not(None)
+    return set(
+        session.exec(select(UploadRow.location).where(is_in_use | col(UploadRow.id).in_(last_entered)))
+    )
+
+
+def _newest(session: Reading, limit: int | None, *conditions: Any) -> list[Upload]:
+    rows = session.exec(select(UploadRow).where(*conditions).order_by(col(UploadRow.id).desc()).limit(limit))
+    return [Upload(**row.model_dump()) for row in rows]
