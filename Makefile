@@ -7,13 +7,17 @@ REQUIRE_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	'error: Spades Arena needs Python 3.11 or later, and this is Python %d.%d. ' % sys.version_info[:2] + \
 	'Name a newer one, for example: make $(or $(MAKECMDGOALS),league) PYTHON=python3.12')
 
-.PHONY: league test lint proto benchmarks leaderboards install
+.PHONY: league serve test lint proto benchmarks leaderboards install
 
 # Play the reference league and print its table. Twenty boards a match are enough to separate its bots.
 league: install
 	@$(BIN)/arena run-league --boards $(BOARDS)
 
-# WITH=containers,browser,toolchains,cluster,peer,slow (or WITH=all) switches the opt-in tests on.
+# Serve this folder's league. ARGS=--trusted needs no container engine.
+serve: .venv/.server
+	@$(BIN)/arena serve $(ARGS)
+
+# WITH=containers,browser,toolchains,cluster,peer,proxy,slow (or WITH=all) switches the opt-in tests on.
 test: .venv/.test $(if $(WITH),.venv/.opt-in)
 	$(BIN)/pytest -n auto --with "$(WITH)" $(ARGS)
 

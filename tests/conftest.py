@@ -9,7 +9,7 @@ from tests.support.command import Arena
 
 pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
 
-OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "slow")
+OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "proxy", "slow")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")

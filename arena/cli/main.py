@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, games, machine, matches, reports, tune
+from arena.cli import authoring, games, machine, matches, reports, serving, tune
 from arena.cli.league import course, entries, running, seasons
 from arena.cli.play import command as play
 from arena.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
@@ -20,7 +20,20 @@ from arena.text import one_line, printable
 _INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (authoring, matches, tune, entries, running, course, reports, games, play, seasons, machine):
+for group in (
+    authoring,
+    matches,
+    tune,
+    entries,
+    running,
+    course,
+    reports,
+    games,
+    play,
+    seasons,
+    serving,
+    machine,
+):
     app.add_typer(group.commands)
 
 

@@ -64,6 +64,7 @@ MemoryMb = Annotated[
         help="The most memory that all bots together may use. [default: most of what is free]",
     ),
 ]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 Tables = Annotated[
     int, Option(metavar="N", min=1, max=MAX_TABLES, help="The most games put to a bot process at once.")
 ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli import match_options, options
+from arena.cli.serving import submit_to
 from arena.errors import InputError, RejectedError
 
 if TYPE_CHECKING:
@@ -47,9 +48,19 @@ def submit(
     accept_late: Annotated[
         bool, typer.Option("--accept-late", help="Let it play even if it is late.")
     ] = False,
+    to: Annotated[
+        str | None, typer.Option(metavar="URL", help="Upload it to this server, and wait for its verdict.")
+    ] = None,
     format_: options.Format = "table",
 ) -> None:
     """Check a bot, then enter it as that name's next version."""
+    if to is not None:
+        local = {"--name": name, "--each": each, "--trusted": trusted, "--option": option}
+        local |= {"--build-arg": build_args, "--submitted-at": submitted_at, "--accept-late": accept_late}
+        if flag := next((flag for flag, value in local.items() if value), None):
+            raise InputError(f"with --to, the server names the bot and runs it as sent; leave out {flag}")
+        raise typer.Exit(0 if submit_to(to, source, format_) else 1)
+
     from arena.league.entries.submission import Submission
     from arena.league.times import read_time
 

@@ -39,9 +39,7 @@ def run_league(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what is missing, and its time and memory.")
     ] = False,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    cluster: options.Cluster = None,
     rules: options.Preset = None,
     target: options.Target = None,
     max_hands: options.MaxHands = None,

@@ -1,0 +1,198 @@
+"""Making accounts, and giving out and checking their credentials.
+
+Every credential here is long and random, so SHA-256 is enough to store it. Passwords, which are not, are
+hashed by the web service before they come here.
+"""
+
+import hashlib
+import hmac
+import secrets
+import time
+from dataclasses import dataclass, field, replace
+
+from arena.bots.sources.naming import ATTACH
+from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.errors import InputError
+from arena.league.names import checked_name
+from arena.league.opening import League
+from arena.store.database import Reading, Writing
+from arena.store.entries import newest_entries
+from arena.store.roster import Entrant, disqualified_names, entrants
+from arena.store.server.accounts import (
+    Account,
+    CredentialKind,
+    account_named,
+    add_credential,
+    all_accounts,
+    holder_of,
+    remove_account,
+    remove_credential,
+    remove_credentials,
+    remove_expired_credentials,
+    store_account,
+)
+from arena.store.server.state import store_switches, switches
+from arena.store.submissions import all_receipts
+
+DAYS_VALID: dict[CredentialKind, int] = {"invitation": 14, "session": 30}
+MOST_WAITING = 500
+"""The most sign-ups that may wait for approval."""
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    account: Account
+    code: str = field(repr=False)
+    token: str = field(repr=False)
+    is_reset: bool
+
+    def link(self, server: str) -> str:
+        return f"{server}/invite/{self.code}"
+
+
+def invite(league: League, typed: str, is_organiser: bool = False) -> Invitation:
+    """Make or reset the account for a bot's name or a roster's id. Its earlier credentials stop working."""
+    with league.database.writing() as session:
+        roster = entrants(session)
+        name = ({each.id: each.bot for each in roster} | {each.bot: each.bot for each in roster}).get(typed)
+        name = _valid(name or typed)
+        if name.lower() in _arenas_own(league):
+            raise InputError(f"the name '{name}' is the arena's or the gauntlet's own; choose another")
+        known = [*newest_entries(session), *(each.bot for each in roster)]
+        known += [each.name for each in all_accounts(session)]
+        if twin := next((each for each in known if each.lower() == name.lower() and each != name), None):
+            raise InputError(f"'{name}' differs from '{twin}' only in case; invite {twin}, or another name")
+        return _invite(session, Account(name, is_organiser))
+
+
+def invite_roster(league: League) -> dict[Entrant, Invitation]:
+    """Invite everyone on the roster who has no account yet."""
+    with league.database.writing() as session:
+        if not (roster := entrants(session)):
+            raise InputError("this league has no roster; give it one with `arena roster FILE`")
+        new = [each for each in roster if not account_named(session, each.bot)]
+        return {each: _invite(session, Account(each.bot)) for each in new}
+
+
+def _invite(session: Writing, account: Account) -> Invitation:
+    is_reset = account_named(session, account.name) is not None
+    store_account(session, account)
+    remove_credentials(session, account.name)
+    code, token = (_issue(session, kind, account.name) for kind in ("invitation", "token"))
+    return Invitation(account, code, token, is_reset)
+
+
+def accept_invitation(league: League, code: str, password_hash: str) -> Account | None:
+    """Set the password and use the invitation up. `None` means that it was not, or is no longer, good."""
+    with league.database.writing() as session:
+        if account := _holder(session, "invitation", code):
+            remove_credential(session, _hashed(code))
+            store_account(session, account := replace(account, password_hash=password_hash))
+        return account
+
+
+def sign_up(league: League, name: str, password_hash: str) -> Account:
+    """Make an account for someone who has the join code, under a name that nobody has a claim to."""
+    _valid(name)
+    with league.database.writing() as session:
+        accounts = all_accounts(session)
+        taken = {
+            *(each.name for each in accounts),
+            *(each.name for each in all_receipts(session)),
+            *(word for each in entrants(session) for word in (each.id, each.bot)),
+            *(member for team in league.settings.teams for member in team),
+            *newest_entries(session),
+            *disqualified_names(session),
+            *_arenas_own(league),
+        }
+        if name.lower() in map(str.lower, taken):
+            raise InputError(
+                f"the name '{name}' is taken; choose another, or if it is yours ask for an invitation"
+            )
+        if sum(not each.is_approved for each in accounts) >= MOST_WAITING:
+            raise InputError(f"{MOST_WAITING} sign-ups are waiting for the organiser; try again later")
+        account = Account(name, False, not league.settings.server.approve_sign_ups, password_hash)
+        store_account(session, account)
+        return account
+
+
+def decide_sign_up(league: League, name: str, approve: bool) -> None:
+    """Approve an account that is waiting, or else remove it, which frees its name."""
+    with league.database.writing() as session:
+        account = account_named(session, name)
+        if not account or account.is_approved:
+            raise InputError(f"no sign-up named '{name}' is waiting")
+        if approve:
+            store_account(session, replace(account, is_approved=True))
+        else:
+            remove_account(session, account.name)
+
+
+def set_join_code(league: League, is_open: bool) -> str | None:
+    """Make a new join code in place of any earlier one, or else allow no more sign-ups."""
+    groups = ("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
+    code = "-".join(groups) if is_open else None
+    with league.database.writing() as session:
+        store_switches(session, replace(switches(session), join_code_hash=code and _hashed(_as_issued(code))))
+    return code
+
+
+def is_join_code(league: League, typed: str) -> bool:
+    with league.database.reading() as session:
+        return hmac.compare_digest(switches(session).join_code_hash or "", _hashed(_as_issued(typed)))
+
+
+def start_session(league: League, name: str) -> str:
+    with league.database.writing() as session:
+        remove_expired_credentials(session, time.time())
+        return _issue(session, "session", name)
+
+
+def end_session(league: League, secret: str) -> None:
+    with league.database.writing() as session:
+        remove_credential(session, _hashed(secret))
+
+
+def renew_token(league: League, name: str) -> str:
+    """A new token for the API. The account's earlier one stops working."""
+    with league.database.writing() as session:
+        remove_credentials(session, name, "token")
+        return _issue(session, "token", name)
+
+
+def holder(league: League, kind: CredentialKind, secret: str) -> Account | None:
+    """The account that this credential is good for, if any."""
+    with league.database.reading() as session:
+        return _holder(session, kind, secret)
+
+
+def _holder(session: Reading, kind: CredentialKind, secret: str) -> Account | None:
+    return holder_of(session, kind, _hashed(secret), time.time())
+
+
+def _issue(session: Writing, kind: CredentialKind, name: str) -> str:
+    secret, days = secrets.token_hex(24), DAYS_VALID.get(kind)
+    add_credential(session, kind, _hashed(secret), name, days and time.time() + days * 86_400)
+    return secret
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _as_issued(code: str) -> str:
+    """A join code is read off a slide, so its case, spaces and dashes do not matter."""
+    return "".join(filter(str.isalnum, code.upper()))
+
+
+def _valid(name: str) -> str:
+    try:
+        return checked_name(name)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _arenas_own(league: League) -> set[str]:
+    return {name.lower() for name in (ATTACH, *REFERENCE_BOTS, *league.settings.gauntlet)}

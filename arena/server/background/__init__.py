@@ -1,0 +1,1 @@
+"""The processes that work beside the web service: building uploads, playing, and writing the pages."""

@@ -1,0 +1,141 @@
+"""Playing whatever the league lacks, a stint at a time, for as long as the server runs."""
+
+from contextlib import closing
+from time import monotonic
+
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.errors import ArenaError, InputError
+from arena.league.opening import League
+from arena.league.rounds import close_round, unfinished_round
+from arena.league.run import RunOptions, engine_if_any, play_plan
+from arena.league.schedule.plan import Plan, make_plan
+from arena.league.schedule.stints import FairShares, Stint
+from arena.limits import DEFAULT_TABLES
+from arena.server.background.slots import Slots
+from arena.server.background.status import StatusFile
+from arena.server.live_league import LiveLeague
+from arena.store.costs import stored_costs
+from arena.store.entries import labels_as_entered
+from arena.store.league_state import league_state
+from arena.store.server.state import last_event, read_stamp, switches
+from arena.store.server.uploads import waiting_uploads
+from arena.text import counted
+
+_SECONDS_BEFORE_GIVING_WAY = 15
+_SECONDS_BEFORE_LOOKING_AGAIN = 30
+
+
+class Ladder:
+    def __init__(self, live: LiveLeague, status: StatusFile, slots: Slots) -> None:
+        self._live, self._status, self._slots = live, status, slots
+        self._options = RunOptions(
+            slots.playing_jobs, DEFAULT_TABLES, cluster=slots.cluster, memory_mb=slots.playing_memory_mb
+        )
+        self._shares = FairShares()
+        self._has_cleaned_up = False
+        self._problem: str | None = None
+        self._idle: tuple[object, float] = None, 0.0
+        """The state of the league in which there was nothing to play, and when to look again anyway."""
+
+    def step(self) -> bool:
+        """Play one stint, and return whether there may be more to play at once."""
+        league = self._live.now()
+        if reason := self._reason_to_stop(league) or self._reason_to_give_way(league):
+            self._status.say(reason, self._live.problem)
+            self._shares.forget_failures()
+            self._idle = None, 0.0
+            return False
+        with league.database.reading() as session:
+            state = read_stamp(session), league.settings
+        if state == self._idle[0] and monotonic() < self._idle[1]:
+            return False
+        with league.ladder_lock():
+            if league.is_wanted_by_a_command() or self._play_next(league):
+                return True
+        self._idle = state, monotonic() + (_SECONDS_BEFORE_LOOKING_AGAIN if self._problem else float("inf"))
+        return False
+
+    def _play_next(self, league: League) -> bool:
+        if not self._has_cleaned_up:
+            remove_leftovers(Owner.of_league(league.folder.path), engine_if_any())
+            self._has_cleaned_up = True
+        try:
+            with league.database.writing() as session:
+                round_name = unfinished.name if (unfinished := unfinished_round(session)) else None
+                plan = make_plan(session, league.settings, None, None, round_name)
+                entered, costs, event = labels_as_entered(session), stored_costs(session), last_event(session)
+            if round_name and not plan.missing_games:
+                self._status.say(f"Closing round {round_name}")
+                close_round(league, round_name)
+                return True
+        except InputError as error:
+            self._problem = str(error)
+            self._status.say("Waiting", self._problem)
+            return False
+        if stint := self._shares.next_stint(plan, entered, costs, self._jobs(), monotonic()):
+            self._status.say(_doing(plan, stint, round_name), self._problem)
+            self._play(league, stint, event)
+        elif plan.missing_games:
+            self._problem = self._problem or "some matches failed"
+            self._status.say(f"Waiting to try {counted(plan.missing_games, 'game')} again", self._problem)
+        else:
+            self._problem = None
+            self._status.say("Every game is played")
+        return stint is not None
+
+    def _play(self, league: League, stint: Stint, event: int) -> None:
+        started, stored = monotonic(), 0
+        try:
+            with closing(play_plan(league, stint.plan, self._options)) as arriving:
+                for results in arriving:
+                    stored += len(results.played)
+                    # However slow its bots are, a stint gets something done before it gives way.
+                    has_had_a_turn = stored and monotonic() > started + _SECONDS_BEFORE_GIVING_WAY
+                    if self._reason_to_stop(league) or (
+                        has_had_a_turn and not stint.is_placing and self._is_overtaken(league, event)
+                    ):
+                        return
+            self._shares.succeeded(stint)
+            self._problem = self._problem if self._shares.has_failures else None
+        except ArenaError as error:
+            self._shares.failed(stint, monotonic())
+            self._problem = f"cannot play {', '.join(stint.plan.entries)}: {error}"
+            self._status.say("Waiting", self._problem)
+        finally:
+            self._shares.charge(stint, monotonic() - started)
+
+    def _reason_to_stop(self, league: League) -> str | None:
+        with league.database.reading() as session:
+            if league_state(session).revealed:
+                return "The league is closed"
+            if switches(session).is_paused:
+                return "Paused"
+        if league.is_wanted_by_a_command():
+            return "Waiting for a command, such as run-league, to end"
+        return "Waiting" if self._live.problem else None
+
+    def _reason_to_give_way(self, league: League) -> str | None:
+        with league.database.reading() as session:
+            return (
+                "Waiting for uploads to be checked"
+                if self._slots.take_turns and waiting_uploads(session)
+                else None
+            )
+
+    def _is_overtaken(self, league: League, event: int) -> bool:
+        """Whether the entries have changed since the stint was planned, or an upload needs its slot."""
+        with league.database.reading() as session:
+            return last_event(session) != event or bool(self._reason_to_give_way(league))
+
+    def _jobs(self) -> int:
+        if not self._slots.cluster:
+            return self._slots.playing_jobs
+        from arena.execution import cluster
+
+        with cluster.connected(self._slots.cluster) as client:
+            return cluster.threads(client)
+
+
+def _doing(plan: Plan, stint: Stint, round_name: str | None) -> str:
+    of_round = f" in round {round_name}" if round_name else ""
+    return f"Playing {', '.join(stint.plan.entries)}. {counted(plan.missing_games, 'game')} to go{of_round}"

@@ -1,0 +1,112 @@
+"""Rating the league and writing the server's pages again, whenever the league has changed."""
+
+import contextlib
+import hashlib
+from collections import Counter
+from time import monotonic
+
+from arena.analysis.bot_report import LeagueAnalysis
+from arena.bots.entry import Entry
+from arena.files import write_whole
+from arena.league.opening import League
+from arena.league.rounds import round_results
+from arena.league.standings import LeagueTable
+from arena.publishing import publish, rated, write_site, write_standings
+from arena.report.json.bot_report import report_json
+from arena.report.json.document import json_document
+from arena.report.json.standings import leaderboard_json
+from arena.report.site.pages import site_files
+from arena.server.background.status import StatusFile
+from arena.server.live_league import LiveLeague
+from arena.server.snapshot import Place, Places, Snapshot
+from arena.server.templates import served_templates
+from arena.store.database import Reading
+from arena.store.entries import all_entries
+from arena.store.server.state import read_stamp
+
+_SHORTEST_REST = 1.0
+_SECONDS_FOR_OLD_VERSIONS = 5
+
+
+class Pages:
+    def __init__(self, live: LiveLeague, status: StatusFile) -> None:
+        self._live, self._status = live, status
+        self._shown: str | None = None
+        self._rest_until = 0.0
+
+    def step(self) -> bool:
+        """Bring the pages up to date if they are behind. It then rests, so that it leaves a core free."""
+        league, started = self._live.now(), monotonic()
+        with league.database.reading() as session:
+            if started < self._rest_until or stamp_of(session, league) == self._shown:
+                return False
+        self._status.say("Rating the league")
+        snapshot = Snapshot(league.folder)
+        with rated(league) as (session, table):
+            stamp = stamp_of(session, league)
+            analysis = _write_pages(session, table, snapshot)
+            write_whole(snapshot.stamp, stamp)
+            is_whole = _report_on_old_versions(session, table, analysis, snapshot)
+            rounds = [each.name for each in round_results(session)]
+        self._rest_until = monotonic() + max(_SHORTEST_REST, (monotonic() - started) / 4)
+        is_finished = table.games and not table.missing_games
+        if is_whole and (is_finished or not all(league.published_round(each).exists() for each in rounds)):
+            publish(league)
+        self._shown = stamp if is_whole else None
+        self._status.say("Up to date")
+        return False
+
+
+def stamp_of(session: Reading, league: League) -> str:
+    """It changes whenever the pages should."""
+    return hashlib.sha256(f"{read_stamp(session)} {league.settings!r}".encode()).hexdigest()
+
+
+def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> LeagueAnalysis:
+    """The ranks are first, since the rest takes longer."""
+    provisional = table.provisional
+    places = {
+        table.entries[each.bot].name: Place(
+            bot=each.bot,
+            rank=each.rank,
+            provisional=each.bot in provisional,
+            games=each.outcomes.games,
+            win_rate=round(each.outcomes.win_rate, 6),
+        )
+        for each in table.standings
+    }
+    write_whole(snapshot.leaderboard, json_document(leaderboard_json(table)))
+    write_whole(snapshot.places, Places(by_name=places, ranked=len(table.ranked)).model_dump_json())
+    secret = write_standings(session, table, snapshot.site).secret
+    analysis, templates = LeagueAnalysis(session, table), served_templates()
+    templates.globals["provisional"] = provisional
+    write_site(snapshot.site, site_files(table, analysis, round_results(session), secret, templates))
+    for entry in table.entries.values():
+        _write_report(table, analysis, entry, snapshot)
+        snapshot.report(entry.label).with_suffix(".final").unlink(missing_ok=True)
+    return analysis
+
+
+def _report_on_old_versions(
+    session: Reading, table: LeagueTable, analysis: LeagueAnalysis, snapshot: Snapshot
+) -> bool:
+    """Report once on each version that is out of play. Return whether there was time for them all."""
+    boards: Counter[str] = Counter()
+    for line_up, match in analysis.stored.items():
+        boards.update(dict.fromkeys(line_up.bots, match.boards))
+    deadline = monotonic() + _SECONDS_FOR_OLD_VERSIONS
+    for entry in all_entries(session):
+        mark, size = snapshot.report(entry.label).with_suffix(".final"), str(boards[entry.label])
+        with contextlib.suppress(FileNotFoundError):
+            if entry.label in table.entries or mark.read_text() == size:
+                continue
+        if monotonic() > deadline:
+            return False
+        _write_report(table, analysis, entry, snapshot)
+        write_whole(mark, size)
+    return True
+
+
+def _write_report(table: LeagueTable, analysis: LeagueAnalysis, entry: Entry, snapshot: Snapshot) -> None:
+    document = report_json(table, analysis.report(entry), analysis.times_and_faults(entry))
+    write_whole(snapshot.report(entry.label), json_document(document))

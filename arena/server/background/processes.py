@@ -1,0 +1,142 @@
+"""Starting the background processes, starting them again if they die, and being one of them.
+
+They are processes so that no page waits for them, and so that one can be killed for its memory alone.
+"""
+
+import contextlib
+import gc
+import logging
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NoReturn, get_args
+
+from filelock import FileLock
+
+from arena.bots.running.background_cleanup import become_cleaner
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.errors import ArenaError
+from arena.files import write_whole
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.league.run import engine_if_any
+from arena.server.background.slots import Slots
+from arena.server.background.status import StatusFile, Task
+from arena.server.live_league import LiveLeague
+
+_log = logging.getLogger("arena")
+
+_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_AFTER_A_FAILURE = 3
+_SECONDS_TO_STOP = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Orders:
+    folder: Folder
+    slots: Slots
+    trusted: bool
+
+
+@contextlib.contextmanager
+def in_background(orders: Orders) -> Iterator[None]:
+    """Keep a process running for each task. If this one is killed, they see their input close, and end."""
+    stopping = threading.Event()
+    keepers = [threading.Thread(target=_keep, args=(task, orders, stopping)) for task in get_args(Task)]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep(task: Task, orders: Orders, stopping: threading.Event) -> None:
+    command = [sys.executable, "-P", "-m", __name__, task]
+    while not stopping.is_set():
+        # In a session of its own, so that Ctrl-C reaches the server alone.
+        with subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, start_new_session=True) as process:
+            assert process.stdin
+            with contextlib.suppress(BrokenPipeError):
+                process.stdin.write(pickle.dumps(orders))
+            while process.poll() is None and not stopping.wait(_SECONDS_BETWEEN_LOOKS):
+                pass
+            process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_STOP)
+        if not stopping.is_set():
+            problem = f"its process ended with status {process.returncode}, and is being started again"
+            StatusFile(orders.folder, task).say("Starting", problem)
+            stopping.wait(_SECONDS_AFTER_A_FAILURE)
+
+
+def _main(task: Task) -> None:
+    orders: Orders = pickle.load(sys.stdin.buffer)
+    folder, owner = orders.folder, Owner.one_off()
+    threading.Thread(target=_end_with_server, args=(owner, task == "uploads", orders), daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(50_000)
+    _log.addHandler(logging.StreamHandler())
+    status = StatusFile(folder, task)
+    try:
+        # The lock waits for the process of a server that was just killed.
+        with FileLock(folder.serving / f"{task}.lock"), open_league(folder) as league, owner.adopting():
+            _replace_owner(folder, task, owner)
+            _repeat(_step_of(task, LiveLeague(league), status, orders), status)
+    except ArenaError as error:
+        status.say("Starting", str(error))
+    except KeyboardInterrupt:
+        pass
+    os._exit(0)  # The thread that reads standard input would hold Python up.
+
+
+def _step_of(task: Task, live: LiveLeague, status: StatusFile, orders: Orders) -> Callable[[], bool]:
+    if task == "uploads":
+        from arena.server.background.intake import Intake
+
+        return Intake(live, status, orders.slots, orders.trusted).step
+    if task == "ladder":
+        from arena.server.background.ladder import Ladder
+
+        return Ladder(live, status, orders.slots).step
+    from arena.server.background.pages import Pages
+
+    os.nice(19)  # Rating can wait, and a bot's clock cannot.
+    return Pages(live, status).step
+
+
+def _repeat(step: Callable[[], bool], status: StatusFile) -> NoReturn:
+    while True:
+        try:
+            if not step():
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+        except (ArenaError, OSError) as error:
+            status.say("Waiting", str(error))
+            time.sleep(_SECONDS_AFTER_A_FAILURE)
+
+
+def _replace_owner(folder: Folder, task: Task, owner: Owner) -> None:
+    """Remove what the last process for this task left running, and note this one for the next."""
+    note = folder.serving / f"{task}.owner"
+    if task != "pages" and note.exists() and (earlier := note.read_text()):
+        remove_leftovers(Owner(earlier), engine_if_any())
+    write_whole(note, owner.league)
+
+
+def _end_with_server(owner: Owner, builds: bool, orders: Orders) -> None:
+    os.read(sys.stdin.fileno(), 1)
+    if builds:
+        become_cleaner(owner, has_containers=not orders.trusted)
+    os._exit(0)  # The ladder's workers clean up for themselves.
+
+
+if __name__ == "__main__":
+    _main(next(task for task in get_args(Task) if task == sys.argv[1]))

@@ -1,0 +1,119 @@
+"""What an organiser sees of a served league, and closing a round on it."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import psutil
+
+from arena.bots.entry import Entry
+from arena.errors import InputError
+from arena.execution.cores import all_cores
+from arena.league.names import checked_name
+from arena.league.opening import League
+from arena.league.rounds import closed_rounds, unfinished_round
+from arena.league.schedule.plan import make_plan
+from arena.server.background.status import Status, StatusFile, Task
+from arena.store.entries import newest_entries
+from arena.store.matches import count_games
+from arena.store.roster import Entrant, disqualified_names, entrants
+from arena.store.server.accounts import Account, all_accounts
+from arena.store.server.state import switches
+from arena.store.server.uploads import Upload, latest_uploads, waiting_uploads
+from arena.text import counted
+
+_RECENT_UPLOADS = 20
+_GB = 2**30
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    cores: int
+    load: float
+    free_memory_gb: float
+    free_disk_gb: float
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    tasks: Mapping[Task, Status]
+    machine: Machine
+    is_paused: bool
+    games: int
+    uploads: Sequence[Upload]
+    """All that are waiting, oldest first, and then the latest that have a verdict."""
+    sign_ups_waiting: int
+    closed_rounds: Sequence[str]
+    unfinished_round: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Competitor:
+    """One name, with all that goes by it."""
+
+    name: str
+    account: Account | None
+    entrant: Entrant | None
+    entry: Entry | None
+    is_disqualified: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entrants:
+    rows: Sequence[Competitor]
+    """Sign-ups that are waiting come first."""
+    has_join_code: bool
+
+    @property
+    def uninvited(self) -> int:
+        return sum(bool(each.entrant) and not each.account for each in self.rows)
+
+
+def read_overview(league: League) -> Overview:
+    memory, disk = psutil.virtual_memory().available, shutil.disk_usage(league.folder.private).free
+    with league.database.reading() as session:
+        decided = [each for each in latest_uploads(session, _RECENT_UPLOADS) if not each.is_waiting]
+        unfinished = unfinished_round(session)
+        return Overview(
+            tasks={task: StatusFile(league.folder, task).read() for task in get_args(Task)},
+            machine=Machine(all_cores(), psutil.getloadavg()[0], memory / _GB, disk / _GB),
+            is_paused=switches(session).is_paused,
+            games=count_games(session),
+            uploads=[*waiting_uploads(session), *decided],
+            sign_ups_waiting=sum(not each.is_approved for each in all_accounts(session)),
+            closed_rounds=[each.name for each in closed_rounds(session)],
+            unfinished_round=unfinished.name if unfinished else None,
+        )
+
+
+def read_entrants(league: League) -> Entrants:
+    with league.database.reading() as session:
+        accounts = {each.name: each for each in all_accounts(session)}
+        roster = {each.bot: each for each in entrants(session)}
+        newest, barred = newest_entries(session), disqualified_names(session)
+        has_join_code = switches(session).join_code_hash is not None
+    rows = [
+        Competitor(name, accounts.get(name), roster.get(name), newest.get(name), name in barred)
+        for name in sorted({*accounts, *roster, *newest, *barred}, key=str.lower)
+    ]
+    return Entrants(
+        sorted(rows, key=lambda each: not each.account or each.account.is_approved), has_join_code
+    )
+
+
+def begin_round(league: League, name: str) -> None:
+    """Fix the versions now in play. The ladder then plays only their games, and closes the round."""
+    try:
+        checked_name(name)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    with league.database.writing() as session:
+        if unfinished := unfinished_round(session):
+            raise InputError(f"round {unfinished.name} is still being played; wait until it has closed")
+        if waiting := waiting_uploads(session):
+            raise InputError(
+                f"the queue has {counted(len(waiting), 'upload')}, which would miss this round; "
+                "wait until it is empty"
+            )
+        make_plan(session, league.settings, None, None, name)

@@ -1,0 +1,12 @@
+"""Why the server says no to a request."""
+
+from http import HTTPStatus
+
+
+class RefusedError(Exception):
+    """Its text is a sentence for whoever asked, so it names no path and nothing private."""
+
+    def __init__(self, status: HTTPStatus, reason: str, retry_seconds: float | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.retry_seconds = retry_seconds

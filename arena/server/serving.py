@@ -1,0 +1,117 @@
+"""Starting and stopping the server."""
+
+import contextlib
+import logging
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+from filelock import FileLock, Timeout
+
+from arena.bots.running.memory import default_memory_mb
+from arena.bots.sandbox.engine import find_engine
+from arena.errors import InputError, MachineError
+from arena.league.folder import Folder
+from arena.league.opening import League, open_league
+from arena.league.run import require_dask
+from arena.server.addresses import is_loopback, listen, remember_address
+from arena.server.background.intake import requeue_interrupted
+from arena.server.background.pages import stamp_of
+from arena.server.background.processes import Orders, in_background
+from arena.server.background.slots import divide
+from arena.server.snapshot import Snapshot
+
+_log = logging.getLogger(__name__)
+
+_LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "argon2", "limits")
+_SECONDS_FOR_FRESH_PAGES = 10
+_SECONDS_FOR_REQUESTS_TO_END = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ServeOptions:
+    host: str
+    port: int
+    trusted: bool
+    jobs: int
+    memory_mb: int | None = None
+    cluster: str | None = None
+
+
+def serve(folder: Folder, options: ServeOptions, ready: Callable[[League, str], None]) -> None:
+    """Serve until interrupted. `ready` is given the address once requests will be answered."""
+    _require_safe(folder, options)
+    import uvicorn
+
+    from arena.server.web.app import make_app
+
+    with (
+        listen(options.host, options.port) as listener,
+        open_league(folder, create=True) as league,
+        _the_only_server(folder),
+    ):
+        url, memory_mb = remember_address(folder, listener), options.memory_mb or default_memory_mb()
+        slots = divide(options.jobs, memory_mb, league.settings.sandbox, options.cluster)
+        requeue_interrupted(league)
+        with in_background(orders := Orders(folder, slots, options.trusted)):
+            config = uvicorn.Config(
+                make_app(league, orders),
+                access_log=False,  # An invitation's code is in its path.
+                log_level="warning",
+                server_header=False,
+                timeout_graceful_shutdown=_SECONDS_FOR_REQUESTS_TO_END,
+            )
+            _wait_for_pages(league)
+            ready(league, url)
+            uvicorn.Server(config).run([listener])
+
+
+def _require_safe(folder: Folder, options: ServeOptions) -> None:
+    if not all(map(find_spec, _LIBRARIES)):
+        raise InputError(
+            '`arena serve` needs more packages; in the arena\'s folder, run: pip install ".[server]"'
+        )
+    if options.cluster:
+        require_dask()
+    url = folder.read_settings()[1].server.url
+    if options.trusted:
+        for host in (options.host, *([urlsplit(url).hostname or ""] if url else [])):
+            if not is_loopback(host):
+                raise InputError(
+                    f"--trusted runs every upload with no sandbox, so it cannot serve {host}; "
+                    "leave out --trusted, or serve only 127.0.0.1"
+                )
+        return
+    try:
+        find_engine()
+    except MachineError as error:
+        cause = str(error).partition("; or, for code")[0]
+        raise MachineError(f"{cause}; or, for your own bots only, run `arena serve --trusted`") from None
+    if not is_loopback(options.host) and not (url or "").startswith("https:"):
+        _log.warning(
+            "warning: with no TLS proxy in front, passwords and tokens cross the network unprotected"
+        )
+
+
+@contextlib.contextmanager
+def _the_only_server(folder: Folder) -> Iterator[None]:
+    folder.serving.mkdir(exist_ok=True)
+    try:
+        lock = FileLock(folder.serving / "server.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{folder.path.resolve()} is already being served; stop that server first") from None
+    with lock:
+        yield
+
+
+def _wait_for_pages(league: League) -> None:
+    """A small league starts with fresh pages. A large one starts sooner, with the last that it had."""
+    stamp, deadline = Snapshot(league.folder).stamp, time.monotonic() + _SECONDS_FOR_FRESH_PAGES
+    before = stamp.read_text() if stamp.exists() else None
+    with league.database.reading() as session:
+        is_fresh = before == stamp_of(session, league)
+    while not is_fresh and time.monotonic() < deadline:
+        time.sleep(0.05)
+        is_fresh = stamp.exists() and stamp.read_text() != before

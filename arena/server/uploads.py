@@ -1,0 +1,136 @@
+"""Taking an upload into the queue, and keeping its file for as long as it is needed."""
+
+import contextlib
+import os
+import re
+import secrets
+import shutil
+import time
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from http import HTTPStatus
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import Timeout
+
+from arena.league.entries.prune import pruning_lock
+from arena.league.opening import League
+from arena.report.figures import duration
+from arena.server.refusals import RefusedError
+from arena.store.database import Reading
+from arena.store.league_state import league_state
+from arena.store.roster import disqualified_names
+from arena.store.server.accounts import Account
+from arena.store.server.uploads import (
+    Upload,
+    add_upload,
+    latest_uploads,
+    locations_in_use,
+    store_upload,
+    times_counted,
+    upload_with_id,
+)
+from arena.text import counted
+
+_DAY = 86_400
+_SECONDS_TO_ARRIVE = 600
+"""A file that is older than this, and is in no upload, was left by a crash."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    a_day: int
+    left: int
+    seconds_to_wait: float
+    """Until an upload is allowed. It is 0 if one is allowed now."""
+
+
+def quota_of(session: Reading, league: League, name: str, now: float) -> Quota:
+    """The quota is for any 24 hours, so that it is the same in every time zone."""
+    a_day, times = league.settings.server.uploads_a_day, times_counted(session, name, now - _DAY)
+    left = max(0, a_day - len(times))
+    return Quota(a_day, left, 0.0 if left else times[-a_day] + _DAY - now)
+
+
+def refusal_of_uploads(session: Reading, league: League, account: Account, now: float) -> RefusedError | None:
+    """Why this account may upload nothing now, or `None` if it may."""
+    deadline, reason = league.settings.deadline, None
+    if not account.is_approved:
+        reason = "your account is waiting for the organiser's approval"
+    elif league_state(session).revealed:
+        reason = "this league is closed"
+    elif account.name.lower() in map(str.lower, disqualified_names(session)):
+        reason = f"{account.name} is disqualified; ask the organiser"
+    elif deadline and datetime.fromtimestamp(now, UTC) > deadline:
+        reason = f"the deadline was {deadline.isoformat()}; ask the organiser if you need more time"
+    if reason:
+        return RefusedError(HTTPStatus.FORBIDDEN, reason)
+    if (quota := quota_of(session, league, account.name, now)).left:
+        return None
+    return RefusedError(
+        HTTPStatus.TOO_MANY_REQUESTS,
+        f"you have used your {counted(quota.a_day, 'upload')} for 24 hours; "
+        f"the next is allowed in {duration(max(1.0, quota.seconds_to_wait))}",
+        quota.seconds_to_wait,
+    )
+
+
+def require_may_upload(session: Reading, league: League, account: Account, now: float) -> None:
+    if refusal := refusal_of_uploads(session, league, account, now):
+        raise refusal
+
+
+def accept_upload(league: League, account: Account, sent_as: str, content: BinaryIO, now: float) -> Upload:
+    """Keep the file and add it to the queue. Once this returns, no crash or power cut loses it."""
+    file = league.folder.uploads / secrets.token_hex(8) / plain_file_name(sent_as)
+    file.parent.mkdir(parents=True)
+    try:
+        with file.open("wb") as kept:
+            shutil.copyfileobj(content, kept)
+        for each in (file, *file.parents[:3]):
+            _write_to_disk(each)
+        with league.database.writing() as session:
+            require_may_upload(session, league, account, now)
+            return add_upload(session, account.name, f"{file.parent.name}/{file.name}", now)
+    except BaseException:
+        shutil.rmtree(file.parent, ignore_errors=True)
+        raise
+
+
+def plain_file_name(sent_as: str) -> str:
+    """The name that a client gave a file, made safe for a path, a header and a command."""
+    name = re.sub(r"[^A-Za-z0-9._-]+", "-", re.split(r"[/\\]", sent_as)[-1])[-80:]
+    return name if name[:1].isalnum() else f"bot{name}"
+
+
+def try_again(league: League, upload_id: int) -> None:
+    """Put an upload that the arena failed back in the queue. It keeps the time at which it came."""
+    with league.database.writing() as session:
+        upload = upload_with_id(session, upload_id)
+        if not upload or upload.is_waiting or not upload.failure:
+            raise RefusedError(HTTPStatus.CONFLICT, "only an upload that the arena failed can be tried again")
+        later = [each for each in latest_uploads(session, 1000, upload.account) if each.id > upload.id]
+        if any(each.status != "refused" for each in later):
+            raise RefusedError(HTTPStatus.CONFLICT, f"{upload.account} has sent a newer bot since then")
+        store_upload(session, replace(upload, status="queued", tries=0, reason=None))
+
+
+def remove_spare_files(league: League) -> None:
+    """An entry has its own files, so most uploads are not needed after their verdict."""
+    with contextlib.suppress(Timeout), pruning_lock(league.folder).acquire(blocking=False):
+        folders = list(league.folder.uploads.glob("*"))
+        with league.database.reading() as session:
+            in_use = {location.partition("/")[0] for location in locations_in_use(session)}
+        for folder in folders:
+            with contextlib.suppress(FileNotFoundError):
+                if folder.name not in in_use and folder.stat().st_mtime < time.time() - _SECONDS_TO_ARRIVE:
+                    shutil.rmtree(folder)
+
+
+def _write_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

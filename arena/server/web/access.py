@@ -1,0 +1,82 @@
+"""Who is asking, and whether they may. Every route but the open ones depends on one of these."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from arena.server.accounts import holder
+from arena.server.refusals import RefusedError
+from arena.server.web.service import Served, Service
+from arena.store.server.accounts import Account
+from arena.store.server.uploads import Upload, upload_with_id
+
+API = "/api/v1"
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def address_of(request: Request) -> str:
+    """The client's address. Behind a proxy on this machine, it is the one that the proxy reports."""
+    return request.client.host if request.client else ""
+
+
+def _by_cookie(request: Request, service: Served) -> Account:
+    secret = request.cookies.get(service.cookie)
+    if account := secret and holder(service.league, "session", secret):
+        return account
+    raise RefusedError(HTTPStatus.UNAUTHORIZED, "sign in first")
+
+
+def _by_token(bearer: _Bearer, service: Served) -> Account:
+    """The API takes no cookie, so no other site can make a browser call it."""
+    if not bearer:
+        raise RefusedError(HTTPStatus.UNAUTHORIZED, "send your token, as `Authorization: Bearer TOKEN`")
+    if account := holder(service.league, "token", bearer.credentials):
+        return account
+    raise RefusedError(HTTPStatus.UNAUTHORIZED, "that token is wrong, or was replaced; make one at /me")
+
+
+SignedIn = Annotated[Account, Depends(_by_cookie)]
+TokenHolder = Annotated[Account, Depends(_by_token)]
+
+
+async def organiser(account: SignedIn) -> Account:
+    if not account.is_organiser:
+        raise RefusedError(HTTPStatus.FORBIDDEN, "only an organiser may do this")
+    return account
+
+
+async def spectator(request: Request, service: Served) -> None:
+    """Anyone, unless the league is private."""
+    if service.league.settings.server.private:
+        _require_approved(await run_in_threadpool(_by_cookie, request, service))
+
+
+async def api_spectator(bearer: _Bearer, service: Served) -> None:
+    if service.league.settings.server.private:
+        _require_approved(await run_in_threadpool(_by_token, bearer, service))
+
+
+def require_owner(account: Account, bot: str) -> None:
+    """`bot` is a name or a label."""
+    if not account.is_organiser:
+        _require_approved(account)
+        if bot.partition("@")[0] != account.name:
+            raise RefusedError(HTTPStatus.FORBIDDEN, "only its owner and the organisers may see this")
+
+
+def own_upload(service: Service, account: Account, upload_id: int) -> Upload:
+    with service.league.database.reading() as session:
+        upload = upload_with_id(session, upload_id)
+    if not upload:
+        raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no upload {upload_id}")
+    require_owner(account, upload.account)
+    return upload
+
+
+def _require_approved(account: Account) -> None:
+    if not account.is_approved:
+        raise RefusedError(HTTPStatus.FORBIDDEN, "your account is waiting for the organiser's approval")

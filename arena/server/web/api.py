@@ -1,0 +1,135 @@
+"""The API, for `arena submit --to` and for scripts."""
+
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+
+from arena.analysis.steps import steps_of
+from arena.records.json_lines import FORMAT_VERSION
+from arena.report.json.bot_report import logs_json
+from arena.report.json.games import game_list_json, listed_game_json, replay_json
+from arena.server.documents import BotReport, Game, GameList, Leaderboard, Logs, Me, Refusal, Submission
+from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
+from arena.server.web.files import file_response
+from arena.server.web.forms import receive_upload
+from arena.server.web.lookups import (
+    GameQuery,
+    UploadId,
+    find_board,
+    find_entry,
+    find_games,
+    find_logs,
+    find_position,
+)
+from arena.server.web.service import Served, once_written
+from arena.store.server.uploads import Upload
+
+routes = APIRouter(
+    prefix=API,
+    responses={status: {"model": Refusal} for status in (400, 401, 403, 404, 422, 429, 503)},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+_A_FILE = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
+# An empty requirement says that a token is optional: only a private league asks for one.
+_PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
+
+
+@routes.post(
+    "/submissions",
+    status_code=HTTPStatus.ACCEPTED,
+    responses={413: {"model": Refusal}},
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _A_FILE}}}
+    },
+)
+async def upload_a_bot(
+    request: Request, response: Response, account: TokenHolder, service: Served
+) -> Submission:
+    """Send a zip, a tar or a Python file. It becomes the next version of the bot with the account's name."""
+    upload = await receive_upload(request, service, account, is_form=False)
+    response.headers["Location"] = f"{API}/submissions/{upload.id}"
+    return _submission(upload)
+
+
+@routes.get("/submissions/{id}")
+def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Submission:
+    """For its owner and organisers only."""
+    return _submission(own_upload(service, account, id))
+
+
+@routes.get("/me")
+def read_my_account(account: TokenHolder, service: Served) -> Me:
+    with service.league.database.reading() as session:
+        position = find_position(session, service, account)
+    return Me(
+        name=account.name,
+        organiser=account.is_organiser,
+        bot=position.in_play.label if position.in_play else None,
+        rank=position.place.rank if position.place else None,
+        provisional=bool(position.place and position.place.provisional),
+        upload_mb=service.league.settings.server.upload_mb,
+        uploads_a_day=position.quota.a_day,
+        uploads_left=position.quota.left,
+        cannot_upload=position.cannot_upload,
+    )
+
+
+@routes.get("/bots/{name}/logs", response_model=Logs)
+def read_logs(name: str, account: TokenHolder, service: Served) -> Response:
+    """For its owner and organisers only."""
+    return _document(logs_json(find_logs(service, account, name)))
+
+
+@routes.get("/leaderboard", response_model=Leaderboard, responses={304: {}}, **_PUBLIC)
+async def read_the_leaderboard(request: Request, service: Served) -> Response:
+    """The standings as they were last rated."""
+    path = await once_written(service.snapshot.leaderboard)
+    return file_response(request, path.parent, path.name)
+
+
+@routes.get("/bots/{name}", response_model=BotReport, responses={304: {}}, **_PUBLIC)
+async def read_a_report(name: str, request: Request, service: Served) -> Response:
+    """The report on `ada`, which is its newest version, or on `ada@2`."""
+    entry = await run_in_threadpool(find_entry, service, name)
+    path = await once_written(service.snapshot.report(entry.label))
+    return file_response(request, path.parent, path.name)
+
+
+@routes.get("/games", response_model=GameList, **_PUBLIC)
+def list_games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
+    found = find_games(service, query)
+    games = [listed_game_json(game, found.wanted) for game in found.games]
+    following = found.next_query and f"{API}/games?{found.next_query}"
+    return _document(game_list_json(games, bool(following)) | {"next": following})
+
+
+@routes.get("/games/{id}", response_model=Game, **_PUBLIC)
+def read_a_game(id: str, service: Served) -> Response:
+    board, leg = find_board(service, id)
+    return _document(replay_json(board[leg], steps_of(board[leg])))
+
+
+def _document(fields: dict[str, object]) -> Response:
+    return JSONResponse({"format_version": FORMAT_VERSION, **fields})
+
+
+def _submission(upload: Upload) -> Submission:
+    return Submission(
+        id=upload.id,
+        status=upload.status,
+        bot=upload.bot,
+        reason=upload.reason,
+        report=upload.report,
+        name=upload.account,
+        file=upload.file_name,
+        received_at=datetime.fromtimestamp(upload.received, UTC).isoformat(timespec="seconds"),
+    )

@@ -1,0 +1,123 @@
+"""Putting the routes together, with what is done for every request."""
+
+import logging
+import math
+from collections.abc import Mapping
+from http import HTTPStatus
+from importlib.metadata import version
+from urllib.parse import quote
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.errors import InputError, MachineError, RejectedError
+from arena.league.opening import League
+from arena.server.background.processes import Orders
+from arena.server.documents import Refusal
+from arena.server.refusals import RefusedError
+from arena.server.web import api, entrant, organiser, signing_in, spectating
+from arena.server.web.access import API, address_of
+from arena.server.web.rates import Rate
+from arena.server.web.service import Service
+from arena.text import one_line
+
+_log = logging.getLogger(__name__)
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_EXPECTED = (
+    *(RefusedError, HTTPException, RequestValidationError, ClientDisconnect),
+    *(InputError, RejectedError, MachineError, OSError),
+)
+
+
+def make_app(league: League, orders: Orders) -> FastAPI:
+    # FastAPI's own pages of documentation load their scripts from another host.
+    app = FastAPI(title="Spades Arena", version=version("spades-arena"), docs_url=None, redoc_url=None)
+    app.state.service = Service(league, orders)
+    for routes in (
+        spectating.routes,
+        spectating.open_routes,
+        signing_in.routes,
+        entrant.routes,
+        organiser.routes,
+    ):
+        app.include_router(routes, include_in_schema=False)
+    app.include_router(api.routes)
+    for kind in _EXPECTED:
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(_EveryRequest)
+    return app
+
+
+class _EveryRequest:
+    """Limits each address's requests, and adds the headers that keep a browser to this site."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        answer: ASGIApp = self._app
+        if scope["type"] == "http":
+            request = Request(scope)
+            service: Service = request.app.state.service
+            rate = Rate("requests from your address", service.league.settings.server.requests_a_minute, 1)
+            try:
+                service.rates.count(rate, address_of(request))
+            except RefusedError as error:
+                answer = await _refuse(request, error)
+        await answer(scope, receive, send_with_headers)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    status, reason, headers = _explained(error)
+    if request.scope["path"].startswith(f"{API}/"):
+        return JSONResponse(Refusal(reason=reason).model_dump(), status, headers)
+    if status == HTTPStatus.UNAUTHORIZED:
+        query = request.scope["query_string"].decode("latin-1")
+        back = quote(request.scope["path"]) + (query and f"?{query}") if request.method == "GET" else "/me"
+        return RedirectResponse(f"/sign-in?next={quote(back)}", HTTPStatus.SEE_OTHER)
+    service: Service = request.app.state.service
+    is_live = status == HTTPStatus.SERVICE_UNAVAILABLE and request.method == "GET"
+    page = service.page("refused.html", status, heading=status.phrase, reason=reason, is_live=is_live)
+    page.headers.update(headers)
+    return page
+
+
+def _explained(error: Exception) -> tuple[HTTPStatus, str, Mapping[str, str]]:
+    match error:
+        case RefusedError():
+            headers = {"Retry-After": str(math.ceil(error.retry_seconds))} if error.retry_seconds else {}
+            headers |= {"WWW-Authenticate": "Bearer"} if error.status == HTTPStatus.UNAUTHORIZED else {}
+            return error.status, one_line(str(error)), headers
+        case HTTPException():
+            reason = "there is no such page" if error.status_code == HTTPStatus.NOT_FOUND else error.detail
+            return HTTPStatus(error.status_code), one_line(reason), error.headers or {}
+        case RequestValidationError():
+            problem = error.errors()[0]
+            return HTTPStatus.UNPROCESSABLE_ENTITY, f"'{problem['loc'][-1]}': {problem['msg']}", {}
+        case InputError() | RejectedError():
+            return HTTPStatus.UNPROCESSABLE_ENTITY, one_line(str(error)), {}
+        case ClientDisconnect():
+            return HTTPStatus.BAD_REQUEST, "the request was cut short", {}
+    _log.warning("warning: a request failed: %s", one_line(str(error)))
+    reason = "the server's machine has a problem, and nothing was stored; try again, or tell the organiser"
+    return HTTPStatus.SERVICE_UNAVAILABLE, reason, {}

@@ -1,0 +1,96 @@
+"""An entrant's own pages: uploading, and their versions, checks, logs and token."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse, RedirectResponse
+
+from arena.bots.entry import statuses
+from arena.report.text.blocks import plain_text
+from arena.report.text.logs import logs_text
+from arena.server.accounts import renew_token
+from arena.server.addresses import public_url
+from arena.server.refusals import RefusedError
+from arena.server.web.access import SignedIn, own_upload, require_owner
+from arena.server.web.forms import Fields, form_page, receive_upload
+from arena.server.web.lookups import UploadId, find_logs, find_position
+from arena.server.web.service import Served, Service
+from arena.store.server.accounts import Account, account_named
+from arena.store.server.uploads import latest_uploads, waiting_uploads
+
+routes = APIRouter()
+
+_UPLOADS_A_PAGE = 20
+_Before = Annotated[int, Query(ge=0, le=2**31 - 1)]
+
+
+@routes.get("/me")
+def own_page(request: Request, account: SignedIn, service: Served, before: _Before = 0) -> Response:
+    return _account_page(request, service, account, account, before)
+
+
+@routes.get("/entrants/{name}")
+def entrants_page(
+    name: str, request: Request, account: SignedIn, service: Served, before: _Before = 0
+) -> Response:
+    require_owner(account, name)
+    with service.league.database.reading() as session:
+        shown = account_named(session, name) or Account(name)
+    return _account_page(request, service, account, shown, before)
+
+
+@routes.post("/me/uploads")
+async def upload(request: Request, account: SignedIn, service: Served) -> Response:
+    await receive_upload(request, service, account, is_form=True)
+    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+
+
+@routes.post("/me/token")
+def new_token(account: SignedIn, _: Fields, service: Served) -> Response:
+    league = service.league
+    return service.page("token.html", token=renew_token(league, account.name), url=public_url(league))
+
+
+@routes.get("/uploads/{upload_id}")
+def upload_page(upload_id: UploadId, account: SignedIn, service: Served) -> Response:
+    found = own_upload(service, account, upload_id)
+    is_kept = (service.league.folder.uploads / found.location).exists()
+    return service.page(
+        "upload.html", upload=found, account=account, is_kept=is_kept, is_live=found.is_waiting
+    )
+
+
+@routes.get("/uploads/{upload_id}/file")
+def uploaded_file(upload_id: UploadId, account: SignedIn, service: Served) -> Response:
+    found = own_upload(service, account, upload_id)
+    if not (path := service.league.folder.uploads / found.location).exists():
+        raise RefusedError(HTTPStatus.NOT_FOUND, "only the file of an entrant's last entered upload is kept")
+    return FileResponse(path, filename=found.file_name, media_type="application/octet-stream")
+
+
+@routes.get("/bots/{name}/logs")
+def logs_page(name: str, account: SignedIn, service: Served) -> Response:
+    logs = find_logs(service, account, name)
+    return service.page("logs.html", logs=logs, text=plain_text(logs_text(logs, can_show_more=False)))
+
+
+def _account_page(
+    request: Request, service: Service, viewer: Account, shown: Account, before: int
+) -> Response:
+    with service.league.database.reading() as session:
+        position = find_position(session, service, shown)
+        uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.name, before)
+        queue = waiting_uploads(session)
+    values = {
+        "viewer": viewer,
+        "account": shown,
+        "position": position,
+        "versions": list(reversed(statuses(position.versions).items())),
+        "ranked": service.places().ranked,
+        "uploads": uploads[:_UPLOADS_A_PAGE],
+        "has_older": len(uploads) > _UPLOADS_A_PAGE,
+        "is_latest": not before,
+        "waiting": len(queue),
+    }
+    return form_page(request, service, "account.html", HTTPStatus.OK, **values, is_live=True)

@@ -1,0 +1,125 @@
+"""What the pages and the API both look up, with one refusal for each thing that is not there."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import Path
+from pydantic import BaseModel, Field
+
+from arena.analysis.game_filter import GameFilter
+from arena.analysis.game_pages import version_named
+from arena.analysis.logs import Logs, logs_of
+from arena.bots.entry import Entry
+from arena.records.record import GameRecord, PlayedBoard
+from arena.server.refusals import RefusedError
+from arena.server.snapshot import Place
+from arena.server.uploads import Quota, quota_of, refusal_of_uploads
+from arena.server.web.access import require_owner
+from arena.server.web.service import Service
+from arena.store.database import Reading
+from arena.store.entries import versions_of
+from arena.store.server.accounts import Account
+
+MOST_GAMES_A_PAGE = 200
+_FAULTS_OF_A_KIND = 3
+
+UploadId = Annotated[int, Path(ge=1, le=2**31 - 1)]
+
+
+class GameQuery(BaseModel):
+    """A blank is the same as leaving the field out, since that is what a form sends."""
+
+    bot: str = Field("", description="Games that this bot played: ada, or ada@2.")
+    opponent: str = Field("", description="Against this bot.")
+    result: Literal["", "win", "draw", "loss"] = Field("", description="As `bot` saw it.")
+    fault: bool = Field(False, description="Only games that it forfeited.")
+    after: str = Field("", description="The last game of the page before.")
+    limit: int = Field(25, ge=1, le=MOST_GAMES_A_PAGE)
+
+
+@dataclass(frozen=True, slots=True)
+class FoundGames:
+    games: Sequence[GameRecord]
+    wanted: GameFilter
+    next_query: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where an account stands."""
+
+    versions: Sequence[Entry]
+    place: Place | None
+    """That of its version in play, once the standings have it."""
+    quota: Quota
+    cannot_upload: str | None
+
+    @property
+    def in_play(self) -> Entry | None:
+        return next((each for each in self.versions[-1:] if not each.retired), None)
+
+
+def find_games(service: Service, query: GameQuery) -> FoundGames:
+    if query.result and not (query.bot or query.opponent):
+        raise RefusedError(
+            HTTPStatus.UNPROCESSABLE_ENTITY, "a result needs a side to see it from; name a bot"
+        )
+    with service.league.database.reading() as session:
+        bot, opponent = (
+            _entry(session, typed).label if typed else None for typed in (query.bot, query.opponent)
+        )
+        wanted = GameFilter(bot, opponent, None, query.result or None, query.fault)
+        try:
+            games, more = service.matches.page(session, wanted, query.after, query.limit)
+        except LookupError:
+            raise _no_game(query.after) from None
+    if not more:
+        return FoundGames(games, wanted, None)
+    # It names versions, so that an upload does not change the list between two pages.
+    same = query.model_copy(update={"bot": bot or "", "opponent": opponent or "", "after": games[-1].id})
+    return FoundGames(games, wanted, urlencode(same.model_dump(exclude_defaults=True)))
+
+
+def find_board(service: Service, game_id: str) -> tuple[PlayedBoard, int]:
+    with service.league.database.reading() as session:
+        if found := service.matches.board(session, game_id):
+            return found
+    raise _no_game(game_id)
+
+
+def find_entry(service: Service, typed: str) -> Entry:
+    with service.league.database.reading() as session:
+        return _entry(session, typed)
+
+
+def find_logs(service: Service, account: Account, typed: str) -> Logs:
+    require_owner(account, typed)
+    with service.league.database.reading() as session:
+        bot = _entry(session, typed).label
+        matches = service.matches.matches_of(session, bot)
+        return logs_of(session, service.league.folder, bot, matches, _FAULTS_OF_A_KIND)
+
+
+def find_position(session: Reading, service: Service, account: Account) -> Position:
+    league, now = service.league, time.time()
+    # A sign-up that is waiting owns nothing yet.
+    versions = versions_of(session, account.name) if account.is_approved else []
+    place = service.places().by_name.get(account.name)
+    is_current = place and versions and place.bot == versions[-1].label and not versions[-1].retired
+    refusal = refusal_of_uploads(session, league, account, now)
+    quota = quota_of(session, league, account.name, now)
+    return Position(versions, place if is_current else None, quota, str(refusal) if refusal else None)
+
+
+def _entry(session: Reading, typed: str) -> Entry:
+    if entry := version_named(session, typed.strip()):
+        return entry
+    raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no bot named '{typed:.60}'")
+
+
+def _no_game(game_id: str) -> RefusedError:
+    return RefusedError(HTTPStatus.NOT_FOUND, f"this league has no game '{game_id:.60}'")

@@ -1,0 +1,102 @@
+"""An organiser's pages: the queue and the machine, the entrants, rounds and grades."""
+
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Literal
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import RedirectResponse
+
+from arena.league.course import retiring
+from arena.league.course.grades import current_grades
+from arena.report.course_csv import grades_csv, invitations_csv
+from arena.server import accounts
+from arena.server.addresses import public_url
+from arena.server.organising import begin_round, read_entrants, read_overview
+from arena.server.uploads import try_again
+from arena.server.web.access import organiser
+from arena.server.web.files import download
+from arena.server.web.forms import Fields, form_page
+from arena.server.web.lookups import UploadId
+from arena.server.web.service import Served
+from arena.store.server.state import store_switches, switches
+
+routes = APIRouter(prefix="/organiser", dependencies=[Depends(organiser)])
+
+
+@routes.get("")
+def overview(request: Request, service: Served) -> Response:
+    found, orders = read_overview(service.league), service.orders
+    return form_page(request, service, "organiser.html", overview=found, orders=orders, is_live=True)
+
+
+@routes.post("/pause")
+def pause(fields: Fields, service: Served) -> Response:
+    with service.league.database.writing() as session:
+        store_switches(session, replace(switches(session), is_paused=fields.get("paused") == "yes"))
+    return _back()
+
+
+@routes.post("/rounds")
+def close_a_round(fields: Fields, service: Served) -> Response:
+    begin_round(service.league, fields.get("name", "").strip())
+    return _back()
+
+
+@routes.post("/uploads/{upload_id}/again")
+def try_an_upload_again(upload_id: UploadId, _: Fields, service: Served) -> Response:
+    try_again(service.league, upload_id)
+    return _back()
+
+
+@routes.get("/grades.csv")
+def grades(service: Served, excel: bool = False) -> Response:
+    return download("grades.csv", grades_csv(current_grades(service.league), excel), "text/csv")
+
+
+@routes.get("/entrants")
+def entrants(request: Request, service: Served) -> Response:
+    """It does not update by itself, so that no row moves under a pointer that is about to disqualify."""
+    return form_page(request, service, "entrants.html", entrants=read_entrants(service.league))
+
+
+@routes.post("/entrants/{name}/{action}")
+def change_an_entrant(
+    name: str,
+    action: Literal["approve", "reject", "retire", "disqualify", "reinstate"],
+    _: Fields,
+    service: Served,
+) -> Response:
+    if action in ("approve", "reject"):
+        accounts.decide_sign_up(service.league, name, approve=action == "approve")
+    elif action == "reinstate":
+        retiring.reinstate(service.league, name)
+    else:
+        retiring.retire(service.league, name, disqualify=action == "disqualify")
+    return _back("/entrants")
+
+
+@routes.post("/invitations")
+def invite(fields: Fields, service: Served) -> Response:
+    invitation = accounts.invite(service.league, fields.get("name", "").strip(), "organiser" in fields)
+    return service.page(
+        "invited.html", invitation=invitation, link=invitation.link(public_url(service.league))
+    )
+
+
+@routes.post("/roster-invitations")
+def invite_the_roster(_: Fields, service: Served) -> Response:
+    url = public_url(service.league)
+    links = {entrant: each.link(url) for entrant, each in accounts.invite_roster(service.league).items()}
+    return download("invitations.csv", invitations_csv(links), "text/csv")
+
+
+@routes.post("/join-code")
+def change_the_join_code(fields: Fields, service: Served) -> Response:
+    if code := accounts.set_join_code(service.league, is_open=fields.get("open") == "yes"):
+        return service.page("join-code.html", code=code, url=public_url(service.league))
+    return _back("/entrants")
+
+
+def _back(page: str = "") -> Response:
+    return RedirectResponse(f"{routes.prefix}{page}", HTTPStatus.SEE_OTHER)

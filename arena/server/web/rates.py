@@ -1,0 +1,55 @@
+"""The limits on how often something may be tried. They are counted in memory, so a restart clears them."""
+
+import time
+from http import HTTPStatus
+from typing import NamedTuple
+
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from arena.report.figures import duration
+from arena.server.refusals import RefusedError
+
+
+class Rate(NamedTuple):
+    what: str
+    times: int
+    minutes: int
+
+
+# The limit for a name alone is the loosest, so that a rival at one address cannot lock its owner out.
+SIGN_INS = Rate("tries to sign in", 10, 15)
+SIGN_INS_TO_A_NAME = Rate("tries to sign in to that account", 100, 15)
+TRIES_FROM_AN_ADDRESS = Rate("tries to sign in or sign up from your address", 300, 15)
+WRONG_CODES = Rate("wrong codes from your address", 30, 15)
+UPLOADS = Rate("uploads", 10, 1)
+
+
+class Rates:
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def count(self, rate: Rate, *whose: str) -> None:
+        """Count one try, and refuse it if it is over the limit."""
+        if not self._limiter.hit(_item(rate), rate.what, *whose):
+            raise self._refusal(rate, *whose)
+
+    def require_room(self, rate: Rate, *whose: str) -> None:
+        """Refuse if the limit is reached, without counting a try."""
+        if not self._limiter.test(_item(rate), rate.what, *whose):
+            raise self._refusal(rate, *whose)
+
+    def _refusal(self, rate: Rate, *whose: str) -> RefusedError:
+        wait = max(
+            1.0, self._limiter.get_window_stats(_item(rate), rate.what, *whose).reset_time - time.time()
+        )
+        period = "a minute" if rate.minutes == 1 else f"{rate.minutes} minutes"
+        reason = (
+            f"too many {rate.what}: the limit is {rate.times:,} in {period}; try again in {duration(wait)}"
+        )
+        return RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason, wait)
+
+
+def _item(rate: Rate) -> RateLimitItemPerMinute:
+    return RateLimitItemPerMinute(rate.times, rate.minutes)

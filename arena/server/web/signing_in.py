@@ -1,0 +1,157 @@
+"""The ways in: an invitation, a join code, and a password."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from arena.errors import InputError
+from arena.server import accounts
+from arena.server.refusals import RefusedError
+from arena.server.web import rates
+from arena.server.web.access import address_of
+from arena.server.web.forms import Fields, form_page, set_cookie
+from arena.server.web.service import Served, Service
+from arena.store.server.accounts import Account, account_named
+from arena.store.server.state import switches
+
+routes = APIRouter()
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
+_LENGTHS = {"shortest": SHORTEST_PASSWORD, "longest": LONGEST_PASSWORD}
+_HASHER = PasswordHasher()
+_ONE_HASH_AT_A_TIME = threading.Lock()
+"""Each takes 64 MiB and a core, which a crowd signing in would otherwise take from the bots."""
+_OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
+_USED_UP = (
+    f"this invitation was used already, or is over {accounts.DAYS_VALID['invitation']} days old; "
+    "sign in, or ask the organiser for a new one"
+)
+
+
+@routes.get("/sign-in")
+def sign_in_page(request: Request, service: Served, next: str = "/me") -> Response:
+    return _sign_in_form(request, service, {"next": next})
+
+
+@routes.post("/sign-in")
+def sign_in(request: Request, fields: Fields, service: Served) -> Response:
+    name, address = fields.get("name", "").strip()[:60].lower(), address_of(request)
+    service.rates.count(rates.TRIES_FROM_AN_ADDRESS, address)
+    service.rates.count(rates.SIGN_INS, name, address)
+    service.rates.count(rates.SIGN_INS_TO_A_NAME, name)
+    with service.league.database.reading() as session:
+        account = account_named(session, name)
+    if _is_password_of(account, fields.get("password", "")) and account:
+        return _signed_in(request, service, account, fields.get("next", ""))
+    problem = "the name or the password is wrong. If you have lost it, ask the organiser for a new invitation"
+    return _sign_in_form(request, service, fields, problem)
+
+
+@routes.post("/sign-out")
+def sign_out(request: Request, _: Fields, service: Served) -> Response:
+    accounts.end_session(service.league, request.cookies[service.cookie])
+    response = RedirectResponse("/sign-in", HTTPStatus.SEE_OTHER)
+    response.delete_cookie(service.cookie)
+    return response
+
+
+@routes.get("/invite/{code}")
+def invitation_page(code: str, request: Request, service: Served) -> Response:
+    """Looking does not use it up, since mail programs open links by themselves."""
+    return form_page(
+        request, service, "invitation.html", account=_invited(request, service, code), **_LENGTHS
+    )
+
+
+@routes.post("/invite/{code}")
+def accept_invitation(code: str, request: Request, fields: Fields, service: Served) -> Response:
+    invited = _invited(request, service, code)
+    try:
+        account = accounts.accept_invitation(service.league, code, _hashed(fields.get("password", "")))
+    except InputError as error:
+        values = {"account": invited, "problem": str(error), **_LENGTHS}
+        return form_page(request, service, "invitation.html", HTTPStatus.UNPROCESSABLE_ENTITY, **values)
+    if not account:
+        raise RefusedError(HTTPStatus.NOT_FOUND, _USED_UP)
+    return _signed_in(request, service, account, "/organiser" if account.is_organiser else "/me")
+
+
+@routes.get("/join")
+def sign_up_page(request: Request, service: Served) -> Response:
+    return form_page(request, service, "join.html", is_open=_is_open(service), typed={}, **_LENGTHS)
+
+
+@routes.post("/join")
+def sign_up(request: Request, fields: Fields, service: Served) -> Response:
+    """The code is checked first, so that nobody without it learns which names are on the roster."""
+    league, address = service.league, address_of(request)
+    service.rates.count(rates.TRIES_FROM_AN_ADDRESS, address)
+    service.rates.require_room(rates.WRONG_CODES, address)
+    try:
+        if not accounts.is_join_code(league, fields.get("code", "")):
+            service.rates.count(rates.WRONG_CODES, address)
+            raise InputError("that is not this league's join code; ask the organiser for it")
+        account = accounts.sign_up(
+            league, fields.get("name", "").strip(), _hashed(fields.get("password", ""))
+        )
+    except InputError as error:
+        values = {"is_open": _is_open(service), "typed": fields, "problem": str(error), **_LENGTHS}
+        return form_page(request, service, "join.html", HTTPStatus.UNPROCESSABLE_ENTITY, **values)
+    return _signed_in(request, service, account, "/me")
+
+
+def _sign_in_form(
+    request: Request, service: Service, typed: Mapping[str, str], problem: str = ""
+) -> Response:
+    status = HTTPStatus.FORBIDDEN if problem else HTTPStatus.OK
+    return form_page(
+        request, service, "sign-in.html", status, typed=typed, problem=problem, is_open=_is_open(service)
+    )
+
+
+def _signed_in(request: Request, service: Service, account: Account, back: str) -> Response:
+    response = RedirectResponse(back if _OWN_PATH.fullmatch(back) else "/me", HTTPStatus.SEE_OTHER)
+    set_cookie(request, service, response, accounts.start_session(service.league, account.name))
+    return response
+
+
+def _invited(request: Request, service: Service, code: str) -> Account:
+    if account := accounts.holder(service.league, "invitation", code):
+        return account
+    raise RefusedError(HTTPStatus.NOT_FOUND, _USED_UP)
+
+
+def _is_open(service: Service) -> bool:
+    with service.league.database.reading() as session:
+        return switches(session).join_code_hash is not None
+
+
+def _hashed(password: str) -> str:
+    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+        raise InputError(f"a password needs from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters")
+    with _ONE_HASH_AT_A_TIME:
+        return _HASHER.hash(_as_bytes(password))
+
+
+def _is_password_of(account: Account | None, password: str) -> bool:
+    """It takes as long with no account, so that a stranger cannot list a private league's names."""
+    with _ONE_HASH_AT_A_TIME:
+        if not account or not account.password_hash:
+            _HASHER.hash(_as_bytes(password))
+            return False
+        try:
+            return _HASHER.verify(account.password_hash, _as_bytes(password))
+        except VerificationError:
+            return False
+
+
+def _as_bytes(password: str) -> bytes:
+    """Keyboards differ in how they send an accent."""
+    return unicodedata.normalize("NFKC", password).encode(errors="replace")

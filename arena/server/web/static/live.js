@@ -1,0 +1,43 @@
+"use strict";
+// Keeps the page up to date. Only what differs is changed, so focus, scrolling and typed text all stay.
+
+const SECONDS_WHILE_WAITING = 1;
+const SECONDS_OTHERWISE = 4;
+let shownVersion = null;
+
+function patch(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (shown.nodeName !== fresh.nodeName || shown.id !== fresh.id) return shown.replaceWith(fresh);
+  if (shown.nodeType !== Node.ELEMENT_NODE) return void (shown.nodeValue = fresh.nodeValue);
+  for (const { name } of [...shown.attributes]) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) shown.setAttribute(name, value);
+  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
+  after.forEach((child, place) => (place < before.length ? patch(before[place], child) : shown.append(child)));
+  for (const child of before.slice(after.length)) child.remove();
+}
+
+function refresh() {
+  if (document.hidden) return refreshSoon();
+  // Unlike fetch, this parses the page itself, so no text is ever handed to the DOM as markup.
+  const request = new XMLHttpRequest();
+  request.open("GET", location.href);
+  request.responseType = "document";
+  request.timeout = 30_000;
+  request.onload = () => {
+    const version = request.getResponseHeader("ETag");
+    const isThisPage = request.status === 200 && new URL(request.responseURL).pathname === location.pathname;
+    if (!isThisPage || (version && version === shownVersion)) return;
+    shownVersion = version;
+    document.title = request.response.title;
+    for (const part of ["main", "footer"]) patch(document.querySelector(part), request.response.querySelector(part));
+  };
+  request.onloadend = refreshSoon;
+  request.send();
+}
+
+function refreshSoon() {
+  const isWaiting = document.querySelector(".status.building, .status.checking, #latest .status.queued");
+  setTimeout(refresh, 1000 * (isWaiting ? SECONDS_WHILE_WAITING : SECONDS_OTHERWISE));
+}
+
+refreshSoon();
