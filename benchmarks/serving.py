@@ -204,9 +204,8 @@ def crowd(folder: Path) -> None:
             )
         with writing(folder) as session:
             faults = len(matches_with_faults(session))
-        print(
-            f"The ladder stored {games_and_hands(folder)[0] - stored:,} games; {faults} matches had a forfeit."
-        )
+        played = games_and_hands(folder)[0] - stored
+        print(f"The ladder stored {played:,} games, and {faults} matches had a forfeit.")
         print(f"An upload to this league: {upload_to_a_rank(entrant(folder, url, 'newcomer'), KIT)}")
 
 
