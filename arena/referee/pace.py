@@ -28,7 +28,7 @@ _CLEAR_SAVING = 0.7
 
 
 def turn_kind(hand: Hand) -> TurnKind:
-    return len(hand.plays) >> 2 if hand.legal else hand.question
+    return hand.trick_number if hand.legal else hand.question
 
 
 class Pace:

@@ -187,10 +187,13 @@ class Room:
             game = table.game
             # A forced move waits for its supervisor's place in the circuit like any other. If it were played
             # early, the next seat could tell from when it is asked that there was no other choice.
-            if (forced := game.hand.forced) is not None:
+            if (forced := game.hand.forced) is None:
+                if failure := make_answer(game, next(answers)):
+                    table.forfeit(failure, supervisor.output())
+            elif game.hand.legal:
+                game.play(forced)
+            else:
                 game.make(forced)
-            elif failure := make_answer(game, next(answers)):
-                table.forfeit(failure, supervisor.output())
             if game.ending:
                 self._close(table)
             else:

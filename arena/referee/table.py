@@ -10,7 +10,7 @@ from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
-from arena.referee.pace import TurnKind, turn_kind
+from arena.referee.pace import TurnKind
 from arena.referee.player import Failure
 from arena.rules.deals import Board
 from arena.rules.game import Game
@@ -92,12 +92,12 @@ class Table:
         """Join the queue of the seat that is to move."""
         # The turn is written now, while the game is in the processor's cache.
         hand = self.game.hand
-        queue = self.queues[hand.seat]
+        queue = self.queues[seat := hand.seat]
         queue.tables.append(self)
         if hand.forced is None:
-            queue.ids.append(self.ids[hand.seat])
+            queue.ids.append(self.ids[seat])
             queue.turns.append(self.turns.turn())
-            queue.kinds.append(turn_kind(hand))
+            queue.kinds.append(hand.trick_number if hand.legal else hand.question)  # As `turn_kind` does.
 
     def forfeit(self, failure: Failure, output: str) -> None:
         self.fault = Fault(self.game.hand.seat, failure.kind, failure.reason, failure.output or output)

@@ -71,12 +71,12 @@ Cards: TypeAlias = bytes
 """Card numbers, one to a byte. Filtering by suit is one C call, and it is already the wire's format."""
 
 _IN_SUIT = [bytes(card for card in DECK if card.suit is suit) for suit in Suit]
-_NOT_IN_SUIT = [bytes(card for card in DECK if card.suit is not suit) for suit in Suit]
+NOT_IN_SUIT = [bytes(card for card in DECK if card.suit is not suit) for suit in Suit]
 
 
 def only(cards: Cards, suit: Suit) -> Cards:
     """The cards of one suit. `cards` must be in order, so that each suit is one unbroken run."""
-    return cards.strip(_NOT_IN_SUIT[suit])
+    return cards.strip(NOT_IN_SUIT[suit])
 
 
 def without(cards: Cards, suit: Suit) -> Cards:

@@ -75,7 +75,7 @@ class Hand:
         "_abandoned", "_best_strength", "_bidders", "_lowest_club_trick", "_strengths", "_suit_led",
         "_to_offer", "_winning_seat", "bids", "blind_nil_declines", "blind_nil_seat", "deal", "dealer",
         "finished", "forced", "held", "legal", "legal_bids", "passed", "played_by", "plays", "question",
-        "returned", "rules", "seat", "spades_broken", "tricks_won",
+        "returned", "rules", "seat", "spades_broken", "trick_number", "tricks_won",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, deal: Deal, dealer: int, scores: Sequence[int] = (0, 0)) -> None:
@@ -90,6 +90,8 @@ class Hand:
         self.bids: list[int | None] = [None] * 4
         self.plays: Cards = b""
         self.played_by = b""
+        self.trick_number = 0
+        """The number of the trick in play, from 0."""
         self.tricks_won = bytearray(4)
         self.spades_broken = rules.spades_broken_by == "nothing"
         self.legal: Cards = b""
@@ -119,7 +121,7 @@ class Hand:
     @property
     def trick(self) -> Cards:
         """The cards of the unfinished trick."""
-        return self.plays[len(self.plays) // 4 * 4 :]
+        return self.plays[4 * self.trick_number :]
 
     def make(self, move: PlainMove) -> None:
         """Answer the open question, whichever it is."""
@@ -227,7 +229,8 @@ class Hand:
             allowed = False
         if not allowed:
             raise self._refusal_of_card(card)
-        seat, suit, played, held = self.seat, SUIT_OF[card], _BYTE[card], self.held
+        seat, suit = self.seat, SUIT_OF[card]
+        played, held = _BYTE[card], self.held
         place = len(self.plays) % 4
         if place == 0 and not self._lowest_club_trick:
             self._suit_led, self._strengths = suit, STRENGTHS[suit]
@@ -246,14 +249,18 @@ class Hand:
         if self._lowest_club_trick:
             self._allow(legal_in_lowest_club_trick(held[seat]))
         else:
-            self._allow(legal_follows(held[seat], self._suit_led))
+            # This is most moves, so it does the work of `_allow` without the call.
+            self.legal = legal = legal_follows(held[seat], self._suit_led)
+            self.forced = legal[0] if len(legal) == 1 else None
 
     def _finish_trick(self) -> None:
         self.seat = winner = self._winning_seat
         self.tricks_won[winner] += 1
+        self.trick_number += 1
         self._best_strength, self._lowest_club_trick = 0, False
-        self._allow(legal_leads(self.held[winner], self.spades_broken))
-        self.finished = not self.legal
+        self.legal = legal = legal_leads(self.held[winner], self.spades_broken)
+        self.forced = legal[0] if len(legal) == 1 else None
+        self.finished = not legal
 
     def _not_asked_for(self, move: object, verb: str = "answered") -> IllegalMoveError:
         if self.finished or self._abandoned:
@@ -272,7 +279,7 @@ class Hand:
             reason = f"holds {self._suit_led} and must follow"
         else:
             reason = "spades are not broken"
-        trick_number = len(self.plays) // 4 + 1
+        trick_number = self.trick_number + 1
         return IllegalMoveError(
             f"played {spelled([card])} in trick {trick_number}, but {reason} (legal: {spelled(self.legal)})"
         )

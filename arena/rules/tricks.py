@@ -1,6 +1,6 @@
 """Which cards may be played to a trick, and which card wins it."""
 
-from arena.rules.cards import DECK, Cards, Suit, only, without
+from arena.rules.cards import DECK, NOT_IN_SUIT, Cards, Suit, only, without
 
 _SPADES = Suit.SPADES
 
@@ -10,7 +10,7 @@ def legal_leads(held: Cards, spades_broken: bool) -> Cards:
 
 
 def legal_follows(held: Cards, suit_led: Suit) -> Cards:
-    return only(held, suit_led) or held
+    return held.strip(NOT_IN_SUIT[suit_led]) or held  # `only`, without the cost of a call.
 
 
 def legal_in_lowest_club_trick(held: Cards) -> Cards:
