@@ -2,6 +2,7 @@
 
 import inspect
 import operator
+import struct
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -22,6 +23,11 @@ _EXPECTED = {
     Question.BID: "a whole number",
     Question.PLAY: "one of the Cards in view.legal",
 }
+
+# A card is most answers, and writing its bytes takes half the time of building its message.
+_pack_card_answer = struct.Struct("<3sIcB").pack
+_CARD_ANSWER = pb.Reply(answers=[pb.Answer(table=1, card=pb.CARD_2C)]).SerializeToString()
+_BEFORE_TABLE, _BEFORE_CARD = _CARD_ANSWER[:3], _CARD_ANSWER[7:8]
 
 Answerer = Callable[[pb.Request, Rules, pb.Reply], None]
 """Adds an answer to the reply for each turn of the request."""
@@ -51,10 +57,9 @@ class _Seats:
         bots = self._bots
         for table in request.finished_tables:
             bots.pop(table, None)
-        add_answer = reply.answers.add
-        for turn in request.turns:
-            answer = add_answer()
-            answer.table = table = turn.table
+        cards: list[bytes] = []
+        for turn in request.turns[:]:
+            table, answer = turn.table, None
             try:
                 bot = bots.get(table)
                 if bot is None:
@@ -64,11 +69,23 @@ class _Seats:
                     card: Any = bot.play(view)
                     if card.__class__ is not Card:
                         checked_move(PLAY, card)
-                    answer.card = card
+                    cards.append(_pack_card_answer(_BEFORE_TABLE, table, _BEFORE_CARD, card))
                 else:
+                    answer = _next_answer(reply, cards, table)
                     _write_move(answer, view.question, getattr(bot, view.question)(view))
             except Exception:
-                _write_error(answer)
+                _write_error(answer or _next_answer(reply, cards, table))
+        reply.MergeFromString(b"".join(cards))
+
+
+def _next_answer(reply: pb.Reply, cards: list[bytes], table: int) -> pb.Answer:
+    """Add an answer with no move yet, after the cards that are waiting to go into the reply."""
+    if cards:
+        reply.MergeFromString(b"".join(cards))
+        cards.clear()
+    answer = reply.answers.add()
+    answer.table = table
+    return answer
 
 
 class _Batches:
