@@ -13,6 +13,8 @@ from arena.report.text.bot_report import report_text
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 
+pytestmark = pytest.mark.xdist_group("bot-report")
+
 RULES = {"rules.preset": "low-club", "rules.max_hands": 4}
 
 
@@ -132,6 +134,7 @@ def test_past_the_bound_play_comes_from_a_stated_sample_and_results_stay_exact(l
     assert f"the first {part['sample']['boards']} boards of each match" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_bot_with_no_games_is_told_how_to_get_some(arena):
     arena("init")
     assert "arena run-league" in arena("report", "careful").stdout

@@ -8,6 +8,8 @@ import pytest
 from tests.support.command import Arena
 from tests.support.small_bots import stdio_bot
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("logs")]
+
 ADA = """
     if "bid" in turn:
         print(json.dumps([os.getpid(), view["hand"]]), file=open(os.environ["MEMORY"], "a"))

@@ -13,7 +13,8 @@ from tests.support.small_bots import sdk_bot, stdio_bot
 RUN = ("run-league", "--boards", 1, "--max-hands", 1, "--jobs", 1)
 
 
-@pytest.mark.parametrize("name", ["a,b", pytest.param("a:b %41?#", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["a,b", "a:b %41?#"])
 def test_bots_play_whatever_the_temporary_folder_is_called(tmp_path, name):
     (tmp_path / name).mkdir()
     arena = Arena(tmp_path / "league", TMPDIR=str(tmp_path / name))
@@ -27,11 +28,8 @@ def test_a_colon_in_the_temporary_folder_does_not_break_the_sandbox(engine, tmp_
     assert "passed" in arena("check", sdk_bot(tmp_path / "bot.py"), "--sandbox", "--rules", "classic").stdout
 
 
-@pytest.mark.parametrize(
-    "command",
-    ['"mypython"', pytest.param('"env", "mypython"', marks=pytest.mark.slow)],
-    ids=["itself", "env"],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ['"mypython"', '"env", "mypython"'], ids=["itself", "env"])
 def test_a_program_missing_from_the_path_stops_the_run_and_stores_nothing(tmp_path, command):
     (tools := tmp_path / "tools").mkdir()
     (tools / "mypython").symlink_to(sys.executable)

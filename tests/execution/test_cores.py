@@ -32,6 +32,7 @@ def test_with_a_job_for_each_core_a_jobs_bots_keep_to_one(tmp_path):
     assert bots == [[first]] * 4 + [[second]] * 4
 
 
+@pytest.mark.slow
 def test_with_cores_to_spare_a_bot_may_use_them_all(tmp_path):
     both, bots = cores_of_bots(tmp_path, jobs=1)
     assert bots == [both] * 8

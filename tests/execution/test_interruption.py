@@ -47,6 +47,7 @@ def league(unplayed, tmp_path):
         yield arena
 
 
+@pytest.mark.slow
 def test_a_running_league_can_be_read_refuses_a_second_run_and_stops_at_ctrl_c(league, undisturbed):
     run = start_slowly(league, *RUN, dawdle=0.02)
     with subprocess.Popen(
@@ -83,6 +84,7 @@ def test_a_killed_workers_games_are_played_again_and_no_bot_is_charged(league, u
     assert leftovers(league) == []
 
 
+@pytest.mark.slow
 def test_when_the_coordinator_is_killed_its_workers_clear_up(league):
     run = start_slowly(league, *RUN)
     await_progress(league, run)
@@ -119,6 +121,7 @@ def test_a_board_that_is_delivered_twice_counts_once(league, undisturbed):
     assert outcome(league) == undisturbed
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_deals_with_other_bots_and_more_workers(arena, tmp_path):
     def deals(jobs, bid):
         bots = (stdio_bot(tmp_path / f"{name}{bid}", bid=bid) for name in "ab")

@@ -86,8 +86,8 @@ def test_two_jobs_take_a_leg_each_and_so_start_no_more_bots_than_one():
     [
         (11, 1, 10**6),
         (15, 1, 10**6),
-        (23, 2, 10**6),
-        (30, 2, 10**6),
+        pytest.param(23, 2, 10**6, marks=pytest.mark.slow),
+        pytest.param(30, 2, 10**6, marks=pytest.mark.slow),
         (12, 2, 5000),
         (12, 2, 12_000),
         (10, 1, 2500),
@@ -148,6 +148,7 @@ def test_a_game_that_cannot_fit_is_refused_before_any_unit():
         planner_of(league(3), 10, Capacity(2, 839), costs).next_unit()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_table_stays_even_when_units_end_early_and_the_rest_is_planned_again(seed):
     line_ups, chance = league(12), random.Random(seed)

@@ -19,6 +19,8 @@ from arena.report.json.bot_report import report_json
 from tests.support.filled_league import fill_league
 from tests.support.reading import exported_games, opened, published, verified
 
+pytestmark = pytest.mark.xdist_group("recount")
+
 BOTS = ["ada", "bob", "faulty", "wild"]
 LEAGUES = {
     "twins": {},

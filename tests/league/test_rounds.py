@@ -28,6 +28,8 @@ from tests.support.reading import (
     verified_by_a_stranger,
 )
 
+pytestmark = pytest.mark.xdist_group("rounds")
+
 
 @pytest.fixture(scope="module")
 def after_one_round(tmp_path_factory):

@@ -52,6 +52,7 @@ def test_a_league_plays_rates_and_publishes(league):
     assert len({json.dumps(game["hands"][0]["deal"]) for game in games}) == 18, "each match has its own deals"
 
 
+@pytest.mark.slow
 def test_jobs_tables_and_extending_change_no_byte(league, tmp_path):
     other = Arena(shutil.copytree(league.folder, tmp_path / "other"))
     league("run-league", "--seed", "s", "--boards", 4, "--jobs", 2, "--tables", 256)
@@ -88,6 +89,7 @@ def test_a_run_plays_only_what_is_missing_as_bots_come_and_go(league, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_in_mixed_each_bot_partners_each_other(league):
     table = league.json(*RUN, 2, "--partnerships", "mixed")
     partners = Counter(frozenset(game["players"][::2]) for game in league.games())
@@ -97,6 +99,7 @@ def test_in_mixed_each_bot_partners_each_other(league):
     assert 'partnerships = "mixed"' in (league.folder / "league.toml").read_text()
 
 
+@pytest.mark.slow
 def test_teams_play_as_the_organiser_names_them(league):
     settings = league.folder / "league.toml"
     text = settings.read_text().replace('partnerships = "twins"', 'partnerships = "teams"\nteams = TEAMS')

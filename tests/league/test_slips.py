@@ -22,6 +22,8 @@ from tests.support.filled_league import SEED, fill_league
 from tests.support.random_league import play
 from tests.support.reading import export, opened, published, table, verified
 
+pytestmark = pytest.mark.xdist_group("slips")
+
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):

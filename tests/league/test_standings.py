@@ -44,6 +44,7 @@ def table_after(folder, order):
             return read_table(session, league.settings)
 
 
+@pytest.mark.slow
 def test_the_table_and_its_marks_do_not_depend_on_the_order_of_completion(tmp_path):
     in_order = table_after(tmp_path / "one", list)
     shuffled = table_after(tmp_path / "two", lambda boards: random.Random(2).sample(boards, len(boards)))

@@ -33,6 +33,8 @@ from tests.support.reading import (
 )
 from tests.support.small_bots import stdio_bot
 
+pytestmark = pytest.mark.xdist_group("voids")
+
 NAMES, RULES = ["ada", "bob", "faulty"], {"rules.max_hands": 2}
 REASON = "the disk was <b>full</b>"
 
@@ -174,6 +176,7 @@ def test_a_closed_round_does_not_change(with_forfeits, mended):
     assert row(published(mended, "week2"), "faulty")["voided"] == 4
 
 
+@pytest.mark.slow
 def test_a_game_is_voided_once_even_if_it_is_forfeited_again(league):
     voided(league)
     with pytest.raises(InputError, match="4 games voided once already"):
@@ -185,6 +188,7 @@ def test_a_game_is_voided_once_even_if_it_is_forfeited_again(league):
     assert verified(league).problems == []
 
 
+@pytest.mark.slow
 def test_an_illegal_move_is_never_voided_and_a_kind_can_be_chosen(tmp_path):
     fill_league(tmp_path, ["ada", "faulty"], 1, RULES, fault_kind="illegal")
     with pytest.raises(InputError, match="2 games by an illegal move"):
@@ -198,6 +202,7 @@ def test_an_illegal_move_is_never_voided_and_a_kind_can_be_chosen(tmp_path):
     assert done.left == {"illegal": 2, "other_kind": 2, "voided_before": 0, "out_of_play": 0}
 
 
+@pytest.mark.slow
 def test_only_games_that_a_run_would_play_are_voided(league):
     with opened(league) as each:
         retire(each, "bob")

@@ -84,6 +84,7 @@ def test_a_bot_that_fails_in_another_way_is_left_to_its_games(tmp_path):
     assert refusals(programs, Terms(WHIZ, PATIENT), try_bids=True) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("match", "./old", "./old"), ("play", "./old")], ids=["match", "play"])
 def test_a_match_with_a_revision_1_bot_does_not_begin(arena, command):
     stdio_bot(arena.folder / "old")

@@ -9,6 +9,8 @@ from arena.rules.ruleset import PRESETS
 from tests.support.real_bots import BRISK, PATIENT
 from tests.support.small_bots import sdk_bot, stdio_bot, thinker
 
+pytestmark = pytest.mark.xdist_group("check")
+
 
 def check(bot, clock=PATIENT):
     return check_bot(local_program(bot), PRESETS, clock, Sandbox())
@@ -64,11 +66,13 @@ def test_a_sound_bot_passes_with_its_times(asked):
     assert all(time.turns and time.seconds for time in report.move_times.values())
 
 
+@pytest.mark.slow
 def test_a_bot_with_randomness_of_its_own_passes_but_is_not_repeatable(tmp_path):
     report = check(stdio_bot(tmp_path / "bot", pick="os.urandom(1)[0] % 2"))
     assert (report.problem, report.repeatable) == (None, False)
 
 
+@pytest.mark.slow
 def test_a_bot_for_one_table_is_never_sent_a_batch(tmp_path):
     assert (
         check(stdio_bot(tmp_path / "bot", max_tables=1, before_reply="assert len(answers) == 1")).problem
@@ -81,6 +85,7 @@ def test_a_failure_that_shows_only_in_a_batch_is_found(tmp_path):
     assert problem.failure.reason == f"gave 1 answer to {problem.turns_in_request} turns"
 
 
+@pytest.mark.slow
 def test_a_failure_in_the_exchange_names_the_rules_and_the_position(tmp_path):
     bot = stdio_bot(tmp_path / "bot", before_move="if 'return_cards' in turn: return {'cards': {}}")
     problem = check(bot).problem
@@ -88,6 +93,7 @@ def test_a_failure_in_the_exchange_names_the_rules_and_the_position(tmp_path):
     assert (problem.exercise, problem.view.question) == ("its partner's blind nil", "return_cards")
 
 
+@pytest.mark.slow
 def test_a_stall_is_shown_with_its_position_and_last_output(tmp_path):
     stall = "if 'play' in turn: print('searching', file=sys.stderr); time.sleep(600)"
     problem = check(stdio_bot(tmp_path / "bot", before_move=stall), BRISK).problem

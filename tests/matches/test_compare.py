@@ -41,12 +41,14 @@ def test_a_better_bot_is_called_better_in_one_last_sentence(arena):
     )
 
 
+@pytest.mark.slow
 def test_two_identical_bots_stop_at_the_default_question_and_are_told_so(arena):
     lines = arena("compare", "./sound", "./twin", *SHORT, "--jobs", "1", status=1).stdout.splitlines()
     assert lines[0].startswith("./sound against ./twin: 51 boards")
     assert lines[-1] == "./sound is not better than ./twin: they made the same move at every turn."
 
 
+@pytest.mark.slow
 def test_running_out_of_boards_is_undecided_and_has_the_fields_of_a_match(arena):
     compared = arena.json("compare", "./sound", "./bold", *EASY, "--max-boards", "3", status=1)
     matched = arena.json("match", "./sound", "./bold", *SHORT, "--jobs", "1", "--boards", "3")
@@ -63,6 +65,7 @@ def test_the_result_does_not_depend_on_jobs_or_tables(arena):
     assert min(alone["wins"], alone["losses"]) > 0
 
 
+@pytest.mark.slow
 def test_the_record_holds_the_boards_that_counted_and_the_worst_are_its_worst(arena, tmp_path):
     record = tmp_path / "games.jsonl"
     result = arena.json("compare", "./reckless", "./sound", *EASY, "--record", record, status=1)
@@ -77,6 +80,7 @@ def test_the_record_holds_the_boards_that_counted_and_the_worst_are_its_worst(ar
     assert result["record"] == str(record)
 
 
+@pytest.mark.slow
 def test_the_worst_board_is_ready_to_replay_with_no_record(arena):
     said = arena("compare", "./reckless", "./sound", *EASY, status=1).stdout
     assert said.splitlines()[-1].startswith("./reckless is not better than ./sound")
@@ -84,6 +88,7 @@ def test_the_worst_board_is_ready_to_replay_with_no_record(arena):
     assert (asked["same_seed"], asked["same_move"]) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_forfeit_is_explained_once_and_points_at_its_position(arena):
     said = arena("match", "./cheat", "./sound", *SHORT, "--jobs", "1", "--boards", "3").stderr
     assert said.count("it bid 14, but a bid runs from 0 (nil) to 13") == 1
@@ -126,6 +131,7 @@ def test_a_terminal_shows_the_evidence_live_and_an_interruption_keeps_it(arena, 
     assert b"50.0% won; evidence" in last
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "words"),
     [

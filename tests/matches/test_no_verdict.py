@@ -59,6 +59,7 @@ def interrupted(arena, question, *more, once="games.jsonl", by=signal.SIGINT, is
     return printed
 
 
+@slow
 @pytest.mark.parametrize(("command", "way"), WAYS)
 def test_an_interruption_gives_the_figures_of_the_boards_that_it_recorded(arena, command, way):
     question = endless(command, way)
@@ -115,6 +116,7 @@ def test_ctrl_c_waits_for_a_board_to_be_counted_unless_it_is_pressed_twice():
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
 
+@slow
 @pytest.mark.parametrize(("command", "way"), WAYS)
 def test_if_neither_bot_can_start_nothing_was_played(arena, command, way):
     question = command, "./broken", "./absent", *way, *SHORT, *sized(command, 60)
@@ -129,6 +131,7 @@ def test_if_neither_bot_can_start_nothing_was_played(arena, command, way):
     assert result["games_not_played"] == result["boards"] * (1 if "hands" in way else 2)
 
 
+@slow
 @pytest.mark.parametrize(("command", "way"), WAYS)
 def test_if_one_bot_cannot_start_the_other_is_not_called_stronger(arena, command, way):
     # The first release's exit statuses stand: 0 for any match, and for `compare` if NEW gets the games.
@@ -154,6 +157,7 @@ def test_nothing_is_played_if_the_bot_that_both_sides_need_cannot_start(arena, w
     assert said == "Nothing was played: ./broken could not start. There is no verdict.\n"
 
 
+@slow
 def test_only_the_games_after_a_bot_is_cut_off_were_not_played(arena):
     last = arena("match", "./sound", "./dying", *SHORT, "--boards", 8, "--tables", 1).stdout.splitlines()[-1]
     assert last == (

@@ -33,6 +33,7 @@ def test_a_bidder_learns_from_exported_games_and_enters_the_league(arena):
     assert {row["bot"]: row["faults"] for row in standings} == {"learned@1": 0, "greedy@1": 0}
 
 
+@pytest.mark.slow
 def test_the_pages_snippets_run(arena, monkeypatch):
     batch_bot, self_play, training = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     names = {"__name__": "page"}

@@ -52,10 +52,12 @@ def test_the_released_league_opens_whole(tmp_path):
     assert losses_in_session("reading", tmp_path) == []
 
 
+@pytest.mark.slow
 def test_the_released_league_takes_a_bot_written_for_the_released_sdk_and_plays_on(tmp_path):
     assert losses_in_session("playing-on", tmp_path) == []
 
 
+@pytest.mark.slow
 def test_bots_that_carry_the_released_protocol_play_the_same_games(tmp_path):
     assert losses_in_session("old-clients", tmp_path) == []
 

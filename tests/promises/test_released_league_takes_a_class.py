@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from arena.league.course.grades import current_grades
 from arena.league.course.roster import replace_roster
 from arena.league.folder import Folder
@@ -26,6 +28,7 @@ def rows_by_table(path, like=None):
     return rows
 
 
+@pytest.mark.slow
 def test_the_released_league_migrates_whole_and_takes_a_roster_and_rounds(tmp_path):
     arena = copy_of_league(tmp_path)
     before, released = rows_by_table(arena.folder), published(copy_of_league(tmp_path / "twin").folder)

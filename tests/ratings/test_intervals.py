@@ -96,6 +96,7 @@ def draw(chance, boards, rate):
     return outcomes([scores.count(score) for score in range(5)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("boards", "rates", "widest"),
     [

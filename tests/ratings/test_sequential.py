@@ -54,9 +54,14 @@ def test_a_question_with_no_answer_is_refused(options, words):
         SequentialTest(*options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lose", "win", "wrong"),
-    [(0, 0.06, "not-better"), (0.005, 0.065, "not-better"), (0.02, 0.02, "better")],
+    [
+        (0, 0.06, "not-better"),
+        (0.005, 0.065, "not-better"),
+        (0.02, 0.02, "better"),
+    ],
 )
 def test_the_exact_error_for_near_identical_bots_is_within_five_percent(lose, win, wrong):
     """The chance of every path through the counts is summed, and what is left over is counted as wrong."""

@@ -9,6 +9,8 @@ from arena.rules.game import PlayedHand, ending_after
 from arena.rules.ruleset import CLASSIC
 from arena.rules.scoring import Tally, score_hand
 
+pytestmark = pytest.mark.xdist_group("win-chance")
+
 
 def made_up_hands(count, edge=0.0):
     """Everyone bids about what they take. With an `edge`, North-South are more often right."""
@@ -63,6 +65,7 @@ def test_the_chance_is_near_the_share_of_games_won(classic, position):
     assert classic(position) + classic(position.reversed()) == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "position"),
     [

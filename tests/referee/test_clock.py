@@ -19,6 +19,7 @@ def test_a_late_answer_is_one_timeout_and_is_not_taken_for_the_next(tmp_path):
     assert {bid for game in games if not game.fault for bid in game.hands[0].bids} == {3}
 
 
+@pytest.mark.slow
 def test_a_stall_in_a_batch_loses_only_the_game_that_caused_it(tmp_path):
     cursed = str(tmp_path / "cursed")
     stall = f"""
@@ -39,6 +40,7 @@ def test_a_bot_that_warms_up_slowly_loses_one_game_to_one_stall(tmp_path):
     assert [fault.kind for fault in faults(games)] == ["timeout"]
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_a_little_slow_every_turn_runs_out_of_reserve_in_every_game(tmp_path):
     bot = stdio_bot(tmp_path / "bot", before_reply="time.sleep(0.12)")
     games, _ = play(bot, tmp_path, clock=Clock(move_ms=20, reserve_ms=500))
@@ -46,6 +48,7 @@ def test_a_bot_that_is_a_little_slow_every_turn_runs_out_of_reserve_in_every_gam
     assert all(len(game.hands[0].plays) > 4 for game in games)
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_answers_is_allowed_less_than_two_reserves_in_all(tmp_path):
     games, _ = play(
         stdio_bot(tmp_path / "bot", before_move="time.sleep(600)"), tmp_path, boards=100, clock=BRISK
@@ -56,6 +59,7 @@ def test_a_bot_that_never_answers_is_allowed_less_than_two_reserves_in_all(tmp_p
     assert sum(int(wait.replace(",", "")) for wait in waits) < 2 * BRISK.reserve_ms
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_connects_costs_two_start_up_limits(tmp_path):
     starts = tmp_path / "starts"
     bot = stdio_bot(tmp_path / "bot", at_start=f"open({str(starts)!r}, 'a').write('.'); time.sleep(600)")
@@ -71,6 +75,7 @@ def test_eight_seconds_to_start_is_no_fault(tmp_path):
     assert faults(games) == []
 
 
+@pytest.mark.slow
 def test_a_referee_paused_for_longer_than_the_clock_charges_no_bot(arena, tmp_path):
     referee = tmp_path / "referee"
     pause = f"os.kill(os.getppid(), {signal.SIGSTOP})\nopen({str(referee)!r}, 'w').write(str(os.getppid()))"

@@ -26,7 +26,7 @@ SAY = "print(json.dumps({'reply': reply}), flush=True)"
     [
         ("sys.exit(7)", "crash", "exited with status 7"),
         ("os.kill(os.getpid(), 9)", "crash", "was killed by signal 9"),
-        ("os.close(1); time.sleep(600)", "crash", "closed its stream"),
+        pytest.param("os.close(1); time.sleep(600)", "crash", "closed its stream", marks=pytest.mark.slow),
         ("answers[0] = {'table': answers[0]['table'], 'error': {'text': 'no model'}}", "crash", "no model"),
         ("answers[0]['bid'] = 14", "illegal", "bid 14"),
         ("answers[0]['bid'] = -1", "illegal", "bid -1"),
@@ -63,6 +63,7 @@ def test_a_card_that_does_not_follow_suit_is_explained(tmp_path):
     assert all("must follow (legal: " in fault.reason for fault in faults(games))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tables", [1, 256])
 def test_a_crash_on_a_rare_position_loses_only_those_games_at_any_number_of_tables(tmp_path, tables):
     bot = stdio_bot(tmp_path / "bot", before_move=f"if {HOLDS_TOP_SPADES}: os._exit(1)")
@@ -78,6 +79,7 @@ def test_a_crash_on_a_rare_position_loses_only_those_games_at_any_number_of_tabl
     assert [game for game in games if not game.fault] == [game for game in sound_games if not is_guilty(game)]
 
 
+@pytest.mark.slow
 def test_a_bot_that_dies_only_on_batches_is_soon_given_single_turns(tmp_path):
     starts = tmp_path / "starts"
     bot = stdio_bot(
@@ -105,6 +107,7 @@ def test_a_bot_that_cannot_start_forfeits_with_its_last_words(tmp_path):
     assert "No module named 'no_such_module'" in games[-1].fault.output
 
 
+@pytest.mark.slow
 def test_fifty_megabytes_of_log_neither_block_a_bot_nor_are_kept(tmp_path):
     flood = (
         "for _ in range(50): sys.stderr.write('x' * 2**20)\nsys.stderr.write('the end')\nsys.stderr.flush()"
@@ -137,6 +140,7 @@ def test_no_child_of_a_bot_outlives_the_match(tmp_path, monkeypatch):
     assert marked(tmp_path) == []
 
 
+@pytest.mark.slow
 def test_a_flood_of_log_between_turns_is_read_slowly(tmp_path):
     written = tmp_path / "written"
     flood = f"""

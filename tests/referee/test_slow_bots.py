@@ -43,6 +43,7 @@ def random_thinker(chance, clock):
     return Thinker(lambda turn: usual(turn) + (stall if turn.seed % 97 == 0 else 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 50))]
 )
@@ -125,9 +126,9 @@ def test_a_bot_that_goes_silent_is_settled_in_under_half_a_minute(simulation, th
 @pytest.mark.parametrize(
     ("thinks", "rules"),
     [
-        (thinking(play=0.03), CLASSIC),
+        pytest.param(thinking(play=0.03), CLASSIC, marks=pytest.mark.slow),
         (thinking(play=0.08, from_trick=8), THREE_HANDS),
-        (thinking(play=0.09, from_hand=2), THREE_HANDS),
+        pytest.param(thinking(play=0.09, from_hand=2), THREE_HANDS, marks=pytest.mark.slow),
         (thinking(bid=0.9, play=0.02), THREE_HANDS),
     ],
 )
@@ -141,6 +142,7 @@ def test_games_end_all_along_however_late_the_bots_turn_slow(simulation, thinks,
     assert max(after - before for before, after in pairwise(ends)) < 3 * SECONDS_IN_PLAY
 
 
+@pytest.mark.slow
 def test_a_bot_that_takes_one_table_is_not_left_behind(simulation):
     bots = {"a": Thinker(max_tables=1), "b": Thinker(), "c": Thinker(), "d": Thinker()}
     played = Counter()

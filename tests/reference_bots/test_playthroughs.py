@@ -77,6 +77,7 @@ def test_every_bot_plays_legally_with_a_hand_of_one_suit(name, rules):
         game.make(answer(BOTS[name], view_of(game)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("upper", "lower"), [("greedy", "random"), ("careful", "greedy"), ("tactician", "careful")]
 )

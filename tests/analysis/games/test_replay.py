@@ -129,6 +129,7 @@ def test_a_bot_that_dies_has_its_last_words_shown_as_text(recorded, games):
     assert "  | out of \\x1b[2J ideas\nNow ./crasher would forfeit (crash): it exited with status 1" in shown
 
 
+@pytest.mark.slow
 def test_an_sdk_bot_has_its_printing_and_its_traceback_shown_once(recorded, games, tmp_path):
     bot = sdk_bot(tmp_path / "bot.py", before_bid="print('thinking'); 1 / 0")
     shown = recorded("replay", games[0].id, *FILE, "--ask", bot, "--turn", "1", "--seed", "s").stdout
@@ -148,6 +149,7 @@ def test_a_leagues_forfeit_ends_with_its_reason_and_position(league):
     assert shown.endswith("win by forfeit.\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -116,6 +116,7 @@ def test_a_bad_search_is_refused_in_one_line(league, options, words):
     assert words in league.error("games", *options)
 
 
+@pytest.mark.slow
 def test_with_no_league_it_points_at_record(arena):
     assert "--record FILE" in arena.error("games")
     assert list(arena.folder.iterdir()) == []

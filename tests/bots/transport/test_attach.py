@@ -105,6 +105,7 @@ def test_refusals_have_their_statuses_and_the_right_bot_then_plays_every_seat(wa
     assert (result["bots"][0], result["win_rate"], result["forfeits"]) == ("attach", 0.5, [])
 
 
+@pytest.mark.slow
 def test_a_fifth_open_stream_is_refused(waiting):
     referee = waiting("match", "attach", "./small", *ONE_BOARD)
     ended = queue.SimpleQueue()
@@ -114,6 +115,7 @@ def test_a_fifth_open_stream_is_refused(waiting):
     assert ended.get(timeout=120).code() is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
+@pytest.mark.slow
 def test_a_message_over_four_mebibytes_is_refused(waiting):
     referee = waiting("match", "attach", "./small", "--no-clock", *ONE_BOARD)
     send, stream = referee.hello()
@@ -122,6 +124,7 @@ def test_a_message_over_four_mebibytes_is_refused(waiting):
     assert stream.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
+@pytest.mark.slow
 def test_with_no_clock_a_bot_is_given_no_limit_and_may_stop_to_think(waiting):
     referee = waiting(
         "match", "attach", "./small", "--no-clock", "--move-ms", 1, "--reserve-ms", 0, *ONE_BOARD
@@ -135,6 +138,7 @@ def test_with_no_clock_a_bot_is_given_no_limit_and_may_stop_to_think(waiting):
     assert json.loads(referee.result())["forfeits"] == []
 
 
+@pytest.mark.slow
 def test_a_bot_that_stops_is_waited_for_again_at_the_chosen_address(waiting, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         address = f"127.0.0.1:{spare.getsockname()[1]}"
@@ -146,6 +150,7 @@ def test_a_bot_that_stops_is_waited_for_again_at_the_chosen_address(waiting, tmp
     assert [forfeit["kind"] for forfeit in json.loads(referee.result())["forfeits"]] == ["crash"]
 
 
+@pytest.mark.slow
 def test_check_waits_for_a_bot_once_for_each_rule_set(waiting, tmp_path):
     referee, bot = waiting("check", "attach", "--no-clock"), sdk_bot(tmp_path / "bot.py")
     assert referee.run(bot).returncode == 0
@@ -154,11 +159,13 @@ def test_check_waits_for_a_bot_once_for_each_rule_set(waiting, tmp_path):
     assert "attach passed" in referee.result()
 
 
+@pytest.mark.slow
 def test_an_address_in_use_is_named(arena):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         address = f"127.0.0.1:{taken.getsockname()[1]}"
         assert f"cannot listen on {address}" in arena.error("check", "attach", "--listen", address, status=3)
 
 
+@pytest.mark.slow
 def test_an_attached_bot_cannot_enter_a_league(arena):
     assert "cannot be submitted" in arena.error("submit", "attach", "--name", "ada")

@@ -38,6 +38,7 @@ def raw_bot(tmp_path, code):
     return local_program(tmp_path / "raw.py")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "kind", "reason"),
     [

@@ -36,6 +36,7 @@ def comparable(lines):
     return [json.loads(re.sub(r'"(table|time_left_ms)": ?\d+', r'"\1": 0', line)) for line in lines]
 
 
+@pytest.mark.slow
 def test_the_transcript_is_what_a_process_of_that_bot_sends_and_receives(arena, tiny):
     tapped = ["sh", "-c", 'tee $$.received | "$0" bot.py | tee $$.sent', sys.executable]
     (tiny / "bot.toml").write_text(f'command = {json.dumps(tapped)}\ntransport = "stdio"\n')

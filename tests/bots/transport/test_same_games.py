@@ -19,6 +19,8 @@ from arena.rules.deals import ONE_OFF_LABEL, match_key, secret_from_seed
 from arena.sdk import CLASSIC, SelfPlay, decisions
 from tests.support.small_bots import stdio_bot
 
+pytestmark = pytest.mark.xdist_group("same-games")
+
 RULES = CLASSIC.adjusted(max_hands=2)
 BOARDS = range(4)
 
@@ -59,6 +61,7 @@ def over_stdio(small):
     return games
 
 
+@pytest.mark.slow
 def test_a_batch_bot_with_no_unix_sockets_plays_the_same_games(small, over_stdio, tmp_path, monkeypatch):
     monkeypatch.setattr(
         "arena.bots.running.launcher.socket", types.SimpleNamespace()

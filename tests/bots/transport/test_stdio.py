@@ -15,6 +15,7 @@ def problem(tmp_path, clock=Clock(), **code):  # noqa: B008 (a Clock is frozen)
     return check_bot(program, {"classic": CLASSIC}, clock, Sandbox()).problem
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [

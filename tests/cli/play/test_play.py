@@ -94,6 +94,7 @@ def test_in_low_club_the_person_never_sees_a_card_too_soon(arena, bot, tmp_path,
     assert [set(re.findall(CARD, each)) for each in screens] == allowed
 
 
+@pytest.mark.slow
 def test_a_mistyped_answer_asks_again_and_the_end_of_input_leaves_the_table(arena, bot):
     screen = arena("play", bot, "--seed", 1, stdin="14\nnil\nZZ\n\x1b[2J\n\n2C\n").stdout
     assert (screen.count("Your bid"), screen.count("Your card")) == (2, 5)
@@ -108,6 +109,7 @@ def test_a_bots_fault_ends_the_game_with_the_reason(arena, bot, tmp_path):
     assert screen.endswith("You win, by forfeit.\n")
 
 
+@pytest.mark.slow
 def test_at_a_terminal_the_timer_moves_for_you_and_ctrl_c_ends_the_bots(arena, bot, tmp_path):
     keyboard, terminal = pty.openpty()
     screen = ""
@@ -147,6 +149,7 @@ def test_the_move_made_when_time_is_up_is_legal_at_every_kind_of_turn():
     assert len(asked) == 5
 
 
+@pytest.mark.slow
 def test_a_person_is_told_the_house_rules_and_a_forced_bid_is_made_for_them(arena, tmp_path):
     bot = stdio_bot(tmp_path / "new", revision=2)
     screen = played(arena, bot, "--max-hands", 1, "--rule", "bidding=mirror")

@@ -21,6 +21,8 @@ from arena.store.submissions import Receipt, add_receipt
 from tests.support.filled_league import PRIVATE_REASON, fill_league
 from tests.support.reading import export, exported_games, opened, published
 
+pytestmark = pytest.mark.xdist_group("grades")
+
 AT = "2027-03-01T12:00:00+00:00"
 TITLE = "<b>Spades</b> & **Кости**"
 ROSTER = [

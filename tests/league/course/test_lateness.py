@@ -60,6 +60,7 @@ def test_a_late_version_is_kept_and_plays_only_once_it_is_accepted(folder, tmp_p
     assert grade(folder) == ("playing", 2, AFTER.isoformat(), True)
 
 
+@pytest.mark.slow
 def test_a_late_bot_that_is_sent_again_is_kept_once_and_its_time_can_be_corrected(folder, tmp_path):
     bot = stdio_bot(tmp_path / "007")
     send(folder, bot, received=AFTER)

@@ -91,6 +91,7 @@ def test_on_windows_a_relative_command_is_looked_for_in_the_bots_folder(tmp_path
     assert runnable(("out/bot", "-v"), tmp_path) == (str(tmp_path / "out" / "bot"), "-v")
 
 
+@pytest.mark.slow
 def test_a_retired_entry_comes_back_by_name_even_beside_a_folder_of_that_name(league, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     first = trust(league, stdio_bot(tmp_path / "mybot")).entry
@@ -100,6 +101,7 @@ def test_a_retired_entry_comes_back_by_name_even_beside_a_folder_of_that_name(le
     assert submit(league, Submission("mybot")).entry == first
 
 
+@pytest.mark.slow
 def test_packages_are_installed_and_an_entry_keeps_the_versions_that_it_had(index, league, tmp_path):
     publish_wheel(index, "tally", "1.0", requires=["marks"])
     publish_wheel(index, "marks", "3.0")
@@ -154,6 +156,7 @@ def test_an_organiser_chooses_which_packages_are_allowed(tmp_path):
         require_allowed(wanted, ["scikit-learn", "numpy"], "ada")
 
 
+@pytest.mark.slow
 def test_prune_frees_what_is_out_of_play_and_nothing_that_an_entry_in_play_shares(arena, tmp_path):
     league = Folder(arena.folder)
     entries = [trust(league, stdio_bot(tmp_path / "ada", bid=bid)).entry for bid in (1, 2, 3)]

@@ -69,6 +69,7 @@ def test_a_child_is_named_after_its_file(child, name):
     assert name_of(Path(child)) == name
 
 
+@pytest.mark.slow
 def test_a_bot_that_replaces_one_from_elsewhere_says_so_and_the_advice_brings_it_back(arena, tmp_path):
     eve, fay = starter(tmp_path / "eve"), starter(tmp_path / "fay", bid=2)
     first = submit(Folder(arena.folder), Submission(str(eve), trusted=True)).entry
@@ -78,6 +79,7 @@ def test_a_bot_that_replaces_one_from_elsewhere_says_so_and_the_advice_brings_it
     assert submit(Folder(arena.folder), Submission("starter@1")).entry.digest == first.digest
 
 
+@pytest.mark.slow
 def test_of_two_names_that_differ_in_case_and_arrive_together_one_is_refused(tmp_path):
     league, bot = Folder(tmp_path / "league"), str(stdio_bot(tmp_path / "bot"))
 
@@ -90,6 +92,7 @@ def test_of_two_names_that_differ_in_case_and_arrive_together_one_is_refused(tmp
     assert [each.name for each in receipts(league.path)] == ["ada"]
 
 
+@pytest.mark.slow
 def test_a_bot_need_know_only_the_leagues_own_rules(arena, tmp_path):
     bot = stdio_bot(tmp_path / "ada", at_start=CLASSIC_ONLY)
     assert arena.json("check", bot, "--rules", "low-club", status=1)["problem"]["rule_set"] == "low-club"

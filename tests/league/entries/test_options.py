@@ -49,6 +49,7 @@ def test_it_is_checked_with_those_values(arena):
     assert "it bid 14" in arena("submit", "./bidder", "--trusted", "--option", "bid=14", status=1).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

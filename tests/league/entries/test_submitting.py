@@ -29,6 +29,7 @@ def test_a_bot_that_fails_its_trial_leaves_no_trace(arena, tmp_path):
     assert list(arena.folder.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [

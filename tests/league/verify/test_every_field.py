@@ -12,6 +12,8 @@ from arena.publishing import publish
 from tests.support.filled_league import fill_league
 from tests.support.reading import export, opened, verified, verified_by_a_stranger
 
+pytestmark = pytest.mark.xdist_group("every-field")
+
 # No game decides these, though a digest must agree with its row in the standings if it has one.
 UNDECIDED = {"league", "title", "clock", "entries.kind", "entries.digest"}
 

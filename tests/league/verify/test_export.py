@@ -161,6 +161,7 @@ def test_with_no_standings_gaps_are_named_and_a_short_match_is_remarked_on(verif
     assert any("has 2 of 3 boards" in caveat for caveat in verdict.caveats)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_hands(verify, games, secret, tmp_path):
     first = game_from_json(games[0])
     key, rules = (

@@ -89,6 +89,7 @@ def test_a_revealed_league_takes_no_game_entry_or_retirement(league):
                 change()
 
 
+@pytest.mark.slow
 def test_a_running_league_is_not_revealed(league):
     with open_league(Folder(league)) as opened, opened.running():
         assert "already running" in Arena(league).error("reveal")

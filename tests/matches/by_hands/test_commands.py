@@ -35,6 +35,7 @@ def test_a_better_bot_is_found_by_hands_with_the_decision_and_an_example(arena):
     assert "bid 26" in arena(*shlex.split(command)[1:]).stdout
 
 
+@pytest.mark.slow
 def test_a_match_by_hands_is_the_same_with_any_jobs_and_tables_and_records_its_whole_games(arena):
     match = "match", "./bidder", "./bidder", "--option-a", "bid=3", "--boards", 6, *BY_HANDS
     result = arena.json(*match, "--jobs", 1, "--record", "whole.jsonl")
@@ -48,6 +49,7 @@ def test_a_match_by_hands_is_the_same_with_any_jobs_and_tables_and_records_its_w
     assert result["interval"][0] < result["win_rate"] < result["interval"][1]
 
 
+@pytest.mark.slow
 def test_a_forfeit_by_hands_is_a_lost_game_and_can_be_replayed(arena):
     done = arena(
         "match", "./bidder", "./bidder", "--option-a", "bid=14", "--boards", 2, "--by", "hands", *SHORT
@@ -57,6 +59,7 @@ def test_a_forfeit_by_hands_is_a_lost_game_and_can_be_replayed(arena):
     assert "(./bidder[bid=14]) forfeits at turn" in arena(*shlex.split(command)[1:]).stdout
 
 
+@pytest.mark.slow
 def test_against_a_third_bot_both_get_the_same_seats_and_deals(arena):
     against = "--against", "./bidder", "--option-a", "bid=1", *A_BID_OF_13, "--record", "third.jsonl"
     result = arena.json("compare", "./bidder", "./bidder", *against, *SHORT, "--max-boards", 4, status=1)
@@ -70,6 +73,7 @@ def test_against_a_third_bot_both_get_the_same_seats_and_deals(arena):
     assert (result["win_rates_against"], result["difference"]["gain"]) == ([won, 0], won)
 
 
+@pytest.mark.slow
 def test_each_process_has_a_log_and_a_trace(arena):
     arena(
         "match", "./bidder", "./bidder", *A_BID_OF_13, "--boards", 1, *SHORT, "--log-dir", "logs", "--trace"
@@ -88,11 +92,13 @@ def test_each_process_has_a_log_and_a_trace(arena):
     assert rest[1]["reply"]["answers"][0]["bid"] == 2
 
 
+@pytest.mark.slow
 def test_a_wrong_option_or_a_trace_with_no_folder_is_refused(arena):
     assert "did you mean 'bid'" in arena.error("check", "./bidder", "--option", "bids=3")
     assert "add --log-dir DIR" in arena.error("match", "greedy", "greedy", "--trace")
 
 
+@pytest.mark.slow
 def test_in_a_leagues_folder_a_match_says_how_to_get_its_rules(arena, tmp_path):
     (tmp_path / "league.toml").write_text('[rules]\npreset = "low-club"\nmax_hands = 1\n')
     match = "-C", tmp_path, "match", "./bidder", "./bidder", "--boards", 1, "--jobs", 1, "--seed", "s"

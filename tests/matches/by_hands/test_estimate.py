@@ -51,6 +51,7 @@ def test_points_that_cannot_change_the_winner_count_for_nothing():
     assert win_rate(estimate) == 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("third", [{}, {"third": RECKLESS}], ids=["head to head", "against a third"])
 def test_a_bot_that_always_forfeits_in_the_end_loses_every_game_however_far_ahead_it_was(third):
     old = SOUND if third else RECKLESS

@@ -20,6 +20,7 @@ def bidder(arena):
         manifest.write("[options]\nbid = 9\n")
 
 
+@pytest.mark.slow
 def test_a_few_steps_lower_a_bid_that_is_far_too_high_and_are_kept(arena):
     result = arena.json(*TUNE, *BID, "--max-hands-played", 60)
     assert (result["steps"], result["start"]) == (3, {"bid": 9})
@@ -46,6 +47,7 @@ def test_nothing_is_learned_from_a_value_with_which_the_bot_cannot_start(arena):
     assert not list(arena.folder.glob(".arena/tuning/*/tuning.json"))
 
 
+@pytest.mark.slow
 def test_a_range_in_which_every_move_is_illegal_is_refused(arena):
     source = arena.folder / "bidder" / "bot.toml"
     source.write_text(source.read_text().replace("bid = 9", "bid = 20"))
@@ -80,6 +82,7 @@ def test_it_can_be_tuned_against_another_bot(arena):
     assert "the best values win +" in text
 
 
+@pytest.mark.slow
 def test_a_bot_with_nothing_to_tune_or_too_few_hands_is_refused(arena):
     assert "greedy has no options" in arena.error("tune", "greedy", *BID)
     assert "must be at least" in arena.error(*TUNE, *BID, "--max-hands-played", 5)

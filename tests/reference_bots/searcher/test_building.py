@@ -25,6 +25,7 @@ def install_failing_cargo(programs):
     (programs / "cargo").chmod(0o755)
 
 
+@pytest.mark.slow
 def test_without_rust_it_says_what_is_missing_and_enters_nothing(arena):
     assert "install Rust 1.88 or later" in arena.error("submit", "searcher")
     assert list(arena.folder.iterdir()) == []
@@ -38,6 +39,7 @@ def test_a_failed_build_shows_cargos_words_and_leaves_no_source_behind(arena, pr
     assert list((tmp_path / "cache").rglob("Cargo.toml")) == []
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_named_with_the_way_to_move_it(arena, programs, tmp_path):
     install_failing_cargo(programs)
     (tmp_path / "cache").write_text("a file, where a folder is needed")

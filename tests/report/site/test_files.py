@@ -2,6 +2,8 @@ import json
 import re
 from collections import Counter
 
+import pytest
+
 from arena.analysis import highlights, sample
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
@@ -78,6 +80,7 @@ def test_a_retired_bots_page_and_games_go_and_the_organisers_own_files_stay(tmp_
     assert (site / "CNAME").exists()
 
 
+@pytest.mark.slow
 def test_a_league_with_no_games_has_a_site(arena):
     arena("init")
     with open_league(Folder(arena.folder)) as league:
@@ -182,6 +185,7 @@ def test_once_the_secret_is_revealed_every_page_says_so(tmp_path):
             assert "Once revealed" not in text
 
 
+@pytest.mark.slow
 def test_a_large_crosstable_is_divided_between_pages_that_hold_every_cell_once(tmp_path, monkeypatch):
     monkeypatch.setattr(crosstable, "_MOST_CELLS_IN_FRONT", 100)
     monkeypatch.setattr(crosstable, "_MOST_CELLS_A_PAGE", 100)
