@@ -23,7 +23,6 @@ def arena(tmp_path_factory):
     return arena
 
 
-@pytest.mark.slow
 def test_several_files_make_one_report_and_no_game_counts_twice(arena):
     files = [f"--record={name}.jsonl" for name in ("four", "cheat", "four")]
     report = arena.json("report", "./two", *files)
