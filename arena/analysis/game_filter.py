@@ -31,10 +31,6 @@ class GameFilter:
     fault_kind: FaultKind | None = None
     failed_nil: bool = False
 
-    def __post_init__(self) -> None:
-        if self.result in ("win", "loss") and not self.named:
-            raise InputError(f"--result {self.result} needs a side to see it from; add --bot BOT")
-
     @property
     def named(self) -> list[str]:
         return [bot for bot in (self.bot, self.opponent, self.partner) if bot is not None]

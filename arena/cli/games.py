@@ -62,6 +62,8 @@ def games(
     from arena.report.text.games import game_list_text, game_row
 
     wanted = GameFilter(bot, opponent, partner, result, fault, fault_kind, failed_nil)
+    if result in ("win", "loss") and not wanted.named:
+        raise InputError(f"--result {result} needs a side to see it from; add --bot BOT")
     if limit is None and format_ == "table":
         limit = _ROWS_SHOWN
     found = GameSource(options.league_folder(context), record).games(wanted)

@@ -30,7 +30,7 @@ def indexed(tmp_path_factory):
 @given(LABELS, LABELS, st.sampled_from([None, "win", "draw", "loss"]), st.booleans(), st.integers(1, 30))
 def test_the_pages_together_are_the_whole_list(indexed, bot, opponent, result, fault, limit):
     league, index = indexed
-    wanted = GameFilter(bot, opponent, None, result if bot or opponent else None, fault)
+    wanted = GameFilter(bot, opponent, None, result, fault)
     games, more = [], True
     with league.database.reading() as session:
         while more:

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.forked import can_fork, run_forked
+
 COMMAND = [sys.executable, "-P", "-m", "arena"]
 REPOSITORY = Path(__file__).parents[2]
 
@@ -22,16 +24,12 @@ class Arena:
         self.env = {**os.environ, **env}
 
     def __call__(self, *arguments, status=0, stdin="", timeout=600):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            cwd=self.folder,
-            env=self.env,
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=timeout,
-            check=False,
-        )
+        words = list(map(str, arguments))
+        if can_fork(self.env):
+            done = run_forked(words, self.folder.absolute(), self.env, stdin, timeout)
+        else:
+            options = {"input": stdin, "timeout": timeout, "capture_output": True, "text": True}
+            done = subprocess.run([*COMMAND, *words], cwd=self.folder, env=self.env, check=False, **options)
         assert done.returncode == status, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done
 

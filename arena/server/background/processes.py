@@ -109,7 +109,7 @@ def _step_of(task: Task, live: LiveLeague, status: StatusFile, orders: Orders) -
         return Ladder(live, status, orders.slots).step
     from arena.server.background.pages import Pages
 
-    os.nice(19)  # Rating can wait, and a bot's clock cannot.
+    os.nice(5)  # Rating can wait, and a bot's clock cannot.
     return Pages(live, status).step
 
 

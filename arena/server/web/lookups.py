@@ -35,7 +35,7 @@ class GameQuery(BaseModel):
 
     bot: str = Field("", description="Games that this bot played: ada, or ada@2.")
     opponent: str = Field("", description="Against this bot.")
-    result: Literal["", "win", "draw", "loss"] = Field("", description="As `bot` saw it.")
+    result: Literal["", "win", "draw", "loss"] = Field("", description="For `bot`, or else for either side.")
     fault: bool = Field(False, description="Only games that it forfeited.")
     after: str = Field("", description="The last game of the page before.")
     limit: int = Field(25, ge=1, le=MOST_GAMES_A_PAGE)
@@ -64,10 +64,6 @@ class Position:
 
 
 def find_games(service: Service, query: GameQuery) -> FoundGames:
-    if query.result and not (query.bot or query.opponent):
-        raise RefusedError(
-            HTTPStatus.UNPROCESSABLE_ENTITY, "a result needs a side to see it from; name a bot"
-        )
     with service.league.database.reading() as session:
         bot, opponent = (
             _entry(session, typed).label if typed else None for typed in (query.bot, query.opponent)

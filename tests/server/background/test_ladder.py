@@ -7,9 +7,11 @@ import psutil
 import pytest
 
 from arena.bots.sandbox.limits import Sandbox
+from arena.league.folder import Folder
+from arena.league.opening import init_league
 from arena.server.background.slots import Slots, divide
 from tests.support.command import Arena
-from tests.support.server import eventually, served
+from tests.support.server import QUICK_LEAGUE, eventually, served
 from tests.support.small_bots import stdio_bot, thinker
 
 
@@ -58,7 +60,8 @@ def test_a_season_is_run_from_the_pages_and_the_commands_together(arena, tmp_pat
 
 @pytest.mark.slow
 def test_the_ladder_stores_the_games_that_run_league_does(arena, tmp_path):
-    arena("init", "--no-reference-bots", "--max-hands", 2, "--partnerships", "mixed")
+    changes = {"partnerships": "mixed", "boards": 12}
+    init_league(Folder(arena.folder), QUICK_LEAGUE | changes)
     for bid in range(1, 5):
         arena("submit", stdio_bot(tmp_path / f"bids{bid}", bid=bid), "--trusted")
     arena("backup", tmp_path / "twin")

@@ -48,7 +48,6 @@ def test_pages_of_games_follow_each_other_to_the_end(club):
     [
         ("bot=nobody", 404, "there is no bot named 'nobody'"),
         ("limit=201", 422, "'limit': Input should be less than or equal to 200"),
-        ("result=win", 422, "a result needs a side to see it from; name a bot"),
         ("after=abc-0-0", 404, "this league has no game 'abc-0-0'"),
     ],
 )
@@ -99,12 +98,8 @@ def test_schemathesis_finds_nothing_wrong(tmp_path):
         server.finished("ada@1", "bob@1")
         boss = server.entrant("boss", organiser=True)
         game = boss.get("/api/v1/games").json()["found"][0]["id"]
-        # Half of its requests name things that exist. A well-formed one may still be over a rate or a size.
+        # Half of its requests name things that exist.
         (tmp_path / "schemathesis.toml").write_text(f"""
-            [checks.positive_data_acceptance]
-            expected-statuses = ["2xx", "401", "403", "404", "429"]
-            [checks.negative_data_rejection]
-            expected-statuses = ["400", "401", "403", "404", "413", "422", "429"]
             [dictionaries.bots]
             values = ["ada", "bob@1"]
             [dictionaries.games]

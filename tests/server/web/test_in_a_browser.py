@@ -84,7 +84,8 @@ def test_a_spectator_finds_a_game_by_keyboard_and_its_address_lasts(club, tab):
     assert address.startswith(f"{club.server.url}/games/")
     tab.go(address)
     shows(tab, "#where", "Hand 1 of 1")
-    assert tab.value("view.board.games[view.leg].id") == address.rpartition("/")[2]
+    tab.wait_for("location.hash")
+    assert tab.value("location.hash").startswith(f"#game={address.rpartition('/')[2]}&")
 
 
 @pytest.mark.xdist_group("club")
