@@ -74,6 +74,7 @@ def entries_to_play(session: Writing, name: str | None) -> tuple[dict[str, Entry
 
 def close_round(league: League, name: str) -> LeagueTable:
     """Keep the standings of a round whose games are all played, for good. Hold `league.running()`."""
+    _rate_ahead(league)
     with league.database.writing() as session:
         unfinished = unfinished_round(session)
         if not unfinished or unfinished.name != name:
@@ -97,6 +98,16 @@ def close_round(league: League, name: str) -> LeagueTable:
         )
         store_closing(session, unfinished, closing, table.totals)
     return replace(table, round=name)
+
+
+def _rate_ahead(league: League) -> None:
+    """Rating a large league takes many seconds, so it is done before the database is locked."""
+    with league.database.reading() as session:
+        if not (unfinished := unfinished_round(session)):
+            return
+        table = read_table(session, league.settings, fixed_entries(session, unfinished))
+    with league.database.writing() as session:
+        store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
 
 
 def unfinished_round(session: Reading) -> StoredRound | None:

@@ -21,6 +21,7 @@ from arena.store.database import Reading, Writing
 from arena.store.entries import add_entry, newest_entries
 from arena.store.league_state import league_state, note_event, set_revealed
 from arena.store.roster import disqualified_names, entrants, set_disqualified, set_entrants
+from arena.store.server.uploads import failed_uploads, waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, all_receipts
 from arena.text import counted
 
@@ -43,8 +44,14 @@ def unfinished_work(league: League) -> list[str]:
         if league_state(session).revealed:
             return []
         missing, unfinished = read_table(session, league.settings).missing_games, unfinished_round(session)
+        uploads = _count_undecided_uploads(session)
     undone = [f"{counted(missing, 'game')} not played"] if missing else []
+    undone += [f"{counted(uploads, 'upload')} not checked"] if uploads else []
     return [*undone, f"round {unfinished.name} not closed"] if unfinished else undone
+
+
+def _count_undecided_uploads(session: Reading) -> int:
+    return len(waiting_uploads(session)) + len(failed_uploads(session))
 
 
 def init_from(
@@ -68,6 +75,10 @@ def init_from(
             going_on = {*_best(read_table(session, league.settings), candidates, top), *settings.gauntlet}
             newest = {name: replace(each, retired=name not in going_on) for name, each in newest.items()}
         receipts = _receipts_to_carry(session)
+        if uploads := _count_undecided_uploads(session):
+            _log.warning(
+                f"warning: {counted(uploads, 'upload')} to {earlier.path} had no verdict, so cannot go on"
+            )
     entries = [entry for entry in newest.values() if _goes_on(entry, settings, changes)]
     playing = [entry for entry in entries if not entry.retired]
 

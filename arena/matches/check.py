@@ -161,16 +161,16 @@ class _Trial:
         return [drill.game.history for drill in drills]
 
     def play_a_whole_game(self) -> None:
-        """A reserve that runs out here is a warning and no failure, since some games are shorter."""
+        """A reserve that runs out ends it, with a warning and no failure, since some games are shorter."""
         drill, total, ran_out = (
             _Drill(a_whole_game(self._rules), self._rules, self._ids.take()),
             MoveTime(),
             None,
         )
-        while not drill.over:
+        while not drill.over and not ran_out:
             hand, reserve = len(drill.game.history) + 1, self._reserves.least([drill.table])
             time = self._ask([drill], False, self._clock.reserve_seconds)
-            if ran_out is None and time.seconds > self._clock.move_seconds + reserve:
+            if time.seconds > self._clock.move_seconds + reserve:
                 ran_out = hand
             self._reserves.charge(drill.table, time.seconds)
             total = total.plus(time)

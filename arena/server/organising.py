@@ -20,7 +20,7 @@ from arena.store.matches import count_games
 from arena.store.roster import Entrant, disqualified_names, entrants
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.state import switches
-from arena.store.server.uploads import Upload, latest_uploads, waiting_uploads
+from arena.store.server.uploads import Upload, failed_uploads, latest_uploads, waiting_uploads
 from arena.text import counted
 
 _RECENT_UPLOADS = 20
@@ -43,6 +43,8 @@ class Overview:
     games: int
     uploads: Sequence[Upload]
     """All that are waiting, oldest first, and then the latest that have a verdict."""
+    failed: Sequence[Upload]
+    """Those that the arena failed, and that can be tried again."""
     sign_ups_waiting: int
     closed_rounds: Sequence[str]
     unfinished_round: str | None
@@ -81,6 +83,7 @@ def read_overview(league: League) -> Overview:
             is_paused=switches(session).is_paused,
             games=count_games(session),
             uploads=[*waiting_uploads(session), *decided],
+            failed=failed_uploads(session),
             sign_ups_waiting=sum(not each.is_approved for each in all_accounts(session)),
             closed_rounds=[each.name for each in closed_rounds(session)],
             unfinished_round=unfinished.name if unfinished else None,

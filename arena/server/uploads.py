@@ -25,11 +25,10 @@ from arena.store.server.accounts import Account
 from arena.store.server.uploads import (
     Upload,
     add_upload,
-    latest_uploads,
+    failed_uploads,
     locations_in_use,
     store_upload,
     times_counted,
-    upload_with_id,
 )
 from arena.text import counted
 
@@ -81,8 +80,11 @@ def require_may_upload(session: Reading, league: League, account: Account, now: 
         raise refusal
 
 
-def accept_upload(league: League, account: Account, sent_as: str, content: BinaryIO, now: float) -> Upload:
+def accept_upload(
+    league: League, account: Account, sent_as: str, content: BinaryIO, is_trusted: bool
+) -> Upload:
     """Keep the file and add it to the queue. Once this returns, no crash or power cut loses it."""
+    now = time.time()  # All of it has come, so a slow upload cannot be finished after the deadline.
     file = league.folder.uploads / secrets.token_hex(8) / plain_file_name(sent_as)
     file.parent.mkdir(parents=True)
     try:
@@ -92,7 +94,7 @@ def accept_upload(league: League, account: Account, sent_as: str, content: Binar
             _write_to_disk(each)
         with league.database.writing() as session:
             require_may_upload(session, league, account, now)
-            return add_upload(session, account.name, f"{file.parent.name}/{file.name}", now)
+            return add_upload(session, account.name, f"{file.parent.name}/{file.name}", now, is_trusted)
     except BaseException:
         shutil.rmtree(file.parent, ignore_errors=True)
         raise
@@ -107,12 +109,9 @@ def plain_file_name(sent_as: str) -> str:
 def try_again(league: League, upload_id: int) -> None:
     """Put an upload that the arena failed back in the queue. It keeps the time at which it came."""
     with league.database.writing() as session:
-        upload = upload_with_id(session, upload_id)
-        if not upload or upload.is_waiting or not upload.failure:
-            raise RefusedError(HTTPStatus.CONFLICT, "only an upload that the arena failed can be tried again")
-        later = [each for each in latest_uploads(session, 1000, upload.account) if each.id > upload.id]
-        if any(each.status != "refused" for each in later):
-            raise RefusedError(HTTPStatus.CONFLICT, f"{upload.account} has sent a newer bot since then")
+        if not (upload := next((each for each in failed_uploads(session) if each.id == upload_id), None)):
+            reason = "only an upload that the arena failed can be tried again, and not after a newer one"
+            raise RefusedError(HTTPStatus.CONFLICT, reason)
         store_upload(session, replace(upload, status="queued", tries=0, reason=None))
 
 

@@ -119,7 +119,10 @@ class Database:
 
     def _connect(self, url: URL) -> None:
         self._engine = create_engine(
-            url, connect_args={"timeout": _LOCK_WAIT_SECONDS}, json_deserializer=self._json
+            url,
+            connect_args={"timeout": _LOCK_WAIT_SECONDS},
+            json_deserializer=self._json,
+            max_overflow=-1,  # Or writers that wait for the lock could take every connection.
         )
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)

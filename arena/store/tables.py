@@ -248,6 +248,7 @@ class UploadRow(SQLModel, table=True):
     account: str = Field(index=True)
     location: str
     received: float
+    is_trusted: bool
     status: str = Field(default="queued", index=True)
     started: float | None = None
     tries: int = 0

@@ -5,12 +5,18 @@ import time
 
 import pytest
 
+from arena.bots.entry import Entry
 from arena.errors import InputError
+from arena.league.course.grades import current_grades
+from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster
+from arena.league.entries.submission import Submission
+from arena.league.entries.submit import refuse
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
-from arena.store.roster import Entrant
+from arena.store.entries import add_entry
+from arena.store.roster import Entrant, disqualified_names
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.xdist_group("club")
@@ -135,6 +141,33 @@ def test_a_sign_up_cannot_take_a_name_from_the_roster_or_the_league(league, name
     accounts.invite(league, "invited")
     with pytest.raises(InputError, match="is taken"):
         accounts.sign_up(league, name, "hash")
+
+
+def test_a_roster_cannot_name_a_bot_that_is_an_account_in_another_case(league):
+    accounts.sign_up(league, "Cleo", "hash")
+    with pytest.raises(InputError, match="differs from the account 'Cleo' only in case"):
+        replace_roster(league, [Entrant("s3", "Cleo", "", "cleo")])
+
+
+def test_a_sign_up_who_is_not_on_the_roster_still_gets_a_grade(league):
+    accounts.sign_up(league, "guest", "hash")
+    accounts.sign_up(league, "idle", "hash")
+    refuse(league.folder, Submission("bot.zip", "guest", route="upload"), "it is empty")
+    rows = current_grades(league).rows
+    assert [(each.entrant.id, each.status) for each in rows] == [
+        ("007", "missing"),
+        ("s2", "missing"),
+        ("guest", "refused"),
+    ]
+
+
+def test_a_disqualified_name_can_be_reinstated_after_its_files_are_pruned(league):
+    with league.database.writing() as session:
+        add_entry(session, Entry("agent", 1, "trusted", "", "", location="", retired=True))
+    retire(league, "agent", disqualify=True)
+    reinstate(league, "agent")
+    with league.database.reading() as session:
+        assert disqualified_names(session) == set()
 
 
 def test_an_id_from_the_roster_is_invited_under_its_bots_name(league):

@@ -17,6 +17,7 @@ from arena.bots.images.kept import hash_of
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.shared_files import SharedFiles
+from arena.bots.sandbox.engine import last_line
 from arena.bots.sources.build_output import run_watched
 from arena.bots.sources.requirements import (
     REQUIREMENTS,
@@ -40,8 +41,10 @@ _COMPILE = "python3 -I -m compileall -qq --invalidation-mode unchecked-hash .; f
 # The versions of glibc, 2.N, that uv has a target for.
 _GLIBC_TARGETS = (17, 28, *range(31, 41))
 # Only at the start of a line, since uv also quotes the entrant's own words.
+_NO_SUCH_COMMAND = 127
+"""The status of `docker run` and `podman run` when the image lacks the command."""
 _INDEX_IS_DOWN = re.compile(
-    r"^\W*(\w[\w ]*: )?(error sending request|HTTP status server error)", re.MULTILINE
+    r"^\W*(\w[\w ]*: )?(error sending request|HTTP status (server error|client error \(429))", re.MULTILINE
 )
 
 
@@ -76,15 +79,12 @@ def install_packages(folder: Path, build: LimitedBuild, files: SharedFiles) -> P
 def _describe(build: LimitedBuild) -> tuple[list[str], dict[str, str]]:
     """The flags that make uv choose wheels for the runtime's Python, and the packages that it has."""
     flags = ["--rm", *build.sandbox.flags(build.engine), "--entrypoint=python3"]
-    try:
-        version, machine, (libc, libc_version), installed = json.loads(
-            build.engine.call("run", *flags, build.image, "-c", _DESCRIBE)
-        )
-    except MachineError as error:
-        build.engine.require_running()
-        raise InputError(
-            f"{build.shown_as} has a {REQUIREMENTS}, but its runtime has no python3: {error}"
-        ) from None
+    done = build.engine.attempt("run", *flags, build.image, "-c", _DESCRIBE)
+    if done.returncode == _NO_SUCH_COMMAND:
+        raise InputError(f"{build.shown_as} has a {REQUIREMENTS}, but its runtime has no python3")
+    if done.returncode:
+        raise MachineError(f"`{build.engine.name} run` failed: {last_line(done.stderr)}")
+    version, machine, (libc, libc_version), installed = json.loads(done.stdout)
     system = "unknown-linux-musl"
     if libc == "glibc":
         system = f"manylinux_2_{max(n for n in _GLIBC_TARGETS if n <= int(libc_version.split('.')[1]))}"
@@ -110,6 +110,8 @@ def _uv(arguments: Sequence[str], scratch: Path, build: LimitedBuild) -> None:
             "check the network, or name another index in UV_DEFAULT_INDEX",
             done.stdout,
         )
+    if done.returncode and "No space left on device" in done.stdout:
+        raise MachineError(f"cannot {doing}, since the disk is full; free some space", done.stdout)
     if done.returncode:
         raise InputError(
             f"cannot {doing}; each line of {REQUIREMENTS} must name a package that has a wheel for "

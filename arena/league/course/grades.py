@@ -15,6 +15,7 @@ from arena.store.database import Reading
 from arena.store.entries import newest_entries
 from arena.store.roster import Entrant, disqualified_names, entrants
 from arena.store.rounds import RoundPlace
+from arena.store.server.accounts import all_accounts
 from arena.store.submissions import Receipt, all_receipts
 
 Status: TypeAlias = Literal["playing", "refused", "missing", "retired", "disqualified"]
@@ -52,7 +53,10 @@ def current_grades(league: League) -> Grades:
 
 
 def read_grades(session: Reading, table: LeagueTable) -> Grades:
-    """A grade for everyone on the roster. With no roster, each name that was submitted is an entrant."""
+    """A grade for everyone on the roster, and for any other account that has sent a bot.
+
+    With no roster, each name that was submitted is an entrant.
+    """
     newest, disqualified, rounds = (
         newest_entries(session),
         disqualified_names(session),
@@ -84,6 +88,9 @@ def read_grades(session: Reading, table: LeagueTable) -> Grades:
     roster = entrants(session) or [
         Entrant(name, name, "", name) for name in sorted({*newest, *receipts} - organisers)
     ]
+    on_roster = {each.bot for each in roster}
+    senders = (each.name for each in all_accounts(session) if each.name in receipts)
+    roster += [Entrant(name, name, "", name) for name in senders if name not in on_roster]
     return Grades(table, [each.name for each in rounds], list(map(grade, roster)))
 
 

@@ -42,6 +42,8 @@ def _change(league: League, typed: Sequence[str], retired: bool, disqualify: boo
         for name, entry in dict(_named(session, each) for each in typed).items():
             if retired and not entry and not disqualify:
                 raise InputError(f"{name} has no bot to retire; --disqualify keeps them from submitting one")
+            if entry and entry.pruned and not retired and name in disqualified_names(session):
+                entry = None  # Its files are gone, but its name may submit again.
             changed[name] = entry and set_retired(session, entry, retired)
             if disqualify or not retired:
                 set_disqualified(session, name, disqualify)

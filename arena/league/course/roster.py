@@ -11,6 +11,7 @@ from arena.league.opening import League, open_league
 from arena.store.entries import newest_entries
 from arena.store.roster import Entrant as Entrant
 from arena.store.roster import entrants, set_entrants
+from arena.store.server.accounts import all_accounts
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ def replace_roster(league: League, roster: Sequence[Entrant]) -> RosterChange:
         newest, before = newest_entries(session), entrants(session)
         organisers = {name.lower() for name in (ATTACH, *REFERENCE_BOTS, *league.settings.gauntlet)}
         entered = {name.lower(): name for name in newest}
+        accounts = {each.name.lower(): each.name for each in all_accounts(session)}
         for each in roster:
             if each.bot.lower() in organisers:
                 raise InputError(
@@ -38,6 +40,11 @@ def replace_roster(league: League, roster: Sequence[Entrant]) -> RosterChange:
                 raise InputError(
                     f"the bot of {each.id}, '{each.bot}', differs from the entry '{name}' only in case; "
                     f"write {name} in a column headed bot"
+                )
+            if (name := accounts.get(each.bot.lower(), each.bot)) != each.bot:
+                raise InputError(
+                    f"the bot of {each.id}, '{each.bot}', differs from the account '{name}' only in case; "
+                    f"in a column headed bot, write {name} if that is theirs, or else another name"
                 )
         set_entrants(session, roster)
     ids_before, ids, bots = (

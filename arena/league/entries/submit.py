@@ -1,6 +1,7 @@
 """Submitting a bot: pin it, try it, enter it. A bot that does not get in changes no entry."""
 
 import contextlib
+import errno
 import secrets
 import shutil
 from collections import defaultdict
@@ -124,7 +125,9 @@ def submit_or_refuse(
     except (InputError, RejectedError) as error:
         return refuse(folder, submission, str(error), error.details)
     except OSError as error:
-        if error.errno not in BAD_PATH_ERRORS:
+        # The server wrote an upload itself, so if anything cannot be opened, that is not the entrant's doing.
+        is_the_leagues = submission.route == "upload" and error.errno in (errno.EACCES, errno.ENOENT)
+        if error.errno not in BAD_PATH_ERRORS or is_the_leagues:
             raise
         return refuse(folder, submission, f"cannot read {Path(error.filename or '').name}: {error.strerror}")
     return _with_refusal_stored(folder, submission, submitted)

@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import submit_or_refuse
 from arena.league.opening import League
+from arena.league.terms import settle_terms
 from arena.report.text.blocks import Note
 from arena.report.text.matches.check import check_text
 from arena.server.background.slots import Slots
@@ -24,8 +25,9 @@ from arena.text import one_line, printable
 
 _log = logging.getLogger(__name__)
 
-MAX_TRIES = 3
-_SECONDS_BETWEEN_TRIES = 5
+MAX_TRIES = 5
+_LONGER_EACH_TIME = 5
+"""After the arena's first failure an upload waits this many seconds, then 25, and so on."""
 _SECONDS_BETWEEN_CHORES = 30
 _KEPT_CHARACTERS = 16_000
 _ARENA_FAILED = (
@@ -55,6 +57,10 @@ class Intake:
         if not upload:
             self._status.say("Waiting for an upload")
             return False
+        with league.database.dry_run() as session:
+            settle_terms(session, league.settings, None)  # No bot is checked under rules that were edited.
+        if self._slots.take_turns:
+            self._status.say("Waiting for the ladder, or a command such as run-league, to give way")
         with league.ladder_lock() if self._slots.take_turns else contextlib.nullcontext():
             self._status.say(f"Working on upload {upload.id}, from {upload.account}")
             _store(league, self._verdict(league, upload))
@@ -70,7 +76,9 @@ class Intake:
         upload = replace(upload, status="building", started=time.time(), tries=upload.tries + 1, failure=None)
         _store(league, upload)
         file, received = league.folder.uploads / upload.location, datetime.fromtimestamp(upload.received, UTC)
-        sent = Submission(str(file), upload.account, self._trusted, route="upload", received=received)
+        # What strangers sent to a sandbox stays in one, even if the server is started again with --trusted.
+        trusted = self._trusted and upload.is_trusted
+        sent = Submission(str(file), upload.account, trusted, route="upload", received=received)
         try:
             submitted = submit_or_refuse(
                 league.folder, sent, lambda stage: _store(league, replace(upload, status=stage))
@@ -98,10 +106,13 @@ class Intake:
 def next_in_turn(waiting: Sequence[Upload], starts: Mapping[str, float], now: float) -> Upload | None:
     """Accounts take turns, and each one's uploads keep their order. One that just failed waits a while."""
     oldest = {each.account: each for each in reversed(waiting)}.values()
-    ready = [
-        each for each in oldest if not each.failure or now > (each.started or 0) + _SECONDS_BETWEEN_TRIES
-    ]
+    ready = [each for each in oldest if now > _next_try(each)]
     return min(ready, key=lambda each: (max(each.received, starts[each.account]), each.id), default=None)
+
+
+def _next_try(upload: Upload) -> float:
+    is_resting = upload.failure and upload.tries < MAX_TRIES
+    return (upload.started or 0) + float(_LONGER_EACH_TIME**upload.tries) if is_resting else 0.0
 
 
 def requeue_interrupted(league: League) -> None:

@@ -9,7 +9,7 @@ from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, engine_if_any, play_plan
 from arena.league.schedule.plan import Plan, make_plan
-from arena.league.schedule.stints import FairShares, Stint
+from arena.league.schedule.stints import STINT_SECONDS, FairShares, Stint
 from arena.limits import DEFAULT_TABLES
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
@@ -23,6 +23,8 @@ from arena.text import counted
 
 _SECONDS_BEFORE_GIVING_WAY = 15
 _SECONDS_BEFORE_LOOKING_AGAIN = 30
+_LONGEST_STINT = 2 * STINT_SECONDS
+"""A bot may be slower in play than it was measured to be."""
 
 
 class Ladder:
@@ -90,9 +92,12 @@ class Ladder:
                 for results in arriving:
                     stored += len(results.played)
                     # However slow its bots are, a stint gets something done before it gives way.
-                    has_had_a_turn = stored and monotonic() > started + _SECONDS_BEFORE_GIVING_WAY
-                    if self._reason_to_stop(league) or (
-                        has_had_a_turn and not stint.is_placing and self._is_overtaken(league, event)
+                    seconds = monotonic() - started if stored else 0.0
+                    may_give_way = seconds > _SECONDS_BEFORE_GIVING_WAY and not stint.is_placing
+                    if (
+                        self._reason_to_stop(league)
+                        or seconds > _LONGEST_STINT
+                        or (may_give_way and self._is_overtaken(league, event))
                     ):
                         return
             self._shares.succeeded(stint)

@@ -77,9 +77,8 @@ async def receive_upload(request: Request, service: Service, account: Account, i
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, reason)
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
-        # Its time is when all of it has come, or a slow upload could be finished after the deadline.
         return await run_in_threadpool(
-            accept_upload, league, account, file.filename or "", file.file, time.time()
+            accept_upload, league, account, file.filename or "", file.file, service.orders.trusted
         )
 
 

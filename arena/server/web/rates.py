@@ -18,10 +18,11 @@ class Rate(NamedTuple):
     minutes: int
 
 
-# The limit for a name alone is the loosest, so that a rival at one address cannot lock its owner out.
-SIGN_INS = Rate("tries to sign in", 10, 15)
-SIGN_INS_TO_A_NAME = Rate("tries to sign in to that account", 100, 15)
-TRIES_FROM_AN_ADDRESS = Rate("tries to sign in or sign up from your address", 300, 15)
+# The limit for a name alone is looser, so that a rival at one address cannot lock its owner out.
+WRONG_PASSWORDS = Rate("wrong passwords", 10, 15)
+WRONG_PASSWORDS_FOR_A_NAME = Rate("wrong passwords for that account", 100, 15)
+WRONG_PASSWORDS_FROM_AN_ADDRESS = Rate("wrong passwords from your address", 300, 15)
+SIGN_UPS = Rate("tries to sign up from your address", 300, 15)
 WRONG_CODES = Rate("wrong codes from your address", 30, 15)
 UPLOADS = Rate("uploads", 10, 1)
 

@@ -32,6 +32,7 @@ class Service:
         self.snapshot = Snapshot(league.folder)
         self.matches = MatchIndex()
         self.rates = Rates()
+        self.hashing = asyncio.Lock()
         self._templates = served_templates()
         with league.database.reading() as session:
             # Servers on one host share their cookies, whatever their ports.

@@ -1,14 +1,13 @@
 """The ways in: an invitation, a join code, and a password."""
 
 import re
-import threading
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from http import HTTPStatus
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from arena.errors import InputError
@@ -26,8 +25,6 @@ routes = APIRouter()
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 _LENGTHS = {"shortest": SHORTEST_PASSWORD, "longest": LONGEST_PASSWORD}
 _HASHER = PasswordHasher()
-_ONE_HASH_AT_A_TIME = threading.Lock()
-"""Each takes 64 MiB and a core, which a crowd signing in would otherwise take from the bots."""
 _OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
 _USED_UP = (
     f"this invitation was used already, or is over {accounts.DAYS_VALID['invitation']} days old; "
@@ -35,21 +32,36 @@ _USED_UP = (
 )
 
 
+async def _one_at_a_time(_: Fields, service: Served) -> AsyncIterator[None]:
+    """A password's hash takes 64 MiB and a core. Those who wait have sent their form, and hold no thread."""
+    async with service.hashing:
+        yield
+
+
+_IN_TURN = [Depends(_one_at_a_time, scope="function")]
+
+
 @routes.get("/sign-in")
 def sign_in_page(request: Request, service: Served, next: str = "/me") -> Response:
     return _sign_in_form(request, service, {"next": next})
 
 
-@routes.post("/sign-in")
+@routes.post("/sign-in", dependencies=_IN_TURN)
 def sign_in(request: Request, fields: Fields, service: Served) -> Response:
     name, address = fields.get("name", "").strip()[:60].lower(), address_of(request)
-    service.rates.count(rates.TRIES_FROM_AN_ADDRESS, address)
-    service.rates.count(rates.SIGN_INS, name, address)
-    service.rates.count(rates.SIGN_INS_TO_A_NAME, name)
+    limits = {
+        rates.WRONG_PASSWORDS: (name, address),
+        rates.WRONG_PASSWORDS_FOR_A_NAME: (name,),
+        rates.WRONG_PASSWORDS_FROM_AN_ADDRESS: (address,),
+    }
+    for rate, whose in limits.items():
+        service.rates.require_room(rate, *whose)
     with service.league.database.reading() as session:
         account = account_named(session, name)
     if _is_password_of(account, fields.get("password", "")) and account:
         return _signed_in(request, service, account, fields.get("next", ""))
+    for rate, whose in limits.items():
+        service.rates.count(rate, *whose)
     problem = "the name or the password is wrong. If you have lost it, ask the organiser for a new invitation"
     return _sign_in_form(request, service, fields, problem)
 
@@ -70,7 +82,7 @@ def invitation_page(code: str, request: Request, service: Served) -> Response:
     )
 
 
-@routes.post("/invite/{code}")
+@routes.post("/invite/{code}", dependencies=_IN_TURN)
 def accept_invitation(code: str, request: Request, fields: Fields, service: Served) -> Response:
     invited = _invited(request, service, code)
     try:
@@ -88,11 +100,11 @@ def sign_up_page(request: Request, service: Served) -> Response:
     return form_page(request, service, "join.html", is_open=_is_open(service), typed={}, **_LENGTHS)
 
 
-@routes.post("/join")
+@routes.post("/join", dependencies=_IN_TURN)
 def sign_up(request: Request, fields: Fields, service: Served) -> Response:
     """The code is checked first, so that nobody without it learns which names are on the roster."""
     league, address = service.league, address_of(request)
-    service.rates.count(rates.TRIES_FROM_AN_ADDRESS, address)
+    service.rates.count(rates.SIGN_UPS, address)
     service.rates.require_room(rates.WRONG_CODES, address)
     try:
         if not accounts.is_join_code(league, fields.get("code", "")):
@@ -136,20 +148,18 @@ def _is_open(service: Service) -> bool:
 def _hashed(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise InputError(f"a password needs from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters")
-    with _ONE_HASH_AT_A_TIME:
-        return _HASHER.hash(_as_bytes(password))
+    return _HASHER.hash(_as_bytes(password))
 
 
 def _is_password_of(account: Account | None, password: str) -> bool:
     """It takes as long with no account, so that a stranger cannot list a private league's names."""
-    with _ONE_HASH_AT_A_TIME:
-        if not account or not account.password_hash:
-            _HASHER.hash(_as_bytes(password))
-            return False
-        try:
-            return _HASHER.verify(account.password_hash, _as_bytes(password))
-        except VerificationError:
-            return False
+    if not account or not account.password_hash:
+        _HASHER.hash(_as_bytes(password))
+        return False
+    try:
+        return _HASHER.verify(account.password_hash, _as_bytes(password))
+    except VerificationError:
+        return False
 
 
 def _as_bytes(password: str) -> bytes:

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeAlias
 
+from sqlalchemy import exists
+from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select
 
 from arena.store.database import Reading, Writing
@@ -11,6 +13,7 @@ from arena.store.tables import UploadRow
 
 UploadStatus: TypeAlias = Literal["queued", "building", "checking", "entered", "refused"]
 _WAITING = ("queued", "building", "checking")
+_HAS_FAILED = (col(UploadRow.status) == "refused") & col(UploadRow.failure).is_not(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class Upload:
     """Its file's path below the league's folder of uploads."""
     received: float
     """In seconds since 1970, as `started` is."""
+    is_trusted: bool = False
+    """Whether the server that took it had no sandbox."""
     status: UploadStatus = "queued"
     started: float | None = None
     """When the arena last began to work on it."""
@@ -43,8 +48,10 @@ class Upload:
         return PurePosixPath(self.location).name
 
 
-def add_upload(session: Writing, account: str, location: str, received: float) -> Upload:
-    session.add(row := UploadRow(account=account, location=location, received=received))
+def add_upload(session: Writing, account: str, location: str, received: float, is_trusted: bool) -> Upload:
+    session.add(
+        row := UploadRow(account=account, location=location, received=received, is_trusted=is_trusted)
+    )
     session.flush()
     return Upload(**row.model_dump())
 
@@ -68,11 +75,19 @@ def waiting_uploads(session: Reading) -> list[Upload]:
     return _newest(session, None, col(UploadRow.status).in_(_WAITING))[::-1]
 
 
+def failed_uploads(session: Reading) -> list[Upload]:
+    """Those that the arena gave up on, unless a later one from that account is waiting or was entered."""
+    later = aliased(UploadRow)
+    is_overtaken = exists().where(
+        col(later.account) == UploadRow.account, col(later.id) > UploadRow.id, col(later.status) != "refused"
+    )
+    return _newest(session, None, _HAS_FAILED, ~is_overtaken)[::-1]
+
+
 def times_counted(session: Reading, account: str, since: float) -> list[float]:
     """When each upload came that counts towards a quota, oldest first. One that the arena failed does not."""
-    has_failed = (col(UploadRow.status) == "refused") & col(UploadRow.failure).is_not(None)
     query = select(UploadRow.received).where(UploadRow.account == account, UploadRow.received > since)
-    return sorted(session.exec(query.where(~has_failed)))
+    return sorted(session.exec(query.where(~_HAS_FAILED)))
 
 
 def last_starts(session: Reading) -> dict[str, float]:

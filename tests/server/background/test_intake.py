@@ -1,11 +1,26 @@
 """The order of the queue, and uploads in the sandbox."""
 
+import io
+from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import Mock
+
 import pytest
 
-from arena.server.background.intake import next_in_turn
-from arena.store.server.uploads import Upload
+from arena.errors import InputError, MachineError
+from arena.league.folder import Folder
+from arena.league.opening import init_league, open_league
+from arena.league.seasons import unfinished_work
+from arena.server.background.intake import MAX_TRIES, Intake, next_in_turn
+from arena.server.background.slots import Slots
+from arena.server.background.status import StatusFile
+from arena.server.live_league import LiveLeague
+from arena.server.uploads import accept_upload
+from arena.store.server.accounts import Account
+from arena.store.server.uploads import Upload, store_upload, upload_with_id
 from tests.support.command import Arena
 from tests.support.containers import stand_in
+from tests.support.filled_league import fill_league
 from tests.support.server import eventually, served
 from tests.support.small_bots import stdio_bot
 
@@ -22,13 +37,55 @@ def test_accounts_take_turns_and_each_keeps_its_own_order():
 
 def test_an_upload_that_just_failed_waits_and_holds_back_only_its_owners():
     waiting = [
-        Upload(1, "a", "", 1, started=99, failure="disk"),
+        Upload(1, "a", "", 1, started=99, tries=1, failure="disk"),
         Upload(2, "a", "", 2),
         Upload(3, "b", "", 3),
     ]
     assert next_in_turn(waiting, {"a": 99, "b": 0}, now=100).id == 3
     assert next_in_turn(waiting[:2], {"a": 99}, now=100) is None
     assert next_in_turn(waiting[:2], {"a": 99}, now=105).id == 1
+    again = [replace(waiting[0], tries=4)]
+    assert [bool(next_in_turn(again, {"a": 99}, now)) for now in (99 + 624, 99 + 626)] == [False, True]
+
+
+def test_an_upload_waits_while_the_rules_differ_from_those_that_were_played(tmp_path):
+    fill_league(tmp_path, ["ada", "bob"], 1, {"rules.max_hands": 1}, published=False)
+    with intake_of(tmp_path, sent_to_a_sandbox=False) as (intake, verdict):
+        settings = tmp_path / "league.toml"
+        settings.write_text(settings.read_text().replace("max_hands = 1", "max_hands = 20"))
+        with pytest.raises(InputError, match="its rules cannot change"):
+            intake.step()
+        assert (verdict().status, verdict().tries) == ("queued", 0)
+
+
+def test_what_was_sent_to_a_sandbox_is_never_run_without_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "arena.league.entries.pinning.find_engine", Mock(side_effect=MachineError("no engine"))
+    )
+    init_league(Folder(tmp_path), {})
+    with intake_of(tmp_path, sent_to_a_sandbox=True) as (intake, verdict):
+        assert intake.step()
+        assert (verdict().status, verdict().failure) == ("queued", "no engine")
+        assert not (tmp_path / "ran").exists()
+        with open_league(Folder(tmp_path)) as league:
+            assert "1 upload not checked" in unfinished_work(league)
+
+
+@contextmanager
+def intake_of(path, sent_to_a_sandbox):
+    """The intake of a server with --trusted, with one upload in its queue."""
+    with open_league(Folder(path)) as league:
+        source = io.BytesIO(f"open({str(path / 'ran')!r}, 'w')".encode())
+        upload = accept_upload(league, Account("cleo"), "bot.py", source, is_trusted=not sent_to_a_sandbox)
+
+        def verdict():
+            with league.database.reading() as session:
+                return upload_with_id(session, upload.id)
+
+        yield (
+            Intake(LiveLeague(league), StatusFile(league.folder, "uploads"), Slots(1, None, False), True),
+            verdict,
+        )
 
 
 @pytest.mark.containers
@@ -49,6 +106,9 @@ def test_an_upload_runs_only_in_the_sandbox_and_the_machines_failure_costs_it_no
         assert ada.get(accepted.headers["location"]).json()["status"] == "queued"
 
         down.rename(broken)
+        eventually(lambda: "no space left" in boss.get("/organiser").text)
+        with server.league() as league, league.database.writing() as session:
+            store_upload(session, replace(upload_with_id(session, 1), tries=MAX_TRIES))
         assert "the arena failed" in ada.verdict(accepted)["reason"]
         assert ada.get("/api/v1/me").json()["uploads_left"] == 20
         assert ["Only organisers see this" in each.get("/uploads/1").text for each in (ada, boss)] == [
@@ -56,6 +116,7 @@ def test_an_upload_runs_only_in_the_sandbox_and_the_machines_failure_costs_it_no
             True,
         ]
 
+        assert 'action="/organiser/uploads/1/again"' in boss.get("/organiser").text
         broken.unlink()
         assert boss.fill("/organiser/uploads/1/again").status_code == 303
         verdict = ada.verdict(accepted)

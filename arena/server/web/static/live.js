@@ -1,8 +1,8 @@
 "use strict";
 // Keeps the page up to date. Only what differs is changed, so focus, scrolling and typed text all stay.
 
-const SECONDS_WHILE_WAITING = 1;
-const SECONDS_OTHERWISE = 4;
+const SECONDS_WHILE_CHECKING = 1;
+const SECONDS_OTHERWISE = 3;
 let shownVersion = null;
 
 function patch(shown, fresh) {
@@ -36,8 +36,8 @@ function refresh() {
 }
 
 function refreshSoon() {
-  const isWaiting = document.querySelector(".status.building, .status.checking, #latest .status.queued");
-  setTimeout(refresh, 1000 * (isWaiting ? SECONDS_WHILE_WAITING : SECONDS_OTHERWISE));
+  const isChecking = document.querySelector(".status.building, .status.checking");
+  setTimeout(refresh, 1000 * (isChecking ? SECONDS_WHILE_CHECKING : SECONDS_OTHERWISE));
 }
 
 refreshSoon();

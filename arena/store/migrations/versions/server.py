@@ -28,6 +28,7 @@ def upgrade() -> None:
         sa.Column("account", sa.String, nullable=False, index=True),
         sa.Column("location", sa.String, nullable=False),
         sa.Column("received", sa.Float, nullable=False),
+        sa.Column("is_trusted", sa.Boolean, nullable=False),
         sa.Column("status", sa.String, nullable=False, index=True),
         sa.Column("started", sa.Float),
         sa.Column("tries", sa.Integer, nullable=False),
