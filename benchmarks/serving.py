@@ -34,6 +34,7 @@ from arena.store.costs import add_costs, stored_costs
 from arena.store.entries import add_entry, newest_entries
 from arena.store.faults import matches_with_faults
 from arena.store.games import add_boards
+from arena.store.matches import stored_matches
 
 ENTRANTS, BOARDS_STORED, READERS = 100, 94, 50
 KIT = kit_files("python", "mybot")["bot.py"]
@@ -122,7 +123,7 @@ def sixty(folder: Path) -> None:
         )
 
 
-def fill(folder: Path) -> list[LineUp]:
+def fill(folder: Path) -> None:
     """A hundred entries of one real bot, and a million copies of real games. Six boards a match are left."""
     folder.mkdir()
     (bot := folder / "thinker.py").write_text(THINKER)
@@ -144,7 +145,6 @@ def fill(folder: Path) -> list[LineUp]:
         )
         with writing(folder) as session:
             add_boards(session, copies)
-    return line_ups
 
 
 def read(
@@ -183,7 +183,11 @@ def read(
 
 
 def crowd(folder: Path) -> None:
-    line_ups, started = fill(folder), time.monotonic()
+    if not folder.exists():
+        fill(folder)
+    with writing(folder) as session:
+        line_ups = [each for each, match in stored_matches(session).items() if match.boards >= BOARDS_STORED]
+    started = time.monotonic()
     with served(folder) as url:
         wait_for(lambda: httpx.get(url, timeout=60, trust_env=False).is_success, every=2)
         stored = games_and_hands(folder)[0]

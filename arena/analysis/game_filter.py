@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from arena.errors import InputError, suggestion
 from arena.records.line_up import half_points
+from arena.records.packing import bids_and_tricks
 from arena.records.reading import read_games
 from arena.records.record import FaultKind, GameRecord
 from arena.records.result import GameResult
@@ -59,8 +60,8 @@ class GameFilter:
         seats = self._seats_in(game)
         return [
             number
-            for number, hand in enumerate(game.hands if seats else (), 1)
-            if any(hand.bids[seat] == NIL and hand.tricks_won[seat] for seat in seats)
+            for number, (bids, tricks) in enumerate(bids_and_tricks(game.packed_hands), 1)
+            if NIL in bids and any(bids[seat] == NIL and tricks[seat] for seat in seats)
         ]
 
     def _seats_in(self, game: GameRecord) -> list[int]:

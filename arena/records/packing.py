@@ -1,7 +1,7 @@
 """The stored form of a game's hands. It is format 1 in docs/formats.md, and can never change."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from arena.rules.cards import in_order
 from arena.rules.game import PlayedHand
@@ -14,6 +14,7 @@ _DECK = bytes(range(1, 53))
 # A card's number takes six bits. The top two hold the seat that it was dealt to.
 _MARK_SEAT = [bytes(number % 64 + 64 * seat for number in range(256)) for seat in SEATS]
 _UNMARK = _MARK_SEAT[0]
+_BIDS_AND_TRICKS = struct.Struct("60x4s4s10x")
 
 
 def pack_hands(hands: Iterable[PlayedHand]) -> bytes:
@@ -22,6 +23,15 @@ def pack_hands(hands: Iterable[PlayedHand]) -> bytes:
 
 def unpack_hands(packed: bytes) -> list[PlayedHand]:
     return [_unpack_hand(packed, offset) for offset in range(0, len(packed), _HAND.size)]
+
+
+def last_hand(packed: bytes) -> PlayedHand:
+    return _unpack_hand(packed, len(packed) - _HAND.size)
+
+
+def bids_and_tricks(packed: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each hand's bids and tricks won, by seat, without the cost of unpacking its cards. No bid is 255."""
+    return _BIDS_AND_TRICKS.iter_unpack(packed)
 
 
 def count_hands(packed: bytes) -> int:

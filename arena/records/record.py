@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from arena.records.line_up import LineUp, half_points
-from arena.records.packing import count_hands, unpack_hands
+from arena.records.packing import count_hands, last_hand, unpack_hands
 from arena.rules.game import Ending, PlayedHand
 from arena.rules.ruleset import Rules
 
@@ -57,6 +57,11 @@ class GameRecord:
     def hands(self) -> list[PlayedHand]:
         """The game's hands, which are unpacked again on each use."""
         return unpack_hands(self.packed_hands)
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        """The partnerships' scores when it ended."""
+        return last_hand(self.packed_hands).scores
 
     @property
     def hands_played(self) -> int:

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar, cast
@@ -126,12 +127,13 @@ class Database:
         )
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)
+        self._engine_for = cache(lambda begin: self._engine.execution_options(begin=begin))
 
     @contextmanager
     def _transaction(self, kind: type[_Transaction], *begin: str) -> Iterator[_Transaction]:
         try:
             with (
-                kind(self._engine.execution_options(begin=begin), expire_on_commit=False) as session,
+                kind(self._engine_for(begin), expire_on_commit=False) as session,
                 session.begin(),
             ):
                 yield session

@@ -2,10 +2,10 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import and_, delete, insert, or_, tuple_
+from sqlalchemy import delete, insert, text
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
@@ -22,6 +22,12 @@ from arena.store.matches import StoredMatch, add_to_totals, open_match, stored_m
 from arena.store.tables import FaultRow, GameRow
 
 _ROWS_AT_A_TIME = 1000
+# A server asks this for every page of games, and building it each time would take longer than running it.
+_GAMES_WITH_RESULTS = text(
+    "SELECT * FROM game WHERE match_id = :match AND (board, leg) > (:board, :leg) "
+    "AND (:codes = '' OR instr(:codes, leg || ifnull(winner, '-') || ifnull(fault_seat, '-'))) "
+    "ORDER BY board, leg LIMIT :limit"
+)
 
 
 def add_boards(session: Writing, boards: Iterable[PlayedBoard]) -> None:
@@ -91,23 +97,18 @@ def games_of(
 
 def games_with_results(
     session: Reading,
-    match: StoredMatch,
-    results: Collection[tuple[int, GameResult]],
+    match_id: int,
+    line_up: LineUp,
+    rules: Rules,
+    results: Iterable[tuple[int, GameResult]] | None,
     after: tuple[int, int],
     limit: int,
 ) -> list[GameRecord]:
-    """A match's first games beyond the board and leg `after`, among those with these legs and results."""
-    rules = Rules(**league_state(session).rules)
-    place = col(GameRow.board), col(GameRow.leg)
-    has_result = (
-        and_(place[1] == leg, col(GameRow.winner) == winner, col(GameRow.fault_seat) == fault_seat)
-        for leg, (winner, fault_seat) in results
-    )
-    query = select_columns(GameRow).where(
-        col(GameRow.match_id) == match.id, tuple_(*place) > after, or_(*has_result)
-    )
-    rows = session.connection().execute(query.order_by(*place).limit(limit))
-    return list(undamaged(game_in_row(row, match.line_up, rules) for row in rows))
+    """A match's first games beyond the board and leg `after`: any, or those with these legs and results."""
+    codes = [f"{leg}{winner}{seat}".replace("None", "-") for leg, (winner, seat) in results or ()]
+    values = {"match": match_id, "board": after[0], "leg": after[1], "codes": " ".join(codes), "limit": limit}
+    rows = session.connection().execute(_GAMES_WITH_RESULTS, values).all()
+    return list(undamaged(game_in_row(row, line_up, rules) for row in rows))
 
 
 def first_board_with(session: Reading, match: StoredMatch, leg: int, result: GameResult) -> PlayedBoard:

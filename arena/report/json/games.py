@@ -17,7 +17,7 @@ def listed_game_json(game: GameRecord, wanted: GameFilter) -> dict[str, object]:
         "leg": game.leg,
         "players": game.players,
         "hands_played": game.hands_played,
-        "scores": game.hands[-1].scores,
+        "scores": game.scores,
         "ending": game.ending,
         "winning_partnership": game.winner,
         "fault": game.fault and {"seat": game.fault.seat, "kind": game.fault.kind},

@@ -35,7 +35,7 @@ def game_row(game: GameRecord, wanted: GameFilter) -> list[str]:
     return [
         game.id,
         *(partnership_label(game, partnership) for partnership in (0, 1)),
-        " to ".join(map(str, game.hands[-1].scores)),
+        " to ".join(map(str, game.scores)),
         f"{game.hands_played:,}",
         ("-" if game.ending == "stopped" else "draw") if game.winner is None else ("N-S", "E-W")[game.winner],
         "; ".join(notes),

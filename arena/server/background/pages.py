@@ -10,6 +10,7 @@ from arena.bots.entry import Entry
 from arena.files import write_whole
 from arena.league.opening import League
 from arena.league.rounds import round_results
+from arena.league.settings import Settings
 from arena.league.standings import LeagueTable
 from arena.publishing import publish, rated, write_site, write_standings
 from arena.report.json.bot_report import report_json
@@ -22,7 +23,7 @@ from arena.server.snapshot import Place, Places, Snapshot
 from arena.server.templates import served_templates
 from arena.store.database import Reading
 from arena.store.entries import all_entries
-from arena.store.server.state import read_stamp
+from arena.store.server.state import last_event, read_stamp
 
 _SHORTEST_REST = 1.0
 _SECONDS_FOR_OLD_VERSIONS = 5
@@ -33,22 +34,31 @@ class Pages:
         self._live, self._status = live, status
         self._shown: str | None = None
         self._rest_until = 0.0
+        self._rests_on: tuple[int, Settings] | None = None
 
     def step(self) -> bool:
-        """Bring the pages up to date if they are behind. It then rests, so that it leaves a core free."""
+        """Bring the pages up to date if they are behind.
+
+        More games alone are no hurry, so after them it rests for twice as long as it worked.
+        """
         league, started = self._live.now(), monotonic()
         with league.database.reading() as session:
-            if started < self._rest_until or stamp_of(session, league) == self._shown:
+            is_resting = started < self._rest_until and self._rests_on == (
+                last_event(session),
+                league.settings,
+            )
+            if is_resting or stamp_of(session, league) == self._shown:
                 return False
         self._status.say("Rating the league")
         snapshot = Snapshot(league.folder)
         with rated(league) as (session, table):
-            stamp = stamp_of(session, league)
+            stamp, self._rests_on = stamp_of(session, league), (last_event(session), league.settings)
             analysis = _write_pages(session, table, snapshot)
             write_whole(snapshot.stamp, stamp)
             is_whole = _report_on_old_versions(session, table, analysis, snapshot)
             rounds = [each.name for each in round_results(session)]
-        self._rest_until = monotonic() + max(_SHORTEST_REST, (monotonic() - started) / 4)
+        awaits_a_rank = any(not each.games_played for each in table.standings)
+        self._rest_until = monotonic() + (_SHORTEST_REST if awaits_a_rank else 2 * (monotonic() - started))
         is_finished = table.games and not table.missing_games
         if is_whole and (is_finished or not all(league.published_round(each).exists() for each in rounds)):
             publish(league)

@@ -17,6 +17,7 @@ from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
 from arena.server.web.files import file_response
 from arena.server.web.forms import receive_upload
 from arena.server.web.lookups import (
+    FEW_AT_ONCE,
     GameQuery,
     UploadId,
     find_board,
@@ -27,6 +28,7 @@ from arena.server.web.lookups import (
 )
 from arena.server.web.service import Served, once_written
 from arena.store.server.uploads import Upload
+from arena.store.voids import with_voided_games
 
 routes = APIRouter(
     prefix=API,
@@ -41,6 +43,7 @@ _A_FILE = {
 }
 # An empty requirement says that a token is optional: only a private league asks for one.
 _PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
+_OF_GAMES = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
 
 
 @routes.post(
@@ -104,7 +107,7 @@ async def read_a_report(name: str, request: Request, service: Served) -> Respons
     return file_response(request, path.parent, path.name)
 
 
-@routes.get("/games", response_model=GameList, **_PUBLIC)
+@routes.get("/games", response_model=GameList, **_OF_GAMES)
 def list_games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
     found = find_games(service, query)
     games = [listed_game_json(game, found.wanted) for game in found.games]
@@ -112,10 +115,12 @@ def list_games(query: Annotated[GameQuery, Query()], service: Served) -> Respons
     return _document(game_list_json(games, bool(following)) | {"next": following})
 
 
-@routes.get("/games/{id}", response_model=Game, **_PUBLIC)
+@routes.get("/games/{id}", response_model=Game, **_OF_GAMES)
 def read_a_game(id: str, service: Served) -> Response:
     board, leg = find_board(service, id)
-    return _document(replay_json(board[leg], steps_of(board[leg])))
+    with service.league.database.reading() as session:
+        (game,) = with_voided_games(session, [board[leg]])
+    return _document(replay_json(game, steps_of(game)))
 
 
 def _document(fields: dict[str, object]) -> Response:

@@ -1,13 +1,13 @@
 """What the pages and the API both look up, with one refusal for each thing that is not there."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import Path
+from fastapi import Depends, Path
 from pydantic import BaseModel, Field
 
 from arena.analysis.game_filter import GameFilter
@@ -19,7 +19,7 @@ from arena.server.refusals import RefusedError
 from arena.server.snapshot import Place
 from arena.server.uploads import Quota, quota_of, refusal_of_uploads
 from arena.server.web.access import require_owner
-from arena.server.web.service import Service
+from arena.server.web.service import Served, Service
 from arena.store.database import Reading
 from arena.store.entries import versions_of
 from arena.store.server.accounts import Account
@@ -61,6 +61,15 @@ class Position:
     @property
     def in_play(self) -> Entry | None:
         return next((each for each in self.versions[-1:] if not each.retired), None)
+
+
+async def _few_at_once(service: Served) -> AsyncIterator[None]:
+    """More threads would be no quicker, and would keep Python from the pages that need no database."""
+    async with service.reading_games:
+        yield
+
+
+FEW_AT_ONCE = Depends(_few_at_once, scope="function")
 
 
 def find_games(service: Service, query: GameQuery) -> FoundGames:

@@ -33,6 +33,7 @@ class Service:
         self.matches = MatchIndex()
         self.rates = Rates()
         self.hashing = asyncio.Lock()
+        self.reading_games = asyncio.Semaphore(2)
         self._templates = served_templates()
         with league.database.reading() as session:
             # Servers on one host share their cookies, whatever their ports.

@@ -22,7 +22,7 @@ from arena.rules.ruleset import Rules
 from arena.server.refusals import RefusedError
 from arena.server.web.access import spectator
 from arena.server.web.files import download, file_response
-from arena.server.web.lookups import GameQuery, find_board, find_games
+from arena.server.web.lookups import FEW_AT_ONCE, GameQuery, find_board, find_games
 from arena.server.web.service import Served, once_written
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
@@ -80,7 +80,7 @@ async def search(service: Served, q: str = "") -> Response:
     return service.page("search.html", typed=q, found=found)
 
 
-@routes.get("/games")
+@routes.get("/games", dependencies=[FEW_AT_ONCE])
 def games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
     values = {"query": query, "names": service.places().by_name}
     try:
@@ -91,14 +91,14 @@ def games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
     return service.page("games.html", **values, rows=rows, next_query=found.next_query)
 
 
-@routes.get("/games/{game_id}")
+@routes.get("/games/{game_id}", dependencies=[FEW_AT_ONCE])
 def game(game_id: str, service: Served) -> Response:
     board, _ = find_board(service, game_id)
     heading = " against ".join(map(side_name, board[0].line_up))
     return service.page("game.html", boards_script=f"games/{game_id}/board.js", heading=heading)
 
 
-@routes.get("/games/{game_id}/board.js")
+@routes.get("/games/{game_id}/board.js", dependencies=[FEW_AT_ONCE])
 def script_of_a_game(game_id: str, service: Served) -> Response:
     return Response(one_board_script(*find_board(service, game_id)), media_type="text/javascript")
 
