@@ -183,8 +183,11 @@ def read(
 
 
 def crowd(folder: Path) -> None:
-    if not folder.exists():
-        fill(folder)
+    fill(folder)
+    read_in_a_crowd(folder)
+
+
+def read_in_a_crowd(folder: Path) -> None:
     with writing(folder) as session:
         line_ups = [each for each, match in stored_matches(session).items() if match.boards >= BOARDS_STORED]
     started = time.monotonic()
