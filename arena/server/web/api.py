@@ -43,7 +43,7 @@ _A_FILE = {
 }
 # An empty requirement says that a token is optional: only a private league asks for one.
 _PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
-_OF_GAMES = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
+_OF_GAMES: dict[str, Any] = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
 
 
 @routes.post(
