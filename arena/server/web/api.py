@@ -38,7 +38,7 @@ routes = APIRouter(
 
 _A_FILE = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}},
+    "properties": {"file": {"type": "string", "format": "binary", "minLength": 1}},
     "required": ["file"],
 }
 # An empty requirement says that a token is optional: only a private league asks for one.

@@ -26,7 +26,7 @@ from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload
 
 MAX_FORM_BYTES = 16 * 1024
-_MAX_FIELDS = 10
+_MAX_FIELDS = 100
 _MB = 2**20
 
 
