@@ -1,5 +1,6 @@
 """Opt-in tests, and the settings that every test shares."""
 
+import os
 import shutil
 
 import pytest
@@ -59,3 +60,10 @@ def engine(request, monkeypatch):
         pytest.skip(f"{request.param} is not installed")
     monkeypatch.setenv("ARENA_ENGINE", request.param)
     return request.param
+
+
+@pytest.fixture(scope="session")
+def cargo_build_folder(tmp_path_factory):
+    """One for the whole run: `searcher` and the Rust kit have the same crates, which are slow to build."""
+    own = tmp_path_factory.getbasetemp()
+    return str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cargo")

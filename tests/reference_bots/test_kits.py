@@ -57,11 +57,11 @@ BIDS = {
 
 
 @pytest.fixture(scope="module")
-def author(tmp_path_factory):
+def author(tmp_path_factory, cargo_build_folder):
     """The command, in a folder that holds a new bot for each language."""
     with pytest.MonkeyPatch.context() as patch:
         # A trusted entry is built again in the league's own copy, which need not compile every crate again.
-        patch.setenv("CARGO_BUILD_BUILD_DIR", str(tmp_path_factory.mktemp("cargo")))
+        patch.setenv("CARGO_BUILD_BUILD_DIR", cargo_build_folder)
         arena = Arena(tmp_path_factory.mktemp("author"))
         for language in KITS:
             arena("new-bot", language, "--lang", language)
@@ -118,13 +118,12 @@ def test_a_kit_reads_its_option(author, tmp_path, language):
         assert hand["bids"][seat] == sum((card[0] in "AK") + (card[1] == "S") for card in hand["deal"][seat])
 
 
+# A kit sees house rules only as its legal bids. Under mirror and suicide, a bid is free or is not asked.
 MIXTURES = [
     "preset=classic",
     "preset=low-club",
     "preset=low-club bidding=whiz spades_broken_by=nothing blind_nil_deficit=0 losing_score=-300",
     "nil=false minimum_contract=8 ten_for_two_hundred=true bag_limit=3 bag_penalty=20",
-    "bidding=suicide bag_limit=0",
-    "bidding=mirror",
 ]
 
 

@@ -32,7 +32,7 @@ from arena.server.live_league import LiveLeague
 
 _log = logging.getLogger("arena")
 
-_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_AFTER_A_FAILURE = 3
 _SECONDS_TO_STOP = 10
 

@@ -22,9 +22,11 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def first_uses(cache, tmp_path_factory):
+def first_uses(cache, tmp_path_factory, cargo_build_folder):
     """What two commands printed, which both found the cache empty."""
-    arena = Arena(tmp_path_factory.mktemp("first"), XDG_CACHE_HOME=str(cache))
+    arena = Arena(
+        tmp_path_factory.mktemp("first"), XDG_CACHE_HOME=str(cache), CARGO_BUILD_BUILD_DIR=cargo_build_folder
+    )
     match = ("match", "searcher", "greedy", "--boards", "1", "--max-hands", "1", *UNHURRIED)
     commands = [arena.start(*match) for _ in range(2)]
     return [(command.communicate(timeout=1200)[1], command.returncode) for command in commands]
@@ -47,6 +49,13 @@ def hands_of(arena, *match):
     record.unlink(missing_ok=True)
     assert arena.json("match", *match, "--record", record, *UNHURRIED)["forfeits"] == []
     return [hand for line in record.read_text().splitlines() for hand in json.loads(line)["hands"]]
+
+
+def searching(arena, program, simulations):
+    (folder := arena.folder / str(simulations)).mkdir()
+    command = json.dumps([str(program), "--simulations", str(simulations)])
+    (folder / "bot.toml").write_text(f"command = {command}")
+    return f"./{simulations}"
 
 
 def test_two_first_uses_at_once_build_it_once_and_keep_only_the_program(first_uses, cache):
@@ -88,22 +97,29 @@ def test_it_beats_tactician_with_either_partner(arena, partner):
         "bidding=mirror bag_limit=0",
         "bidding=whiz preset=low-club blind_nil_deficit=0",
         "bidding=suicide spades_broken_by=nothing losing_score=-200",
-        "nil=false minimum_contract=7 ten_for_two_hundred=true bag_limit=3 bag_penalty=50",
+        "nil=false minimum_contract=7 ten_for_two_hundred=true bag_limit=3 bag_penalty=50 max_hands=10",
     ],
 )
-def test_it_beats_tactician_under_house_rules(arena, rules):
+def test_a_tenth_of_its_search_beats_tactician_under_house_rules(arena, program, rules):
     terms = [f"--rule={rule}" for rule in rules.split()]
-    match = arena.json("match", "searcher", "tactician", *terms, "--boards", "8", "--seed", "top", *UNHURRIED)
+    match = arena.json(
+        "match",
+        searching(arena, program, 100),
+        "tactician",
+        *terms,
+        "--boards",
+        "8",
+        "--seed",
+        "top",
+        *UNHURRIED,
+    )
     assert match["forfeits"] == []
     assert match["win_rate"] >= 0.6
 
 
 def test_more_simulations_make_it_stronger(arena, program):
-    for simulations in 10, 300:
-        (arena.folder / str(simulations)).mkdir()
-        command = json.dumps([str(program), "--simulations", str(simulations)])
-        (arena.folder / str(simulations) / "bot.toml").write_text(f"command = {command}")
-    match = arena.json("match", "./300", "./10", "--boards", "8", "--seed", "effort", *UNHURRIED)
+    more, fewer = (searching(arena, program, simulations) for simulations in (300, 10))
+    match = arena.json("match", more, fewer, "--boards", "8", "--seed", "effort", *UNHURRIED)
     assert match["forfeits"] == []
     assert match["win_rate"] >= 0.75
 
