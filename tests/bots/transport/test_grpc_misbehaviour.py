@@ -16,11 +16,11 @@ from arena.protocol.wire import pb
 
 channel = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], options=[("grpc.enable_http_proxy", 0)])
 
-def dial(first, method="Play"):
+def dial(first, method="Play", timeout=None):
     outbox = queue.SimpleQueue()
     outbox.put(first)
     call = channel.stream_stream("/spades.v1.RefereeService/" + method, None, pb.RefereeMessage.FromString)
-    return outbox.put, call(iter(outbox.get, None))
+    return outbox.put, call(iter(outbox.get, None), timeout)
 
 def hello(token=os.environ["ARENA_TOKEN"]):
     return pb.BotMessage(hello=pb.Hello(token=token)).SerializeToString()
@@ -78,10 +78,11 @@ def test_a_token_is_good_for_one_stream_and_the_first_plays_on(tmp_path):
 @pytest.mark.parametrize("method", ["Play", "Other"])
 def test_a_flood_of_streams_on_anothers_turn_is_shut_out_and_charged_to_the_flooder(tmp_path, method):
     shut_out = tmp_path / "shut out"
+    # A stream that is on its way as the referee closes may get no answer, so each has a time limit.
     flood = f"""
-        for _ in range(100):
+        for _ in range(300):
             try:
-                next(dial(hello(), {method!r})[1])
+                next(dial(hello(), {method!r}, timeout=2)[1])
             except grpc.RpcError as error:
                 if error.code() == grpc.StatusCode.UNAVAILABLE:
                     open({str(shut_out)!r}, "w").close()
