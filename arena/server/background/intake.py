@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.engine import find_engine, last_line
 from arena.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import submit_or_refuse
@@ -85,8 +85,10 @@ class Intake:
             )
         except Exception as error:
             is_expected = isinstance(error, ArenaError | OSError)
-            _log.warning("warning: upload %d: %s", upload.id, one_line(str(error)), exc_info=not is_expected)
             failure = one_line(str(error) if is_expected else repr(error))
+            if isinstance(error, ArenaError) and error.details:
+                failure += f" ({one_line(last_line(error.details))})"
+            _log.warning("warning: upload %d: %s", upload.id, failure, exc_info=not is_expected)
             return replace(upload, status="queued", started=time.time(), failure=failure)
         return replace(
             upload,
