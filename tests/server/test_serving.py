@@ -23,6 +23,9 @@ from tests.support.containers import containers
 from tests.support.server import PASSWORD, eventually, served, zipped
 from tests.support.small_bots import stdio_bot, thinker
 
+# A group is started early, so that the long test of kills does not run alone at the end.
+pytestmark = pytest.mark.xdist_group("serving")
+
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", (REPOSITORY / "docs/serving.md").read_text(), re.DOTALL))
 
 
