@@ -6,6 +6,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from arena.execution.cores import all_cores
 from tests.support.command import Arena
 
 pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
@@ -18,6 +19,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--with", default="", help=f"opt-in tests: some of {','.join(OPT_IN)}, or all")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a clock or an engine, so there is one more process than there are cores."""
+    return all_cores() + 1
 
 
 def switched_on(config):

@@ -73,6 +73,7 @@ def test_signing_in_never_leads_to_another_site(club):
         )
 
 
+@pytest.mark.slow
 def test_guessing_a_password_locks_out_the_guesser_and_not_its_owner(club):
     club.server.entrant("gus")
     guesser, gus = club.server.stranger("192.0.2.1"), club.server.stranger("192.0.2.2")

@@ -35,6 +35,7 @@ def author(tmp_path):
     return Arena(tmp_path / "home", XDG_CONFIG_HOME=str(tmp_path / "config"), ARENA_API_TOKEN="")
 
 
+@pytest.mark.slow
 def test_a_refused_upload_leaves_the_last_version_in_play(server, tmp_path):
     ada = server.entrant("ada")
     good = ada.submit(stdio_bot(tmp_path / "someone-else"))
@@ -56,6 +57,7 @@ def test_a_refused_upload_leaves_the_last_version_in_play(server, tmp_path):
     assert [ada.get(f"/uploads/{each['id']}/file").status_code for each in (good, bad)] == [200, 404]
 
 
+@pytest.mark.slow
 def test_a_rival_is_not_told_whose_bot_theirs_is_the_same_as(server, tmp_path):
     server.entrant("original", signed_in=False).submit(stdio_bot(tmp_path / "bot", bid=5))
     copied = server.entrant("copier", signed_in=False).submit(tmp_path / "bot")
@@ -63,6 +65,7 @@ def test_a_rival_is_not_told_whose_bot_theirs_is_the_same_as(server, tmp_path):
     assert "original" not in json.dumps(copied)
 
 
+@pytest.mark.slow
 def test_the_quota_counts_refusals_and_says_when_it_ends(server):
     bob = server.entrant("bob", signed_in=False)
     assert [bob.submit(b"git+https://localhost/bot.git", "bot.txt")["status"] for _ in range(3)] == [
@@ -74,6 +77,7 @@ def test_the_quota_counts_refusals_and_says_when_it_ends(server):
     assert 86_000 < int(over.headers["retry-after"]) <= 86_400
 
 
+@pytest.mark.slow
 def test_a_file_over_the_limit_is_refused_however_it_is_sent(server):
     cleo = server.entrant("cleo", signed_in=False)
 
@@ -91,6 +95,7 @@ def test_a_file_over_the_limit_is_refused_however_it_is_sent(server):
     assert [cleo.upload(b"").status_code for _ in range(8)] == [422] * 7 + [429]
 
 
+@pytest.mark.slow
 def test_a_stranger_is_refused_before_any_of_the_file_is_sent(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
         head = "POST /api/v1/submissions HTTP/1.1\r\nHost: x\r\nContent-Length: 1000\r\n"
@@ -98,6 +103,7 @@ def test_a_stranger_is_refused_before_any_of_the_file_is_sent(server):
         assert connection.recv(12) == b"HTTP/1.1 401"
 
 
+@pytest.mark.slow
 def test_the_late_and_the_disqualified_are_refused(server):
     dan = server.entrant("dan", signed_in=False)
     assert server.boss.fill("/organiser/entrants/dan/disqualify").status_code == 303
@@ -113,6 +119,7 @@ def test_the_late_and_the_disqualified_are_refused(server):
         server.set(deadline=datetime(2999, 1, 1, tzinfo=UTC))
 
 
+@pytest.mark.slow
 def test_login_saves_a_token_with_which_submit_prints_the_verdict(server, author, tmp_path):
     eve, bot = server.entrant("eve"), stdio_bot(author.folder / "mybot")
     assert "arena login" in author.error("submit", bot, "--to", server.url)
@@ -133,6 +140,7 @@ def test_login_saves_a_token_with_which_submit_prints_the_verdict(server, author
     assert (b"bot.toml" in sent, b"my-own-secret" in sent) == (True, False)
 
 
+@pytest.mark.slow
 def test_submit_names_what_is_wrong_before_it_sends(server, author):
     author.env["ARENA_API_TOKEN"] = server.entrant("fay", signed_in=False).token
     (author.folder / "big.zip").write_bytes(bytes(2**21))

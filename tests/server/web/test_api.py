@@ -81,6 +81,7 @@ def test_the_rules_page_gives_settings_that_play_the_same_game(club):
         )
 
 
+@pytest.mark.slow
 def test_a_kit_holds_what_new_bot_writes(club, arena):
     arena("new-bot", "mybot", "--lang", "java")
     written = {each.relative_to(arena.folder).as_posix(): each for each in arena.folder.rglob("*")}
