@@ -1,34 +1,33 @@
 """Commands for someone who is writing a bot."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from arena.bots.sources.kits import write_kit
+from arena.bots.sources.naming import written_as_path
 from arena.cli import match_options, options
+from arena.cli.rule_options import chosen_rules
+from arena.cli.terminal import say, show_either
+from arena.matches.check import check_bot
+from arena.report.json.entries import check_json
+from arena.report.text.matches.check import check_text
 
-commands = typer.Typer()
 
-
-@commands.command()
 def new_bot(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     language: Annotated[
         str, typer.Option("--lang", metavar="L", help="python, typescript, go, rust, java or cpp.")
     ] = "python",
 ) -> None:
-    """Write a starter bot that already plays."""
-    from arena.bots.sources.kits import write_kit
-    from arena.bots.sources.naming import written_as_path
-    from arena.cli.terminal import say
-
     strategy, bot = write_kit(folder, language), written_as_path(folder)
     say(f"Wrote a bot that already plays. Its strategy is in {strategy}.")
     say(f"Play it:   arena match {bot} greedy")
     say(f"Enter it:  arena submit {bot} --trusted && arena run-league")
 
 
-@commands.command()
 def check(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT")],
@@ -48,18 +47,7 @@ def check(
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
 ) -> None:
-    """Put a bot through every kind of turn.
-
-    In a league's folder, it uses that league's clock and limits, as `submit` does.
-    """
-    from dataclasses import replace
-
-    from arena.cli.rule_options import chosen_rules
-    from arena.cli.terminal import show_either
-    from arena.matches.check import check_bot
-    from arena.report.json.entries import check_json
-    from arena.report.text.matches.check import check_text
-
+    """In a league's folder, it uses that league's clock and limits, as `submit` does."""
     folder = options.league_folder(context)
     _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
     rule_sets = settings.rules.to_check()

@@ -1,16 +1,24 @@
 """Finding games, and stepping through them."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from arena.analysis.game_filter import GameFilter, first_games
+from arena.analysis.game_search import GameSource
+from arena.analysis.steps import steps_of
 from arena.cli import options
+from arena.cli.terminal import say_json, show, show_either
 from arena.errors import InputError
+from arena.matches.recorded_turn import RecordedTurn
+from arena.report.json.games import answer_json, game_list_json, listed_game_json, replay_json, turn_json
+from arena.report.text.games import game_list_text, game_row
+from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
+from arena.report.text.replay import replay_text
 from arena.rules.deals import parse_secret
-
-commands = typer.Typer()
 
 _ROWS_SHOWN = 50
 
@@ -22,7 +30,6 @@ _Record = Annotated[
 ]
 
 
-@commands.command()
 def games(
     context: typer.Context,
     bot: Annotated[
@@ -51,16 +58,7 @@ def games(
     record: _Record = None,
     format_: options.Format = "table",
 ) -> None:
-    """List games, to find one to replay.
-
-    Every filter is about the same seat: --bot's, or else any one.
-    """
-    from arena.analysis.game_filter import GameFilter, first_games
-    from arena.analysis.game_search import GameSource
-    from arena.cli.terminal import say_json, show
-    from arena.report.json.games import game_list_json, listed_game_json
-    from arena.report.text.games import game_list_text, game_row
-
+    """Every filter is about the same seat: --bot's, or else any one."""
     wanted = GameFilter(bot, opponent, partner, result, fault, fault_kind, failed_nil)
     if result in ("win", "loss") and not wanted.named:
         raise InputError(f"--result {result} needs a side to see it from; add --bot BOT")
@@ -75,7 +73,6 @@ def games(
         show(game_list_text(*first_games(found, limit or None, lambda game: game_row(game, wanted)), wanted))
 
 
-@commands.command()
 def replay(
     context: typer.Context,
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game's id, from `arena games`.")],
@@ -105,17 +102,6 @@ def replay(
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
 ) -> None:
-    """Show a game trick by trick, or put one of its turns to a bot."""
-    from dataclasses import replace
-
-    from arena.analysis.game_search import GameSource
-    from arena.analysis.steps import steps_of
-    from arena.cli.terminal import show, show_either
-    from arena.matches.recorded_turn import RecordedTurn
-    from arena.report.json.games import answer_json, replay_json, turn_json
-    from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
-    from arena.report.text.replay import replay_text
-
     if turn is None and ask is not None:
         raise InputError("--ask needs --turn N; replay the game without --ask to see the turns' numbers")
     if turn is not None and (hand or step):

@@ -4,19 +4,18 @@ from typing import Annotated
 
 import typer
 
+from arena.bots.images.runtimes import build_python_base
+from arena.bots.sandbox.doctor import examine
+from arena.bots.sandbox.engine import find_engine
 from arena.cli import options
+from arena.cli.terminal import show_either
+from arena.league.entries.prune import prune as prune_league
+from arena.league.opening import open_league
+from arena.report.json.machine import doctor_json, pruned_json
+from arena.report.text.machine import doctor_text, pruned_text
 
-commands = typer.Typer()
 
-
-@commands.command()
 def doctor(context: typer.Context, format_: options.Format = "table") -> None:
-    """Try the sandbox with real containers, and say how to mend it."""
-    from arena.bots.sandbox.doctor import examine
-    from arena.cli.terminal import show_either
-    from arena.report.json.machine import doctor_json
-    from arena.report.text.machine import doctor_text
-
     _, settings = options.league_folder(context).read_settings()
     findings = list(examine(settings.sandbox, settings.runtimes))
     show_either(format_, doctor_json, doctor_text, findings)
@@ -24,32 +23,20 @@ def doctor(context: typer.Context, format_: options.Format = "table") -> None:
         raise typer.Exit(1)
 
 
-@commands.command()
 def prune(
     context: typer.Context,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be freed.")] = False,
     format_: options.Format = "table",
 ) -> None:
-    """Free the files of replaced and retired versions. Their games stay."""
-    from arena.cli.terminal import show_either
-    from arena.league.entries.prune import prune
-    from arena.league.opening import open_league
-    from arena.report.json.machine import pruned_json
-    from arena.report.text.machine import pruned_text
-
+    """Their games stay."""
     with open_league(options.league_folder(context)) as league:
-        show_either(format_, pruned_json, pruned_text, prune(league, dry_run), dry_run)
+        show_either(format_, pruned_json, pruned_text, prune_league(league, dry_run), dry_run)
 
 
-@commands.command()
 def base_image(
     platform: Annotated[
         str | None,
         typer.Option(metavar="OS/ARCH", help="The league's, such as linux/amd64. [default: yours]"),
     ] = None,
 ) -> None:
-    """Build the image that Python bots start from."""
-    from arena.bots.images.runtimes import build_python_base
-    from arena.bots.sandbox.engine import find_engine
-
     print(f"Built. Begin your Dockerfile with: FROM {build_python_base(find_engine(), platform)}")

@@ -1,4 +1,4 @@
-"""The entry point: the list of commands, and how a failure reaches the user."""
+"""The entry point: the options before the command, and how a failure reaches the user."""
 
 import gc
 import io
@@ -6,35 +6,21 @@ import logging
 import os
 import signal
 import sys
+import traceback
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, games, machine, matches, reports, serving, tune
-from arena.cli.league import course, entries, running, seasons
-from arena.cli.play import command as play
+from arena.cli.commands import LazyCommands
 from arena.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
 from arena.text import one_line, printable
 
 _INTERRUPTED = 130
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for group in (
-    authoring,
-    matches,
-    tune,
-    entries,
-    running,
-    course,
-    reports,
-    games,
-    play,
-    seasons,
-    serving,
-    machine,
-):
-    app.add_typer(group.commands)
+app = typer.Typer(
+    cls=LazyCommands, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -88,8 +74,6 @@ def main() -> None:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         status = _report(InputError(problem) if error.errno in BAD_PATH_ERRORS else MachineError(problem))
     except Exception as error:
-        import traceback
-
         status = _report(
             MachineError(f"the arena has a bug; please report this: {error!r}", traceback.format_exc())
         )

@@ -1,22 +1,21 @@
 """The options that `match`, `compare` and `tune` share, and what they stand for."""
 
 import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
+from arena.bots.program import Logs, NamedProgram, with_options
+from arena.bots.sources.resolver import BotResolver
+from arena.cli.terminal import note
 from arena.errors import InputError
+from arena.league.folder import Folder
 from arena.rules.ruleset import Rules
 from arena.rules.typed_rules import written_value
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from arena.bots.program import NamedProgram
-    from arena.bots.sources.resolver import BotResolver
-    from arena.league.folder import Folder
 
 By = Annotated[
     Literal["games", "hands"],
@@ -41,30 +40,24 @@ Trace = Annotated[bool, Option("--trace", help="Keep each process's messages too
 
 
 def bot_finder(
-    resolver: "BotResolver", log_dir: Path | None, trace: bool
-) -> "Callable[[str, Sequence[str] | None], NamedProgram]":
+    resolver: BotResolver, log_dir: Path | None, trace: bool
+) -> Callable[[str, Sequence[str] | None], NamedProgram]:
     """Gives a function from a `BOT` and its options, as typed, to its label and program."""
-    from functools import cache
-
-    from arena.bots.program import Logs, with_options
-
     if trace and log_dir is None:
         raise InputError("--trace needs a folder to write in; add --log-dir DIR")
     if log_dir:
         log_dir.mkdir(parents=True, exist_ok=True)
     logs, resolve = Logs(log_dir.absolute(), trace) if log_dir else None, cache(resolver.resolve)
 
-    def find(typed: str, options: "Sequence[str] | None") -> "NamedProgram":
+    def find(typed: str, options: Sequence[str] | None) -> NamedProgram:
         label, program = with_options(*resolve(typed), options or ())
         return label, replace(program, logs=logs)
 
     return find
 
 
-def note_other_rules(folder: "Folder", rules: Rules) -> None:
+def note_other_rules(folder: Folder, rules: Rules) -> None:
     """In a league's folder, say so if these are not its rules, and how to ask for those."""
-    from arena.cli.terminal import note
-
     section = folder.read_settings()[1].rules
     if not folder.has_league or section.resolved() == rules:
         return

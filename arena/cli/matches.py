@@ -3,22 +3,29 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import match_options, options
+from arena.cli.progress import games_progress, status_line
 from arena.cli.rule_options import chosen_rules
+from arena.cli.terminal import note, say_json, show, show_either
+from arena.execution.units import Terms
 from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
-
-if TYPE_CHECKING:
-    from arena.matches.compare import Comparison
-    from arena.matches.match import OneOffMatch
-    from arena.matches.score import MatchScore
-    from arena.ratings.sequential import SequentialTest
-    from arena.records.record import GameRecord, PlayedBoard
-
-commands = typer.Typer()
+from arena.matches.against import AgainstEstimate
+from arena.matches.by_hands.estimate import HandsEstimate
+from arena.matches.compare import Comparison, play_until_clear
+from arena.matches.estimates import play_boards
+from arena.matches.match import OneOffMatch
+from arena.matches.score import MatchScore
+from arena.ratings.sequential import SequentialTest
+from arena.records.record import GameRecord, PlayedBoard
+from arena.records.recording import keep_for_replay, recording
+from arena.report.json.matches import comparison_json, estimate_json, match_json
+from arena.report.text.matches.compare import comparison_status, comparison_text
+from arena.report.text.matches.estimate import estimate_status, estimate_text
+from arena.report.text.matches.match import forfeits_text, match_text
 
 _DEFAULT_MAX_BOARDS = 100_000
 
@@ -36,7 +43,6 @@ def _share(given: str | float) -> float:
     return share
 
 
-@commands.command()
 def match(
     context: typer.Context,
     a: Annotated[str, typer.Argument(metavar="A", help="A BOT. The result is from its side.")],
@@ -65,16 +71,6 @@ def match(
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
-    """Play A with A against B with B."""
-    from arena.cli.progress import games_progress
-    from arena.cli.terminal import say_json, show
-    from arena.execution.units import Terms
-    from arena.matches.match import OneOffMatch
-    from arena.matches.score import MatchScore
-    from arena.records.recording import keep_for_replay
-    from arena.report.json.matches import match_json
-    from arena.report.text.matches.match import forfeits_text, match_text
-
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
@@ -108,7 +104,6 @@ def match(
             show(match_text(match.bots, score))
 
 
-@commands.command()
 def compare(
     context: typer.Context,
     new: Annotated[str, typer.Argument(metavar="NEW", help="A BOT. The result is from its side.")],
@@ -157,19 +152,7 @@ def compare(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
-    """Play until it is clear whether NEW is better than OLD.
-
-    The exit status is 0 if it is, and 1 if it is not or the boards ran out.
-    """
-    from arena.cli.terminal import show, show_either
-    from arena.execution.units import Terms
-    from arena.matches.match import OneOffMatch
-    from arena.ratings.sequential import SequentialTest
-    from arena.records.recording import keep_for_replay
-    from arena.report.json.matches import comparison_json
-    from arena.report.text.matches.compare import comparison_text
-    from arena.report.text.matches.match import forfeits_text
-
+    """The exit status is 0 if it is, and 1 if it is not or the boards ran out."""
     test = SequentialTest(low, high, error)
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
@@ -194,14 +177,9 @@ def compare(
 
 
 def _compare_with_progress(
-    match: "OneOffMatch", test: "SequentialTest", max_boards: int, jobs: int | None, record: Path | None
-) -> "Comparison":
-    from arena.cli.progress import status_line
-    from arena.cli.terminal import note
-    from arena.matches.compare import Comparison, play_until_clear
-    from arena.report.text.matches.compare import comparison_status
-
-    def watch(board: "PlayedBoard") -> None:
+    match: OneOffMatch, test: SequentialTest, max_boards: int, jobs: int | None, record: Path | None
+) -> Comparison:
+    def watch(board: PlayedBoard) -> None:
         write(board)
         show_status(comparison_status(comparison))
 
@@ -220,26 +198,17 @@ def _compare_with_progress(
 
 
 def _estimate(
-    match: "OneOffMatch",
+    match: OneOffMatch,
     by: str,
-    test: "SequentialTest | None",
+    test: SequentialTest | None,
     boards: int,
     jobs: int | None,
     record: Path | None,
     format_: str,
 ) -> None:
     """Play and print a comparison by hands, or against a third bot. With no `test`, it plays every board."""
-    from arena.cli.progress import status_line
-    from arena.cli.terminal import note, show, show_either
-    from arena.matches.against import AgainstEstimate
-    from arena.matches.by_hands.estimate import HandsEstimate
-    from arena.matches.estimates import play_boards
-    from arena.records.recording import keep_for_replay
-    from arena.report.json.matches import estimate_json
-    from arena.report.text.matches.estimate import estimate_status, estimate_text
-    from arena.report.text.matches.match import forfeits_text
 
-    def watch(games: "Sequence[GameRecord]") -> None:
+    def watch(games: Sequence[GameRecord]) -> None:
         write(games)
         show_status(estimate_status(estimate, test))
 
@@ -265,7 +234,7 @@ def _estimate(
 
 
 @contextmanager
-def _then_exit(score: "MatchScore", is_yes: bool) -> Iterator[None]:
+def _then_exit(score: MatchScore, is_yes: bool) -> Iterator[None]:
     """Set the exit status, once the block has printed the result.
 
     `is_yes` counts every forfeit, as release 0.1.0 did, even where there is no verdict.
@@ -281,12 +250,7 @@ def _then_exit(score: "MatchScore", is_yes: bool) -> Iterator[None]:
 
 
 @contextmanager
-def _recording(
-    match: "OneOffMatch", record: Path | None
-) -> Iterator[Callable[["Sequence[GameRecord]"], None]]:
-    from arena.cli.terminal import note
-    from arena.records.recording import recording
-
+def _recording(match: OneOffMatch, record: Path | None) -> Iterator[Callable[[Sequence[GameRecord]], None]]:
     with recording(record) as write:
         if match.seed_is_random:
             note(f"To repeat these deals: --seed {match.seed}")

@@ -1,21 +1,18 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
+from arena.bots.entry import Entry
+from arena.bots.sources.resolver import BotResolver
+from arena.league.folder import Folder
 from arena.limits import MAX_BOARDS, MAX_JOBS, MAX_MEMORY_MB, MAX_MS, MAX_TABLES
+from arena.referee.clock import Clock
 from arena.rules.ruleset import MAX_HANDS, MAX_TARGET
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from arena.bots.entry import Entry
-    from arena.bots.sources.resolver import BotResolver
-    from arena.league.folder import Folder
-    from arena.referee.clock import Clock
 
 
 def _not_blank(value: str | None) -> str | None:
@@ -96,15 +93,11 @@ Round = Annotated[
 LOOPBACK = "127.0.0.1:0"
 
 
-def league_folder(context: typer.Context) -> "Folder":
-    from arena.league.folder import Folder
-
+def league_folder(context: typer.Context) -> Folder:
     return Folder(context.obj)
 
 
-def chosen_clock(move_ms: int | None, reserve_ms: int | None, no_clock: bool = False) -> "Clock":
-    from arena.referee.clock import Clock
-
+def chosen_clock(move_ms: int | None, reserve_ms: int | None, no_clock: bool = False) -> Clock:
     return Clock(**_given(move_ms=move_ms, reserve_ms=reserve_ms), running=not no_clock)
 
 
@@ -114,14 +107,12 @@ def _given(**options: int | None) -> dict[str, int]:
 
 def bot_resolver(
     context: typer.Context, in_sandbox: bool, build_args: list[str] | None, listen: str
-) -> "BotResolver":
+) -> BotResolver:
     """Names mean the entries of the league in the `-C` folder, if there is one."""
-    from arena.bots.sources.resolver import BotResolver
-
     folder = league_folder(context)
 
-    def entries() -> "Sequence[Entry]":
-        from arena.league.entries.versions import known_entries
+    def entries() -> Sequence[Entry]:
+        from arena.league.entries.versions import known_entries  # Most matches need no database.
 
         return known_entries(folder)
 

@@ -5,13 +5,19 @@ from typing import Annotated
 
 import typer
 
+from arena.analysis.bot_report import read_report
+from arena.analysis.logs import read_logs
+from arena.analysis.record_report import read_record_report
 from arena.cli import options
+from arena.cli.terminal import show_either
+from arena.league.opening import open_league
 from arena.limits import MAX_BOARDS
+from arena.report.json.bot_report import logs_json, record_report_json, report_json
+from arena.report.text.bot_report import report_text
+from arena.report.text.logs import logs_text
+from arena.report.text.record_report import record_report_text
 
-commands = typer.Typer()
 
-
-@commands.command()
 def report(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry of the league, such as ada or ada@2.")],
@@ -21,15 +27,6 @@ def report(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
-    """Show how a bot bids, plays and fares, beside the league's average."""
-    from arena.analysis.bot_report import read_report
-    from arena.analysis.record_report import read_record_report
-    from arena.cli.terminal import show_either
-    from arena.league.opening import open_league
-    from arena.report.json.bot_report import record_report_json, report_json
-    from arena.report.text.bot_report import report_text
-    from arena.report.text.record_report import record_report_text
-
     if record:
         show_either(format_, record_report_json, record_report_text, read_record_report(record, bot))
         return
@@ -38,7 +35,6 @@ def report(
     show_either(format_, report_json, report_text, *found)
 
 
-@commands.command()
 def logs(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry, such as ada or ada@2.")],
@@ -47,13 +43,6 @@ def logs(
     ] = 3,
     format_: options.Format = "table",
 ) -> None:
-    """Show a bot's faults and output, to send to its author."""
-    from arena.analysis.logs import read_logs
-    from arena.cli.terminal import show_either
-    from arena.league.opening import open_league
-    from arena.report.json.bot_report import logs_json
-    from arena.report.text.logs import logs_text
-
     with open_league(options.league_folder(context)) as league:
         found = read_logs(league, bot, limit)
     show_either(format_, logs_json, logs_text, found)

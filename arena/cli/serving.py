@@ -1,20 +1,24 @@
 """Serving a league, and reaching one that is served."""
 
 import sys
+from getpass import getpass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import options
+from arena.cli.terminal import note, say, say_json
+from arena.errors import RejectedError
+from arena.execution.cores import all_cores
+from arena.league.backup import back_up
+from arena.league.opening import League, open_league
+from arena.server import accounts, serving
+from arena.server.addresses import public_url
+from arena.server.client import Client, origin
+from arena.store.server.accounts import all_accounts
 
-if TYPE_CHECKING:
-    from arena.league.opening import League
 
-commands = typer.Typer()
-
-
-@commands.command()
 def serve(
     context: typer.Context,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
@@ -26,21 +30,12 @@ def serve(
     jobs: options.Jobs = None,
     memory_mb: options.MemoryMb = None,
 ) -> None:
-    """Run the league as a website: entrants upload, and the ladder plays by itself.
-
-    Ctrl-C stops it, and loses nothing. The other commands keep working on the same folder.
-    """
-    from arena.execution.cores import all_cores
-    from arena.server import serving
-
+    """Ctrl-C stops it, and loses nothing. The other commands keep working on the same folder."""
     chosen = serving.ServeOptions(host, port, trusted, jobs or all_cores(), memory_mb, cluster)
     serving.serve(options.league_folder(context), chosen, _announce)
 
 
-def _announce(league: "League", url: str) -> None:
-    from arena.cli.terminal import note, say
-    from arena.store.server.accounts import all_accounts
-
+def _announce(league: League, url: str) -> None:
     say(f"Serving {league.settings.title or league.settings.name} at {url}")
     sys.stdout.flush()
     with league.database.reading() as session:
@@ -48,19 +43,12 @@ def _announce(league: "League", url: str) -> None:
             note("It has no organiser yet. In another terminal, run `arena invite NAME --organiser`.")
 
 
-@commands.command()
 def invite(
     context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The bot's name, or an id from the roster.")],
     organiser: Annotated[bool, typer.Option("--organiser", help="Let them run the league too.")] = False,
     format_: options.Format = "table",
 ) -> None:
-    """Make or reset an account on the league's server, and print its link and its token."""
-    from arena.cli.terminal import say, say_json
-    from arena.league.opening import open_league
-    from arena.server import accounts
-    from arena.server.addresses import public_url
-
     with open_league(options.league_folder(context), create=True) as league:
         made = accounts.invite(league, name, organiser)
         name, link = made.account.name, made.link(public_url(league))
@@ -75,17 +63,11 @@ def invite(
         say("Their earlier password and token no longer work.")
 
 
-@commands.command()
 def login(
     url: Annotated[str, typer.Argument(metavar="URL", help="The server's address.")],
     format_: options.Format = "table",
 ) -> None:
-    """Save your token for `submit --to`. It is asked for, or else read from standard input."""
-    from getpass import getpass
-
-    from arena.cli.terminal import say, say_json
-    from arena.server.client import Client, origin
-
+    """It is asked for, or else read from standard input."""
     asked = f"Your token, from your invitation or from {origin(url)}/me: "
     client = Client(url, (getpass(asked) if sys.stdin.isatty() else sys.stdin.readline(1000)).strip())
     me, path = client.me(), client.save_token()
@@ -95,17 +77,12 @@ def login(
         say(f"You are {me.name} at {client.url}. The token is saved in {path}.")
 
 
-@commands.command()
 def backup(
     context: typer.Context,
     into: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
     format_: options.Format = "table",
 ) -> None:
-    """Copy the league, even while it is served or played. To restore it, use the copy as its folder."""
-    from arena.cli.terminal import say, say_json
-    from arena.league.backup import back_up
-    from arena.league.opening import open_league
-
+    """To restore it, use the copy as its folder."""
     with open_league(options.league_folder(context)) as league:
         back_up(league, into)
     if format_ == "json":
@@ -116,10 +93,6 @@ def backup(
 
 def submit_to(url: str, source: str, format_: str) -> bool:
     """Upload a bot, print its verdict, and return whether it was entered."""
-    from arena.cli.terminal import note, say, say_json
-    from arena.errors import RejectedError
-    from arena.server.client import Client
-
     client = Client(url)
     try:
         sent = client.upload(Path(source))

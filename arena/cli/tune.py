@@ -1,20 +1,27 @@
 """Tuning a bot's options by play."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from arena.bots.program import options_of
 from arena.cli import match_options, options
+from arena.cli.progress import status_line
 from arena.cli.rule_options import chosen_rules
+from arena.cli.terminal import note, show, show_either
+from arena.execution.units import Terms
+from arena.files import write_whole
 from arena.limits import DEFAULT_TABLES
+from arena.matches.match import OneOffMatch
+from arena.matches.tuning.ranges import read_ranges
+from arena.matches.tuning.saved import PLOT
+from arena.matches.tuning.tuning import Tuning
+from arena.report.json.tuning import tuning_json
+from arena.report.text.matches.match import forfeits_text
+from arena.report.text.matches.tuning import resuming_text, tuning_status, tuning_text
+from arena.report.tuning_plot import paths_svg
 
-if TYPE_CHECKING:
-    from arena.matches.tuning.tuning import Tuning
 
-commands = typer.Typer()
-
-
-@commands.command()
 def tune(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot with [options] in its bot.toml.")],
@@ -49,20 +56,7 @@ def tune(
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
-    """Find good values of a bot's numeric options, by play.
-
-    It changes no file of the bot. If it is stopped, the same command resumes it.
-    """
-    from arena.bots.program import options_of
-    from arena.cli.terminal import show, show_either
-    from arena.execution.units import Terms
-    from arena.matches.match import OneOffMatch
-    from arena.matches.tuning.ranges import read_ranges
-    from arena.matches.tuning.tuning import Tuning
-    from arena.report.json.tuning import tuning_json
-    from arena.report.text.matches.match import forfeits_text
-    from arena.report.text.matches.tuning import resuming_text, tuning_text
-
+    """It changes no file of the bot. If it is stopped, the same command resumes it."""
     folder = options.league_folder(context)
     resolver = options.bot_resolver(context, sandbox, build_args, options.LOOPBACK)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
@@ -82,14 +76,7 @@ def tune(
     show_either(format_, tuning_json, tuning_text, tuning)
 
 
-def _run_with_progress(tuning: "Tuning", jobs: int | None) -> None:
-    from arena.cli.progress import status_line
-    from arena.cli.terminal import note
-    from arena.files import write_whole
-    from arena.matches.tuning.saved import PLOT
-    from arena.report.text.matches.tuning import tuning_status
-    from arena.report.tuning_plot import paths_svg
-
+def _run_with_progress(tuning: Tuning, jobs: int | None) -> None:
     try:
         with status_line(tuning_status(tuning, 0)) as show_status:
             for _ in tuning.run(

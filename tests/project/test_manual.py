@@ -4,9 +4,8 @@ import re
 import runpy
 
 import pytest
-import typer
 
-from arena.cli.main import app
+from arena.cli.commands import COMMANDS, load_command
 from arena.sdk import LOW_CLUB, Bot, SelfPlay, View
 from tests.support.command import REPOSITORY
 
@@ -31,7 +30,7 @@ def test_every_link_leads_somewhere(page):
 
 @each_page
 def test_every_command_shown_has_the_options_shown(page):
-    commands = typer.main.get_command(app).commands
+    commands = {name: load_command(name) for name in COMMANDS}
     for name, rest in re.findall(
         r"(?:^|`|\$ )arena (?:-C \S+ )?([a-z][a-z-]*)([^`#|&\n]*)", page.read_text(), re.MULTILINE
     ):

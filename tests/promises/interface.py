@@ -11,6 +11,7 @@ from typing import Literal, get_args, get_origin
 import typer
 
 import arena.sdk
+from arena.cli.commands import COMMANDS, load_command
 from arena.cli.main import app
 
 _IMPORT = re.compile(r"\bfrom (arena[\w.]*) import (?:\(([^)]*)\)|([\w, ]+))")
@@ -19,8 +20,9 @@ _DOTTED_NAME = re.compile(r"(?<![\w./-])arena(?:\.\w+)+")
 
 def commands():
     """Each command's arguments in order, and its flags. The command "" is `arena` itself."""
-    top = typer.main.get_command(app)
-    return {name: _command(command) for name, command in {"": top, **top.commands}.items()}
+    return {"": _command(typer.main.get_command(app))} | {
+        name: _command(load_command(name)) for name in COMMANDS
+    }
 
 
 def _command(command):

@@ -2,22 +2,25 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import match_options, options
 from arena.cli.serving import submit_to
+from arena.cli.terminal import note, say_json, show, show_either
 from arena.errors import InputError, RejectedError
+from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
+from arena.league.entries.submission import Submission
+from arena.league.entries.submit import submit_typed
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.league.times import read_time
+from arena.report.json.entries import bulk_json, entries_json, submitted_json, unread_json
+from arena.report.text.league.entries import bulk_text, entries_text, progress_line, submitted_text
+from arena.store.entries import all_entries
 
-if TYPE_CHECKING:
-    from arena.league.entries.submission import Submission
-    from arena.league.folder import Folder
 
-commands = typer.Typer()
-
-
-@commands.command()
 def submit(
     context: typer.Context,
     source: Annotated[
@@ -53,16 +56,12 @@ def submit(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
-    """Check a bot, then enter it as that name's next version."""
     if to is not None:
         local = {"--name": name, "--each": each, "--trusted": trusted, "--option": option}
         local |= {"--build-arg": build_args, "--submitted-at": submitted_at, "--accept-late": accept_late}
         if flag := next((flag for flag, value in local.items() if value), None):
             raise InputError(f"with --to, the server names the bot and runs it as sent; leave out {flag}")
         raise typer.Exit(0 if submit_to(to, source, format_) else 1)
-
-    from arena.league.entries.submission import Submission
-    from arena.league.times import read_time
 
     folder = options.league_folder(context)
     asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
@@ -75,12 +74,7 @@ def submit(
         raise typer.Exit(1)
 
 
-def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> bool:
-    from arena.cli.terminal import say_json, show_either
-    from arena.league.entries.submit import submit_typed
-    from arena.report.json.entries import submitted_json, unread_json
-    from arena.report.text.league.entries import submitted_text
-
+def _submit_one(folder: Folder, submission: Submission, format_: str) -> bool:
     try:
         submitted = submit_typed(folder, submission)
     except (InputError, RejectedError) as error:
@@ -91,12 +85,7 @@ def _submit_one(folder: "Folder", submission: "Submission", format_: str) -> boo
     return submitted.entry is not None
 
 
-def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
-    from arena.cli.terminal import note, show_either
-    from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
-    from arena.report.json.entries import bulk_json
-    from arena.report.text.league.entries import bulk_text, progress_line
-
+def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
     if asked.name is not None:
         raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
     if asked.options:
@@ -113,15 +102,7 @@ def _submit_each(folder: "Folder", asked: "Submission", format_: str) -> bool:
     return all(submitted.entry for submitted in results)
 
 
-@commands.command()
 def bots(context: typer.Context, format_: options.Format = "table") -> None:
-    """List the league's entries and their versions."""
-    from arena.cli.terminal import say_json, show
-    from arena.league.opening import open_league
-    from arena.report.json.entries import entries_json
-    from arena.report.text.league.entries import entries_text
-    from arena.store.entries import all_entries
-
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
         entries = all_entries(session)
     if format_ == "json":

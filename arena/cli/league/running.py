@@ -4,28 +4,43 @@ import sys
 from collections import Counter
 from contextlib import closing
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from arena.cli import options
+from arena.cli.progress import games_progress
 from arena.cli.rule_options import rule_changes
+from arena.cli.terminal import note, show, show_either
+from arena.execution.cores import all_cores
+from arena.league import voids
+from arena.league.export import export_lines
+from arena.league.opening import League, open_league
+from arena.league.rounds import close_round, table_of
+from arena.league.run import RunOptions, play_plan, prepared
+from arena.league.schedule.estimate import estimate
+from arena.league.schedule.plan import Plan
+from arena.league.standings import LeagueTable
 from arena.limits import DEFAULT_TABLES
-
-if TYPE_CHECKING:
-    from arena.league.opening import League
-    from arena.league.run import RunOptions
-    from arena.league.schedule.plan import Plan
-    from arena.league.standings import LeagueTable
-
-commands = typer.Typer()
+from arena.publishing import publish
+from arena.report.json.run import estimate_json, void_json
+from arena.report.json.standings import leaderboard_json
+from arena.report.standings_csv import leaderboard_csv
+from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
+from arena.report.text.league.run import (
+    end_text,
+    estimate_text,
+    interruption_text,
+    start_text,
+    void_text,
+    warnings_text,
+)
 
 _TableFormat = Annotated[
     Literal["table", "json", "csv", "markdown"], typer.Option("--format", help="How to print the table.")
 ]
 
 
-@commands.command()
 def run_league(
     context: typer.Context,
     boards: options.Boards = None,
@@ -52,19 +67,7 @@ def run_league(
     tables: options.Tables = DEFAULT_TABLES,
     format_: _TableFormat = "table",
 ) -> None:
-    """Play what is missing, rate it and publish the standings.
-
-    Options for the rules, the partnerships and the clock are saved to league.toml.
-    """
-    from arena.cli.terminal import note, show, show_either
-    from arena.execution.cores import all_cores
-    from arena.league.rounds import close_round
-    from arena.league.run import RunOptions, prepared
-    from arena.league.schedule.estimate import estimate
-    from arena.publishing import publish
-    from arena.report.json.run import estimate_json
-    from arena.report.text.league.run import estimate_text, start_text, warnings_text
-
+    """Options for the rules, the partnerships and the clock are saved to league.toml."""
     changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
     run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round_name, memory_mb)
@@ -85,7 +88,6 @@ def run_league(
             note(f"Round {round_name} is closed. Its standings are in {league.published_round(round_name)}.")
 
 
-@commands.command()
 def void(
     context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry: ada, or ada@2.")],
@@ -96,18 +98,9 @@ def void(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
-    """Have the next run play again the games that a bot forfeited.
-
-    It is for a failure of the machine that was charged to the bot. A game can be voided once, and never for
-    an illegal move. The voided games stay in the export and the published history.
+    """It is for a failure of the machine that was charged to the bot. A game can be voided once,
+    and never for an illegal move. The voided games stay in the export and the published history.
     """
-    from arena.cli.terminal import show_either
-    from arena.league import voids
-    from arena.league.opening import open_league
-    from arena.publishing import publish
-    from arena.report.json.run import void_json
-    from arena.report.text.league.run import void_text
-
     with open_league(options.league_folder(context)) as league:
         voided = voids.void(league, bot, reason, fault_kind)
         if league.published.exists():
@@ -115,22 +108,16 @@ def void(
     show_either(format_, void_json, void_text, voided)
 
 
-@commands.command()
 def leaderboard(
     context: typer.Context,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Each bot against each other.")] = False,
     round_name: options.Round = None,
     format_: _TableFormat = "table",
 ) -> None:
-    """Show the standings."""
-    from arena.league.opening import open_league
-    from arena.league.rounds import table_of
-
     with open_league(options.league_folder(context)) as league:
         _print_table(table_of(league, round_name), format_, crosstable)
 
 
-@commands.command()
 def export(
     context: typer.Context,
     bot: Annotated[
@@ -138,20 +125,11 @@ def export(
     ] = None,
     round_name: options.Round = None,
 ) -> None:
-    """Write every game to standard output, as JSON Lines."""
-    from arena.league.export import export_lines
-    from arena.league.opening import open_league
-
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
         sys.stdout.writelines(export_lines(session, bot, round_name))
 
 
-def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> None:
-    from arena.cli.progress import games_progress
-    from arena.cli.terminal import show
-    from arena.league.run import play_plan
-    from arena.report.text.league.run import end_text, interruption_text
-
+def _play_with_progress(league: League, plan: Plan, run: RunOptions) -> None:
     started, stored = monotonic(), 0
     forfeits: Counter[str] = Counter()
     try:
@@ -169,12 +147,7 @@ def _play_with_progress(league: "League", plan: "Plan", run: "RunOptions") -> No
     show(end_text(monotonic() - started, league.published, forfeits))
 
 
-def _print_table(table: "LeagueTable", format_: str, crosstable: bool) -> None:
-    from arena.cli.terminal import show_either
-    from arena.report.json.standings import leaderboard_json
-    from arena.report.standings_csv import leaderboard_csv
-    from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
-
+def _print_table(table: LeagueTable, format_: str, crosstable: bool) -> None:
     match format_:
         case "csv":
             sys.stdout.write(leaderboard_csv(table, crosstable))

@@ -7,13 +7,21 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.progress import replay_progress
 from arena.cli.rule_options import rule_changes
+from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.errors import InputError, RejectedError
+from arena.league import seasons
+from arena.league.folder import Folder
+from arena.league.opening import init_league, open_league
+from arena.league.seasons import init_from
+from arena.league.times import read_time
+from arena.league.verify.verification import verify_export, verify_league
+from arena.publishing import publish
+from arena.report.json.standings import verification_json
+from arena.report.text.league.verify import closed_text, verification_text
 
-commands = typer.Typer()
 
-
-@commands.command()
 def init(
     context: typer.Context,
     rules: options.Preset = None,
@@ -46,13 +54,6 @@ def init(
         int | None, typer.Option(metavar="N", min=1, help="With --from: take only its N best bots.")
     ] = None,
 ) -> None:
-    """Start a league, with a commented league.toml."""
-    from arena.cli.terminal import say
-    from arena.league.folder import Folder
-    from arena.league.opening import init_league
-    from arena.league.seasons import init_from
-    from arena.league.times import read_time
-
     if top and earlier is None:
         raise InputError("--top takes the best bots of an earlier league; name it with --from DIR")
     if gauntlet and no_gauntlet:
@@ -75,19 +76,11 @@ def init(
     say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
 
 
-@commands.command()
 def reveal(
     context: typer.Context,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even if games are missing.")] = False,
     format_: options.Format = "table",
 ) -> None:
-    """Publish the secret, and close the league for good."""
-    from arena.cli.terminal import note, say, say_json, show
-    from arena.league import seasons
-    from arena.league.opening import open_league
-    from arena.publishing import publish
-    from arena.report.text.league.verify import closed_text
-
     with open_league(options.league_folder(context)) as league, league.running():
         is_attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
         if is_attended and (undone := seasons.unfinished_work(league)):
@@ -103,7 +96,6 @@ def reveal(
     show(closed_text(table, league.published))
 
 
-@commands.command()
 def verify(
     context: typer.Context,
     export: Annotated[
@@ -119,17 +111,9 @@ def verify(
     round_name: options.Round = None,
     format_: options.Format = "table",
 ) -> None:
-    """Check a league's deals, games and table.
-
-    It deals every hand again from the secret, replays every game and makes the table again. It names each
+    """It deals every hand again from the secret, replays every game and makes the table again. It names each
     game that was altered, left out or doubled, and then exits with status 1.
     """
-    from arena.cli.progress import replay_progress
-    from arena.cli.terminal import show_either
-    from arena.league.verify.verification import verify_export, verify_league
-    from arena.report.json.standings import verification_json
-    from arena.report.text.league.verify import verification_text
-
     folder = options.league_folder(context)
     if export is None:
         verdict = verify_league(folder, secret, standings, replay_progress, round_name)

@@ -1,18 +1,23 @@
-"""A person takes a seat."""
+"""The `play` command: a person plays one game against bots, in the terminal."""
 
+import secrets
 from typing import Annotated, Literal
 
 import typer
 
 from arena.cli import options
+from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
 from arena.cli.rule_options import chosen_rules
-
-commands = typer.Typer()
+from arena.cli.terminal import note, say
+from arena.execution.units import Terms
+from arena.matches.admission import admit_to_match
+from arena.matches.human_game import seating, sit_down
+from arena.records.recording import recording
+from arena.rules.seats import SEAT_NAMES
 
 _MAX_TIMER_SECONDS = 3600
 
 
-@commands.command()
 def play(
     context: typer.Context,
     bot: Annotated[
@@ -46,17 +51,6 @@ def play(
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
 ) -> None:
-    """Play a game yourself, in the terminal."""
-    import secrets
-
-    from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
-    from arena.cli.terminal import note, say
-    from arena.execution.units import Terms
-    from arena.matches.admission import admit_to_match
-    from arena.matches.human_game import seating, sit_down
-    from arena.records.recording import recording
-    from arena.rules.seats import SEAT_NAMES
-
     resolver = options.bot_resolver(context, sandbox, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox)

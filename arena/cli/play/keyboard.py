@@ -3,6 +3,7 @@
 import math
 import queue
 import sys
+import termios
 import threading
 from contextlib import suppress
 from time import monotonic
@@ -51,8 +52,6 @@ class Keyboard:
 
     def _drop_half_typed_line(self) -> None:
         if self._at_terminal and sys.platform != "win32":
-            import termios
-
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
