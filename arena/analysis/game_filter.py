@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from arena.errors import InputError, suggestion
+from arena.records.label import Label
 from arena.records.line_up import half_points
 from arena.records.packing import bids_and_tricks
 from arena.records.reading import read_games
@@ -87,7 +88,7 @@ def game_in_file(path: Path, game_id: str) -> GameRecord:
 
 
 def _is_called(label: str, name: str | None) -> bool:
-    return name in (None, label, label.rpartition("@")[0] or label)
+    return name in (None, label, Label.parse(label).name)
 
 
 def first_games(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.analysis.game_filter import GameFilter
 from arena.bots.entry import Entry
+from arena.records.label import Label
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import GameRecord, PlayedBoard, read_game_id
 from arena.records.result import GameResult
@@ -125,5 +126,5 @@ class MatchIndex:
 
 def version_named(session: Reading, typed: str) -> Entry | None:
     """The entry that `ada` or `ada@2` names."""
-    versions: Sequence[Entry] = versions_of(session, typed.partition("@")[0])
+    versions: Sequence[Entry] = versions_of(session, Label.parse(typed).name)
     return next((entry for entry in reversed(versions) if typed in (entry.name, entry.label)), None)

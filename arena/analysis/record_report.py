@@ -9,6 +9,7 @@ from pathlib import Path
 from arena.analysis.play_counts import PlayCounts, count_play
 from arena.errors import InputError, suggestion
 from arena.ratings.outcomes import Outcomes
+from arena.records.label import Label
 from arena.records.line_up import half_points
 from arena.records.reading import read_games
 from arena.records.record import GameRecord
@@ -85,9 +86,7 @@ def _label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
     """The bot that is meant. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
     if typed in labels:
         return typed
-    found = [
-        label for label in labels if Path(typed) in (Path(label), Path(label.rpartition("@")[0] or label))
-    ]
+    found = [label for label in labels if Path(typed) in (Path(label), Path(Label.parse(label).name))]
     files = ", ".join(map(str, paths))
     if len(found) > 1:
         raise InputError(f"'{typed}' could be {' or '.join(found)} in {files}; name one of them")

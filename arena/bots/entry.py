@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
+from arena.records.label import Label
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return f"{self.name}@{self.version}"
+        return str(Label(self.name, self.version))
 
     def require_files(self) -> None:
         if self.pruned:

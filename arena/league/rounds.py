@@ -14,6 +14,7 @@ from arena.league.settings import Settings
 from arena.league.standings import LeagueTable, current_table, read_table
 from arena.ratings.skill import Skill
 from arena.ratings.standings import rank
+from arena.records.label import Label
 from arena.records.record import GameRecord
 from arena.rules.deals import secret_hash
 from arena.rules.ruleset import Rules
@@ -130,7 +131,7 @@ def closed_round(session: Reading, name: str) -> StoredRound:
 def round_results(session: Reading) -> list[RoundResult]:
     """Every closed round's ranks, oldest first. No match is read."""
     return [
-        RoundResult(each.name, {place.bot.partition("@")[0]: place for place in each.closing.places})
+        RoundResult(each.name, {Label.parse(place.bot).name: place for place in each.closing.places})
         for each in stored_rounds(session)
         if each.closing
     ]

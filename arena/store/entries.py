@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from sqlmodel import col, select
 
 from arena.bots.entry import Entry
+from arena.records.label import Label
 from arena.store.database import Reading, Writing
 from arena.store.league_state import note_event
 from arena.store.tables import EntryRow
@@ -26,7 +27,7 @@ def versions_of(session: Reading, name: str) -> list[Entry]:
 def labels_as_entered(session: Reading) -> list[str]:
     """Every version's label, in the order in which they were entered."""
     rows = session.exec(select(EntryRow.name, EntryRow.version).order_by(col(EntryRow.id)))
-    return [f"{name}@{version}" for name, version in rows]
+    return [str(Label(name, version)) for name, version in rows]
 
 
 def newest_entries(session: Reading) -> dict[str, Entry]:

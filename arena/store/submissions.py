@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from sqlmodel import col, select
 
 from arena.bots.entry import Entry
+from arena.records.label import Label
 from arena.store.database import Reading, Writing
 from arena.store.tables import SubmissionRow
 
@@ -69,4 +70,4 @@ def held_entries(session: Reading) -> list[Entry]:
 
 def receipts_by_label(session: Reading) -> dict[str, Receipt]:
     """The latest submission of each entry. An entry that release 0.1.0 stored has none."""
-    return {f"{each.name}@{each.version}": each for each in all_receipts(session) if each.version}
+    return {str(Label(each.name, each.version)): each for each in all_receipts(session) if each.version}

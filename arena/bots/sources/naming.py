@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from arena.bots.entry import Entry
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError, suggestion
+from arena.records.label import Label
 
 IMAGE_PREFIX = "docker://"
 ATTACH = "attach"
@@ -27,8 +28,8 @@ def kind_of(typed: str) -> NameKind:
         return "image"
     if "/" in typed or os.sep in typed or typed.endswith(".py") or typed in (".", ".."):
         return "code"
-    name = typed.partition("@")[0]
-    if name in REFERENCE_BOTS and typed in (name, f"{name}@{REFERENCE_BOTS[name]}"):
+    name, version = Label.parse(typed)
+    if name in REFERENCE_BOTS and version in (None, REFERENCE_BOTS[name]):
         return "reference"
     return "entry"
 
@@ -46,7 +47,7 @@ def kind_of_source(typed: str, entries: Sequence[Entry]) -> NameKind:
         return "entry"
     if is_repository(typed) or path.exists():
         return "code"
-    if any(typed.partition("@")[0] == entry.name for entry in entries):
+    if any(Label.parse(typed).name == entry.name for entry in entries):
         return "entry"
     if typed.startswith((".", "/", "~")) or typed.endswith(_FILE_ENDINGS):
         raise InputError(f"there is no file or folder {typed}")
@@ -72,7 +73,7 @@ def is_code(path: Path) -> bool:
 
 def entry_named(entries: Sequence[Entry], typed: str, others: Sequence[str] = ()) -> Entry:
     """The entry that `ada` (the newest version) or `ada@2` names. An error may also suggest `others`."""
-    name = typed.partition("@")[0]
+    name = Label.parse(typed).name
     versions = [entry for entry in entries if entry.name == name]
     for entry in reversed(versions):
         if typed in (entry.name, entry.label):

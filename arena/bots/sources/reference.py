@@ -5,6 +5,7 @@ from importlib import import_module
 
 from arena.bots.entry import Entry
 from arena.bots.program import LocalProgram
+from arena.records.label import Label
 
 REFERENCE_BOTS: dict[str, int] = import_module("arena.reference_bots").VERSIONS
 """Each reference bot's version, which changes whenever its play does."""
@@ -23,7 +24,7 @@ def reference_program(name: str) -> LocalProgram:
 
 
 def reference_digest(bot: str) -> str:
-    return "sha256:" + hashlib.sha256(f"{bot}@{REFERENCE_BOTS[bot]}".encode()).hexdigest()
+    return "sha256:" + hashlib.sha256(str(Label(bot, REFERENCE_BOTS[bot])).encode()).hexdigest()
 
 
 def reference_entry(bot: str, name: str) -> Entry:

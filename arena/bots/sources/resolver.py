@@ -18,6 +18,7 @@ from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_o
 from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
 from arena.bots.sources.requirements import own_packages
 from arena.errors import InputError
+from arena.records.label import Label
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class BotResolver:
                 sandbox = self.sandbox if self.in_sandbox else None
                 return typed, program_from_code(typed, sandbox, self.build_args, self.runtimes)
             case "reference":
-                return typed, reference_program(typed.partition("@")[0])
+                return typed, reference_program(Label.parse(typed).name)
             case _:
                 entry = entry_named(self.entries(), typed, others=list(REFERENCE_BOTS))
                 return entry.label, entry_program(self.kept_bots, entry)

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from arena.errors import InputError, suggestion
 from arena.league.schedule.whist_movement import whist_movement
 from arena.league.settings import Settings
+from arena.records.label import Label
 from arena.records.line_up import LineUp, Side
 
 
@@ -30,7 +31,7 @@ def schedule(settings: Settings, labels: Mapping[str, str]) -> list[LineUp]:
 
 def gauntlet_labels(settings: Settings, labels: Iterable[str]) -> list[str]:
     """Those of these versions that are the gauntlet's own bots."""
-    return [label for label in labels if label.partition("@")[0] in settings.gauntlet]
+    return [label for label in labels if Label.parse(label).name in settings.gauntlet]
 
 
 def describe(settings: Settings) -> str:

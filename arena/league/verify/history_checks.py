@@ -7,6 +7,7 @@ from itertools import pairwise
 from arena.league.schedule.line_ups import describe
 from arena.league.verify.published import PublishedStandings
 from arena.league.verify.void_checks import void_contradictions
+from arena.records.label import Label
 from arena.records.line_up import LineUp
 from arena.rules.deals import secret_hash
 
@@ -54,7 +55,7 @@ def _of_matches(claims: PublishedStandings) -> Iterator[str]:
 def _of_entries(claims: PublishedStandings) -> Iterator[str]:
     true = _statuses_by_history(claims)
     for entry in claims.entries:
-        if entry.bot != f"{entry.name}@{entry.version}":
+        if entry.bot != str(Label(entry.name, entry.version)):
             yield f"{entry.bot} the name {entry.name} and the version {entry.version} in its entries"
         if (status := true.pop(entry.bot, None)) is None:
             yield f"{entry.bot} in its entries more often than its history does"
@@ -70,7 +71,7 @@ def _statuses_by_history(claims: PublishedStandings) -> dict[str, str]:
     newest: dict[str, str] = {}
     for event in claims.history:
         if event.kind in ("submit", "retire", "reinstate"):
-            name = event.subject.partition("@")[0]
+            name = Label.parse(event.subject).name
             if name in newest:
                 statuses[newest[name]] = "replaced"
             newest[name] = event.subject

@@ -18,6 +18,7 @@ from arena.limits import MAX_BOARDS
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.standings import Standing
 from arena.records.hashes import MatchHash, game_number
+from arena.records.label import Label
 from arena.records.line_up import LineUp
 from arena.rules.ruleset import ORIGINAL_RULES, Rules
 
@@ -215,7 +216,7 @@ class PublishedStandings(BaseModel):
         return self.voided_games().keys() - self.games_to_replay
 
     def schedule(self) -> list[LineUp]:
-        return schedule(self.settings, {row.bot.partition("@")[0]: row.bot for row in self.standings})
+        return schedule(self.settings, {Label.parse(row.bot).name: row.bot for row in self.standings})
 
 
 def read_published(path: Path) -> PublishedStandings:

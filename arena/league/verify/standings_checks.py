@@ -26,6 +26,7 @@ from arena.league.verify.published import (
 )
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.standings import Standing, rank, rate
+from arena.records.label import Label
 from arena.records.line_up import LineUp
 from arena.records.result import BoardResult
 
@@ -79,7 +80,7 @@ def likely_table(replayed: ReplayedGames) -> list[Standing]:
     labels = sorted(
         {bot for line_up in replayed.matches for bot in line_up.bots}, key=lambda bot: (len(bot), bot)
     )
-    newest = {label.partition("@")[0]: label for label in labels}.values()
+    newest = {Label.parse(label).name: label for label in labels}.values()
     boards = {
         line_up: _results(replayed, line_up, sorted({number // 2 for number in replayed.matches[line_up]}))
         for line_up in sorted(replayed.matches, key=str)
@@ -135,10 +136,10 @@ def _row_differences(
     true_rows = {each.bot: dict(Row.of_standing(each)) for each in standings}
     digests = {entry.bot: entry.digest for entry in claims.entries if entry.status == "playing"}
     for row in rows:
-        name, _, version = row.bot.partition("@")
+        name, version = Label.parse(row.bot)
         if row.name != name:
             yield f"{row.bot} the name {_shown(row.name)}"
-        if str(row.version) != version:
+        if row.version != version:
             yield f"{row.bot} the version {row.version}"
         if row.bot in true_rows:
             yield from _unequal(row.bot, dict(row), true_rows[row.bot])

@@ -12,6 +12,7 @@ from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import choose_highlights, side_name
 from arena.league.rounds import RoundResult
 from arena.league.standings import LeagueTable
+from arena.records.label import Label
 from arena.report import figures, play_figures, table_notes
 from arena.report.rule_words import house_rules_sentence
 from arena.report.site.boards import boards_script
@@ -170,6 +171,7 @@ def site_templates(*overrides: BaseLoader) -> Environment:
         "counted": counted,
         "thousands": "{:,}".format,
         "heat": heat,
+        "label": Label.parse,
         "side_name": side_name,
     }
     return templates

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from arena.records.label import Label
 from arena.server.accounts import holder
 from arena.server.refusals import RefusedError
 from arena.server.web.service import Served, Service
@@ -64,7 +65,7 @@ def require_owner(account: Account, bot: str) -> None:
     """`bot` is a name or a label."""
     if not account.is_organiser:
         _require_approved(account)
-        if bot.partition("@")[0] != account.name:
+        if Label.parse(bot).name != account.name:
             raise RefusedError(HTTPStatus.FORBIDDEN, "only its owner and the organisers may see this")
 
 

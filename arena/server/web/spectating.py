@@ -13,6 +13,7 @@ from fastapi.responses import RedirectResponse
 
 from arena.analysis.highlights import side_name
 from arena.bots.sources.kits import KITS, kit_files
+from arena.records.label import Label
 from arena.records.record import read_game_id
 from arena.report.rule_words import house_rules_sentence, rules_in_words
 from arena.report.site.boards import one_board_script
@@ -65,7 +66,7 @@ for _path in (*_TOP_FILES, "losses/{file}", "crosstable/{file}", "rounds/{name}/
 @routes.get("/bots/{name}")
 async def page_of_a_bot(name: str, request: Request, service: Served) -> Response:
     """Its address can also be typed as `/bots/ada`."""
-    if place := service.places().by_name.get(name.partition("@")[0]):
+    if place := service.places().by_name.get(Label.parse(name).name):
         return RedirectResponse(f"/{bot_page(place.bot.partition('@')[0])}")
     if any(bot_page(each) == f"bots/{name}" for each in service.places().by_name if name.startswith(each)):
         await once_written(service.snapshot.site / "bots" / name)

@@ -6,6 +6,7 @@ from arena.analysis.feedback import Feedback, Played
 from arena.analysis.game_filter import GameFilter
 from arena.league.course.grades import Grade
 from arena.records.json_lines import game_line
+from arena.records.label import Label
 from arena.report.figures import duration, percent
 from arena.report.text.blocks import Blocks, TextTable, indented, plain_text
 from arena.report.text.bot_report import report_text
@@ -88,7 +89,7 @@ def _check(grade: Grade) -> Blocks:
         heading = f"Submitted at {receipt.at}{' (late)' if receipt.late else ''}:"
         if receipt.version:
             verb = "entered as" if receipt.check else "the same as"
-            yield f"{heading} {verb} {receipt.name}@{receipt.version}."
+            yield f"{heading} {verb} {Label(receipt.name, receipt.version)}."
         else:
             yield f"{heading} not entered, since {receipt.reason}."
         if check := receipt.check:
