@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
@@ -11,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar, cast
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, event, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
@@ -26,11 +25,12 @@ _LOCK_WAIT_SECONDS = 60
 _BEGIN_WRITING = "PRAGMA query_only=OFF", "BEGIN IMMEDIATE"
 _RESTORE = "restore it from a copy"
 _FREE_SPACE = "free some space and run again: stored games are safe"
+_OTHER_WRITER = "close the other program that is writing to it"
 _PERMISSIONS = "check that you may write to it and to its folder"
 _FIXES = {
     sqlite3.SQLITE_FULL: _FREE_SPACE,
     sqlite3.SQLITE_IOERR: _FREE_SPACE,
-    sqlite3.SQLITE_BUSY: "close the other program that is writing to it",
+    sqlite3.SQLITE_BUSY: _OTHER_WRITER,
     sqlite3.SQLITE_READONLY: _PERMISSIONS,
     sqlite3.SQLITE_CANTOPEN: _PERMISSIONS,
 }
@@ -51,10 +51,10 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._scratch: TemporaryDirectory[str] | None = None
-        self._is_read_only = path.exists() and not all(
+        self.is_read_only = path.exists() and not all(
             os.access(each, os.W_OK) for each in (path, path.parent)
         )
-        if self._is_read_only:
+        if self.is_read_only:
             self._open_read_only()
         else:
             self._open(path)
@@ -65,9 +65,9 @@ class Database:
 
     def writing(self) -> AbstractContextManager[Writing]:
         """Changes that are stored whole or not at all."""
-        if self._is_read_only:
+        if self.is_read_only:
             raise MachineError(f"cannot change {self.path}: it is read-only; {_PERMISSIONS}")
-        return self._transaction(Writing, *_BEGIN_WRITING)
+        return self._writing()
 
     @contextmanager
     def dry_run(self) -> Iterator[Writing]:
@@ -90,33 +90,51 @@ class Database:
             self._scratch.cleanup()
 
     def _open(self, path: Path) -> None:
+        self._lock_file = path.with_suffix(".lock")
         self._connect(URL.create("sqlite", database=str(path)))
         # SQLite does not always wait its turn to switch a new file to WAL.
         is_new = not path.exists() or not path.stat().st_size
-        with FileLock(path.with_suffix(".lock")) if is_new else nullcontext(), self.reading() as session:
-            schema = _schema(session.connection())
-        if schema != SCHEMA:
-            with self._transaction(Writing, *_BEGIN_WRITING) as session:
+        with self._write_lock() if is_new else nullcontext():
+            is_current = self._is_current()
+        if not is_current:
+            with self._writing() as session:
                 self._migrate(session.connection())
 
     def _open_read_only(self) -> None:
-        """Read the file where it is, or else a temporary copy that can take its log and its migrations.
+        """Read the file where it is. Only an older release's is copied, since it has to be migrated.
 
-        In WAL mode even a reader makes files beside the database, unless it is told that nothing can change.
-        It then ignores the log. See https://www.sqlite.org/wal.html#read_only_databases.
+        With no log beside it, SQLite would make one, unless it is told that the file cannot change.
+        See https://www.sqlite.org/wal.html#read_only_databases.
         """
-        log = self.path.with_name(f"{self.path.name}-wal")
-        if not log.exists():
-            query = {"uri": "true", "immutable": "1"}
-            self._connect(URL.create("sqlite", database=self.path.resolve().as_uri(), query=query))
-            with self.reading() as session:
-                if _schema(session.connection()) == SCHEMA:
-                    return
+        has_log = self.path.with_name(f"{self.path.name}-wal").exists()
+        query = {"uri": "true", "mode": "ro", "immutable": "0" if has_log else "1"}
+        self._connect(URL.create("sqlite", database=self.path.resolve().as_uri(), query=query))
+        if not self._is_current():
+            self._scratch = TemporaryDirectory(prefix="spades-")
+            self.copy_to(copy := Path(self._scratch.name, self.path.name))
             self._engine.dispose()
-        self._scratch = TemporaryDirectory(prefix="spades-")
-        for file in filter(Path.exists, (self.path, log)):
-            shutil.copyfile(file, Path(self._scratch.name, file.name))
-        self._open(Path(self._scratch.name, self.path.name))
+            self._open(copy)
+
+    def _is_current(self) -> bool:
+        with self.reading() as session:
+            return _schema(session.connection()) == SCHEMA
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writing]:
+        with self._write_lock(), self._transaction(Writing, *_BEGIN_WRITING) as session:
+            yield session
+
+    def _write_lock(self) -> AbstractContextManager[object]:
+        """The lock that keeps a write and a checkpoint apart, in all threads and processes.
+
+        Before 3.51.3, SQLite can lose a commit when the two meet: https://www.sqlite.org/wal.html#walresetbug.
+        It checkpoints inside COMMIT, after it has let the next writer in, so this lock is held until COMMIT
+        returns. It also checkpoints when the last connection closes, but it locks the whole file for that.
+        """
+        try:
+            return FileLock(self._lock_file).acquire(timeout=_LOCK_WAIT_SECONDS, poll_interval=0.005)
+        except Timeout:
+            raise MachineError(f"cannot use {self.path}: it is locked; {_OTHER_WRITER}") from None
 
     def _connect(self, url: URL) -> None:
         self._engine = create_engine(

@@ -187,7 +187,6 @@ def test_a_read_only_league_can_be_read(tmp_path, kind):
         with opened(twin) as running:
             retire(running, "clumsy")
             shutil.copytree(twin / ".arena", path / ".arena", dirs_exist_ok=True)
-        (path / ".arena/league.db-shm").unlink()
     for each in (path, *path.rglob("*")):
         each.chmod(each.stat().st_mode & ~0o222)
     before = files_in(path)

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import event
 from sqlmodel import SQLModel, select
 
 from arena.errors import InputError, MachineError
@@ -138,6 +139,34 @@ def test_eight_writers_and_a_reader_meet_no_lock_error_and_lose_nothing(database
         finally:
             done.set()
         assert reader.result() == 160
+
+
+def test_no_write_begins_until_the_last_writers_commit_and_its_checkpoint_have_returned(
+    database, monkeypatch
+):
+    """SQLite frees its own lock before it checkpoints, so the other writer is tried as COMMIT ends."""
+    monkeypatch.setattr("arena.store.database._LOCK_WAIT_SECONDS", 0.05)
+    with closing(Database(database.path)) as other, ThreadPoolExecutor(1) as thread:
+        tries = []
+        with database.writing() as session:
+            add_boards(session, [board(0)])
+            event.listen(
+                session,
+                "after_commit",
+                lambda _: tries.append(thread.submit(add, other, board(1)).exception()),
+            )
+        assert [type(each) for each in tries] == [MachineError]
+        add(other, board(1))
+    assert len(stored(database)) == 4
+
+
+def test_closing_checkpoints_only_when_no_other_connection_could_write(database):
+    before = database.path.read_bytes()
+    with closing(Database(database.path)) as other:
+        add(other, board(0))
+    assert database.path.read_bytes() == before
+    database.close()
+    assert database.path.read_bytes() != before
 
 
 def test_commands_that_start_together_make_one_database(tmp_path):
