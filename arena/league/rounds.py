@@ -29,7 +29,6 @@ from arena.store.rounds import (
     RoundPlace,
     StoredRound,
     add_round,
-    drop_round,
     round_totals,
     store_closing,
     stored_rounds,
@@ -43,34 +42,40 @@ _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
 class RoundResult(NamedTuple):
     name: str
     places: Mapping[str, RoundPlace]
-    """By the bot's name, whichever version played, best first."""
+    """Each bot's result, by its name without the version, best first."""
 
 
-def entries_to_play(session: Writing, name: str | None) -> tuple[dict[str, Entry], list[str]]:
-    """The versions that a run plays, by name, and any warnings. The first run of a round fixes them."""
-    playing, warnings = playing_entries(session), []
+def fix_versions(session: Writing, name: str) -> None:
+    """Begin a round with the versions that are now in play, unless this round has begun already."""
     unfinished = unfinished_round(session)
-    if name is None:
-        if unfinished:
-            warnings.append(
-                f"round {unfinished.name} is unfinished; "
-                f"`arena run-league --round {unfinished.name}` closes it"
-            )
-        return playing, warnings
-    if unfinished and unfinished.name == name:
-        fixed = fixed_entries(session, unfinished)
-        warnings += [
-            f"{entry.label} was entered after round {name} began, so it plays from the next run on"
-            for entry in playing.values()
-            if entry.label not in unfinished.bots
-        ]
-        return fixed, warnings
-    _require_free_name(session, name)
-    if unfinished:
-        drop_round(session, unfinished)
-        warnings.append(f"round {unfinished.name} was never finished, and is dropped; its games are kept")
-    add_round(session, name, [entry.label for entry in playing.values()])
-    return playing, warnings
+    if not unfinished or unfinished.name != name:
+        _require_free_name(session, name)
+        require_no_unfinished_round(session)
+        add_round(session, name, [entry.label for entry in playing_entries(session).values()])
+
+
+def require_no_unfinished_round(session: Reading) -> None:
+    if unfinished := unfinished_round(session):
+        raise InputError(f"round {unfinished.name} is still being played; {_ways_out(unfinished)}")
+
+
+def entries_to_play(session: Reading, name: str | None) -> tuple[dict[str, Entry], list[str]]:
+    """The versions that a run of this round, or of no round, plays, by name; and any warnings."""
+    playing, unfinished = playing_entries(session), unfinished_round(session)
+    if not unfinished:
+        return playing, []
+    if unfinished.name != name:
+        return playing, [f"round {unfinished.name} is unfinished; {_ways_out(unfinished)}"]
+    return fixed_entries(session, unfinished), [
+        f"{entry.label} was entered after round {name} began, so it plays from the next run on"
+        for entry in playing.values()
+        if entry.label not in unfinished.bots
+    ]
+
+
+def _ways_out(unfinished: StoredRound) -> str:
+    name = unfinished.name
+    return f"`arena run-league --round {name}` closes it, and `arena cancel-round {name}` cancels it"
 
 
 def close_round(league: League, name: str) -> LeagueTable:
@@ -190,11 +195,8 @@ def fixed_entries(session: Reading, unfinished: StoredRound) -> dict[str, Entry]
 
 
 def _require_free_name(session: Reading, name: str) -> None:
-    try:
-        checked_name(name)
-    except ValueError as error:
-        raise InputError(f"--round: {error}") from None
-    # Its name is a folder's too, and some file systems ignore case.
+    checked_name(name)
+    # A round's name is a folder's too, and some file systems ignore case.
     for each in closed_rounds(session):
         if each.name.lower() == name.lower():
             raise InputError(

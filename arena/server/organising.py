@@ -10,7 +10,6 @@ import psutil
 from arena.bots.entry import Entry
 from arena.errors import InputError
 from arena.execution.cores import all_cores
-from arena.league.names import checked_name
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, unfinished_round
 from arena.league.schedule.plan import make_plan
@@ -107,10 +106,6 @@ def read_entrants(league: League) -> Entrants:
 
 def begin_round(league: League, name: str) -> None:
     """Fix the versions now in play. The ladder then plays only their games, and closes the round."""
-    try:
-        checked_name(name)
-    except ValueError as error:
-        raise InputError(str(error)) from None
     with league.database.writing() as session:
         if unfinished := unfinished_round(session):
             raise InputError(f"round {unfinished.name} is still being played; wait until it has closed")

@@ -1,4 +1,4 @@
-"""What the store holds of the league as a whole: its secret, its terms and its history."""
+"""What the store holds of the league as a whole: its secret, rules, clock and history."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ class LeagueState:
     """The rules that the games were played under. It is empty until the first run, as `clock` is."""
     clock: Mapping[str, Any]
     boards: int
-    """The boards of each match that the last run asked for."""
+    """The number of boards in each match that the last run asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class GameInHistory:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """A change of the league's entries, schedule or board count, or a void."""
+    """One line of the league's public history, such as a new entry, a closed round or a void."""
 
     kind: str
     subject: str
@@ -64,11 +64,11 @@ def found(session: Writing, secret: bytes) -> None:
 
 def league_state(session: Reading) -> LeagueState:
     row = _row(session)
-    rules, clock = (MappingProxyType(dict(terms or {})) for terms in (row.rules, row.clock))
+    rules, clock = (MappingProxyType(dict(each or {})) for each in (row.rules, row.clock))
     return LeagueState(bytes.fromhex(row.secret), row.seeded, row.revealed, rules, clock, row.boards)
 
 
-def set_terms(session: Writing, rules: Mapping[str, Any], clock: Mapping[str, Any]) -> None:
+def set_rules_and_clock(session: Writing, rules: Mapping[str, Any], clock: Mapping[str, Any]) -> None:
     row = _row(session)
     row.rules, row.clock = dict(rules), dict(clock)
 

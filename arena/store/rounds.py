@@ -1,4 +1,4 @@
-"""Named rounds: the versions that each one fixed, and what it keeps once it is closed.
+"""Named rounds: the versions that play in each, and its results once it is closed.
 
 A round names its games by their boards and hashes. Only a board with a forfeit can ever be voided and played
 again, so the round keeps its own copy of those boards, and reads all the others from the league's games.
@@ -42,13 +42,15 @@ class RoundPlace(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Closing:
+    """What is stored of a round when it closes, besides its matches."""
+
     schedule: Mapping[str, Any]
     """The keys of `league.toml` that decided the round's matches."""
     boards: int
     events: int
-    """How long the league's history was."""
+    """The number of events in the league's history when the round closed."""
     places: Sequence[RoundPlace]
-    """Best first."""
+    """Each bot's result in the round, best first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +58,9 @@ class StoredRound:
     id: int
     name: str
     bots: Sequence[str]
-    """The labels of the versions that it fixed."""
+    """The labels of the versions that play in the round."""
     closing: Closing | None
-    """What it keeps, or `None` while its games are unfinished."""
+    """The round's final results, or `None` while it is unfinished."""
 
 
 def stored_rounds(session: Reading) -> list[StoredRound]:
@@ -108,7 +110,7 @@ def round_hashes(session: Reading, closed: StoredRound) -> dict[LineUp, MatchHas
 def unchecked_round_games(
     session: Reading, closed: StoredRound, bot: str | None = None
 ) -> Iterator[GameRecord]:
-    """A round's games, or one version's, in the export's order. A damaged one comes back with no hands."""
+    """A round's games, or only those of `bot`, in the export's order. A damaged game has no hands."""
     assert closed.closing
     return with_voided_games(session, _round_games(session, closed, bot), closed.closing.events)
 

@@ -35,7 +35,7 @@ class Forfeit(NamedTuple):
     leg: int
     kind: str
     was_voided: bool
-    """Whether it is voided already, or took the place of a game that was."""
+    """Whether this game is voided already, or was played in place of a voided game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +44,14 @@ class VoidedGame:
     board: int
     leg: int
     bot: str
-    """Who forfeited it."""
+    """The label of the version that forfeited the game."""
     reason: str
-    """Why the organiser voided it."""
+    """The organiser's reason for voiding the game."""
     replayed: bool
 
 
 def all_forfeits(session: Reading, bot: str) -> list[Forfeit]:
-    """In the export's order."""
+    """The games that this version forfeited and that still count, in the export's order."""
     query = (
         select_columns(
             col(MatchRow.line_up),
@@ -103,7 +103,7 @@ def add_replays(session: Writing, games: Iterable[GameRecord]) -> None:
 
 
 def voided_games(session: Reading, events: int | None = None) -> list[VoidedGame]:
-    """Oldest void first. With `events`, only those voided while the history was no longer than that."""
+    """The voided games, oldest first. `events` keeps only those among the history's first so many events."""
     query = (
         select_columns(
             col(MatchRow.line_up),
@@ -124,7 +124,7 @@ def voided_games(session: Reading, events: int | None = None) -> list[VoidedGame
 def with_voided_games(
     session: Reading, games: Iterable[GameRecord], events: int | None = None
 ) -> Iterator[GameRecord]:
-    """The same games, each with any `voided_game` that it replaced. `events` is as for `voided_games`."""
+    """Fill in `voided_game` on each game that replaced a voided one. `events` is as for `voided_games`."""
     has_some = {each.line_up for each in voided_games(session, events) if each.replayed}
     for line_up, its_games in groupby(games, key=lambda game: game.line_up):
         replaced = _replaced_games(session, line_up, events) if line_up in has_some else {}

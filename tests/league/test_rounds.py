@@ -131,9 +131,10 @@ def test_an_interrupted_round_goes_on_with_the_versions_that_it_fixed(league):
     assert verified(league).problems == []
 
 
-def test_starting_another_round_drops_an_unfinished_one_and_says_so(league):
+def test_starting_another_round_is_refused_while_one_is_unfinished(league):
     begin(league, "wek2")
-    assert "round wek2 was never finished" in begin(league, "week2").warnings[0]
+    with pytest.raises(InputError, match="arena cancel-round wek2"):
+        begin(league, "week2")
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from arena.bots.sources.manifest import read_manifest
 from arena.errors import InputError
 from arena.league.folder import Folder
+from arena.league.locked_settings import lock_settings
 from arena.league.names import checked_name
 from arena.league.opening import init_league, open_league
 from arena.league.settings import TEMPLATE, Settings, changed
-from arena.league.terms import settle_terms
 from tests.support.random_league import play
 
 
@@ -117,7 +117,7 @@ def league_with_games(tmp_path_factory):
 
 def settle(folder, changes, seed=None):
     with open_league(folder) as league, league.database.writing() as session:
-        settle_terms(session, folder.read_settings(changes)[1], seed)
+        lock_settings(session, folder.read_settings(changes)[1], seed)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,9 @@ def settle(folder, changes, seed=None):
         ({}, "another", "seed cannot change"),
     ],
 )
-def test_the_terms_of_a_league_with_games_cannot_change(league_with_games, changes, seed, words):
+def test_the_rules_clock_and_seed_of_a_league_with_games_cannot_change(
+    league_with_games, changes, seed, words
+):
     with pytest.raises(InputError, match=re.escape(words) + ".*init --from"):
         settle(league_with_games, changes, seed)
 

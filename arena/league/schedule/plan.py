@@ -8,10 +8,10 @@ from arena.bots.entry import Entry
 from arena.execution.units import Fixture
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
-from arena.league.rounds import entries_to_play
+from arena.league.locked_settings import lock_settings
+from arena.league.rounds import entries_to_play, fix_versions
 from arena.league.schedule.line_ups import describe, require_playable, schedule
 from arena.league.settings import Settings
-from arena.league.terms import settle_terms
 from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading, Writing
@@ -59,11 +59,13 @@ def make_plan(
 ) -> Plan:
     """Record the run's terms, and work out which boards the store lacks."""
     refuse_if_closed(session)
-    settle_terms(session, settings, seed)
+    lock_settings(session, settings, seed)
     warnings = [
         f"entered {entry.label}, which comes with this arena"
         for entry in enter_reference_bots(session, settings)
     ]
+    if round_name is not None:
+        fix_versions(session, round_name)
     playing, of_the_round = entries_to_play(session, round_name)
     warnings += of_the_round
     labels = {name: entry.label for name, entry in playing.items()}

@@ -11,8 +11,8 @@ from arena.bots.sandbox.engine import find_engine, last_line
 from arena.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import submit_or_refuse
+from arena.league.locked_settings import check_locked_settings
 from arena.league.opening import League
-from arena.league.terms import settle_terms
 from arena.report.text.blocks import Note
 from arena.report.text.matches.check import check_text
 from arena.server.background.slots import Slots
@@ -57,8 +57,8 @@ class Intake:
         if not upload:
             self._status.say("Waiting for an upload")
             return False
-        with league.database.dry_run() as session:
-            settle_terms(session, league.settings, None)  # No bot is checked under rules that were edited.
+        with league.database.reading() as session:
+            check_locked_settings(session, league.settings)  # No bot is checked under rules that were edited.
         if self._slots.take_turns:
             self._status.say("Waiting for the ladder, or a command such as run-league, to give way")
         with league.ladder_lock() if self._slots.take_turns else contextlib.nullcontext():

@@ -1,0 +1,56 @@
+"""The settings that a league's games depend on: its rules, clock and seed, and the bots that it names."""
+
+from dataclasses import asdict
+
+from arena.errors import InputError, suggestion
+from arena.league.settings import Settings
+from arena.rules.deals import secret_from_seed
+from arena.rules.ruleset import Rules, stated_rules
+from arena.store.database import Reading, Writing
+from arena.store.entries import newest_entries
+from arena.store.league_state import league_state, set_rules_and_clock, set_seeded_secret
+from arena.store.matches import count_games
+
+_NEW_LEAGUE = "or start a new league with `arena -C NEW init --from DIR`"
+
+
+def lock_settings(session: Writing, settings: Settings, seed: str | None) -> None:
+    """Store the rules, clock and seed if the league has no games, and otherwise refuse any that differ."""
+    check_locked_settings(session, settings, seed)
+    if not count_games(session):
+        set_rules_and_clock(session, stated_rules(settings.rules.resolved()), settings.clock.model_dump())
+        if seed is not None:
+            set_seeded_secret(session, secret_from_seed(seed))
+
+
+def check_locked_settings(session: Reading, settings: Settings, seed: str | None = None) -> None:
+    """Refuse rules, a clock or a seed that differ from those of the league's stored games."""
+    if not count_games(session):
+        return
+    league = league_state(session)
+    if seed is not None and secret_from_seed(seed) != league.secret:
+        raise InputError(f"this league has games, so its seed cannot change; leave out --seed, {_NEW_LEAGUE}")
+    for table, stored, wanted in (
+        ("rules", asdict(Rules(**league.rules)), asdict(settings.rules.resolved())),
+        ("clock", league.clock, settings.clock.model_dump()),
+    ):
+        if changes := [
+            f"{key} was {old}, not {wanted[key]}" for key, old in stored.items() if wanted[key] != old
+        ]:
+            more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+            raise InputError(
+                f"this league has games, so its {table} cannot change ({'; '.join(changes[:2])}{more}); "
+                f"put the setting back, {_NEW_LEAGUE}"
+            )
+
+
+def require_named_bots(session: Reading, settings: Settings) -> None:
+    """Refuse a name in `teams` or `gauntlet` that has no bot, since its games would drop out of the table."""
+    newest = newest_entries(session)
+    for name in (name for team in settings.teams for name in team if name not in newest):
+        raise InputError(
+            f"'teams' in league.toml names '{name}', which is not entered; {suggestion(name, newest)}"
+        )
+    for name in (name for name in settings.gauntlet if name not in newest or newest[name].retired):
+        fix = f"bring it back with `arena reinstate {name}`" if name in newest else suggestion(name, newest)
+        raise InputError(f"'gauntlet' in league.toml names '{name}', which is not in play; {fix}")
