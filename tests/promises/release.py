@@ -29,6 +29,11 @@ PLAYING_ON = [
     ("export", 0),
     ("verify --format json", 0),
 ]
+MORE_BOARDS = [
+    ("run-league --boards 3 --jobs 1 --format json", 0),
+    ("export", 0),
+    ("verify --format json", 0),
+]
 OTHER_COMMANDS = [
     ("leaderboard --crosstable --format json", 0),
     ("leaderboard --format csv", 0),
@@ -62,6 +67,7 @@ OLD_CLIENTS = [
 SESSIONS = {
     "reading": READING,
     "playing-on": PLAYING_ON,
+    "more-boards": MORE_BOARDS,
     "other-commands": OTHER_COMMANDS,
     "old-clients": OLD_CLIENTS,
 }

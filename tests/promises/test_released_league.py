@@ -58,6 +58,11 @@ def test_the_released_league_takes_a_bot_written_for_the_released_sdk_and_plays_
 
 
 @pytest.mark.slow
+def test_the_released_leagues_entries_go_on_with_the_deals_that_they_would_have_had(tmp_path):
+    assert losses_in_session("more-boards", tmp_path) == []
+
+
+@pytest.mark.slow
 def test_bots_that_carry_the_released_protocol_play_the_same_games(tmp_path):
     assert losses_in_session("old-clients", tmp_path) == []
 
