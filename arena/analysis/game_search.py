@@ -1,7 +1,7 @@
 """Where `games` and `replay` look: a record file, or else the league."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.analysis.game_filter import GameFilter, game_in_file, games_in_file
@@ -32,8 +32,8 @@ class GameSource:
         return game_in_league(self.folder, game_id)
 
     def voided_game(self, game_id: str) -> GameRecord:
-        if voided := self.game(game_id).voided_game:
-            return voided
+        if (game := self.game(game_id)).voided_game:
+            return replace(game.voided_game, deal_digests=game.deal_digests)
         raise InputError(f"game {game_id} was not played in place of a voided game; leave out --voided")
 
     def board_of(self, game: GameRecord, seed: str | None, secret: bytes | None) -> Board | None:
@@ -53,5 +53,5 @@ class GameSource:
 
 
 def _dealt_from(secret: bytes, game: GameRecord) -> Board | None:
-    boards = (Board(match_key(secret, label), game.board) for label in (ONE_OFF_LABEL, str(game.line_up)))
+    boards = (Board(match_key(secret, label), game.board) for label in (ONE_OFF_LABEL, game.deal_label))
     return next((board for board in boards if board.deal(0) == game.hands[0].deal), None)

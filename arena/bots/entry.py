@@ -1,6 +1,6 @@
 """An entry: one version of a bot in a league."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
@@ -18,11 +18,22 @@ class Entry:
     digest: str
     """SHA-256 of the image or files that are run."""
     source_digest: str
-    """SHA-256 of what was submitted. Building one folder twice need not give the same image."""
+    """SHA-256 of what was submitted: its files, with `bot.toml` and `requirements.txt`, and its options.
+
+    It is the same on every machine, in the sandbox or not, whereas two builds need not give one image.
+    """
     location: str
     """A reference bot's name, or else the name of its folder under `.arena/bots/`."""
     transport: str = "grpc"
     retired: bool = False
+    deal_digest: str | None = None
+    """Its `source_digest`, which goes into its match keys, so that a changed bot never meets old deals.
+
+    It is `None` where the label alone keys the deals: for a reference bot under its own name, and for an
+    entry that a release before 0.2.0 stored.
+    """
+    checked_rules: str | None = None
+    """The rules under which it passed its check, as `--rule` takes them, if that is known."""
 
     @property
     def pruned(self) -> bool:
@@ -38,6 +49,11 @@ class Entry:
             raise InputError(
                 f"the files of {self.label} were freed by `arena prune`; submit its source again"
             )
+
+
+def deal_digests(entries: Iterable[Entry]) -> dict[str, str]:
+    """The `deal_digest` of each entry that has one, by label."""
+    return {entry.label: entry.deal_digest for entry in entries if entry.deal_digest}
 
 
 def statuses(entries: Sequence[Entry]) -> dict[Entry, str]:

@@ -14,13 +14,17 @@ from distributed import Client, Event, Future, Queue
 from distributed.comm import get_address_host_port
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import pinned_paths
+from arena.bots.images.shared_files import SHARED
+from arena.bots.sources.kept_files import entry_files
 from arena.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
     CHUNK_BYTES,
     Assignment,
     ChunkWanted,
+    Part,
+    PartsWanted,
     Played,
+    Question,
     UnitWanted,
     installed_arena,
     play_job,
@@ -108,21 +112,21 @@ class _Archives:
         self._kept_bots = kept_bots
         self._scratch = scratch
 
-    def chunk(self, entry: Entry, part: str | None, offset: int) -> bytes:
-        paths = {path.name: path for path in pinned_paths(self._kept_bots, entry)}
-        if part is None:
-            return " ".join(paths).encode()
-        with self._as_file(entry, paths[part]).open("rb") as file:
+    def parts(self, entry: Entry) -> list[Part]:
+        return [
+            Part(path.name, is_shared=path.parent.name == SHARED, is_folder=path.is_dir())
+            for path in entry_files(self._kept_bots, entry)
+        ]
+
+    def chunk(self, entry: Entry, part: Part, offset: int) -> bytes:
+        path = self._kept_bots / (SHARED if part.is_shared else entry.location) / part.name
+        if part.is_folder:
+            folder, path = path, self._scratch / f"{entry.location}-{part.name}.tar"
+            if not path.exists():
+                shutil.make_archive(str(path.with_suffix("")), "tar", folder)
+        with path.open("rb") as file:
             file.seek(offset)
             return file.read(CHUNK_BYTES)
-
-    def _as_file(self, entry: Entry, path: Path) -> Path:
-        if path.is_file():
-            return path
-        archive = self._scratch / f"{entry.location}.tar"
-        if not archive.exists():
-            shutil.make_archive(str(archive.with_suffix("")), "tar", path)
-        return archive
 
 
 class _Run:
@@ -181,10 +185,11 @@ class _Run:
         else:
             self._planner.ended(job.unit, job.played)
 
-    def _handle(self, message: UnitWanted | ChunkWanted | Played) -> Iterator[Results[GameRecord]]:
-        if isinstance(message, ChunkWanted):
-            if message.part is None:
-                _log.warning("Sending %s to a worker.", message.bot)
+    def _handle(self, message: Question | Played) -> Iterator[Results[GameRecord]]:
+        if isinstance(message, PartsWanted):
+            _log.warning("Sending %s to a worker.", message.bot)
+            self._reply(message.reply_to, self._archives.parts(self._entries[message.bot]))
+        elif isinstance(message, ChunkWanted):
             chunk = self._archives.chunk(self._entries[message.bot], message.part, message.offset)
             self._reply(message.reply_to, chunk)
         elif message.job not in self._jobs:

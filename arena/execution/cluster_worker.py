@@ -11,17 +11,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from distributed import Event, Queue, get_worker
 from filelock import FileLock
 
 from arena.bots.entry import Entry
-from arena.bots.images.kept import KEPT_IMAGE
 from arena.bots.images.shared_files import SHARED
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
-from arena.bots.sources.kept_files import ARCHIVE, LOCK, SOURCE, ready_program
+from arena.bots.sources.kept_files import ready_program
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import MachineError
 from arena.execution.pool import play_units
@@ -40,14 +39,31 @@ class UnitWanted(NamedTuple):
     reply_to: str
 
 
-class ChunkWanted(NamedTuple):
-    """A worker's request for some of an entry's files. It is answered with bytes: none at the end."""
+class Part(NamedTuple):
+    """One of an entry's `entry_files`. A folder is sent as a tar."""
+
+    name: str
+    is_shared: bool
+    is_folder: bool
+
+
+class PartsWanted(NamedTuple):
+    """A worker's request for the list of an entry's parts."""
 
     bot: str
-    part: str | None
-    """The name of one of its `pinned_paths`, or `None` for a list of those names."""
+    reply_to: str
+
+
+class ChunkWanted(NamedTuple):
+    """A worker's request for some of one part. It is answered with bytes: none at the end."""
+
+    bot: str
+    part: Part
     offset: int
     reply_to: str
+
+
+Question: TypeAlias = UnitWanted | PartsWanted | ChunkWanted
 
 
 class Played(NamedTuple):
@@ -98,7 +114,7 @@ class _Coordinator(NamedTuple):
     def tell(self, message: object) -> None:
         self.messages.put(pickle.dumps(message), timeout=_PATIENCE_SECONDS)
 
-    def ask(self, message: UnitWanted | ChunkWanted) -> Any:
+    def ask(self, message: Question) -> Any:
         self.tell(message)
         return pickle.loads(self.replies.get(timeout=_PATIENCE_SECONDS))
 
@@ -128,21 +144,21 @@ def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:
     draft.mkdir()
     shared.mkdir(exist_ok=True)
 
-    def download(part: str, target: Path) -> Path:
+    def download(part: Part, target: Path) -> Path:
         with target.open("wb") as file:
             while chunk := coordinator.ask(ChunkWanted(entry.label, part, file.tell(), replies)):
                 file.write(chunk)
         return target
 
     replies = coordinator.replies.name
-    for part in coordinator.ask(ChunkWanted(entry.label, None, 0, replies)).decode().split():
-        if part == SOURCE:
-            shutil.unpack_archive(download(part, draft / "source.tar"), draft / SOURCE)
-            (draft / "source.tar").unlink()
-        elif part in (ARCHIVE, KEPT_IMAGE, LOCK):
-            download(part, draft / part)
+    for part in coordinator.ask(PartsWanted(entry.label, replies)):
+        if part.is_shared:
+            with FileLock(shared / f"{part.name}.lock"):
+                if not (shared / part.name).exists():
+                    download(part, draft / part.name).rename(shared / part.name)
+        elif part.is_folder:
+            shutil.unpack_archive(archive := download(part, draft / f"{part.name}.tar"), draft / part.name)
+            archive.unlink()
         else:
-            with FileLock(shared / f"{part}.lock"):
-                if not (shared / part).exists():
-                    download(part, draft / part).rename(shared / part)
+            download(part, draft / part.name)
     draft.rename(kept)

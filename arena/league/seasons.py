@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import pinned_paths
+from arena.bots.sources.kept_files import entry_files
 from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
 from arena.errors import InputError
 from arena.files import write_whole
@@ -150,7 +150,7 @@ def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> No
         path: folder.kept_bots / path.relative_to(earlier.kept_bots)
         for entry in entries
         if entry.kind != "reference"
-        for path in pinned_paths(earlier.kept_bots, entry)
+        for path in entry_files(earlier.kept_bots, entry)
     }
     folder.make_private()
     for path, copy in pinned.items():

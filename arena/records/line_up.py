@@ -1,7 +1,7 @@
 """Who plays a match, and where they sit."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 Side: TypeAlias = tuple[str, str]
@@ -26,8 +26,12 @@ class LineUp(NamedTuple):
         return LineUp((a, a_partner), (b, b_partner))
 
     def __str__(self) -> str:
-        """In a league this text picks the match's deals, so it can never change."""
         return f"{'+'.join(self.a)} vs {'+'.join(self.b)}"
+
+    def deal_label(self, deal_digests: Mapping[str, str]) -> str:
+        """The text from which a league derives this match's key. It can never change: see docs/deals.md."""
+        digests = (f"{bot}={deal_digests[bot]}" for bot in self.bots if bot in deal_digests)
+        return " ".join([str(self), *digests])
 
     @property
     def id(self) -> str:

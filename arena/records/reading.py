@@ -1,6 +1,7 @@
 """Reading games back from JSON Lines. Anyone may have written the file, so every field is checked."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -20,6 +21,7 @@ MAX_LINE_CHARACTERS = 128 * 1024 * 1024
 """A line of this length has room for a game of `MAX_HANDS` hands."""
 
 _INT32 = 2**31 - 1
+_DIGEST = re.compile("sha256:[0-9a-f]{64}")
 
 
 class UnreadableGameError(ValueError):
@@ -100,6 +102,7 @@ def game_from_json(document: object) -> GameRecord:
         ending=game.choice("ending", get_args(Ending)),
         winner=game.choice("winning_partnership", (0, 1, None)),
         fault=None if game["fault"] is None else _fault(_Fields(game["fault"], "'fault'")),
+        deal_digests=_deal_digests(game["deal_digests"], players) if "deal_digests" in game else None,
     )
     if game["id"] != record.id:
         raise UnreadableGameError(
@@ -110,6 +113,15 @@ def game_from_json(document: object) -> GameRecord:
         if "voided_game" in game
         else record
     )
+
+
+def _deal_digests(digests: object, players: list[str]) -> dict[str, str]:
+    if not isinstance(digests, dict) or not all(
+        bot in players and isinstance(digest, str) and _DIGEST.fullmatch(digest)
+        for bot, digest in digests.items()
+    ):
+        raise UnreadableGameError("'deal_digests' must give some of its players a digest, sha256:HEX")
+    return digests
 
 
 def _voided_game(document: object, replacement: GameRecord) -> GameRecord:

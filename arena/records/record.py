@@ -1,6 +1,7 @@
 """A finished game."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -44,6 +45,12 @@ class GameRecord:
     fault: Fault | None
     voided_game: "GameRecord | None" = field(default=None, kw_only=True)
     """The forfeit that this game was played in place of. Only an export, `verify` and `replay` look it up."""
+    deal_digests: Mapping[str, str] | None = field(default=None, kw_only=True, compare=False)
+    """The `deal_digest` of each of its entries that has one, by label. It comes with `voided_game`."""
+
+    @property
+    def deal_label(self) -> str:
+        return self.line_up.deal_label(self.deal_digests or {})
 
     @property
     def id(self) -> str:

@@ -1,12 +1,13 @@
 """Storing the league's entries, and reading them back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, replace
 
 from sqlmodel import col, select
 
-from arena.bots.entry import Entry
+from arena.bots.entry import Entry, deal_digests
 from arena.records.label import Label
+from arena.records.record import GameRecord
 from arena.store.database import Reading, Writing
 from arena.store.league_state import note_event
 from arena.store.tables import EntryRow
@@ -38,6 +39,14 @@ def newest_entries(session: Reading) -> dict[str, Entry]:
 def playing_entries(session: Reading) -> dict[str, Entry]:
     """Each name's newest version, unless it is retired."""
     return {name: entry for name, entry in newest_entries(session).items() if not entry.retired}
+
+
+def with_deal_digests(session: Reading, games: Iterable[GameRecord]) -> Iterator[GameRecord]:
+    """The same games, each with what its match key takes from its entries."""
+    digests = deal_digests(all_entries(session))
+    for game in games:
+        its_own = {bot: digests[bot] for bot in game.line_up.bots if bot in digests}
+        yield replace(game, deal_digests=its_own) if its_own else game
 
 
 def add_entry(session: Writing, entry: Entry) -> None:

@@ -37,6 +37,8 @@ class EntryRow(SQLModel, table=True):
     location: str
     transport: str = "grpc"
     retired: bool = False
+    deal_digest: str | None = None
+    checked_rules: str | None = None
 
 
 class SubmissionRow(SQLModel, table=True):

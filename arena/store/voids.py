@@ -18,6 +18,7 @@ from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
+from arena.store.entries import with_deal_digests
 from arena.store.games import game_in_row, replace_games
 from arena.store.league_state import league_state, note_void
 from arena.store.matches import open_match
@@ -126,7 +127,7 @@ def with_voided_games(
 ) -> Iterator[GameRecord]:
     """Fill in `voided_game` on each game that replaced a voided one. `events` is as for `voided_games`."""
     has_some = {each.line_up for each in voided_games(session, events) if each.replayed}
-    for line_up, its_games in groupby(games, key=lambda game: game.line_up):
+    for line_up, its_games in groupby(with_deal_digests(session, games), key=lambda game: game.line_up):
         replaced = _replaced_games(session, line_up, events) if line_up in has_some else {}
         for game in its_games:
             voided = replaced.get((game.board, game.leg))

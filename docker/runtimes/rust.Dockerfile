@@ -9,7 +9,8 @@ RUN mkdir src /opt/spades-arena \
     && echo 'fn main() {}' | tee build.rs >src/main.rs \
     && cargo build --release \
     && cargo clean --release --package bot \
-    && mv /tmp/build Cargo.lock /opt/spades-arena/ \
+    && mv /tmp/build /opt/spades-arena/compiled \
+    && mv Cargo.lock /opt/spades-arena/ \
     && rm -r /bot/* \
     && chmod -R a+rX /opt/spades-arena \
     && find "$CARGO_HOME" ! -perm -o+r -exec chmod a+rX {} +

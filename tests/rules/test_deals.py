@@ -53,7 +53,9 @@ def test_the_published_vectors_are_true(vector):
 
 def test_the_vectors_use_the_labels_that_the_arena_uses():
     line_up = LineUp(("ada@1", "ada@1"), ("greedy@1", "greedy@1"))
-    assert {vector["label"] for vector in VECTORS} == {ONE_OFF_LABEL, str(line_up)}
+    digests = {"ada@1": "sha256:" + hashlib.sha256(b"test").hexdigest(), "ada@2": "of another match"}
+    labels = {ONE_OFF_LABEL, line_up.deal_label({}), line_up.deal_label(digests)}
+    assert {vector["label"] for vector in VECTORS} == labels
 
 
 @given(st.text(), st.text(), st.integers(0, 2**40), st.integers(0, 100_000))

@@ -6,35 +6,16 @@ from typing import Any
 
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sources.build_output import run_build
-from arena.bots.sources.kits import KITS
-from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, Manifest, read_manifest
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, Manifest
 from arena.errors import InputError
-from arena.shipped import shipped
 
 
 def build_image(engine: Engine, context: Path, name: str, flags: Sequence[str], shown_as: str) -> None:
     # By name, since with Docker's containerd store the id that --iidfile gives may be no image's.
-    done = run_build([engine.name, "build", "--force-rm", f"--tag={name}", *flags, str(context)], shown_as)
+    done = run_build([engine.name, "build", "--force-rm", f"--tag={name}", *flags, "."], shown_as, context)
     if done.returncode:
         engine.require_running()
         raise InputError(f"cannot build {shown_as}: `{engine.name} build` failed", done.stdout)
-
-
-def runtime_does_better(folder: Path) -> bool:
-    """Whether a bot's Dockerfile is just its kit's, and either adds nothing or has fallen behind `bot.toml`.
-
-    The other kits' Dockerfiles can fetch dependencies that a runtime lacks, but Python's cannot.
-    """
-    if not (folder / MANIFEST).is_file():
-        return False
-    own, manifest = _instructions(folder), read_manifest(folder)
-    for language in KITS:
-        kit = shipped("reference_bots") / "kits" / language
-        if own == _instructions(kit):
-            stock = read_manifest(kit)
-            same = (manifest.command, manifest.build, manifest.runtime) == (stock.command, stock.build, None)
-            return language == "python" or not same
-    return False
 
 
 def require_same_program(found: dict[str, Any], folder: Path, manifest: Manifest, shown_as: str) -> None:
@@ -52,9 +33,3 @@ def require_same_program(found: dict[str, Any], folder: Path, manifest: Manifest
             f"{shown_as} runs {here} by its {MANIFEST}, but {there} by its {DOCKERFILE}; "
             f"make the two agree, or delete the {DOCKERFILE}"
         )
-
-
-def _instructions(folder: Path) -> list[bytes]:
-    # The kits of release 0.1.0 had short names for their images.
-    lines = (folder / DOCKERFILE).read_bytes().replace(b"docker.io/library/", b"").splitlines()
-    return [line.strip() for line in lines if line.strip() and not line.startswith(b"#")]

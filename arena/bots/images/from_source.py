@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.images.archive import read_archive
-from arena.bots.images.dockerfile import build_image, require_same_program, runtime_does_better
+from arena.bots.images.dockerfile import build_image, require_same_program
 from arena.bots.images.held import (
     TRANSPORT_LABEL,
     image_environment,
@@ -31,15 +31,15 @@ from arena.bots.sandbox.engine import Engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sandbox.platforms import folder_for_engine
 from arena.bots.sources.layout import language_of
-from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE, read_manifest
 from arena.bots.sources.start_advice import start_advice
 from arena.errors import InputError
 
 _ANY_SIZE_MB = 2**20
 
 
-def wants_dockerfile(folder: Path, build_args: Sequence[str]) -> bool:
-    return (folder / DOCKERFILE).is_file() and (bool(build_args) or not runtime_does_better(folder))
+def is_built_by_dockerfile(folder: Path, sandbox: Sandbox) -> bool:
+    return sandbox.dockerfiles and (folder / DOCKERFILE).is_file()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,12 @@ class ImageMaker:
 
     def on_runtime(self, folder: Path) -> tuple[KeptImage, ImageProgram, Packages]:
         """Install a bot's packages, run its build in the sandbox, and lay its files over its runtime."""
+        advice = WITHOUT_DOCKERFILE if (folder / DOCKERFILE).is_file() else ""
+        with _advised(advice):
+            image, program, packages = self._on_runtime(folder)
+        return image, replace(program, advice=program.advice or advice), packages
+
+    def _on_runtime(self, folder: Path) -> tuple[KeptImage, ImageProgram, Packages]:
         manifest = read_manifest(folder)
         language = language_of(folder, manifest)
         if (name := manifest.runtime or language) is None:

@@ -3,25 +3,19 @@
 The files go in and come out as tar streams, so the container has no mount and no disk but its memory.
 """
 
-import contextlib
 import re
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
-from arena.bots.images.held import copying
 from arena.bots.images.layers import repack
 from arena.bots.running.cleanup import Owner
-from arena.bots.running.output import Output
 from arena.bots.sandbox.applied_limits import confirm_before_start
 from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import DAMAGE
-from arena.bots.sources.build_output import build_progress, without_colour
+from arena.bots.sources.build_output import BuildLimits, run_build
 from arena.errors import InputError, MachineError
 
 _KILLED = 137
@@ -88,35 +82,12 @@ class LimitedBuild:
 
     def _start(self, container: str, source: Path, stream: Path) -> str:
         """Run the container to its end, and return what the build printed."""
-        command, pipe = [self.engine.name, "start", "--attach", "--interactive", container], subprocess.PIPE
-        # Podman's monitor leaves a file in its folder when a container runs out of memory.
-        client = subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=stream.parent)
-        assert client.stdin
-        assert client.stdout
-        assert client.stderr
-        output, in_time = Output(client.stderr), True
-        with build_progress(self.shown_as, output.tail), ThreadPoolExecutor(2) as threads:
-            try:
-                threads.submit(_send, source, client.stdin)
-                # Twice the limit, since a tar has headers too.
-                fits = threads.submit(_receive, client.stdout, stream, self.sandbox.build_disk_mb * 2**21)
-                if fits.result(self.sandbox.build_seconds):
-                    client.wait(self.sandbox.build_seconds)
-            except (TimeoutError, subprocess.TimeoutExpired):
-                in_time = False
-            finally:
-                if client.poll() is None:
-                    self.engine.attempt("kill", container)
-                client.kill()
-                client.wait()
-        output.finish()
-        printed = without_colour(output.tail())
-        if not in_time:
-            seconds = self.sandbox.build_seconds
-            raise self._refusal(f"it did not finish in {seconds:,} s (sandbox.build_seconds)", printed)
-        if not fits.result():
-            raise self._refusal(self._over_disk(), printed)
-        return printed
+        command = [self.engine.name, "start", "--attach", "--interactive", container]
+        seconds, disk_mb = self.sandbox.build_seconds, self.sandbox.build_disk_mb
+        limits = BuildLimits(f"build {self.shown_as}", seconds, disk_mb, "build_disk_mb")
+        with source.open("rb") as stdin, stream.open("wb") as stdout:
+            # Not in our own folder: Podman's monitor leaves a file there if a container runs out of memory.
+            return run_build(command, self.shown_as, stream.parent, None, limits, stdin, stdout).stdout
 
     def _require_success(self, container: str, command: Sequence[str], output: str) -> None:
         state = self.engine.inspect(container, "State")
@@ -127,7 +98,7 @@ class LimitedBuild:
         if not state["ExitCode"]:
             return
         if "no space left on device" in output.lower():
-            cause = self._over_disk()
+            cause = f"it wrote more than {self.sandbox.build_disk_mb:,} MB of files (sandbox.build_disk_mb)"
         elif (
             state["OOMKilled"] or state["ExitCode"] == _KILLED or re.search("Killed|SIGKILL|: killed", output)
         ):
@@ -143,21 +114,5 @@ class LimitedBuild:
             cause = f"`{' '.join(command)}` failed"
         raise self._refusal(cause, output)
 
-    def _over_disk(self) -> str:
-        return f"it wrote more than {self.sandbox.build_disk_mb:,} MB of files (sandbox.build_disk_mb)"
-
     def _refusal(self, cause: str, output: str) -> InputError:
         return InputError(f"cannot build {self.shown_as}: {cause}", output)
-
-
-def _send(source: Path, pipe: IO[bytes]) -> None:
-    with contextlib.suppress(BrokenPipeError), pipe:
-        copying(source)(pipe)
-
-
-def _receive(pipe: IO[bytes], target: Path, limit: int) -> bool:
-    """Copy a pipe to its end, and return whether it kept to the limit."""
-    with pipe, target.open("wb") as file:
-        while file.tell() <= limit and (chunk := pipe.read(2**20)):
-            file.write(chunk)
-        return file.tell() <= limit

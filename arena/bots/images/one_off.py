@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.bots.images.from_source import ImageMaker, wants_dockerfile
+from arena.bots.images.from_source import ImageMaker, is_built_by_dockerfile
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
@@ -24,19 +24,19 @@ def one_off_program(
     source: Path, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
 ) -> ImageProgram:
     """Its image is removed when the arena exits. Only its packages stay, in the user's cache."""
-    engine, dockerfiles = find_engine(), sandbox.dockerfiles is not False
+    engine = find_engine()
     user_cache().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=user_cache()) as name, named_as_sent(Path(name), shown_as):
         scratch = Path(name)
         files = SharedFiles(user_cache() / "layers", scratch / "draft")
         maker = ImageMaker(engine, sandbox, runtimes, files, shown_as, keeps_runtime=False)
         atexit.register(maker.remove_made)
-        arrived = open_source(str(source), scratch, sandbox, dockerfiles, shown_as)
+        arrived = open_source(str(source), scratch, sandbox, shown_as)
         if arrived.is_image:
             _, program = maker.from_archive(arrived.bot)
         else:
             snapshot(arrived.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
-            if dockerfiles and wants_dockerfile(copy, build_args):
+            if is_built_by_dockerfile(copy, sandbox):
                 return maker.by_dockerfile(copy, build_args)
             image, program, packages = maker.on_runtime(copy)
             files.path(str(image.files)).unlink()

@@ -18,7 +18,7 @@ from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.sandbox.engine import last_line
-from arena.bots.sources.build_output import run_watched
+from arena.bots.sources.build_output import BuildLimits, run_build
 from arena.bots.sources.requirements import (
     REQUIREMENTS,
     SDK_NEEDS,
@@ -40,9 +40,9 @@ print(json.dumps([platform.python_version(), platform.machine(), platform.libc_v
 _COMPILE = "python3 -I -m compileall -qq --invalidation-mode unchecked-hash .; find . -name '*.py' -delete"
 # The versions of glibc, 2.N, that uv has a target for.
 _GLIBC_TARGETS = (17, 28, *range(31, 41))
-# Only at the start of a line, since uv also quotes the entrant's own words.
 _NO_SUCH_COMMAND = 127
 """The status of `docker run` and `podman run` when the image lacks the command."""
+# Only at the start of a line, since uv also quotes the entrant's own words.
 _INDEX_IS_DOWN = re.compile(
     r"^\W*(\w[\w ]*: )?(error sending request|HTTP status (server error|client error \(429))", re.MULTILINE
 )
@@ -103,7 +103,9 @@ def _uv(arguments: Sequence[str], scratch: Path, build: LimitedBuild) -> None:
     """Run uv away from the bot's files, where it would read a `uv.toml`, with a cache that is not kept."""
     command = uv_command(*arguments, "--only-binary=:all:", "--cache-dir=cache")
     doing, sandbox = f"install the packages of {build.shown_as}", build.sandbox
-    done = run_watched(command, scratch, doing, sandbox.build_seconds, sandbox.image_mb)
+    done = run_build(
+        command, None, scratch, limits=BuildLimits(doing, sandbox.build_seconds, sandbox.image_mb)
+    )
     if done.returncode and _INDEX_IS_DOWN.search(done.stdout):
         raise MachineError(
             f"cannot {doing}, since the package index does not answer; "

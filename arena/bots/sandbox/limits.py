@@ -38,8 +38,8 @@ class Sandbox(Section):
     build_seconds: Annotated[int, Field(ge=1, le=86_400)] = 600
     build_memory_mb: Annotated[int, Field(ge=16, le=2**20)] = 3072
     build_disk_mb: Annotated[int, Field(ge=1, le=2**20)] = 1024
-    dockerfiles: bool | None = None
-    """Whether entrants' Dockerfiles are built. If it is not set, they are, except in bulk."""
+    dockerfiles: bool = False
+    """Whether a bot's Dockerfile is built, which is done outside the sandbox. An upload's never is."""
     packages: list[str] | None = None
     """The Python packages that a bot may ask for. If it is not set, any may be."""
 

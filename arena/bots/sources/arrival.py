@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.bots.images.archive import is_image_archive
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import unpack
-from arena.bots.sources.build_output import run_watched
+from arena.bots.sources.build_output import BuildLimits, run_build
 from arena.bots.sources.layout import find_bot
 from arena.bots.sources.naming import is_repository, split_ref
 from arena.errors import InputError, MachineError
@@ -35,7 +35,7 @@ class Arrived:
 
 
 def open_source(
-    source: str, scratch: Path, sandbox: Sandbox, dockerfiles: bool, shown_as: str, may_fetch: bool = False
+    source: str, scratch: Path, sandbox: Sandbox, shown_as: str, may_fetch: bool = False
 ) -> Arrived:
     """Fetch and unpack a source in the empty folder `scratch`, as far as it needs, and find the bot in it."""
     path, origin, commit = Path(source), str(Path(source).resolve()), None
@@ -44,7 +44,7 @@ def open_source(
         path, commit = _fetch(source, scratch / "repository", sandbox)
     for nesting in range(MAX_NESTED_ARCHIVES + 1):
         if path.is_dir():
-            path = find_bot(path, shown_as, dockerfiles)
+            path = find_bot(path, shown_as, sandbox.dockerfiles)
         if path.is_dir() or path.suffix == ".py":
             return Arrived(path, origin, commit)
         if not path.is_file():
@@ -82,7 +82,9 @@ def _fetch(source: str, folder: Path, sandbox: Sandbox) -> tuple[Path, str]:
 
     def git(*arguments: str) -> str:
         command = ["git", "--git-dir=.", *arguments]
-        done = run_watched(command, folder, doing, sandbox.build_seconds, sandbox.image_mb, env)
+        done = run_build(
+            command, None, folder, env, BuildLimits(doing, sandbox.build_seconds, sandbox.image_mb)
+        )
         if done.returncode:
             raise InputError(
                 f"cannot {doing}; check the address, the branch, tag or commit, and your access to it",

@@ -1,15 +1,15 @@
-"""Running the command that builds a bot's folder or image, and keeping its output."""
+"""Running a tool that builds or fetches a bot: its output, its progress and its limits."""
 
 import contextlib
 import logging
 import os
 import re
 import subprocess
-import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -22,117 +22,83 @@ _log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_BETWEEN_NOTES = 5
 _LONGEST_NOTE = 100
-_LINES_LOOKED_AT = 10
 # Maven prints these even into a pipe.
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+
+
+@dataclass(frozen=True, slots=True)
+class BuildLimits:
+    """Limits for a tool that works on what a stranger sent."""
+
+    doing: str
+    """Completes "cannot ...", such as "fetch ada.git"."""
+    seconds: int
+    disk_mb: int
+    """The most that the tool's folder may hold."""
+    disk_setting: str = "image_mb"
+
+    def enforce(self, seconds: float, folder: Path, output: str) -> None:
+        if _bytes_in(folder) > self.disk_mb * 2**20:
+            cause = f"it is over the limit of {self.disk_mb:,} MB (sandbox.{self.disk_setting})"
+        elif seconds > self.seconds:
+            cause = f"it did not finish in {self.seconds:,} s (sandbox.build_seconds)"
+        else:
+            return
+        raise InputError(f"cannot {self.doing}: {cause}", output)
 
 
 def run_build(
     command: Sequence[str],
     shown_as: str | None,
-    folder: Path | None = None,
+    folder: Path,
     env: Mapping[str, str] | None = None,
-    given: str = "",
+    limits: BuildLimits | None = None,
+    stdin: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
 ) -> subprocess.CompletedProcess[str]:
-    """Run a build. All of its output is in `stdout`, to be shown if it fails."""
-    lines: list[str] = []
-    with (
-        tempfile.TemporaryFile() as input_file,
-        build_progress(shown_as, lambda: "".join(lines[-_LINES_LOOKED_AT:])),
-    ):
-        input_file.write(given.encode())
-        input_file.seek(0)
-        with subprocess.Popen(
-            command,
-            cwd=folder,
-            env=env,
-            stdin=input_file,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        ) as run:
-            assert run.stdout
-            try:
-                for line in run.stdout:
-                    lines.append(line)
-                run.wait()
-            finally:
-                run.kill()
-    return subprocess.CompletedProcess(command, run.returncode, without_colour("".join(lines)))
+    """Run a tool in `folder`. The result's `stdout` is the end of what it printed, except into `stdout`.
 
-
-@contextlib.contextmanager
-def build_progress(shown_as: str | None, printed: Callable[[], str]) -> Iterator[None]:
-    """A first build can take minutes, so log its time and its latest line every few seconds."""
-    started, is_over = time.monotonic(), threading.Event()
-
-    def watch() -> None:
-        while not is_over.wait(_SECONDS_BETWEEN_NOTES):
-            lines = without_colour(printed()).strip().splitlines() or ["still building"]
-            _log.info(
-                "  %3.0f s  %s", time.monotonic() - started, one_line(lines[-1].strip()[:_LONGEST_NOTE])
-            )
-
-    if not _log.isEnabledFor(logging.INFO):
-        yield
-        return
+    A first build can take minutes, so with `shown_as` its latest line is logged every few seconds.
+    """
     if shown_as:
         _log.info("Building %s ...", printable(shown_as))
-    (watcher := threading.Thread(target=watch, daemon=True)).start()
-    try:
-        yield
-    finally:
-        is_over.set()
-        watcher.join()
-
-
-def without_colour(output: str) -> str:
-    return _COLOUR_CODES.sub("", output)
-
-
-def run_watched(
-    command: Sequence[str],
-    folder: Path,
-    doing: str,
-    seconds: int,
-    limit_mb: int,
-    env: Mapping[str, str] | None = None,
-) -> subprocess.CompletedProcess[str]:
-    """Run a tool that downloads what a stranger names, and end it if it takes too long or fills `folder`."""
-    deadline, pipe = time.monotonic() + seconds, subprocess.PIPE
-    run = subprocess.Popen(
+    started, notes = time.monotonic(), 0
+    tool = subprocess.Popen(
         command,
         bufsize=0,
         cwd=folder,
         env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=pipe,
-        stderr=subprocess.STDOUT,
+        stdin=stdin or subprocess.DEVNULL,
+        stdout=stdout or subprocess.PIPE,
+        stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
     )
-    assert run.stdout
-    output = Output(run.stdout)
+    pipe = tool.stdout or tool.stderr
+    assert pipe
+    output = Output(pipe)
     try:
-        while run.returncode is None:
+        while tool.returncode is None:
             with contextlib.suppress(subprocess.TimeoutExpired):
-                run.wait(_SECONDS_BETWEEN_LOOKS)
-            if _bytes_in(folder) > limit_mb * 2**20:
-                raise InputError(
-                    f"cannot {doing}: it is over the limit of {limit_mb:,} MB (sandbox.image_mb)"
-                )
-            if run.returncode is None and time.monotonic() > deadline:
-                raise InputError(
-                    f"cannot {doing}: it did not finish in {seconds:,} s (sandbox.build_seconds)"
-                )
+                tool.wait(_SECONDS_BETWEEN_LOOKS)
+            seconds = time.monotonic() - started
+            if limits:
+                limits.enforce(seconds, folder, _printed(output))
+            if shown_as and seconds // _SECONDS_BETWEEN_NOTES > notes:
+                notes += 1
+                lines = _printed(output).strip().splitlines() or ["still building"]
+                _log.info("  %3.0f s  %s", seconds, one_line(lines[-1].strip()[:_LONGEST_NOTE]))
     finally:
-        if run.poll() is None:
+        if tool.poll() is None:
             with contextlib.suppress(psutil.Error):
-                for child in psutil.Process(run.pid).children(recursive=True):
+                for child in psutil.Process(tool.pid).children(recursive=True):
                     child.kill()
-            run.kill()
-            run.wait()
+            tool.kill()
+            tool.wait()
     output.finish()
-    return subprocess.CompletedProcess(command, run.returncode, without_colour(output.tail()))
+    return subprocess.CompletedProcess(command, tool.returncode, _printed(output))
+
+
+def _printed(output: Output) -> str:
+    return _COLOUR_CODES.sub("", output.tail())
 
 
 def _bytes_in(folder: Path) -> int:

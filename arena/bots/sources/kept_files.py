@@ -1,9 +1,15 @@
-"""Where an entry's pinned content is kept, and making it ready to play.
+"""What an entry is made of, and making it ready to play.
 
-A trusted entry's folder has `source/`, and `built/` if it has a build step. A sandboxed one's has
-`image.json`, which names files in the folder `shared/` beside it; or, from release 0.1.0, a whole
-`image.tar`. Either kind has `requirements.lock` if it has packages, and `options.json` if it was
-submitted with `--option`.
+An entry is everything in its folder under `.arena/bots/`, with the layers in `shared/` that its `image.json`
+names. `entry_files` lists that folder, so a new kind of file goes wherever an entry is copied.
+
+| In the folder       | Holds                                                                |
+|---------------------|----------------------------------------------------------------------|
+| `source/`           | a trusted bot's files. Its `bot.toml` has its command and variables  |
+| `image.json`        | a sandboxed bot's runtime, packages, files, command and variables    |
+| `image.tar`         | a whole image in place of `image.json`, as release 0.1.0 stored them |
+| `requirements.lock` | the exact versions of its packages                                   |
+| `options.json`      | the values that `--option` gave                                      |
 """
 
 import json
@@ -28,6 +34,8 @@ SOURCE = "source"
 ARCHIVE = "image.tar"
 LOCK = "requirements.lock"
 OPTIONS = "options.json"
+# A build may hold its own path, so each machine and each league makes it again.
+_BUILT, _BUILT_MARK = "built", "built.done"
 
 
 def entry_program(kept_bots: Path, entry: Entry) -> Program:
@@ -54,30 +62,34 @@ def _kept_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgram:
         if (kept / KEPT_IMAGE).exists():
             return KeptImage.read(kept / KEPT_IMAGE).program(transport, kept / KEPT_IMAGE)
         return ImageProgram(entry.digest, transport, kept / ARCHIVE)
-    source, packages = source_of(kept_bots, entry), None
+    source, packages = kept / SOURCE, None
+    if not source.is_dir():
+        raise _missing(entry, source)
     if (kept / LOCK).exists():
         packages = installed_packages((kept / LOCK).read_text(encoding="utf-8"), source, entry.name)
     return local_program(_built(source, entry.name, packages), packages)
 
 
-def pinned_paths(kept_bots: Path, entry: Entry) -> list[Path]:
-    """All the files and folders that an entry needs. A build is not one, since it may hold its own path."""
-    kept = kept_bots / entry.location
-    paths = [kept / (ARCHIVE if entry.kind == "image" else SOURCE)]
-    if (kept / KEPT_IMAGE).exists():
-        parts = dict.fromkeys(KeptImage.read(kept / KEPT_IMAGE).parts)
-        paths = [*(kept_bots / SHARED / part for part in parts), kept / KEPT_IMAGE]
-    if missing := next((path for path in paths if not path.exists()), None):
-        raise MachineError(f"the files of {entry.label} are missing from {missing.parent}; restore them")
-    return [*paths, *(kept / name for name in (LOCK, OPTIONS) if (kept / name).exists())]
+def entry_files(kept_bots: Path, entry: Entry) -> list[Path]:
+    """Every file and folder that another machine or league needs to play the entry, shared layers first."""
+    folder = kept_bots / entry.location
+    layers = shared_layers(folder)
+    needed = SOURCE if entry.kind == "trusted" else KEPT_IMAGE if layers else ARCHIVE
+    if missing := next((path for path in (*layers, folder / needed) if not path.exists()), None):
+        raise _missing(entry, missing)
+    return [*layers, *sorted(path for path in folder.iterdir() if path.name not in (_BUILT, _BUILT_MARK))]
 
 
-def source_of(kept_bots: Path, entry: Entry) -> Path:
-    """The folder that holds a trusted entry's files."""
-    kept = kept_bots / entry.location
-    if not (kept / SOURCE).is_dir():
-        raise MachineError(f"the files of {entry.label} are missing from {kept}; restore them, or retire it")
-    return kept / SOURCE
+def shared_layers(folder: Path) -> list[Path]:
+    """The files in `shared/` that the entry with this folder needs."""
+    parts = KeptImage.read(folder / KEPT_IMAGE).parts if (folder / KEPT_IMAGE).exists() else []
+    return [folder.with_name(SHARED) / part for part in dict.fromkeys(parts)]
+
+
+def _missing(entry: Entry, path: Path) -> MachineError:
+    return MachineError(
+        f"the files of {entry.label} are missing from {path.parent}; restore them, or retire it"
+    )
 
 
 def ready_program(kept_bots: Path, entry: Entry) -> Program:
@@ -89,7 +101,7 @@ def ready_program(kept_bots: Path, entry: Entry) -> Program:
 def _built(source: Path, shown_as: str, packages: Path | None) -> Path:
     if not read_manifest(source).build:
         return source
-    built, done = source.with_name("built"), source.with_name("built.done")
+    built, done = source.with_name(_BUILT), source.with_name(_BUILT_MARK)
     # A build may hold absolute paths, so a league that has moved builds again.
     if not done.exists() or done.read_bytes() != os.fsencode(built):
         shutil.rmtree(built, ignore_errors=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.bots.sources.archives import ENDINGS
 from arena.bots.sources.kits import language_named
-from arena.bots.sources.manifest import DOCKERFILE, MAIN_FILES, MANIFEST, Manifest
+from arena.bots.sources.manifest import DOCKERFILE, MAIN_FILES, MANIFEST, WITHOUT_DOCKERFILE, Manifest
 from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, is_litter, is_venv
 from arena.errors import InputError
 
@@ -28,7 +28,7 @@ _SIGNS = {
 }
 
 
-def find_bot(folder: Path, shown_as: str, dockerfiles: bool = True) -> Path:
+def find_bot(folder: Path, shown_as: str, dockerfiles: bool = False) -> Path:
     """The folder, at or below this one, that is the bot. Failing that, the one archive that may hold it."""
     levels = []
     marks = {MANIFEST, *MAIN_FILES, *([DOCKERFILE] if dockerfiles else [])}
@@ -44,7 +44,7 @@ def find_bot(folder: Path, shown_as: str, dockerfiles: bool = True) -> Path:
         return _the_only(archives, folder, shown_as)
     fix = f"add a {MANIFEST} with its `command` (`arena new-bot` writes one), or a bot.py"
     if any(path.name == DOCKERFILE for path in files):
-        fix = f"its {DOCKERFILE} is not used here, so {fix}"
+        fix = f"{fix}; {WITHOUT_DOCKERFILE}"
     if near := next((path for path in files if path.name.lower().startswith((MANIFEST, "bot.py"))), None):
         fix = f"rename {near.name} to {MANIFEST if 'toml' in near.name.lower() else 'bot.py'}"
     raise InputError(f"{shown_as} has no {MANIFEST} and no Python file; {fix}")

@@ -18,6 +18,10 @@ from arena.errors import InputError
 MANIFEST = "bot.toml"
 DOCKERFILE = "Dockerfile"
 MAIN_FILES = ("bot.py", "main.py")
+WITHOUT_DOCKERFILE = (
+    "its Dockerfile is not built, so if it needs that, give the organiser an image "
+    "(`docker build -t NAME . && docker save NAME -o bot.tar`), or add --dockerfile if you trust it"
+)
 
 _Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
@@ -46,10 +50,7 @@ def read_manifest(folder: Path) -> Manifest:
         case [main]:
             return Manifest(command=["python", f"./{main}" if main.startswith("-") else main])
         case []:
-            fix = "add one with the bot's `command`"
-            if (folder / DOCKERFILE).is_file():
-                fix += ", or run its Dockerfile: use --sandbox, or submit without --trusted"
-            raise InputError(f"{folder} has no {MANIFEST}; {fix}")
+            raise InputError(f"{folder} has no {MANIFEST}; add one with the bot's `command`")
         case several:
             raise InputError(
                 f"{folder} has no {MANIFEST}, and any of {', '.join(several[:5])} could be the bot; "

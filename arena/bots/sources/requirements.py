@@ -117,12 +117,14 @@ def installed_packages(requirements: str, folder: Path, shown_as: str) -> Path:
 
 def _run_uv(arguments: Sequence[str], requirements: str, folder: Path, shown_as: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        needs, lock = Path(scratch, "sdk.txt"), Path(scratch, "lock.txt")
+        wanted, needs, lock = (Path(scratch, name) for name in ("wanted.txt", "sdk.txt", "lock.txt"))
+        wanted.write_text(requirements, encoding="utf-8")
         needs.write_text("\n".join(SDK_NEEDS), encoding="utf-8")
         lock.touch()
         output = [f"--output-file={lock}"] if arguments[0] == "compile" else []
         command = uv_command(*arguments, *output, f"--constraints={needs}")
-        done = run_build(command, f"the packages of {shown_as}", folder, given=requirements)
+        with wanted.open("rb") as stdin:  # So that uv reads a relative path in it from the bot's folder.
+            done = run_build(command, f"the packages of {shown_as}", folder, stdin=stdin)
         if done.returncode:
             raise InputError(f"cannot install the packages in the {REQUIREMENTS} of {shown_as}", done.stdout)
         return lock.read_text(encoding="utf-8")

@@ -15,6 +15,7 @@ from arena.bots.sources.kept_files import entry_program
 from arena.bots.sources.layout import find_bot, language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_of
+from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
 from arena.bots.sources.requirements import own_packages
 from arena.errors import InputError
@@ -33,6 +34,8 @@ class BotResolver:
     build_args: Sequence[str] = ()
     listen: str = AttachedProgram().listen
     runtimes: Runtimes | None = None
+    plays_copies: bool = False
+    """Whether a local bot plays from a copy, which later edits cannot reach."""
 
     def resolve(self, typed: str) -> tuple[str, Program]:
         """The bot's label and its program."""
@@ -45,7 +48,9 @@ class BotResolver:
                 return typed, program_from_image(typed, self.sandbox)
             case "code":
                 sandbox = self.sandbox if self.in_sandbox else None
-                return typed, program_from_code(typed, sandbox, self.build_args, self.runtimes)
+                return typed, program_from_code(
+                    typed, sandbox, self.build_args, self.runtimes, self.plays_copies
+                )
             case "reference":
                 return typed, reference_program(Label.parse(typed).name)
             case _:
@@ -54,7 +59,11 @@ class BotResolver:
 
 
 def program_from_code(
-    typed: str, sandbox: Sandbox | None, build_args: Sequence[str] = (), runtimes: Runtimes | None = None
+    typed: str,
+    sandbox: Sandbox | None,
+    build_args: Sequence[str] = (),
+    runtimes: Runtimes | None = None,
+    as_copy: bool = False,
 ) -> Program:
     """Build a file or folder, to run as a local process or, with a `sandbox`, as an image."""
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
@@ -70,7 +79,8 @@ def program_from_code(
     is_python = path.is_dir() and language_of(path, read_manifest(path)) == "python"
     packages = own_packages(path, typed) if is_python else None
     build(path, typed, packages)
-    return local_program(path, packages)
+    program = local_program(path, packages)
+    return playing_copy(path, program) if as_copy else program
 
 
 def program_from_image(typed: str, sandbox: Sandbox) -> ImageProgram:

@@ -59,7 +59,7 @@ def _build(source: dict[str, bytes], root: Path) -> None:
             path.write_bytes(content)
         # `cargo install` moves the program into place whole, so an interrupted build leaves none.
         command = ["cargo", "install", "--force", "--path", ".", "--root", str(root)]
-        done = run_build(command, None, Path(copy))
+        done = run_build(command, "searcher", Path(copy))
     if done.returncode:
         raise MachineError(
             "cannot build searcher; it needs Rust 1.88 or later, a linker, and a network to fetch its crates",

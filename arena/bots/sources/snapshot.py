@@ -37,6 +37,11 @@ def is_litter(name: str) -> bool:
     return name in _NEVER or name.startswith("._") or name.endswith(":Zone.Identifier")
 
 
+def is_left_out(name: str, ignore: list[str]) -> bool:
+    """Whether this path within a bot's folder is a league's, or matches `ignore` in its `bot.toml`."""
+    return any(fnmatch(name, pattern.removeprefix("./").strip("/")) for pattern in (*_LEAGUE_FILES, *ignore))
+
+
 def is_venv(path: Path) -> bool:
     return not path.is_symlink() and (path / VENV_MARK).is_file()
 
@@ -104,8 +109,7 @@ def _listed(folder: Path, note: Callable[[str], None]) -> dict[str, Path]:
     """The files and folders to copy, by name. A folder comes before what is in it."""
     _require_own(folder, folder / MANIFEST)
     ignore = read_manifest(folder).ignore if (folder / MANIFEST).is_file() else []
-    patterns = [*_LEAGUE_FILES, *(pattern.removeprefix("./").strip("/") for pattern in ignore)]
-    paths = list(islice(_walk(folder, folder, patterns, note), MAX_FILES + 1))
+    paths = list(islice(_walk(folder, folder, ignore, note), MAX_FILES + 1))
     if len(paths) > MAX_FILES:
         raise InputError(
             f"{folder} holds over {MAX_FILES:,} files; list the spare ones under `ignore` in {MANIFEST}"
@@ -113,10 +117,10 @@ def _listed(folder: Path, note: Callable[[str], None]) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
-def _walk(top: Path, folder: Path, patterns: list[str], note: Callable[[str], None]) -> Iterator[Path]:
+def _walk(top: Path, folder: Path, ignore: list[str], note: Callable[[str], None]) -> Iterator[Path]:
     for path in folder.iterdir():
         name = path.relative_to(top).as_posix()
-        if is_litter(path.name) or any(fnmatch(name, pattern) for pattern in patterns):
+        if is_litter(path.name) or is_left_out(name, ignore):
             continue
         if is_venv(path):
             note(f"{name}/ is a virtual environment, and is left out. List packages in requirements.txt.")
@@ -126,7 +130,7 @@ def _walk(top: Path, folder: Path, patterns: list[str], note: Callable[[str], No
             raise InputError(f"{top} has folders nested over {MAX_DEPTH} deep; flatten them")
         yield path
         if path.is_dir():
-            yield from _walk(top, path, patterns, note)
+            yield from _walk(top, path, ignore, note)
 
 
 def _require_own(top: Path, path: Path) -> None:

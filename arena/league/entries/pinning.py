@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
-from arena.bots.images.from_source import ImageMaker, wants_dockerfile
+from arena.bots.images.from_source import ImageMaker, is_built_by_dockerfile
 from arena.bots.images.kept import KEPT_IMAGE, KeptImage
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.options import read_settings, written
 from arena.bots.program import ImageProgram, Program, options_of, with_options
 from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.arrival import Arrived, named_as_sent, open_source
 from arena.bots.sources.kept_files import LOCK, OPTIONS, SOURCE, entry_program
 from arena.bots.sources.layout import language_of
@@ -119,13 +120,11 @@ class _Pinning:
         )
 
     def _from_file_or_repository(self) -> Candidate:
-        sent, sandbox = self.sent, self.settings.sandbox
+        sent = self.sent
         if sent.name is not None:
             self.named(sent.name)  # Before anything slow.
         (scratch := self.kept / "unpacked").mkdir()
-        arrived = open_source(
-            sent.source, scratch, sandbox, self._takes_dockerfiles, sent.shown_as, sent.route == "typed"
-        )
+        arrived = open_source(sent.source, scratch, self._sandbox, sent.shown_as, sent.route == "typed")
         if not arrived.is_image:
             candidate = self._from_source(arrived)
         elif sent.route == "upload":
@@ -143,8 +142,8 @@ class _Pinning:
         own_name = read_manifest(copy).name if (copy / MANIFEST).is_file() else None
         name, content = self.named(own_name or default_name(self.sent.source)), fingerprint(copy)
         kind = "trusted" if self.sent.trusted else "image"
-        if self.sent.build_args and kind == "image":
-            digest, content = (_mixed(each, *self.sent.build_args) for each in (digest, content))
+        if is_built_by_dockerfile(copy, self._sandbox):  # The same files on a runtime are another bot.
+            digest, content = (_mixed(each, DOCKERFILE, *self.sent.build_args) for each in (digest, content))
         entry = Entry(name, 1, kind, digest, source_digest=digest, location=self.kept.name)
         newest = next((each for each in reversed(self.entries) if each.name == name), None)
         if newest and is_same(newest, entry) and not self.sent.options:
@@ -167,16 +166,12 @@ class _Pinning:
 
     def _built(self, entry: Entry, copy: Path) -> Candidate:
         maker, lock = self._maker(), ""
-        has_own = wants_dockerfile(copy, self.sent.build_args)
-        if has_own and self._takes_dockerfiles:
+        if is_built_by_dockerfile(copy, self._sandbox):
             program = maker.by_dockerfile(copy, self.sent.build_args)
             image = maker.saved(program)
         else:
-            if has_own:
-                self.notes.append(
-                    f"Its {DOCKERFILE} is not used: it runs on a runtime (sandbox.dockerfiles)."
-                )
-                (copy / DOCKERFILE).unlink()
+            if (copy / DOCKERFILE).is_file():
+                self.notes.append(f"Its {DOCKERFILE} is not used: it runs on a runtime.")
             image, program, packages = maker.on_runtime(copy)
             lock = packages.lock
         shutil.rmtree(copy)
@@ -209,9 +204,11 @@ class _Pinning:
         return maker
 
     @property
-    def _takes_dockerfiles(self) -> bool:
-        allowed, route = self.settings.sandbox.dockerfiles, self.sent.route
-        return route == "typed" if allowed is None else allowed and route != "upload"
+    def _sandbox(self) -> Sandbox:
+        """The league's `[sandbox]`, with `dockerfiles` as it stands for this submission."""
+        sent, sandbox = self.sent, self.settings.sandbox
+        allowed = sandbox.dockerfiles and sent.route != "upload" and not sent.trusted
+        return sandbox.model_copy(update={"dockerfiles": allowed})
 
     def _require_untrusted(self) -> None:
         if self.sent.trusted:

@@ -13,6 +13,7 @@ from arena.bots.images.held import remove_images
 from arena.bots.images.kept import KEPT_IMAGE, KeptImage, kept_name
 from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.sandbox.engine import find_engine
+from arena.bots.sources.kept_files import shared_layers
 from arena.errors import InputError, MachineError
 from arena.league.course.lateness import waiting_receipts
 from arena.league.folder import Folder
@@ -74,10 +75,10 @@ def prune(league: League, dry_run: bool = False) -> Pruned:
             if not dry_run:  # So that the next prune finishes the work, if this one is cut short.
                 for folder in gone:
                     (folder / _IN_PROGRESS).touch()
-        staying = _images([folder for folder in folders if folder not in gone])
+        staying = [folder for folder in folders if folder not in gone]
         names = {name for image in _images(gone) for name in image.names}
         names |= {kept_name(each.digest) for each in spare if each.kind == "image"}
-        names -= {name for image in staying for name in image.names}
+        names -= {name for image in _images(staying) for name in image.names}
         names -= {kept_name(each.digest) for each in entries if each.location in needed}
         gone += _unused_shared_files(kept_bots / SHARED, staying)
         before, freed = _size(kept_bots), sum(map(_size, gone))
@@ -108,8 +109,8 @@ def _images(folders: Sequence[Path]) -> list[KeptImage]:
     return [KeptImage.read(folder / KEPT_IMAGE) for folder in folders if (folder / KEPT_IMAGE).exists()]
 
 
-def _unused_shared_files(shared: Path, images: Sequence[KeptImage]) -> list[Path]:
-    used = {part for image in images for part in image.parts}
+def _unused_shared_files(shared: Path, folders: Sequence[Path]) -> list[Path]:
+    used = {layer.name for folder in folders for layer in shared_layers(folder)}
 
     def is_used(file: Path) -> bool:
         return used.issuperset(file.read_text().split() if file.suffix == LIST_SUFFIX else [file.name])

@@ -6,7 +6,7 @@ import secrets
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
@@ -24,6 +24,7 @@ from arena.league.course.roster import known_entrants
 from arena.league.course.senders import gathered, with_its_sender
 from arena.league.entries.pinning import Candidate, pinned
 from arena.league.entries.prune import in_progress
+from arena.league.entries.recheck import rules_text
 from arena.league.entries.submission import Stage, Submission, Submitted
 from arena.league.entries.versions import (
     enter,
@@ -35,7 +36,7 @@ from arena.league.entries.versions import (
 )
 from arena.league.folder import Folder
 from arena.league.names import checked_name
-from arena.league.opening import open_league
+from arena.league.opening import League, open_league
 from arena.league.settings import Settings
 from arena.matches.check import CheckReport, check_bot
 from arena.store.costs import add_costs
@@ -70,11 +71,11 @@ def submit(
 
     reached("building")
     with (
-        _new_kept_folder(folder) as kept,
+        _new_folder(folder) as new,
         gathered(submission) as source,
-        pinned(replace(submission, source=source), named, settings, kept, sources) as candidate,
+        pinned(replace(submission, source=source), named, settings, new.path, sources) as candidate,
     ):
-        name, report = candidate.entry.name, None
+        name, report, is_new_here = candidate.entry.name, None, False
         sent, entry = as_first_sent(replace(submission, name=name), candidate.entry, waiting.get(name))
         newest = next((each for each in reversed(entries) if each.name == name), None)
         if newest is None or not is_same(newest, entry):
@@ -85,22 +86,25 @@ def submit(
                 failure = report.problem.failure
                 reason = one_line(f"it failed its check ({failure.kind}): it {failure.reason}")
                 return Submitted(name, None, report, reason, failure.output, notes=candidate.notes)
-            if entry is candidate.entry:
-                candidate.keep()
+            is_new_here = entry is candidate.entry
+            entry = replace(entry, checked_rules=rules_text(settings.rules.resolved()))
 
         # An earlier entry or a reference bot that the organiser names is no new work, so it is never late.
-        is_new_work = candidate.entry.location == kept.name
+        is_new_work = candidate.entry.location == new.path.name
         origin = candidate.origin if source == sent.source else str(Path(sent.source).absolute())
         receipt = _receipt(settings, sent, replace(candidate, origin=origin), report)
         if accepted and not is_new_work:
             receipt = replace(accepted, name=name, reason=None, held=None)
-        with open_league(folder, create=True) as league, league.database.writing() as session:
+        with open_league(folder, create=True) as league, new.storing(league) as session:
             if report and is_new_work and (lateness := reason_to_keep_out(settings, sent)):
-                return replace(_hold(session, replace(receipt, reason=lateness, held=entry)), check=report)
-            submitted = replace(_enter(session, receipt, replace(candidate, entry=entry)), check=report)
+                submitted = _hold(session, replace(receipt, reason=lateness, held=entry))
+            else:
+                submitted = _enter(session, receipt, replace(candidate, entry=entry))
             if submitted.entry and report and report.cost:
                 add_costs(session, {submitted.entry.label: report.cost})
-            return submitted
+            if is_new_here:  # Last, since layers that have joined the shared ones are not removed again.
+                candidate.keep()
+        return replace(submitted, check=report)
 
 
 def submit_typed(folder: Folder, submission: Submission) -> Submitted:
@@ -231,13 +235,6 @@ def _passed(report: CheckReport) -> PassedCheck:
     )
 
 
-def _kept_locations(folder: Folder) -> set[str]:
-    if not folder.database.exists():
-        return set()
-    with open_league(folder) as league, league.database.reading() as session:
-        return {entry.location for entry in (*all_entries(session), *held_entries(session))}
-
-
 def _free_name(name: str, submission: Submission, entries: Sequence[Entry]) -> str:
     fix = "give another with --name" if submission.route == "typed" else f"rename {submission.shown_as}"
     try:
@@ -250,19 +247,40 @@ def _free_name(name: str, submission: Submission, entries: Sequence[Entry]) -> s
     return name
 
 
+@dataclass
+class _NewFolder:
+    """The folder that a submission fills. A build cannot be moved, so this is its final place."""
+
+    path: Path
+    is_used: bool = False
+
+    @contextlib.contextmanager
+    def storing(self, league: League) -> Iterator[Writing]:
+        """A transaction that may store an entry with this folder, which then stays."""
+        try:
+            with league.database.writing() as session:
+                yield session
+                # Before the commit, so that Ctrl-C just after it cannot delete an entry's files.
+                stored = (*all_entries(session), *held_entries(session))
+                self.is_used = any(entry.location == self.path.name for entry in stored)
+        except Exception:
+            self.is_used = False
+            raise
+
+
 @contextlib.contextmanager
-def _new_kept_folder(folder: Folder) -> Iterator[Path]:
-    """A new folder for a bot's files, removed unless an entry comes to use it. A build cannot be moved."""
+def _new_folder(folder: Folder) -> Iterator[_NewFolder]:
+    """A new folder for a bot's files. Removing it needs no database, which a full disk cannot open."""
     made = [path for path in (folder.private, folder.path) if not path.exists()]
-    kept = folder.kept_bots / secrets.token_hex(6)
-    folder.make_private()
-    kept.mkdir(parents=True)
+    new = _NewFolder(folder.kept_bots / secrets.token_hex(6))
     try:
-        with in_progress(kept):
-            yield kept
+        folder.make_private()
+        new.path.mkdir(parents=True)
+        with in_progress(new.path):
+            yield new
     finally:
-        if kept.name not in _kept_locations(folder):
-            shutil.rmtree(kept, ignore_errors=True)
+        if not new.is_used:
+            shutil.rmtree(new.path, ignore_errors=True)
             with contextlib.suppress(OSError):  # They stay if anything else is in them.
                 folder.kept_bots.rmdir()
                 if made and not folder.has_league:

@@ -49,7 +49,12 @@ def enter(session: Writing, candidate: Entry) -> Entry:
     newest = newest_by_name.get(candidate.name)
     if newest and is_same(newest, candidate):
         return set_retired(session, newest, False)
-    entry = replace(candidate, version=max(candidate.version, newest.version + 1 if newest else 1))
+    is_pinned_by_its_label = candidate.kind == "reference" and candidate.name == candidate.location
+    entry = replace(
+        candidate,
+        version=max(candidate.version, newest.version + 1 if newest else 1),
+        deal_digest=None if is_pinned_by_its_label else candidate.source_digest,
+    )
     add_entry(session, entry)
     return entry
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.bots.entry import Entry
+from arena.bots.entry import Entry, deal_digests
 from arena.execution.units import Fixture
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
@@ -15,7 +15,7 @@ from arena.league.settings import Settings
 from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading, Writing
-from arena.store.entries import newest_entries
+from arena.store.entries import all_entries, newest_entries
 from arena.store.games import count_boards_from, stored_boards
 from arena.store.league_state import league_state, note_change, set_boards
 from arena.store.matches import stored_matches
@@ -47,11 +47,11 @@ class Plan:
 
     def fixtures(self, session: Reading, boards: range) -> Iterator[Fixture]:
         """For each unfinished match, those of these boards that the store lacks."""
-        matches = stored_matches(session)
+        matches, digests = stored_matches(session), deal_digests(self.entries.values())
         for line_up in self.missing:
             stored = set(stored_boards(session, matches[line_up], boards)) if line_up in matches else set()
             if lacking := [board for board in boards if board not in stored] if stored else boards:
-                yield Fixture(line_up, match_key(self.secret, str(line_up)), lacking)
+                yield Fixture(line_up, match_key(self.secret, line_up.deal_label(digests)), lacking)
 
 
 def make_plan(
@@ -106,12 +106,13 @@ def make_plan(
 
 def _replays(session: Reading, line_ups: set[LineUp], secret: bytes) -> list[list[Fixture]]:
     by_leg: dict[int, defaultdict[LineUp, list[int]]] = {leg: defaultdict(list) for leg in LEGS}
+    digests = deal_digests(all_entries(session))
     for game in voided_games(session):
         if not game.replayed and game.line_up in line_ups:
             by_leg[game.leg][game.line_up].append(game.board)
     return [
         [
-            Fixture(each, match_key(secret, str(each)), sorted(boards), (leg,))
+            Fixture(each, match_key(secret, each.deal_label(digests)), sorted(boards), (leg,))
             for each, boards in matches.items()
         ]
         for leg, matches in by_leg.items()

@@ -1,8 +1,10 @@
 """Replaying games one at a time, and keeping only what `verify` needs of each."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from copy import copy
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -39,6 +41,7 @@ class ReplayedGame(NamedTuple):
     """Why it does not replay, if it does not."""
     misdealt_hand: int | None
     """The first hand that the secret does not deal, counted from 1."""
+    deal_label: str
 
 
 class ReplayedGames:
@@ -64,7 +67,7 @@ class ReplayedGames:
             return
         games[number] = self._replayed(game)
         if voided := game.voided_game:
-            seen = self._replayed(voided)
+            seen = self._replayed(replace(voided, deal_digests=game.deal_digests))
             if seen.fault_kind in (None, "illegal") and not seen.falsehood:
                 seen = seen._replace(falsehood="only a forfeit can be voided, and never an illegal move")
             self.voided[game.line_up][number] = seen
@@ -132,10 +135,11 @@ class ReplayedGames:
             rules=self._one_rules(game.rules),
             falsehood=_falsehood(game) if whole else "its stored record is damaged",
             misdealt_hand=self._misdealt_hand(game) if whole else None,
+            deal_label=sys.intern(game.deal_label),
         )
 
     def _misdealt_hand(self, game: GameRecord) -> int | None:
-        board = Board(match_key(self.secret, str(game.line_up)), game.board)
+        board = Board(match_key(self.secret, game.deal_label), game.board)
         return next((at + 1 for at, hand in enumerate(game.hands) if hand.deal != board.deal(at)), None)
 
 

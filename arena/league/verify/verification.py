@@ -23,6 +23,7 @@ from arena.ratings.standings import Standing
 from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
 from arena.store.database import Reading
+from arena.store.entries import with_deal_digests
 from arena.store.games import unchecked_games_of
 from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
@@ -148,7 +149,7 @@ def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) ->
     for closed in closed_rounds(session):
         stored, path = _stored_round(session, league, closed), league.published_round(closed.name) / STANDINGS
         games = replayed.as_they_were(stored.replaced_games()).among(
-            stored.hashes(), copied_games(session, closed)
+            stored.hashes(), with_deal_digests(session, copied_games(session, closed))
         )
         yield _against_database(games, stored, path, read_published(path) if path.exists() else None)
 

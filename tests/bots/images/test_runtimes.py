@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from arena.bots.images.dockerfile import require_same_program, runtime_does_better
+from arena.bots.images.dockerfile import require_same_program
 from arena.bots.images.kept import KeptImage
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
@@ -46,13 +46,6 @@ def test_each_kit_is_known_by_its_commands_and_names_its_images_in_full(tmp_path
     for file in tmp_path / "Dockerfile", REPOSITORY / "docker" / "runtimes" / f"{language}.Dockerfile":
         images = [line.partition("=")[2] for line in file.read_text().splitlines() if line.startswith("ARG")]
         assert [image for image in images if not image.startswith("docker.io/library/")] == []
-
-
-def test_a_kits_own_dockerfile_gives_way_when_bot_toml_has_moved_on(tmp_path):
-    write_kit(tmp_path, "go")
-    assert not runtime_does_better(tmp_path)
-    written(tmp_path, {"bot.toml": (tmp_path / "bot.toml").read_text().replace('bin/bot"', 'bin/bot", "-x"')})
-    assert runtime_does_better(tmp_path)
 
 
 def test_a_dockerfile_that_starts_another_script_than_bot_toml_is_refused(tmp_path):

@@ -32,7 +32,7 @@ def take(tmp_path_factory):
         scratch = tmp_path_factory.mktemp("scratch")
         if isinstance(source, bytes):
             source = written(scratch, {"sent": source}) / "sent"
-        arrived = open_source(str(source), scratch, SMALL, True, "sent", may_fetch=True)
+        arrived = open_source(str(source), scratch, SMALL, "sent", may_fetch=True)
         snapshot(arrived.bot, scratch / "copy", 1)
         return arrived, scratch / "copy"
 
@@ -135,7 +135,7 @@ def test_an_archive_with_a_changed_byte_is_opened_or_refused_and_never_a_bug(tmp
         damaged[chance.randrange(min(len(whole), 3000))] = chance.randrange(256)
         scratch = written(tmp_path / str(number), {"sent": bytes(damaged)})
         with contextlib.suppress(InputError):
-            open_source(str(scratch / "sent"), scratch, SMALL, True, "sent")
+            open_source(str(scratch / "sent"), scratch, SMALL, "sent")
             opened += 1
     assert opened < 60
 
