@@ -11,9 +11,8 @@ from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table
 from arena.league.standings import LeagueTable, read_table
+from arena.league.standings_documents import published_standings
 from arena.league.verify.proof import Proof, read_proof, round_proof
-from arena.report.json.document import json_document
-from arena.report.json.standings import leaderboard_json, proof_json
 from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
@@ -60,7 +59,7 @@ def _write_table(folder: Path, table: LeagueTable, proof: Proof) -> None:
         "leaderboard.md": leaderboard_markdown(table),
         "crosstable.csv": leaderboard_csv(table, crosstable=True),
         "crosstable.md": leaderboard_markdown(table, crosstable=True),
-        STANDINGS: json_document(leaderboard_json(table, crosstable=True) | proof_json(proof)),
+        STANDINGS: published_standings(table, proof).json_text(),
     }
     for name, text in files.items():
         write_whole(folder / name, text)

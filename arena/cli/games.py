@@ -12,9 +12,10 @@ from arena.analysis.game_search import GameSource
 from arena.analysis.steps import steps_of
 from arena.cli import options
 from arena.cli.terminal import say_json, show, show_either
+from arena.documents.games import GameList
 from arena.errors import InputError
 from arena.matches.recorded_turn import RecordedTurn
-from arena.report.json.games import answer_json, game_list_json, listed_game_json, replay_json, turn_json
+from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
 from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
 from arena.report.text.replay import replay_text
@@ -66,9 +67,8 @@ def games(
         limit = _ROWS_SHOWN
     found = GameSource(options.league_folder(context), record).games(wanted)
     if format_ == "json":
-        say_json(
-            game_list_json(*first_games(found, limit or None, lambda game: listed_game_json(game, wanted)))
-        )
+        listed, more = first_games(found, limit or None, lambda game: listed_game_json(game, wanted))
+        say_json(GameList(games=len(listed), more=more, found=listed))
     else:
         show(game_list_text(*first_games(found, limit or None, lambda game: game_row(game, wanted)), wanted))
 

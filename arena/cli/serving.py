@@ -9,6 +9,8 @@ import typer
 
 from arena.cli import options
 from arena.cli.terminal import note, say, say_json
+from arena.documents.organising import BackupDocument
+from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
 from arena.errors import RejectedError
 from arena.execution.cores import all_cores
 from arena.league.backup import back_up
@@ -53,7 +55,7 @@ def invite(
         made = accounts.invite(league, name, organiser)
         name, link = made.account.name, made.link(public_url(league))
     if format_ == "json":
-        say_json({"name": name, "organiser": organiser, "link": link, "token": made.token})
+        say_json(InviteDocument.of(made, name=name, organiser=organiser, link=link))
         return
     say(f"Invited {name} as an {'organiser' if organiser else 'entrant'}. Send these to them alone:")
     say(f"  link   {link}\n  token  {made.token}")
@@ -72,7 +74,7 @@ def login(
     client = Client(url, (getpass(asked) if sys.stdin.isatty() else sys.stdin.readline(1000)).strip())
     me, path = client.me(), client.save_token()
     if format_ == "json":
-        say_json({"url": client.url, "name": me.name, "file": str(path)})
+        say_json(LoginDocument(url=client.url, name=me.name, file=str(path)))
     else:
         say(f"You are {me.name} at {client.url}. The token is saved in {path}.")
 
@@ -86,7 +88,7 @@ def backup(
     with open_league(options.league_folder(context)) as league:
         back_up(league, into)
     if format_ == "json":
-        say_json({"folder": str(into)})
+        say_json(BackupDocument(folder=str(into)))
     else:
         say(f"Copied the league to {into}. The copy holds its secret, so keep it private.")
 
@@ -98,12 +100,12 @@ def submit_to(url: str, source: str, format_: str) -> bool:
         sent = client.upload(Path(source))
     except RejectedError as error:
         if format_ == "json":
-            say_json({"entered": False, "id": None, "status": "refused", "bot": None, "reason": str(error)})
+            say_json(NotSentDocument(entered=False, id=None, status="refused", bot=None, reason=str(error)))
         raise
     note(f"Uploaded. If you stop waiting, the verdict will be at {client.url}/uploads/{sent.id}")
     verdict = client.verdict(sent, lambda now: note(f"{now.status.capitalize()}..."))
     if format_ == "json":
-        say_json({"entered": verdict.status == "entered", **verdict.model_dump()})
+        say_json(SentDocument.of(verdict, entered=verdict.status == "entered"))
     else:
         if verdict.report.strip():
             say(verdict.report.rstrip())

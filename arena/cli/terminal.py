@@ -1,17 +1,19 @@
 """Printing. Every string is shown as it is: no markup, emoji codes or escape codes are obeyed."""
 
 import sys
-from collections.abc import Callable, Mapping
-from typing import Literal, ParamSpec
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, ParamSpec
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.report.json.document import json_document
 from arena.report.text.blocks import Blocks, Note, Pause, TextTable
 from arena.text import printable
+
+if TYPE_CHECKING:
+    from arena.documents.document import Part
 
 _UNLIMITED_WIDTH = 100_000
 _Result = ParamSpec("_Result")
@@ -27,8 +29,8 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def say_json(fields: Mapping[str, object]) -> None:
-    sys.stdout.write(json_document(fields))
+def say_json(document: "Part") -> None:
+    sys.stdout.write(document.json_text())
 
 
 def show(blocks: Blocks) -> None:
@@ -51,7 +53,7 @@ def show(blocks: Blocks) -> None:
 
 def show_either(
     format_: str,
-    as_json: Callable[_Result, Mapping[str, object]],
+    as_json: Callable[_Result, "Part"],
     as_text: Callable[_Result, Blocks],
     *result: _Result.args,
     **named: _Result.kwargs,

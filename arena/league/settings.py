@@ -5,22 +5,20 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, Self, TypeVar, get_type_hints
 
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from arena.bots.sandbox.limits import Runtime, Sandbox
 from arena.config_file import Section, parse_config
+from arena.documents.standings import Partnerships
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.protocol.revisions import beyond_revision_1
 from arena.referee.clock import Clock
 from arena.rules.ruleset import ALLOWED_BY_RULE, PRESETS, Between, Rules
 from arena.rules.typed_rules import NONE
-
-Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
-
 
 _Name = Annotated[str, AfterValidator(checked_name)]
 _Section = TypeVar("_Section", bound=Section)

@@ -33,7 +33,7 @@ def grades_csv(grades: Grades, for_excel: bool = False) -> str:
             *(row[key] for key in _COLUMNS),
             *(each[key] for each in row["rounds"].values() for key in _OF_A_ROUND),
         ]
-        for row in map(grade_json, grades.rows)
+        for row in (grade_json(grade).json_fields() for grade in grades.rows)
     )
     return _csv(header, rows, for_excel)
 

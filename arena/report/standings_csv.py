@@ -4,7 +4,7 @@ import csv
 import io
 
 from arena.league.standings import LeagueTable
-from arena.report.json.standings import crosstable_json, standing_json
+from arena.league.standings_documents import crosstable_cells, leaderboard_json
 
 _FIELDS = (
     "rank,bot,name,version,digest,rating,mu,sigma,"
@@ -15,7 +15,7 @@ _CROSSTABLE_FIELDS = "bot,opponent,games,wins,draws,losses,win_rate,interval_low
 
 def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
     # Nothing needs escaping: no name can begin with a character that a spreadsheet takes for a formula.
-    rows = crosstable_json(table) if crosstable else [standing_json(table, each) for each in table.standings]
+    rows = crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
     text = io.StringIO()
     writer = csv.DictWriter(
         text,
@@ -24,7 +24,7 @@ def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
         extrasaction="ignore",
     )
     writer.writeheader()
-    for row in rows:
+    for row in (each.json_fields() for each in rows):
         row["interval_low"], row["interval_high"] = row.pop("interval")
         writer.writerow(
             {key: str(value).lower() if isinstance(value, bool) else value for key, value in row.items()}

@@ -46,22 +46,39 @@ class Rules:
     """
 
     target: Annotated[int, Between(1, MAX_TARGET)] = 500
+    """The score that ends the game."""
     max_hands: Annotated[int, Between(1, MAX_HANDS)] = 50
+    """The game ends after this many hands, whatever the scores."""
     bidding_order: BiddingOrder = "clockwise"
+    """Whether seats bid clockwise, or one partnership after the other."""
     nil_bonus: Annotated[int, Between(0, MAX_BONUS)] = 100
+    """The points that a nil wins or loses."""
     nil_tricks_count: bool = False
+    """Whether a nil bidder's tricks go toward the partnership's contract."""
     blind_nil: bool = False
+    """Whether a blind nil, with its exchange of cards, is offered."""
     blind_nil_bonus: Annotated[int, Between(0, MAX_BONUS)] = 200
+    """The points that a blind nil wins or loses."""
     first_trick: FirstTrick = "lead"
+    """Whether the first trick has an ordinary lead, or each seat plays its lowest club."""
     spades_broken_by: SpadesBrokenBy = "ruff"
+    """What must happen before a spade may be led."""
     bag_limit: Annotated[int, Between(0, MAX_BAG_LIMIT)] = 10
+    """This many bags bring the penalty. With 0, bags are not counted."""
     bag_penalty: Annotated[int, Between(0, 1_000)] = 100
+    """The points that those bags cost."""
     losing_score: Annotated[int | None, Between(-MAX_SCORE, -1, optional=True)] = None
+    """A partnership loses once its score is this or lower."""
     nil: bool = True
+    """Whether nil may be bid."""
     blind_nil_deficit: Annotated[int, Between(0, MAX_SCORE)] = 100
+    """A blind nil is offered to a partnership that is more than this far behind."""
     minimum_contract: Annotated[int, Between(0, 13)] = 0
+    """The least that two partners' bids may add up to."""
     ten_for_two_hundred: bool = False
+    """Whether a contract of 10 or more wins or loses 200."""
     bidding: Bidding = "free"
+    """Which bids are legal: any, or those of a variant."""
 
     def __post_init__(self) -> None:
         for name, allowed in ALLOWED_BY_RULE.items():
@@ -146,7 +163,17 @@ def _allowed(annotation: object) -> Between | tuple[object, ...]:
 ALLOWED_BY_RULE = {rule.name: _allowed(rule.type) for rule in fields(Rules)}
 """Each rule's range, or else its choices."""
 
-ORIGINAL_RULES = tuple(ALLOWED_BY_RULE)[:9]
+ORIGINAL_RULES = (
+    "target",
+    "max_hands",
+    "bidding_order",
+    "nil_bonus",
+    "nil_tricks_count",
+    "blind_nil",
+    "blind_nil_bonus",
+    "first_trick",
+    "spades_broken_by",
+)
 """The names of the rules that every record states. The others are the house rules."""
 
 _HOUSE_DEFAULTS = [(rule.name, rule.default) for rule in fields(Rules) if rule.name not in ORIGINAL_RULES]

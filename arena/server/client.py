@@ -17,10 +17,10 @@ import httpx
 from pydantic import BaseModel
 
 from arena.bots.sources.snapshot import snapshot
+from arena.documents.server import Me, Refusal, UploadDocument
 from arena.errors import InputError, MachineError, RejectedError
 from arena.files import replacing
 from arena.server.addresses import is_loopback
-from arena.server.documents import Me, Refusal, Submission
 
 _log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class Client:
             json.dump(_saved_tokens() | {self.url: self._token}, file, indent=2)
         return path
 
-    def upload(self, source: Path) -> Submission:
+    def upload(self, source: Path) -> UploadDocument:
         """The server is asked first, so that nothing large is sent only to be refused."""
         me = self.me()
         if me.cannot_upload:
@@ -64,9 +64,9 @@ class Client:
                     f"{source} is {size:,.1f} MB, and this league takes {me.upload_mb:,} MB; "
                     "list spare files under `ignore` in bot.toml"
                 )
-            return self._call(Submission, "POST", "submissions", files={"file": (packed.name, file)})
+            return self._call(UploadDocument, "POST", "submissions", files={"file": (packed.name, file)})
 
-    def verdict(self, sent: Submission, changed: Callable[[Submission], None]) -> Submission:
+    def verdict(self, sent: UploadDocument, changed: Callable[[UploadDocument], None]) -> UploadDocument:
         """Wait until it is entered or refused. The server may restart meanwhile."""
         latest, heard_at = sent, time.monotonic()
         while latest.status not in _VERDICTS:
@@ -74,7 +74,7 @@ class Client:
                 _SECONDS_BETWEEN_LOOKS * (4 if latest.status == "queued" and latest is not sent else 1)
             )
             try:
-                before, latest = latest, self._call(Submission, "GET", f"submissions/{sent.id}")
+                before, latest = latest, self._call(UploadDocument, "GET", f"submissions/{sent.id}")
             except (MachineError, RejectedError) as error:
                 if time.monotonic() > heard_at + _SECONDS_FOR_A_RESTART:
                     raise MachineError(

@@ -5,17 +5,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from arena.documents.standings import StandingsRow
 from arena.league.folder import Folder
 
 
-class Place(BaseModel):
-    """Where one bot stands."""
-
-    bot: str
-    rank: int | None
+class Place(StandingsRow):
     provisional: bool
-    games: int
-    win_rate: float
 
 
 class Places(BaseModel):
@@ -38,7 +33,7 @@ class Snapshot:
 
     @property
     def places(self) -> Path:
-        return self.folder.serving / "places.json"
+        return self.folder.serving / "standings-by-name.json"
 
     @property
     def stamp(self) -> Path:

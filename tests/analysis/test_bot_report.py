@@ -38,7 +38,7 @@ def read(path, bot):
 
 
 def report(path, bot):
-    return report_json(*read(path, bot))
+    return json.loads(report_json(*read(path, bot)).json_text())
 
 
 def test_a_reports_results_are_the_leaderboards(league):

@@ -173,7 +173,7 @@ def test_each_bots_report(league, games, standings):
     faults = Counter(filter(None, map(forfeiter, games)))
     for bot in bots:
         with opened(league) as each:
-            report = report_json(*read_report(each, bot))
+            report = report_json(*read_report(each, bot)).json_fields()
         assert report["figures"]["fault_rate"] == {
             "value": pytest.approx(faults[bot] / sat_in[bot], abs=1e-6),
             "league_average": pytest.approx(faults.total() / sat_in.total(), abs=1e-6),

@@ -10,9 +10,9 @@ from arena.league import standings as table
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.standings import current_table, read_table
+from arena.league.standings_documents import leaderboard_json
 from arena.records.packing import pack_hands
 from arena.records.record import GameRecord
-from arena.report.json.standings import leaderboard_json
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
 from arena.store.games import add_boards
@@ -48,14 +48,14 @@ def table_after(folder, order):
 def test_the_table_and_its_marks_do_not_depend_on_the_order_of_completion(tmp_path):
     in_order = table_after(tmp_path / "one", list)
     shuffled = table_after(tmp_path / "two", lambda boards: random.Random(2).sample(boards, len(boards)))
-    document = leaderboard_json(in_order, crosstable=True)
-    assert document == leaderboard_json(shuffled, crosstable=True)
+    document = leaderboard_json(in_order, crosstable=True).json_fields()
+    assert document == leaderboard_json(shuffled, crosstable=True).json_fields()
 
     assert [each["too_close_to_next"] for each in document["standings"]] == [True, False, False, False]
     close = {cell["bot"].partition("@")[0] for cell in document["crosstable"] if cell["too_close"]}
     assert close == {"careful", "greedy"}
     assert leaderboard_markdown(in_order).count(r"\~ |") == 1
-    assert leaderboard_markdown(in_order, crosstable=True).count(r"%\~ |") == 2
+    assert leaderboard_markdown(in_order, crosstable=True).json_fields().count(r"%\~ |") == 2
 
 
 def skills(folder):

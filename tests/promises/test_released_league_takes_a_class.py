@@ -46,7 +46,7 @@ def test_the_released_league_migrates_whole_and_takes_a_roster_and_rounds(tmp_pa
 
     arena("run-league", "--round", "two", "--boards", 3, "--jobs", 1)
     with opened(arena.folder) as league:
-        ada, bob = map(grade_json, current_grades(league).rows)
+        ada, bob = (grade_json(row).json_fields() for row in current_grades(league).rows)
     assert (ada["status"], ada["version"], bob["status"]) == ("playing", 2, "missing")
     assert ada["rounds"]["one"] == {key: first["ada"][key] for key in ("bot", "rank", "win_rate")}
     assert ada["rounds"]["two"] == {"bot": "ada@2", "rank": ada["rank"], "win_rate": ada["win_rate"]}

@@ -8,6 +8,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.terminal import say, say_json, show, show_either
+from arena.documents.course import FeedbackDocument
 from arena.feedback_folders import write_feedback
 from arena.league.course import retiring
 from arena.league.course.grades import current_grades
@@ -75,7 +76,7 @@ def feedback(
     with open_league(options.league_folder(context)) as league:
         folders = write_feedback(league, into)
     if format_ == "json":
-        say_json({"folders": list(map(str, folders))})
+        say_json(FeedbackDocument(folders=list(map(str, folders))))
     else:
         say(f"Wrote {counted(len(folders), 'folder')} in {into}. Send each entrant only their own.")
 

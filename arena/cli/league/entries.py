@@ -9,14 +9,16 @@ import typer
 from arena.cli import match_options, options
 from arena.cli.serving import submit_to
 from arena.cli.terminal import note, say_json, show, show_either
+from arena.documents.entries import BotsDocument
 from arena.errors import InputError, RejectedError
 from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit_typed
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.league.standings_documents import listed_entries
 from arena.league.times import read_time
-from arena.report.json.entries import bulk_json, entries_json, submitted_json, unread_json
+from arena.report.json.entries import bulk_json, submitted_json, unread_json
 from arena.report.text.league.entries import bulk_text, entries_text, progress_line, submitted_text
 from arena.store.entries import all_entries
 
@@ -106,6 +108,6 @@ def bots(context: typer.Context, format_: options.Format = "table") -> None:
     with open_league(options.league_folder(context)) as league, league.database.reading() as session:
         entries = all_entries(session)
     if format_ == "json":
-        say_json({"entries": entries_json(entries)})
+        say_json(BotsDocument(entries=listed_entries(entries)))
     else:
         show(entries_text(entries))

@@ -21,10 +21,10 @@ from arena.league.run import RunOptions, play_plan, prepared
 from arena.league.schedule.estimate import estimate
 from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
+from arena.league.standings_documents import leaderboard_json
 from arena.limits import DEFAULT_TABLES
 from arena.publishing import publish
 from arena.report.json.run import estimate_json, void_json
-from arena.report.json.standings import leaderboard_json
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
 from arena.report.text.league.run import (

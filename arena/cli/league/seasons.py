@@ -10,6 +10,7 @@ from arena.cli import options
 from arena.cli.progress import replay_progress
 from arena.cli.rule_options import rule_changes
 from arena.cli.terminal import note, say, say_json, show, show_either
+from arena.documents.organising import RevealDocument
 from arena.errors import InputError, RejectedError
 from arena.league import seasons
 from arena.league.folder import Folder
@@ -18,7 +19,7 @@ from arena.league.seasons import init_from
 from arena.league.times import read_time
 from arena.league.verify.verification import verify_export, verify_league
 from arena.publishing import publish
-from arena.report.json.standings import verification_json
+from arena.report.json.run import verification_json
 from arena.report.text.league.verify import closed_text, verification_text
 
 
@@ -90,7 +91,7 @@ def reveal(
         secret = seasons.reveal(league)
         table = publish(league)
     if format_ == "json":
-        say_json({"league": league.settings.name, "secret": secret, "secret_hash": table.secret_hash})
+        say_json(RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash))
     else:
         say(secret)  # Alone on standard output, for scripts.
     show(closed_text(table, league.published))

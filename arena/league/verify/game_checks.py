@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
-from arena.league.verify.published import PublishedStandings
+from arena.documents.standings import PublishedStandings
 from arena.league.verify.replayed_games import Discrepancy, DiscrepancyKind, ReplayedGame, ReplayedGames
 from arena.records.hashes import MatchHash, game_number, match_hash, suspects
 from arena.records.line_up import LineUp

@@ -14,16 +14,11 @@ from typing import TypeAlias, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from arena.config_file import read_text
+from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
 from arena.league.schedule.line_ups import gauntlet_labels
 from arena.league.standings import is_uneven
-from arena.league.verify.published import (
-    MAX_STANDINGS_BYTES,
-    Cell,
-    PinnedRow,
-    PublishedStandings,
-    Row,
-    crosstable_cells,
-)
+from arena.league.standings_documents import crosstable_cells, recounted_row
+from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_schedule, claimed_settings
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.standings import Standing, rank, rate
 from arena.records.label import Label
@@ -48,9 +43,9 @@ def check_table(
     published, bots = claims.hashes(), [row.bot for row in claims.standings]
     boards = {
         each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
-        for each in claims.schedule()
+        for each in claimed_schedule(claims)
     }
-    standings = _standings(bots, boards, gauntlet_labels(claims.settings, bots))
+    standings = _standings(bots, boards, gauntlet_labels(claimed_settings(claims), bots))
     claimable = _as_in_the_first_release(standings) if claims.is_from_first_release else standings
     cells = crosstable_cells(claimable)
     differences = {
@@ -62,9 +57,9 @@ def check_table(
     }
     try:
         if beside and (path := beside / "leaderboard.csv").exists():
-            differences[str(path)] = list(_row_differences(claims, _read_csv(path, PinnedRow), claimable))
+            differences[str(path)] = list(_row_differences(claims, _read_csv(path, StandingsRow), claimable))
         if beside and (path := beside / "crosstable.csv").exists():
-            differences[str(path)] = list(_cell_differences(_read_csv(path, Cell), cells))
+            differences[str(path)] = list(_cell_differences(_read_csv(path, CrosstableCell), cells))
     except (ValidationError, csv.Error) as error:
         what = f"'{error.errors()[0]['loc'][0]}'" if isinstance(error, ValidationError) else "a line"
         differences[str(path)] = [f"{what} in a form that the arena does not write"]
@@ -125,15 +120,15 @@ def _count_differences(claims: PublishedStandings, boards: _Boards) -> Iterator[
     true = {
         "games": 2 * sum(lengths),
         "missing_games": 2 * sum(max(0, claims.boards - length) for length in lengths) + to_replay,
-        "uneven": None if claims.is_from_first_release else is_uneven(lengths, claims.boards),
+        "uneven": not claims.is_from_first_release and is_uneven(lengths, claims.boards),
     }
     return _unequal("the league", dict(claims), true)
 
 
 def _row_differences(
-    claims: PublishedStandings, rows: Sequence[PinnedRow], standings: Sequence[Standing]
+    claims: PublishedStandings, rows: Sequence[StandingsRow], standings: Sequence[Standing]
 ) -> Iterator[str]:
-    true_rows = {each.bot: dict(Row.of_standing(each)) for each in standings}
+    true_rows = {each.bot: dict(recounted_row(each)) for each in standings}
     digests = {entry.bot: entry.digest for entry in claims.entries if entry.status == "playing"}
     for row in rows:
         name, version = Label.parse(row.bot)
@@ -151,7 +146,7 @@ def _row_differences(
         yield "its bots out of the order of their ranks"
 
 
-def _cell_differences(cells: Sequence[Cell], true: Sequence[Cell]) -> Iterator[str]:
+def _cell_differences(cells: Sequence[CrosstableCell], true: Sequence[CrosstableCell]) -> Iterator[str]:
     if true and not cells:
         yield "no crosstable"
         return

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from arena.league.verify.published import PublishedStandings, PublishedVoidedGame
+from arena.documents.standings import PublishedStandings, PublishedVoidedGame
+from arena.league.verify.published import claimed_schedule
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGame, ReplayedGames
 from arena.records.line_up import LineUp
 
@@ -39,7 +40,7 @@ def void_contradictions(claims: PublishedStandings) -> Iterator[str]:
         yield "a void after the reveal in its history"
     if any(bool(event.games) != (event.kind == "void") for event in claims.history):
         yield "a void with no games in its history, or voided games with no void"
-    rated = set(claims.schedule()) if listed else set()
+    rated = set(claimed_schedule(claims)) if listed else set()
     counts = Counter(bot for bot, line_up, _ in listed.values() if line_up in rated)
     for row in claims.standings:
         if row.voided != counts[row.bot]:

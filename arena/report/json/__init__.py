@@ -1,1 +1,1 @@
-"""Results as JSON, for programs. A released field is never removed or renamed."""
+"""Filling in the models of `arena.documents` from results."""

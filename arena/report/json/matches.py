@@ -2,106 +2,103 @@
 
 from pathlib import Path
 
+from arena.documents.matches import (
+    CompareDocument,
+    DecisionGain,
+    EstimateDocument,
+    ExampleDeal,
+    Gain,
+    ListedForfeit,
+    MatchDocument,
+    SequentialVerdict,
+    WorstBoard,
+)
 from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.compare import Comparison
 from arena.matches.estimates import Estimate, win_rate, win_rate_interval
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
+from arena.ratings.intervals import interval
 from arena.ratings.sequential import SequentialTest
-from arena.report.json.document import outcomes_json
-from arena.rules.ruleset import stated_rules
 
 
-def match_json(match: OneOffMatch, score: MatchScore) -> dict[str, object]:
-    return {
-        "bots": list(match.bots),
-        "partner": match.partner,
-        "against": match.against,
-        "by": "games",
-        "seed": match.seed,
-        "rules": stated_rules(match.terms.rules),
-        "boards": score.outcomes.boards,
-        "hands_played": score.hands_played,
-        **outcomes_json(score.outcomes),
-        **({} if score.has_win_rate else {"win_rate": None, "interval": None}),
-        "games_not_played": score.games_not_played,
-        "interrupted": score.is_interrupted,
-        "forfeits": [
-            {"game": each.game, "side": each.side, "bot": each.bot, "kind": each.fault.kind}
-            for each in score.forfeits
-        ],
-    }
+def match_json(match: OneOffMatch, score: MatchScore) -> MatchDocument:
+    return MatchDocument.of(
+        score.outcomes,
+        score,
+        match,
+        by="games",
+        rules=match.terms.rules,
+        win_rate=score.outcomes.win_rate if score.has_win_rate else None,
+        interval=interval(score.outcomes) if score.has_win_rate else None,
+        interrupted=score.is_interrupted,
+        forfeits=[ListedForfeit.of(each, each.fault) for each in score.forfeits],
+    )
 
 
-def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> dict[str, object]:
-    return match_json(match, comparison.score) | {
-        **_verdict_json(comparison.test, comparison.evidence, comparison.score),
-        "worst_boards": [
-            {"board": each.number, "points": each.points, "game_ids": [game.id for game in each.games]}
+def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> CompareDocument:
+    return CompareDocument.of(
+        match_json(match, comparison.score),
+        _verdict(comparison.test, comparison.evidence, comparison.score),
+        worst_boards=[
+            WorstBoard(board=each.number, points=each.points, game_ids=[game.id for game in each.games])
             for each in comparison.worst_boards
         ],
-        "record": record and str(record),
-    }
+        record=record and str(record),
+    )
 
 
-def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> dict[str, object]:
+def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> EstimateDocument:
     score = estimate.score
-    fields = match_json(estimate.match, score) | {"record": record and str(record)}
+    fields: dict[str, object] = {"record": record and str(record)}
     if score.has_win_rate:
-        fields["win_rate"] = round(win_rate(estimate), 6)
-        fields["interval"] = [round(bound, 6) for bound in win_rate_interval(estimate)]
+        fields |= {"win_rate": win_rate(estimate), "interval": win_rate_interval(estimate)}
     if estimate.match.against is not None:
-        fields["difference"] = _difference_json(estimate.difference) if score.has_win_rate else None
+        fields["difference"] = _gain(estimate.difference) if score.has_win_rate else None
     if isinstance(estimate, HandsEstimate):
-        fields["by"] = "hands"
-        fields["deals_compared"] = estimate.pairs
+        fields |= {"by": "hands", "deals_compared": estimate.pairs}
         fields["decisions"] = [
-            {
-                "decision": decision,
-                "deals": share.hands,
-                **_difference_json(share.gain),
-                "worst": _example_json(share.worst),
-                "best": _example_json(share.best),
-            }
+            DecisionGain.of(
+                _gain(share.gain),
+                decision=decision,
+                deals=share.hands,
+                worst=share.worst and _example(share.worst),
+                best=share.best and _example(share.best),
+            )
             for decision, share in estimate.shares.items()
             if share.hands and score.has_win_rate
         ]
     else:
-        rates = [round(each.win_rate, 6) for each in (score.outcomes, estimate.other_outcomes)]
+        rates = score.outcomes.win_rate, estimate.other_outcomes.win_rate
         fields["win_rates_against"] = rates if score.has_win_rate else None
         fields["worst_boards"] = [
-            {"board": board[0].board, "game_ids": [game.id for game in board]}
+            WorstBoard(board=board[0].board, game_ids=[game.id for game in board])
             for board in estimate.worst_boards
         ]
-    return fields | (_verdict_json(test, test.evidence_from(estimate.difference), score) if test else {})
+    verdict = test and _verdict(test, test.evidence_from(estimate.difference), score)
+    return EstimateDocument.of(match_json(estimate.match, score), verdict, **fields)
 
 
-def _verdict_json(test: SequentialTest, evidence: float, score: MatchScore) -> dict[str, object]:
-    return {
-        "verdict": test.verdict(evidence) if score.allows_verdict else "undecided",
-        "rates": [test.low, test.high],
-        "error_rate": test.error,
-        "evidence": round(evidence, 6) if score.has_win_rate else 0.0,
-        "evidence_needed": round(test.bound, 6),
-    }
+def _verdict(test: SequentialTest, evidence: float, score: MatchScore) -> SequentialVerdict:
+    return SequentialVerdict(
+        verdict=test.verdict(evidence) if score.allows_verdict else "undecided",
+        rates=(test.low, test.high),
+        error_rate=test.error,
+        evidence=evidence if score.has_win_rate else 0.0,
+        evidence_needed=test.bound,
+    )
 
 
-def _difference_json(difference: Differences) -> dict[str, object]:
-    return {
-        "gain": round(difference.mean, 6),
-        "interval": [round(bound, 6) for bound in difference.interval()],
-    }
+def _gain(difference: Differences) -> Gain:
+    return Gain(gain=difference.mean, interval=difference.interval())
 
 
-def _example_json(example: Example | None) -> dict[str, object] | None:
-    if example is None:
-        return None
-    return {
-        "board": example.games[0].board,
-        "hand": example.games[0].hands_played,
-        "trick": example.difference.trick,
-        "moves": list(example.moves),
-        "swing": round(example.swing, 6),
-        "game_ids": [game.id for game in example.games],
-    }
+def _example(example: Example) -> ExampleDeal:
+    return ExampleDeal.of(
+        example,
+        board=example.games[0].board,
+        hand=example.games[0].hands_played,
+        trick=example.difference.trick,
+        game_ids=[game.id for game in example.games],
+    )

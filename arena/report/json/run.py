@@ -1,30 +1,37 @@
-"""The estimate of a league's run."""
+"""The estimate of a league's run, a void, and what `verify` found."""
 
 import math
 
+from arena.documents.organising import DryRunDocument, VoidDocument
+from arena.documents.standings import VerifyDocument
 from arena.league.schedule.estimate import Estimate
+from arena.league.standings_documents import recounted_row
+from arena.league.verify.verification import Verification
 from arena.league.voids import Void
 
 
-def estimate_json(estimate: Estimate) -> dict[str, object]:
+def estimate_json(estimate: Estimate) -> DryRunDocument:
     plan = estimate.plan
-    return {
-        "boards": plan.boards,
-        "missing_games": plan.missing_games,
-        "unfinished_matches": len(plan.unfinished_matches),
-        "jobs": estimate.jobs,
-        "estimated_seconds": round(estimate.seconds, 1),
-        "estimated_memory_mb": round(estimate.memory_mb),
-        "memory_limit_mb": estimate.memory_limit_mb if estimate.memory_limit_mb < math.inf else None,
-        "peak_memory_mb": {bot: round(cost.memory_mb) for bot, cost in estimate.costs.items()},
-    }
+    return DryRunDocument(
+        boards=plan.boards,
+        missing_games=plan.missing_games,
+        unfinished_matches=len(plan.unfinished_matches),
+        jobs=estimate.jobs,
+        estimated_seconds=round(estimate.seconds, 1),
+        estimated_memory_mb=round(estimate.memory_mb),
+        memory_limit_mb=estimate.memory_limit_mb if estimate.memory_limit_mb < math.inf else None,
+        peak_memory_mb={bot: round(cost.memory_mb) for bot, cost in estimate.costs.items()},
+    )
 
 
-def void_json(void: Void) -> dict[str, object]:
-    return {
-        "bot": void.bot,
-        "reason": void.reason,
-        "voided": len(void.game_ids),
-        "game_ids": void.game_ids,
-        "not_voided": void.left,
-    }
+def void_json(void: Void) -> VoidDocument:
+    return VoidDocument.of(void, voided=len(void.game_ids), not_voided=void.left)
+
+
+def verification_json(verification: Verification) -> VerifyDocument:
+    return VerifyDocument.of(
+        verification,
+        verified=not verification.problems,
+        hands_played=verification.hands,
+        standings=list(map(recounted_row, verification.standings)),
+    )

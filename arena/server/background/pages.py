@@ -12,10 +12,9 @@ from arena.league.opening import League
 from arena.league.rounds import round_results
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable
+from arena.league.standings_documents import leaderboard_json
 from arena.publishing import publish, rated, write_site, write_standings
 from arena.report.json.bot_report import report_json
-from arena.report.json.document import json_document
-from arena.report.json.standings import leaderboard_json
 from arena.report.site.pages import site_files
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -75,17 +74,9 @@ def stamp_of(session: Reading, league: League) -> str:
 def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> LeagueAnalysis:
     """The ranks are first, since the rest takes longer."""
     provisional = table.provisional
-    places = {
-        table.entries[each.bot].name: Place(
-            bot=each.bot,
-            rank=each.rank,
-            provisional=each.bot in provisional,
-            games=each.outcomes.games,
-            win_rate=round(each.outcomes.win_rate, 6),
-        )
-        for each in table.standings
-    }
-    write_whole(snapshot.leaderboard, json_document(leaderboard_json(table)))
+    leaderboard = leaderboard_json(table)
+    places = {row.name: Place.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
+    write_whole(snapshot.leaderboard, leaderboard.json_text())
     write_whole(snapshot.places, Places(by_name=places, ranked=len(table.ranked)).model_dump_json())
     secret = write_standings(session, table, snapshot.site).secret
     analysis, templates = LeagueAnalysis(session, table), served_templates()
@@ -119,4 +110,4 @@ def _report_on_old_versions(
 
 def _write_report(table: LeagueTable, analysis: LeagueAnalysis, entry: Entry, snapshot: Snapshot) -> None:
     document = report_json(table, analysis.report(entry), analysis.times_and_faults(entry))
-    write_whole(snapshot.report(entry.label), json_document(document))
+    write_whole(snapshot.report(entry.label), document.json_text())

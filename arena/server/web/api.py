@@ -6,13 +6,15 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 
 from arena.analysis.steps import steps_of
-from arena.records.json_lines import FORMAT_VERSION
+from arena.documents.bot_report import LogsDocument, ReportDocument
+from arena.documents.document import Reply
+from arena.documents.games import GamePage, ReplayDocument
+from arena.documents.server import Me, Refusal, UploadDocument
+from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
-from arena.report.json.games import game_list_json, listed_game_json, replay_json
-from arena.server.documents import BotReport, Game, GameList, Leaderboard, Logs, Me, Refusal, Submission
+from arena.report.json.games import listed_game_json, replay_json
 from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
 from arena.server.web.files import file_response
 from arena.server.web.forms import receive_upload
@@ -56,7 +58,7 @@ _OF_GAMES: dict[str, Any] = _PUBLIC | {"dependencies": [Depends(api_spectator), 
 )
 async def upload_a_bot(
     request: Request, response: Response, account: TokenHolder, service: Served
-) -> Submission:
+) -> UploadDocument:
     """Send a zip, a tar or a Python file. It becomes the next version of the bot with the account's name."""
     upload = await receive_upload(request, service, account, is_form=False)
     response.headers["Location"] = f"{API}/submissions/{upload.id}"
@@ -64,7 +66,7 @@ async def upload_a_bot(
 
 
 @routes.get("/submissions/{id}")
-def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Submission:
+def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> UploadDocument:
     """For its owner and organisers only."""
     return _submission(own_upload(service, account, id))
 
@@ -86,7 +88,7 @@ def read_my_account(account: TokenHolder, service: Served) -> Me:
     )
 
 
-@routes.get("/bots/{name}/logs", response_model=Logs)
+@routes.get("/bots/{name}/logs", response_model=LogsDocument)
 def read_logs(name: str, account: TokenHolder, service: Served) -> Response:
     """For its owner and organisers only."""
     return _document(logs_json(find_logs(service, account, name)))
@@ -99,7 +101,7 @@ async def read_the_leaderboard(request: Request, service: Served) -> Response:
     return file_response(request, path.parent, path.name)
 
 
-@routes.get("/bots/{name}", response_model=BotReport, responses={304: {}}, **_PUBLIC)
+@routes.get("/bots/{name}", response_model=ReportDocument, responses={304: {}}, **_PUBLIC)
 async def read_a_report(name: str, request: Request, service: Served) -> Response:
     """The report on `ada`, which is its newest version, or on `ada@2`."""
     entry = await run_in_threadpool(find_entry, service, name)
@@ -107,15 +109,15 @@ async def read_a_report(name: str, request: Request, service: Served) -> Respons
     return file_response(request, path.parent, path.name)
 
 
-@routes.get("/games", response_model=GameList, **_OF_GAMES)
+@routes.get("/games", response_model=GamePage, **_OF_GAMES)
 def list_games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
     found = find_games(service, query)
     games = [listed_game_json(game, found.wanted) for game in found.games]
     following = found.next_query and f"{API}/games?{found.next_query}"
-    return _document(game_list_json(games, bool(following)) | {"next": following})
+    return _document(GamePage(games=len(games), more=bool(following), found=games, next=following))
 
 
-@routes.get("/games/{id}", response_model=Game, **_OF_GAMES)
+@routes.get("/games/{id}", response_model=ReplayDocument, **_OF_GAMES)
 def read_a_game(id: str, service: Served) -> Response:
     board, leg = find_board(service, id)
     with service.league.database.reading() as session:
@@ -123,12 +125,12 @@ def read_a_game(id: str, service: Served) -> Response:
     return _document(replay_json(game, steps_of(game)))
 
 
-def _document(fields: dict[str, object]) -> Response:
-    return JSONResponse({"format_version": FORMAT_VERSION, **fields})
+def _document(document: Reply) -> Response:
+    return Response(document.json_text(indent=None), media_type="application/json")
 
 
-def _submission(upload: Upload) -> Submission:
-    return Submission(
+def _submission(upload: Upload) -> UploadDocument:
+    return UploadDocument(
         id=upload.id,
         status=upload.status,
         bot=upload.bot,

@@ -15,10 +15,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from arena.documents.server import Refusal
 from arena.errors import InputError, MachineError, RejectedError
 from arena.league.opening import League
 from arena.server.background.processes import Orders
-from arena.server.documents import Refusal
 from arena.server.refusals import RefusedError
 from arena.server.web import api, entrant, organiser, signing_in, spectating
 from arena.server.web.access import API, address_of

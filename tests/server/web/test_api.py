@@ -9,13 +9,45 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from fastapi import FastAPI
 
 from arena.league.settings import Settings
+from arena.server.web.api import routes
 from tests.support.command import Arena
 from tests.support.server import served
 from tests.support.small_bots import stdio_bot
 
 pytestmark = pytest.mark.xdist_group("club")
+
+
+def schemas_in(value):
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from schemas_in(inner)
+
+
+def test_the_openapi_document_describes_every_field_of_every_reply():
+    app = FastAPI()
+    app.include_router(routes)
+    document = app.openapi()
+    for path, methods in document["paths"].items():
+        for reply in (reply for method in methods.values() for reply in method["responses"].values()):
+            assert all("$ref" in each["schema"] for each in reply.get("content", {}).values()), path
+    models = document["components"]["schemas"]
+    assert {"mu", "voided"} < models["StandingsRow"]["properties"].keys()
+    assert "nil_bonus" in models["Rules"]["properties"]
+    for name, model in models.items():
+        for field, schema in model.get("properties", {}).items():
+            assert schema.get("description"), f"{name}.{field}"
+            assert schema.keys() & {"type", "$ref", "anyOf"}, f"{name}.{field}"
+        for schema in schemas_in(model):
+            if schema.get("type") == "object":
+                assert schema.get("additionalProperties") is not True, name
+                assert schema.get("properties") or schema.get("additionalProperties"), name
+            if schema.get("type") == "array":
+                assert schema.get("items") or schema.get("prefixItems"), name
 
 
 @pytest.mark.parametrize(

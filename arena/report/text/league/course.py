@@ -1,8 +1,8 @@
 """What the organiser of a class is told."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
+from arena.documents.course import ListedGrade, RoundMark
 from arena.league.course.grades import Grades
 from arena.league.course.lateness import waiting_receipts
 from arena.league.course.retiring import Change
@@ -33,14 +33,15 @@ def roster_change_text(change: RosterChange) -> Blocks:
 
 
 def grades_text(grades: Grades) -> Blocks:
-    def place(fields: Mapping[str, Any]) -> str:
-        return f"{fields['rank']} ({percent(fields['win_rate'])})" if fields["rank"] else "-"
+    def place(mark: ListedGrade | RoundMark) -> str:
+        return f"{mark.rank} ({percent(mark.win_rate or 0)})" if mark.rank else "-"
 
     rows = [
         [
-            *(row[key] for key in ("id", "name", "bot", "status")),
-            (row["submitted_at"] or "-") + (" late" if row["late"] else ""),
-            *map(place, (row, *row["rounds"].values())),
+            *(row.id, row.name, row.bot, row.status),
+            (row.submitted_at or "-") + (" late" if row.late else ""),
+            place(row),
+            *map(place, row.rounds.values()),
         ]
         for row in map(grade_json, grades.rows)
     ]

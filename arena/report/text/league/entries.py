@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.bots.entry import Entry
+from arena.bots.entry import Entry, statuses
 from arena.league.entries.submission import Submission, Submitted
-from arena.report.json.entries import entries_json
 from arena.report.text.blocks import Blocks, Note, TextTable, indented
 from arena.report.text.matches.check import check_text
 from arena.text import one_line
@@ -16,10 +15,7 @@ def entries_text(entries: Sequence[Entry]) -> Blocks:
     if not entries:
         yield "No bots yet. Enter one with `arena submit`."
         return
-    rows = [
-        [str(each["bot"]), str(each["status"]), str(each["kind"]), str(each["digest"])[:19]]
-        for each in entries_json(entries)
-    ]
+    rows = [[each.label, status, each.kind, each.digest[:19]] for each, status in statuses(entries).items()]
     yield TextTable(("Bot", "Status", "Kind", "Digest"), rows, left=range(4))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.league.folder import STANDINGS
 from arena.league.standings import LeagueTable
-from arena.league.verify.published import Row
+from arena.league.standings_documents import recounted_row
 from arena.league.verify.verification import Verification
 from arena.report.figures import percent
 from arena.report.text.blocks import Blocks, Note, TextTable
@@ -29,7 +29,7 @@ def verification_text(verification: Verification) -> Blocks:
     if verification.standings and not verification.checked_against:
         rows = [
             [str(row.rank), row.bot, f"{row.rating:.1f}", f"{row.games:,}", percent(row.win_rate)]
-            for row in map(Row.of_standing, verification.standings)
+            for row in map(recounted_row, verification.standings)
         ]
         yield TextTable(("#", "Bot", "Rating", "Games", "Won"), rows, left=[1])
     if verification.problems or not verification.checked_against:

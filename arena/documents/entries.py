@@ -1,0 +1,78 @@
+"""The documents of `check`, `submit`, `bots` and `prune`."""
+
+from arena.documents.document import Part
+
+
+class CheckProblem(Part):
+    kind: str
+    reason: str
+    rule_set: str
+    exercise: str | None
+    position: str | None
+    output: str
+
+
+class CheckDocument(Part):
+    bot: str
+    passed: bool
+    questions: dict[str, int]
+    start_ms: float
+    single_move_ms: float
+    batched_move_ms: float
+    slowest_move_ms: float
+    max_tables: int
+    repeatable: bool | None
+    keeps_the_clock: bool | None
+    peak_memory_mb: int | None
+    problem: CheckProblem | None
+
+
+class SubmitDocument(Part):
+    entered: bool
+    bot: str | None = None
+    name: str | None = None
+    version: int | None = None
+    digest: str | None = None
+    reason: str | None
+    output: str
+    late: bool
+    replaces: str | None
+    replaced_source: str | None
+    identical_to: list[str]
+    commit: str | None
+    packages: list[str]
+    notes: list[str]
+    check: CheckDocument | None
+
+
+class _Sent(Part):
+    source: str
+    name: str | None = None
+
+
+class BulkResult(SubmitDocument, _Sent):
+    """One source of `submit --each`."""
+
+
+class BulkDocument(Part):
+    results: list[BulkResult]
+
+
+class ListedEntry(Part):
+    bot: str
+    name: str
+    version: int
+    status: str
+    kind: str
+    digest: str
+
+
+class BotsDocument(Part):
+    entries: list[ListedEntry]
+
+
+class PruneDocument(Part):
+    pruned: list[str]
+    freed_bytes: int
+    kept_bytes: int
+    dry_run: bool

@@ -1,0 +1,70 @@
+"""The documents that only a server gives, and those of `invite`, `login` and `submit --to`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from arena.documents.document import Part, Rank, Reply
+
+_Status = Literal["queued", "building", "checking", "entered", "refused"]
+
+
+class Refusal(Reply):
+    reason: str = Field(description="What was wrong, and what to do about it.")
+
+
+class UploadDocument(Reply):
+    """An upload, and how far it has got."""
+
+    id: int = Field(description="The upload's number.")
+    status: _Status = Field(description="It ends as entered or refused.")
+    bot: str | None = Field(description="The version that it was entered as, such as ada@2.")
+    reason: str | None = Field(description="Why it was refused.")
+    report: str = Field(description="Its check's report, or the end of its build's output.")
+    name: str = Field(description="The account that sent it.")
+    file: str = Field(description="The name of the file that was sent.")
+    received_at: str = Field(description="When it arrived, in ISO 8601.")
+
+
+class Me(Reply):
+    """The account that the token belongs to."""
+
+    name: str = Field(description="The account's name.")
+    organiser: bool = Field(description="Whether it is an organiser's.")
+    bot: str | None = Field(description="Its version in play.")
+    rank: Rank
+    provisional: bool = Field(description="Whether the rank comes from fewer than half of its games.")
+    upload_mb: int = Field(description="The size of the largest upload that is taken.")
+    uploads_a_day: int = Field(description="How many uploads it may make in 24 hours.")
+    uploads_left: int = Field(description="How many of those it has left.")
+    cannot_upload: str | None = Field(description="Why an upload would be refused now.")
+
+
+class InviteDocument(Part):
+    name: str
+    organiser: bool
+    link: str
+    token: str
+
+
+class LoginDocument(Part):
+    url: str
+    name: str
+    file: str
+
+
+class _Entered(Part):
+    entered: bool
+
+
+class SentDocument(UploadDocument, _Entered):
+    """An upload's verdict."""
+
+
+class NotSentDocument(_Entered):
+    """An upload that the server would not take."""
+
+    id: None
+    status: _Status
+    bot: None
+    reason: str
