@@ -65,6 +65,7 @@ class ListedEntry(Part):
     status: str
     kind: str
     digest: str
+    deal_digest: str | None = None
 
 
 class BotsDocument(Part):

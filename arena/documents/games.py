@@ -77,6 +77,7 @@ class ExportedGame(_Seating, Reply):
     ending: _Ending
     winning_partnership: _Winner
     fault: _Fault
+    deal_digests: dict[str, str] = Field(default={}, description="What each bot adds to the match's key.")
     voided_game: "ExportedGame | None" = Field(
         default=None, description="The forfeit that this game replaces."
     )

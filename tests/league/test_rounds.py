@@ -13,8 +13,8 @@ from arena.league.folder import Folder
 from arena.league.rounds import RoundResult, close_round
 from arena.league.schedule.plan import make_plan
 from arena.league.seasons import reveal
+from arena.league.standings_documents import leaderboard_json
 from arena.publishing import publish
-from arena.report.json.standings import leaderboard_json
 from arena.report.site.plots import rank_plot
 from arena.store.rounds import RoundPlace
 from tests.support.filled_league import SEED, fill_league
@@ -71,8 +71,8 @@ def begin(path, round_name, boards=2):
 
 
 def test_a_closed_round_stays_as_it_was_whatever_comes_later(after_one_round, after_two_rounds):
-    then = leaderboard_json(table(after_one_round), crosstable=True) | {"round": "week1"}
-    assert leaderboard_json(table(after_two_rounds, "week1"), crosstable=True) == then
+    then = leaderboard_json(table(after_one_round), crosstable=True).json_fields() | {"round": "week1"}
+    assert leaderboard_json(table(after_two_rounds, "week1"), crosstable=True).json_fields() == then
     assert export(after_two_rounds, round_name="week1") == export(after_one_round)
     assert published(after_two_rounds, "week1") == published(after_one_round, "week1")
     assert sorted(table(after_two_rounds, "week2").entries) == ["ada@2", "faulty@1", "wild@1"]
