@@ -32,9 +32,8 @@ from arena.records.reading import read_games
 from arena.server.accounts import invite
 from arena.store.costs import add_costs, stored_costs
 from arena.store.entries import add_entry, newest_entries
-from arena.store.faults import matches_with_faults
 from arena.store.games import add_boards
-from arena.store.matches import stored_matches
+from arena.store.matches import find_matches, stored_matches
 
 ENTRANTS, BOARDS_STORED, READERS = 100, 94, 50
 KIT = kit_files("python", "mybot")["bot.py"]
@@ -210,7 +209,7 @@ def read_in_a_crowd(folder: Path) -> None:
                 + ", ".join(f"{k} {1000 * quantiles(v, n=20)[-1]:.0f}" for k, v in sorted(by_kind.items()))
             )
         with writing(folder) as session:
-            faults = len(matches_with_faults(session))
+            faults = len(list(find_matches(session, with_fault=True)))
         played = games_and_hands(folder)[0] - stored
         print(f"The ladder stored {played:,} games, and {faults} matches had a forfeit.")
         print(f"An upload to this league: {upload_to_a_rank(entrant(folder, url, 'newcomer'), KIT)}")

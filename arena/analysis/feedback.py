@@ -47,7 +47,7 @@ def read_feedback(league: League) -> Iterator[Feedback]:
         for grade in read_grades(session, table).rows:
             played = None
             if entry := grade.entry:
-                logs = logs_of(session, league.folder, entry.label, analysis.stored, FAULTS_OF_A_KIND)
+                logs = logs_of(session, league.folder, entry.label, FAULTS_OF_A_KIND)
                 games = _games_to_look_at(session, analysis.matches_of(entry.label), analysis.stored, logs)
                 played = Played(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
             yield Feedback(table, grade, played)

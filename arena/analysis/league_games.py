@@ -9,41 +9,73 @@ from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.records.record import GameRecord, read_game_id
+from arena.records.record import GameRecord, PlayedBoard, read_game_id
+from arena.rules.ruleset import Rules
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import fault_reason
-from arena.store.games import games_of
+from arena.store.games import games_of, games_with_results
 from arena.store.league_state import league_state
-from arena.store.matches import stored_matches
+from arena.store.matches import find_matches, match_with_id
 from arena.store.voids import with_voided_games
+
+GAMES_AT_A_TIME = 30
+
+
+def search_games(
+    session: Reading, wanted: GameFilter, after: GameRecord | None = None
+) -> Iterator[GameRecord]:
+    """The games that the filter admits, in the export's order. The filter must name its bots by label."""
+    rules = Rules(**league_state(session).rules)
+    for match in find_matches(
+        session,
+        *wanted.named,
+        start=str(after.line_up) if after else "",
+        with_fault=bool(wanted.fault or wanted.fault_kind),
+        with_draw=wanted.result == "draw",
+    ):
+        # A match's totals show which of its games are worth reading, if any.
+        played = {each for board in match.totals for each in enumerate(board)}
+        results = [
+            (leg, result) for leg, result in played if wanted.seats(match.line_up.players(leg), result)
+        ]
+        last = (after.board, after.leg) if after and after.line_up == match.line_up else (-1, 0)
+        while results and (
+            games := games_with_results(
+                session, match.id, match.line_up, rules, results, last, GAMES_AT_A_TIME
+            )
+        ):
+            yield from filter(wanted.admits, games)
+            last = games[-1].board, games[-1].leg
+
+
+def board_with_game(session: Reading, game_id: str) -> tuple[PlayedBoard, int] | None:
+    """The board that holds this game, and the game's leg."""
+    if (place := read_game_id(game_id)) and (match := match_with_id(session, place[0])):
+        _, board, leg = place
+        if games := list(games_of(session, match, board)):
+            return (games[0], games[1]), leg
+    return None
 
 
 def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
-    """The games that the filter admits, in the export's order."""
+    """As `search_games`, for a filter that names its bots as a person typed them."""
     with _reading(folder) as session:
         entries = all_entries(session)
         bot, opponent, partner = (
             None if typed is None else entry_named(entries, typed).label
             for typed in (wanted.bot, wanted.opponent, wanted.partner)
         )
-        wanted = replace(wanted, bot=bot, opponent=opponent, partner=partner)
-        for line_up, match in stored_matches(session).items():
-            # Its totals show whether a match is worth reading.
-            results = {each for board in match.totals for each in enumerate(board)}
-            if any(wanted.seats(line_up.players(leg), result) for leg, result in results):
-                yield from filter(wanted.admits, games_of(session, match))
+        yield from search_games(session, replace(wanted, bot=bot, opponent=opponent, partner=partner))
 
 
 def game_in_league(folder: Folder, game_id: str) -> GameRecord:
     """The game with this id. If it was forfeited, its fault has the reason."""
     with _reading(folder) as session:
-        matches = {line_up.id: match for line_up, match in stored_matches(session).items()}
-        if (place := read_game_id(game_id)) and (match := matches.get(place[0])):
-            for game in list(with_voided_games(session, games_of(session, match, place[1]))):
-                if game.id == game_id:
-                    reason = fault_reason(session, match, game.board, game.leg)
-                    return replace(game, fault=game.fault and replace(game.fault, reason=reason))
+        if found := board_with_game(session, game_id):
+            board, leg = found
+            (game,) = with_voided_games(session, [board[leg]])
+            return replace(game, fault=game.fault and replace(game.fault, reason=fault_reason(session, game)))
     raise InputError(
         f"this league has no game '{game_id}'; list them with `arena games`, or name a file with --record"
     )

@@ -7,7 +7,6 @@ from arena.bots.sources.naming import entry_named
 from arena.league.folder import Folder
 from arena.league.opening import League
 from arena.protocol.turns import TurnWriter
-from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.records.replay import replay
 from arena.rules.seats import SEATS
@@ -15,7 +14,7 @@ from arena.sdk.view import View, read_view
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind, forfeits_of
-from arena.store.matches import StoredMatch, stored_matches
+from arena.store.matches import find_matches
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +29,11 @@ class Logs:
 def read_logs(league: League, typed: str, limit: int) -> Logs:
     with league.database.reading() as session:
         bot = entry_named(all_entries(session), typed).label
-        return logs_of(session, league.folder, bot, stored_matches(session), limit)
+        return logs_of(session, league.folder, bot, limit)
 
 
-def logs_of(
-    session: Reading, folder: Folder, bot: str, matches: Mapping[LineUp, StoredMatch], limit: int
-) -> Logs:
+def logs_of(session: Reading, folder: Folder, bot: str, limit: int) -> Logs:
+    matches = {match.line_up: match for match in find_matches(session, bot)}
     counts = faults_by_kind(session, bot, matches.values())
     forfeits = [game for kind in counts for game in forfeits_of(session, matches, bot, kind, limit)]
     log = folder.log_file(bot)

@@ -43,11 +43,7 @@ def faults_by_kind(session: Reading, bot: str, matches: Iterable[StoredMatch]) -
     return dict(sorted(kinds.items(), key=lambda item: (-item[1], item[0])))
 
 
-def matches_with_faults(session: Reading) -> set[int]:
-    """The ids of the matches in which some game was forfeited."""
-    return set(session.exec(select(FaultRow.match_id).distinct()))
-
-
-def fault_reason(session: Reading, match: StoredMatch, board: int, leg: int) -> str:
-    row = session.get(FaultRow, {"match_id": match.id, "board": board, "leg": leg})
-    return row.reason if row else ""
+def fault_reason(session: Reading, game: GameRecord) -> str:
+    query = select(FaultRow.reason).join(MatchRow, col(MatchRow.id) == FaultRow.match_id)
+    query = query.where(MatchRow.line_up == str(game.line_up), FaultRow.board == game.board)
+    return session.exec(query.where(FaultRow.leg == game.leg)).first() or ""

@@ -2,18 +2,21 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from sqlmodel import col, func, select
+from sqlalchemy.orm import aliased
+from sqlmodel import col, exists, func, select
 
 from arena.records.hashes import MatchHash, game_number, match_hash
 from arena.records.line_up import LineUp
 from arena.records.record import PlayedBoard
 from arena.records.result import BoardResult, GameResult, board_result
 from arena.store.database import Reading, Writing
-from arena.store.tables import GameRow, MatchRow
+from arena.store.tables import FaultRow, GameRow, MatchBotRow, MatchRow
+
+MATCHES_AT_A_TIME = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,24 +39,39 @@ def stored_matches(session: Reading) -> dict[LineUp, StoredMatch]:
     return {match.line_up: match for match in matches}
 
 
-def line_ups_after(session: Reading, match_id: int) -> dict[int, LineUp]:
-    """The line-up of each match with a higher id. Ids only grow, and no match is ever removed."""
-    rows = session.exec(select(col(MatchRow.id), MatchRow.line_up).where(col(MatchRow.id) > match_id))
-    return {number: LineUp.parse(text) for number, text in rows if number}
+def find_matches(
+    session: Reading, *bots: str, start: str = "", with_fault: bool = False, with_draw: bool = False
+) -> Iterator[StoredMatch]:
+    """The matches that all of these bots play in, in the order of their line-ups, from `start` on."""
+    query, order = select(MatchRow), col(MatchRow.line_up)
+    if bots:
+        query, order = query.join(MatchBotRow).where(MatchBotRow.bot == bots[0]), col(MatchBotRow.line_up)
+    for bot in bots[1:]:
+        other = aliased(MatchBotRow)
+        query = query.where(exists().where(col(other.bot) == bot, col(other.line_up) == order))
+    if with_fault:
+        query = query.where(exists().where(col(FaultRow.match_id) == MatchRow.id))
+    if with_draw:
+        # In the form of `written_totals`, a result begins with its winner.
+        query = query.where(func.instr(MatchRow.totals, "[null") > 0)
+    query, is_next = query.order_by(order).limit(MATCHES_AT_A_TIME), order >= start
+    while rows := session.exec(query.where(is_next)).all():
+        yield from map(_frozen, rows)
+        is_next = order > rows[-1].line_up
 
 
-def matches_with_ids(session: Reading, ids: Collection[int]) -> dict[LineUp, StoredMatch]:
-    """These matches, in the order of their line-ups."""
-    query = select(MatchRow).where(col(MatchRow.id).in_(ids)).order_by(col(MatchRow.line_up))
-    return {match.line_up: match for match in map(_frozen, session.exec(query))}
+def match_with_id(session: Reading, public_id: str) -> StoredMatch | None:
+    row = session.exec(select(MatchRow).where(MatchRow.public_id == public_id)).first()
+    return _frozen(row) if row else None
 
 
 def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
     """The line-up's match, which is added if the store lacks it."""
     row = session.exec(select(MatchRow).where(MatchRow.line_up == str(line_up))).first()
     if row is None:
-        session.add(row := MatchRow(line_up=str(line_up)))
+        session.add(row := MatchRow(line_up=str(line_up), public_id=line_up.id))
         session.flush()
+        session.add_all(MatchBotRow(bot=bot, line_up=row.line_up) for bot in line_up.bots)
     return _frozen(row)
 
 

@@ -78,12 +78,22 @@ class MatchRow(SQLModel, table=True):
     __tablename__ = "match"
     id: int | None = Field(default=None, primary_key=True)
     line_up: str = Field(unique=True)
+    public_id: str = Field(index=True)
+    """The line-up's id, with which the id of each of its games begins."""
     boards: int = 0
     hands: int = 0
     totals: dict[str, int] = Field(default_factory=dict, sa_column=Column(JSON, nullable=False))
     """How many boards ended each way: see `arena.store.matches`."""
     hashes: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
     """The hashes as last published, or `None` if the match has gained games since."""
+
+
+class MatchBotRow(SQLModel, table=True):
+    """One bot of a match. Its key gives a bot's matches in the export's order."""
+
+    __tablename__ = "match_bot"
+    bot: str = Field(primary_key=True)
+    line_up: str = Field(foreign_key="match.line_up", primary_key=True)
 
 
 class GameRow(SQLModel, table=True):

@@ -45,25 +45,23 @@ def front_page(path):
     return (path / "leaderboards/local/index.html").read_text("utf-8")
 
 
-def test_a_league_copied_without_its_database_keeps_the_old_standings_beside_the_new(league, caplog):
+def test_a_league_copied_without_its_database_overwrites_no_standings_until_they_are_moved(league):
     before = files_in(league / "leaderboards/local")
     shutil.rmtree(league / ".arena")
+    with opened(league) as fresh, pytest.raises(InputError, match="leaderboards/local elsewhere"):
+        publish(fresh)
+    assert files_in(league / "leaderboards/local") == before
+    (league / "leaderboards/local").rename(league / "last year")
     with opened(league) as fresh:
-        publish(fresh)
-        publish(fresh)
-    assert files_in(league / "leaderboards/local.old") == before
-    assert published(league)["games"] == 0
-    [warning] = caplog.messages
-    assert "with a new secret. They are kept in" in warning
+        assert publish(fresh).games == 0
 
 
-def test_a_restored_database_keeps_the_later_standings(league, original, caplog):
+def test_a_restored_database_does_not_overwrite_the_later_standings(league, original):
     fill_league(league, [], 4)
     shutil.copy(Folder(original).database, Folder(league).database)
-    (league / "leaderboards/local.old").mkdir()
-    fill_league(league, [], 3)
-    assert '"games": 8' in (league / "leaderboards/local.old2/leaderboard.json").read_text()
-    assert "another copy of their league" in caplog.text
+    with pytest.raises(InputError, match="not overwritten"):
+        fill_league(league, [], 3)
+    assert published(league)["games"] == 8
 
 
 def drop_the_rows(path):
@@ -80,15 +78,6 @@ def test_an_emptied_database_is_refused_until_it_is_deleted(league, empty):
     assert (files_in(league / "leaderboards"), Folder(league).database.read_bytes()) == before
     Folder(league).database.unlink()
     assert table(league).games == 0
-
-
-def test_a_renamed_league_points_out_its_old_site(league, caplog):
-    settings = Folder(league).settings_file
-    settings.write_text(settings.read_text().replace('"local"', '"spring"'))
-    fill_league(league, [], 3)
-    [warning] = caplog.messages
-    assert "leaderboards/local is this league's site under an earlier name" in warning
-    assert (league / "leaderboards/local/index.html").exists()
 
 
 def test_a_run_that_extends_every_match_says_why_and_how_not_to(league):

@@ -9,11 +9,11 @@ from arena.analysis.bot_report import LeagueAnalysis
 from arena.bots.entry import Entry
 from arena.files import write_whole
 from arena.league.opening import League
-from arena.league.rounds import round_results
+from arena.league.rounds import closed_rounds, round_results
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
-from arena.publishing import publish, rated, write_site, write_standings
+from arena.publishing.site import publishing_lock, rated, write_published, write_site, write_standings
 from arena.report.json.bot_report import report_json
 from arena.report.site.pages import site_files
 from arena.server.background.status import StatusFile
@@ -55,12 +55,13 @@ class Pages:
             analysis = _write_pages(session, table, snapshot)
             write_whole(snapshot.stamp, stamp)
             is_whole = _report_on_old_versions(session, table, analysis, snapshot)
-            rounds = [each.name for each in round_results(session)]
-        awaits_a_rank = any(not each.games_played for each in table.standings)
-        self._rest_until = monotonic() + (_SHORTEST_REST if awaits_a_rank else 2 * (monotonic() - started))
-        is_finished = table.games and not table.missing_games
-        if is_whole and (is_finished or not all(league.published_round(each).exists() for each in rounds)):
-            publish(league)
+            awaits_a_rank = any(not each.games_played for each in table.standings)
+            self._rest_until = monotonic() + (
+                _SHORTEST_REST if awaits_a_rank else 2 * (monotonic() - started)
+            )
+            with publishing_lock(league):
+                if is_whole and _is_time_to_publish(league, session, table):
+                    write_published(league, session, table, analysis)
         self._shown = stamp if is_whole else None
         self._status.say("Up to date")
         return False
@@ -69,6 +70,17 @@ class Pages:
 def stamp_of(session: Reading, league: League) -> str:
     """It changes whenever the pages should."""
     return hashlib.sha256(f"{read_stamp(session)} {league.settings!r}".encode()).hexdigest()
+
+
+def _is_time_to_publish(league: League, session: Reading, table: LeagueTable) -> bool:
+    """Whether the league is finished or a round is unpublished, and no command has changed it since."""
+    with league.database.reading() as now:
+        if last_event(now) != last_event(session):
+            return False
+    is_finished = table.games > 0 and not table.missing_games
+    return is_finished or not all(
+        league.published_round(each.name).exists() for each in closed_rounds(session)
+    )
 
 
 def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> LeagueAnalysis:

@@ -10,10 +10,11 @@ from urllib.parse import urlencode
 from fastapi import Depends, Path
 from pydantic import BaseModel, Field
 
-from arena.analysis.game_filter import GameFilter
-from arena.analysis.game_pages import version_named
+from arena.analysis.game_filter import GameFilter, first_games
+from arena.analysis.league_games import board_with_game, search_games
 from arena.analysis.logs import Logs, logs_of
 from arena.bots.entry import Entry
+from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
 from arena.server.refusals import RefusedError
 from arena.server.snapshot import Place
@@ -78,10 +79,8 @@ def find_games(service: Service, query: GameQuery) -> FoundGames:
             _entry(session, typed).label if typed else None for typed in (query.bot, query.opponent)
         )
         wanted = GameFilter(bot, opponent, None, query.result or None, query.fault)
-        try:
-            games, more = service.matches.page(session, wanted, query.after, query.limit)
-        except LookupError:
-            raise _no_game(query.after) from None
+        after = _game(session, query.after) if query.after else None
+        games, more = first_games(search_games(session, wanted, after), query.limit, lambda game: game)
     if not more:
         return FoundGames(games, wanted, None)
     # It names versions, so that an upload does not change the list between two pages.
@@ -91,9 +90,7 @@ def find_games(service: Service, query: GameQuery) -> FoundGames:
 
 def find_board(service: Service, game_id: str) -> tuple[PlayedBoard, int]:
     with service.league.database.reading() as session:
-        if found := service.matches.board(session, game_id):
-            return found
-    raise _no_game(game_id)
+        return _board(session, game_id)
 
 
 def find_entry(service: Service, typed: str) -> Entry:
@@ -104,9 +101,7 @@ def find_entry(service: Service, typed: str) -> Entry:
 def find_logs(service: Service, account: Account, typed: str) -> Logs:
     require_owner(account, typed)
     with service.league.database.reading() as session:
-        bot = _entry(session, typed).label
-        matches = service.matches.matches_of(session, bot)
-        return logs_of(session, service.league.folder, bot, matches, _FAULTS_OF_A_KIND)
+        return logs_of(session, service.league.folder, _entry(session, typed).label, _FAULTS_OF_A_KIND)
 
 
 def find_position(session: Reading, service: Service, account: Account) -> Position:
@@ -121,10 +116,19 @@ def find_position(session: Reading, service: Service, account: Account) -> Posit
 
 
 def _entry(session: Reading, typed: str) -> Entry:
-    if entry := version_named(session, typed.strip()):
-        return entry
+    """The entry that `ada` or `ada@2` names."""
+    for entry in reversed(versions_of(session, Label.parse(typed.strip()).name)):
+        if typed.strip() in (entry.name, entry.label):
+            return entry
     raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no bot named '{typed:.60}'")
 
 
-def _no_game(game_id: str) -> RefusedError:
-    return RefusedError(HTTPStatus.NOT_FOUND, f"this league has no game '{game_id:.60}'")
+def _board(session: Reading, game_id: str) -> tuple[PlayedBoard, int]:
+    if found := board_with_game(session, game_id):
+        return found
+    raise RefusedError(HTTPStatus.NOT_FOUND, f"this league has no game '{game_id:.60}'")
+
+
+def _game(session: Reading, game_id: str) -> GameRecord:
+    board, leg = _board(session, game_id)
+    return board[leg]

@@ -11,7 +11,6 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
-from arena.analysis.game_pages import MatchIndex
 from arena.league.opening import League
 from arena.rules.deals import secret_hash
 from arena.server.background.processes import Orders
@@ -30,7 +29,6 @@ class Service:
         self.live = LiveLeague(league)
         self.orders = orders
         self.snapshot = Snapshot(league.folder)
-        self.matches = MatchIndex()
         self.rates = Rates()
         self.hashing = asyncio.Lock()
         self.reading_games = asyncio.Semaphore(2)

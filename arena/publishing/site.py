@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
+
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.files import write_whole
-from arena.league.earlier_sites import protect_earlier_sites
 from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table
 from arena.league.standings import LeagueTable, read_table
 from arena.league.standings_documents import published_standings
 from arena.league.verify.proof import Proof, read_proof, round_proof
+from arena.publishing.overwriting import require_own_site
 from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
@@ -22,12 +24,24 @@ from arena.store.ratings import store_ratings
 
 
 def publish(league: League) -> LeagueTable:
-    protect_earlier_sites(league)
-    with rated(league) as (session, table):
-        secret = write_standings(session, table, league.published).secret
-        analysis = LeagueAnalysis(session, table)
-        write_site(league.published, site_files(table, analysis, round_results(session), secret))
+    with publishing_lock(league), rated(league) as (session, table):
+        write_published(league, session, table)
     return table
+
+
+def publishing_lock(league: League) -> FileLock:
+    """Without it, of two processes that publish at once, the one with the older standings could be last."""
+    return FileLock(league.folder.private / "publishing.lock")
+
+
+def write_published(
+    league: League, session: Reading, table: LeagueTable, analysis: LeagueAnalysis | None = None
+) -> None:
+    """Write the standings and the site. A caller that has analysed this table already passes `analysis`."""
+    require_own_site(league)
+    secret = write_standings(session, table, league.published).secret
+    analysis = analysis or LeagueAnalysis(session, table)
+    write_site(league.published, site_files(table, analysis, round_results(session), secret))
 
 
 @contextmanager

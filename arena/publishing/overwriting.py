@@ -1,0 +1,33 @@
+"""Refusing to overwrite published standings that this league could not make again."""
+
+from pydantic import BaseModel
+
+from arena.errors import InputError
+from arena.league.folder import STANDINGS
+from arena.league.opening import League
+from arena.rules.deals import secret_hash
+from arena.store.league_state import Event, history, league_state
+
+
+class _Origin(BaseModel):
+    """The fields of published standings that tell which league wrote them, and when."""
+
+    secret_hash: str
+    history: list[Event]
+    matches: list[object]
+
+
+def require_own_site(league: League) -> None:
+    # The file is read first, since the database may gain events and publish them meanwhile.
+    try:
+        origin = _Origin.model_validate_json((league.published / STANDINGS).read_text("utf-8-sig"))
+    except (FileNotFoundError, ValueError):
+        return
+    with league.database.reading() as session:
+        own_hash, events = secret_hash(league_state(session).secret), history(session)
+    if origin.matches and (origin.secret_hash, origin.history) != (own_hash, events[: len(origin.history)]):
+        raise InputError(
+            f"the standings in {league.published} did not come from {league.folder.database}, so they are "
+            f"not overwritten; restore the {league.folder.private.name} folder that they came from, "
+            f"or move {league.published} elsewhere and run `arena run-league`"
+        )
