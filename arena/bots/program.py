@@ -1,5 +1,6 @@
 """What to start for a bot, as plain data that can be sent to a worker."""
 
+import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ class LocalProgram:
     """It comes with the arena, which is to blame if it cannot start."""
     advice: str = ""
     """The likely cause, and its fix, if it does not start."""
+    digest: str = ""
+    """A hash of an author's own files, which changes when they are edited. An entry's label does that job."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,7 @@ class ImageProgram:
     """What to run in `/bot`, in place of the image's own command."""
     env: dict[str, str] = field(default_factory=dict)
     advice: str = ""
+    digest: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,24 @@ def runnable(command: tuple[str, ...], folder: Path | None) -> tuple[str, ...]:
 
 def options_of(program: Program) -> Options:
     return {} if isinstance(program, AttachedProgram) else program.options
+
+
+def digest_of(program: Program) -> str:
+    return "" if isinstance(program, AttachedProgram) else program.digest
+
+
+def options_in_label(label: str, declared: Options) -> list[str]:
+    """The flags that `with_options` wrote into this label, for those options that are `declared`."""
+    found = re.search(r"\[(\w+=.*)\]$", label)
+    typed: list[str] = []
+    is_in_text = False
+    for piece in found[1].split(",") if found else ():
+        if (name := piece.partition("=")[0]) in declared and name != piece:
+            typed.append(piece)
+            is_in_text = isinstance(declared[name], str)
+        elif is_in_text:  # A text may have commas of its own.
+            typed[-1] += f",{piece}"
+    return typed
 
 
 def with_options(label: str, program: Program, typed: Sequence[str]) -> NamedProgram:

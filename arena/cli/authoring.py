@@ -43,6 +43,7 @@ def check(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
@@ -53,8 +54,8 @@ def check(
     rule_sets = settings.rules.to_check()
     if rules or rule:
         rule_sets = {"the given" if rule else str(rules): chosen_rules(rules, None, None, rule)}
-    resolver = options.bot_resolver(context, sandbox, build_args, listen)
-    label, program = match_options.bot_finder(resolver, log_dir, trace)(bot, option)
+    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
+    label, program = match_options.bot_finder(resolver, log_dir, trace, plays_copies=False)(bot, option)
     clock = replace(settings.clock.resolved(), running=not no_clock)
     report = check_bot(program, rule_sets, clock, settings.sandbox)
     show_either(format_, check_json, check_text, label, report)

@@ -86,6 +86,10 @@ def replay(
         int | None, typer.Option(metavar="N", min=1, help="Show this turn, as its seat saw it.")
     ] = None,
     ask: Annotated[str | None, typer.Option(metavar="BOT", help="Put --turn to this bot.")] = None,
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Set an option of that bot. [default: as in the game]"),
+    ] = None,
     seed: Annotated[
         str | None,
         typer.Option(metavar="S", help="A recorded match's seed, which gives --ask the turn's own."),
@@ -98,12 +102,15 @@ def replay(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
 ) -> None:
     if turn is None and ask is not None:
         raise InputError("--ask needs --turn N; replay the game without --ask to see the turns' numbers")
+    if option and ask is None:
+        raise InputError("--option is for the bot that is asked; add --ask BOT and --turn N")
     if turn is not None and (hand or step):
         raise InputError("--turn counts through the whole game, and shows one turn; omit --hand and --step")
     folder = options.league_folder(context)
@@ -116,7 +123,8 @@ def replay(
     else:
         asked = RecordedTurn(played, turn, source.board_of(played, seed, secret))
         _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
-        label, program = options.bot_resolver(context, sandbox, build_args, listen).resolve(ask)
+        resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
+        label, program = resolver.resolve_as_in_game(ask, asked.bot, option or ())
         clock = replace(settings.clock.resolved(), running=not no_clock)
         answer = asked.ask(program, clock, settings.sandbox)
         show(seed_warning(asked))

@@ -40,14 +40,18 @@ Trace = Annotated[bool, Option("--trace", help="Keep each process's messages too
 
 
 def bot_finder(
-    resolver: BotResolver, log_dir: Path | None, trace: bool
+    resolver: BotResolver, log_dir: Path | None, trace: bool, plays_copies: bool = True
 ) -> Callable[[str, Sequence[str] | None], NamedProgram]:
-    """Gives a function from a `BOT` and its options, as typed, to its label and program."""
+    """Gives a function from a `BOT` and its options, as typed, to its label and program.
+
+    With `plays_copies`, a file or folder plays from a copy, so that edits do not reach a long match.
+    """
     if trace and log_dir is None:
         raise InputError("--trace needs a folder to write in; add --log-dir DIR")
     if log_dir:
         log_dir.mkdir(parents=True, exist_ok=True)
-    logs, resolve = Logs(log_dir.absolute(), trace) if log_dir else None, cache(resolver.resolve)
+    logs = Logs(log_dir.absolute(), trace) if log_dir else None
+    resolve = cache(replace(resolver, plays_copies=plays_copies).resolve)
 
     def find(typed: str, options: Sequence[str] | None) -> NamedProgram:
         label, program = with_options(*resolve(typed), options or ())

@@ -64,6 +64,7 @@ def match(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     jobs: options.Jobs = None,
@@ -71,7 +72,7 @@ def match(
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
-    resolver = options.bot_resolver(context, sandbox, build_args, listen)
+    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
     find, boards = match_options.bot_finder(resolver, log_dir, trace), boards or DEFAULT_BOARDS
@@ -137,6 +138,7 @@ def compare(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
     jobs: options.Jobs = None,
@@ -154,7 +156,7 @@ def compare(
 ) -> None:
     """The exit status is 0 if it is, and 1 if it is not or the boards ran out."""
     test = SequentialTest(low, high, error)
-    resolver = options.bot_resolver(context, sandbox, build_args, listen)
+    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(
         chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables or DEFAULT_TABLES

@@ -75,8 +75,12 @@ NoClock = Annotated[bool, Option("--no-clock", help="Switch the time limits off,
 InSandbox = Annotated[
     bool, Option("--sandbox", help="Build files and folders into containers, and run them there.")
 ]
+Dockerfile = Annotated[
+    bool,
+    Option("--dockerfile", help="Make its container by its own Dockerfile, which is built with no limits."),
+]
 BuildArgs = Annotated[
-    list[str] | None, Option("--build-arg", metavar="NAME=VALUE", help="Passed to the Dockerfile's build.")
+    list[str] | None, Option("--build-arg", metavar="NAME=VALUE", help="Passed to the build of --dockerfile.")
 ]
 Listen = Annotated[
     str, Option(metavar="HOST:PORT", callback=_address, help="Where `attach` waits. Port 0 is any free one.")
@@ -106,7 +110,7 @@ def _given(**options: int | None) -> dict[str, int]:
 
 
 def bot_resolver(
-    context: typer.Context, in_sandbox: bool, build_args: list[str] | None, listen: str
+    context: typer.Context, in_sandbox: bool, dockerfile: bool, build_args: list[str] | None, listen: str
 ) -> BotResolver:
     """Names mean the entries of the league in the `-C` folder, if there is one."""
     folder = league_folder(context)
@@ -117,6 +121,13 @@ def bot_resolver(
         return known_entries(folder)
 
     _, settings = folder.read_settings()
+    sandbox = settings.sandbox.model_copy(update={"dockerfiles": dockerfile or settings.sandbox.dockerfiles})
     return BotResolver(
-        settings.sandbox, entries, folder.kept_bots, in_sandbox, build_args or (), listen, settings.runtimes
+        sandbox,
+        entries,
+        folder.kept_bots,
+        in_sandbox or dockerfile,
+        build_args or (),
+        listen,
+        settings.runtimes,
     )

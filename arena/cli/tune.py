@@ -50,6 +50,7 @@ def tune(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     jobs: options.Jobs = None,
     memory_mb: options.MemoryMb = None,
@@ -58,7 +59,7 @@ def tune(
 ) -> None:
     """It changes no file of the bot. If it is stopped, the same command resumes it."""
     folder = options.league_folder(context)
-    resolver = options.bot_resolver(context, sandbox, build_args, options.LOOPBACK)
+    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, options.LOOPBACK)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
     find = match_options.bot_finder(resolver, log_dir, trace)

@@ -5,18 +5,18 @@ import logging
 import os
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from subprocess import PIPE
 from time import monotonic
 from typing import TypeAlias
 
-from arena.bots.running.background_cleanup import remove_containers_in_background
 from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.running.own_process import OwnProcess, remove_containers_in_background
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.errors import ArenaError, MachineError
 from arena.execution.planner import Planner
@@ -87,12 +87,12 @@ def play_units(
                 free_core = min(set(cores) - {worker.core for worker in busy}, default=None)
                 worker = idle.pop() if idle else _Worker(owner.new_worker(), free_core, messages.put)
                 busy[worker] = job
-                worker.send(job.left)
+                worker.process.send(job.left)
             if not busy:
                 return
             worker, message = messages.get()
             if worker not in busy:
-                worker.kill()
+                worker.process.stop()
                 idle = [other for other in idle if other is not worker]
             elif isinstance(message, Results):
                 if planner:
@@ -103,14 +103,14 @@ def play_units(
                 idle.append(worker)
                 # The other leg must not play on alone, with no board whole until it ends.
                 for other in [each for each in busy if planner and planner.has_outgrown(busy[each].unit)]:
-                    other.kill()
+                    other.process.stop()
                     remove_leftovers(other.owner, engine)
                     ended.append(busy.pop(other))
                 if planner:
                     for job in ended:
                         planner.ended(job.unit, job.played)
             else:
-                worker.kill()
+                worker.process.stop()
                 if engine and not engine.answers_within(_SECONDS_FOR_ENGINE_TO_RETURN):
                     raise MachineError(
                         f"{engine.name} has stopped answering, and no bot is charged for it; "
@@ -120,7 +120,7 @@ def play_units(
                 retries.append(busy.pop(worker).again(message))
     finally:
         for worker in (*busy, *idle):
-            worker.kill()
+            worker.process.stop()
         if engine and _is_ctrl_c(sys.exception()):
             deadline = monotonic() + _SECONDS_TO_STOP
             remove_leftovers(owner, None, within=0)
@@ -144,38 +144,20 @@ class _Worker:
     ) -> None:
         self.owner = owner
         self.core = core
-        # In a session of its own, so that Ctrl-C reaches the coordinator alone.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.execution.worker", owner.league, owner.worker],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **owner.environment()},
-            start_new_session=True,
+        self.process = OwnProcess(
+            "arena.execution.worker", owner.league, owner.worker, env=owner.environment(), stdout=PIPE
         )
         if core is not None:
-            os.sched_setaffinity(self._process.pid, {core})  # Its threads and its bots inherit this.
+            os.sched_setaffinity(self.process.pid, {core})  # Its threads and its bots inherit this.
         threading.Thread(target=self._listen, args=(report,), daemon=True).start()
 
-    def send(self, unit: Unit) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(BrokenPipeError):  # `_listen` reports its death.
-            pickle.dump(unit, self._process.stdin)
-            self._process.stdin.flush()
-
-    def kill(self) -> None:
-        assert self._process.stdin
-        self._process.kill()
-        self._process.wait()
-        with contextlib.suppress(BrokenPipeError):
-            self._process.stdin.close()
-
     def _listen(self, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
-        assert self._process.stdout
-        with self._process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        assert self.process.stdout
+        with self.process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 if isinstance(message := pickle.load(results), Notice):
                     _log.log(message.level, "%s", message.text)
                 else:
                     report((self, message))
-        death = f"a worker died (status {self._process.wait()}); is the machine short of memory?"
+        death = f"a worker died (status {self.process.wait()}); is the machine short of memory?"
         report((self, MachineError(death)))

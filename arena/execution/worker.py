@@ -2,15 +2,12 @@
 
 import gc
 import logging
-import os
 import pickle
-import queue
 import sys
-import threading
 import traceback
 
-from arena.bots.running.background_cleanup import become_cleaner
 from arena.bots.running.cleanup import Owner
+from arena.bots.running.own_process import become_cleaner, messages_from_parent
 from arena.errors import ArenaError, MachineError
 from arena.execution.play_unit import play_unit
 from arena.execution.units import Notice, Unit
@@ -29,35 +26,23 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     logging.getLogger("arena").addHandler(_ToCoordinator())
-    units: queue.SimpleQueue[Unit] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(owner, units), daemon=True).start()
+    has_containers = False
+    units = messages_from_parent(lambda: become_cleaner(owner, has_containers))
     while True:
-        unit = units.get()
+        unit: Unit = units.get()
+        has_containers |= unit.has_containers
         try:
             for results in play_unit(unit, owner):
                 _send(results)
             _send(None)
         except BrokenPipeError:
-            pass  # The coordinator has gone, and `_listen` is about to see it.
+            pass  # The coordinator has gone, and this process is about to become a cleaner.
         except ArenaError as error:
             _send(error)
         except OSError as error:
             _send(MachineError(f"a worker failed: {error}"))
         except Exception as error:
             _send(MachineError(f"a worker failed: {error!r}", traceback.format_exc()))
-
-
-def _listen(owner: Owner, units: "queue.SimpleQueue[Unit]") -> None:
-    has_containers = False
-    try:
-        while True:
-            unit: Unit = pickle.load(sys.stdin.buffer)
-            has_containers |= unit.has_containers
-            units.put(unit)
-    except (EOFError, pickle.UnpicklingError):
-        become_cleaner(owner, has_containers)  # The coordinator was killed.
-    finally:
-        os._exit(0)
 
 
 def _send(message: object) -> None:

@@ -179,7 +179,7 @@ scratch_mb = {_SANDBOX.scratch_mb}  # /tmp, the only place that a bot can write
 image_mb = {_SANDBOX.image_mb}
 engine_flags = []  # for example ["--gpus=all"]
 # packages = ["numpy", "scipy"]  # all that a requirements.txt may name
-# dockerfiles = false  # ignore entrants' Dockerfiles, which are built outside the sandbox
+# dockerfiles = true   # build entrants' Dockerfiles, outside the sandbox: only if you trust them
 
 # For `arena serve`.
 [server]

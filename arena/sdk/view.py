@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.protocol import compact
 from arena.protocol.wire import pb
-from arena.rules.bids import ANY_BID
 from arena.rules.cards import DECK, Card, Suit, spelled
-from arena.rules.hand import BID, PLAY, Question
+from arena.rules.hand import PLAY, Question
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS, partner_of, partnership_of
 from arena.rules.tricks import STRENGTHS, STRENGTHS_IN_LOWEST_CLUB_TRICK
@@ -76,8 +75,7 @@ class View:
     @cached_property
     def legal_bids(self) -> tuple[int, ...]:
         """The bids that may be made, lowest first: 0 is nil. Empty for any other question."""
-        # A referee of revision 1 lists none, and allows them all.
-        return tuple(self._turn.bid.legal_bids or ANY_BID) if self.question is BID else ()
+        return tuple(self._turn.bid.legal_bids)
 
     def nearest_legal_bid(self, tricks: float) -> int:
         """The legal bid nearest to this many tricks. It is nil only for 0, or if no other is legal."""

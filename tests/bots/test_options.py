@@ -5,6 +5,7 @@ import json
 import pytest
 
 from arena.bots.options import environment, read_settings
+from arena.bots.program import LocalProgram, options_in_label, with_options
 from arena.bots.sources.manifest import read_manifest
 from arena.errors import InputError
 from arena.sdk import option
@@ -78,3 +79,13 @@ def test_an_image_keeps_its_defaults_and_takes_other_values(engine, arena):
     arena("match", "./boxed", "./boxed", *flags, "--record", "games.jsonl")
     game = json.loads((arena.folder / "games.jsonl").read_text().splitlines()[0])
     assert game["hands"][0]["bids"] == [5, 4, 5, 4]
+
+
+def test_options_are_read_back_from_a_label_even_with_commas_in_a_text():
+    declared = {"depth": 1, "weights": "a=1"}
+    label, _ = with_options(
+        "./[old]/bot", LocalProgram(("bot",), options=declared), ["weights=a=2,b=]", "depth=3"]
+    )
+    assert options_in_label(label, declared) == ["depth=3", "weights=a=2,b=]"]
+    assert options_in_label("./bot[caution=0.5,depth=3]", declared) == ["depth=3"]
+    assert options_in_label("./[old]/bot", declared) == []

@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from arena.bots.running import memory
+from arena.bots.running.process import BotProcess
+from arena.errors import MachineError
 from tests.support.command import Arena
 from tests.support.slowed_league import await_progress, stored
 from tests.support.small_bots import sdk_bot, stdio_bot
@@ -60,3 +63,14 @@ def test_what_a_bot_printed_outlasts_an_interruption(arena, tmp_path):
         run.communicate()
     assert run.returncode == 130
     assert "thinking hard" in arena("logs", "ada").stdout
+
+
+def test_a_bot_that_the_kernel_ends_for_want_of_memory_is_not_blamed(tmp_path, monkeypatch):
+    (counts := tmp_path / "vmstat").write_text("pgfault 9\noom_kill 3\n")
+    monkeypatch.setattr(memory, "_KERNEL_COUNTS", counts)
+    bot = BotProcess(["sh", "-c", "kill -9 $$"], os.environ, None, "grpc")
+    bot.popen.wait()
+    assert "was killed by signal 9" in bot.cause_of_death()
+    counts.write_text("pgfault 9\noom_kill 4\n")
+    with pytest.raises(MachineError, match="ran out of memory"):
+        bot.cause_of_death()

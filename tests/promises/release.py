@@ -92,7 +92,7 @@ def copy_of_league(folder):
     return Arena(league)
 
 
-def run_session(name, folder):
+def run_session(name, folder, after_submitting=lambda arena: None):
     """Each command's answer in a copy of the released league, and what the commands wrote there.
 
     Games, whether exported or recorded, are given as the SHA-256 of their text.
@@ -101,6 +101,8 @@ def run_session(name, folder):
     answers = {}
     for command, status in SESSIONS[name]:
         printed = arena(*shlex.split(command), status=status).stdout
+        if command == PLAYING_ON[0][0]:
+            after_submitting(arena)
         if command == "export":
             answers[command] = sha256(printed)
         else:

@@ -2,6 +2,8 @@
 
 import math
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -44,8 +46,8 @@ def is_same(released, today):
     return released == today
 
 
-def losses_in_session(name, folder):
-    return list(losses(recorded(name), run_session(name, folder), name))
+def losses_in_session(name, folder, *hook):
+    return list(losses(recorded(name), run_session(name, folder, *hook), name))
 
 
 def test_the_released_league_opens_whole(tmp_path):
@@ -54,7 +56,13 @@ def test_the_released_league_opens_whole(tmp_path):
 
 @pytest.mark.slow
 def test_the_released_league_takes_a_bot_written_for_the_released_sdk_and_plays_on(tmp_path):
-    assert losses_in_session("playing-on", tmp_path) == []
+    def give_the_newcomer_the_releases_deals(arena):
+        with closing(sqlite3.connect(arena.folder / ".arena" / "league.db")) as database, database:
+            assert (
+                database.execute("UPDATE entry SET deal_digest = NULL WHERE deal_digest > ''").rowcount == 1
+            )
+
+    assert losses_in_session("playing-on", tmp_path, give_the_newcomer_the_releases_deals) == []
 
 
 @pytest.mark.slow

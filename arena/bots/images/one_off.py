@@ -33,11 +33,12 @@ def one_off_program(
         atexit.register(maker.remove_made)
         arrived = open_source(str(source), scratch, sandbox, shown_as)
         if arrived.is_image:
-            _, program = maker.from_archive(arrived.bot)
+            image, program = maker.from_archive(arrived.bot)
+            digest = image.digest
         else:
-            snapshot(arrived.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
+            digest = snapshot(arrived.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
             if is_built_by_dockerfile(copy, sandbox):
-                return maker.by_dockerfile(copy, build_args)
+                return replace(maker.by_dockerfile(copy, build_args), digest=digest)
             image, program, packages = maker.on_runtime(copy)
             files.path(str(image.files)).unlink()
             if packages.layers:
@@ -47,4 +48,4 @@ def one_off_program(
     own_name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
     engine.call("tag", program.image_id, own_name)
     maker.made.append(own_name)
-    return replace(program, image_id=own_name)
+    return replace(program, image_id=own_name, digest=digest)

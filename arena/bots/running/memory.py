@@ -11,6 +11,7 @@ _MB = 2**20
 _SHARE_FOR_BOTS = 0.8
 # The limit of the control group that the arena itself runs in, as in a container: version 2, then 1.
 _OWN_LIMITS = Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_KERNEL_COUNTS = Path("/proc/vmstat")
 
 
 def default_memory_mb() -> int:
@@ -20,6 +21,13 @@ def default_memory_mb() -> int:
         with contextlib.suppress(OSError, ValueError):  # With no limit, the file is missing or says "max".
             free = min(free, int(file.read_text()))
     return int(_SHARE_FOR_BOTS * free / _MB)
+
+
+def count_memory_kills() -> int:
+    """How many processes Linux has killed for want of memory since it started. Elsewhere it is 0."""
+    with contextlib.suppress(OSError, IndexError):
+        return int(_KERNEL_COUNTS.read_text().partition("\noom_kill ")[2].split()[0])
+    return 0
 
 
 class ProcessTree:

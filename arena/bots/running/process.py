@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.bots.program import Transport
-from arena.bots.running.memory import ProcessTree
+from arena.bots.running.memory import ProcessTree, count_memory_kills
 from arena.bots.running.output import Output
 from arena.errors import MachineError
 from arena.referee.player import Failure, PlayerFailedError
@@ -24,6 +24,7 @@ class BotProcess:
         self, command: Sequence[str], env: Mapping[str, str], folder: Path | None, transport: Transport
     ) -> None:
         talks = transport == "stdio"
+        self._earlier_memory_kills = count_memory_kills()
         try:
             self.popen = subprocess.Popen(
                 command,
@@ -73,6 +74,10 @@ class BotProcess:
         if status is None:
             return None
         if status < 0:
+            if -status == signal.SIGKILL and count_memory_kills() > self._earlier_memory_kills:
+                raise MachineError(
+                    "this machine ran out of memory, and ended a bot; give a smaller --memory-mb"
+                )
             return f"was killed by signal {-status} ({signal.strsignal(-status)})"
         return f"exited with status {status}"
 

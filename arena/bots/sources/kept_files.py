@@ -22,7 +22,7 @@ from typing import cast
 from arena.bots.entry import Entry
 from arena.bots.images.kept import KEPT_IMAGE, KeptImage, ensure_loaded
 from arena.bots.images.shared_files import SHARED
-from arena.bots.options import checked_options
+from arena.bots.options import Options, checked_options
 from arena.bots.program import ImageProgram, LocalProgram, Program, Transport
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.manifest import build, local_program, read_manifest
@@ -46,11 +46,15 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
             )
         return reference_program(entry.location)
     entry.require_files()
-    program, file = _kept_program(kept_bots, entry), kept_bots / entry.location / OPTIONS
-    if not file.exists():
-        return program
+    program = _kept_program(kept_bots, entry)
+    return replace(program, options={**program.options, **entry_options(kept_bots, entry)})
+
+
+def entry_options(kept_bots: Path, entry: Entry) -> Options:
+    """The values that `--option` gave an entry, in place of its defaults."""
+    file = kept_bots / entry.location / OPTIONS
     try:
-        return replace(program, options={**program.options, **checked_options(json.loads(file.read_bytes()))})
+        return checked_options(json.loads(file.read_bytes())) if file.exists() else {}
     except ValueError:
         raise MachineError(f"{file} is damaged; restore it from a copy, or submit its bot again") from None
 

@@ -5,13 +5,13 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.program import LocalProgram
 from arena.bots.sources.manifest import read_manifest
-from arena.bots.sources.snapshot import is_left_out, is_litter, is_venv
+from arena.bots.sources.snapshot import files_digest, is_left_out, is_litter, is_venv
 
 
 def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
@@ -27,29 +27,42 @@ def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
     for neighbour in folder.parent.iterdir() if os.access(folder.parent, os.R_OK) else ():
         if neighbour.name != copy.name:
             _link(neighbour, scratch / neighbour.name)
-    _mirror(folder, copy, _part_of_script(source) if source.is_file() else _part_of_folder(folder, program))
-    atexit.register(_return_written_files, copy, folder, dict(_file_times(copy)))
+    ignore = [] if source.is_file() else read_manifest(folder).ignore
+    is_part = (
+        _part_of_script(source) if source.is_file() else _part_of_folder(folder, ignore, program.command)
+    )
+    _mirror(folder, copy, is_part)
+    times = dict(_file_times(copy))
+    atexit.register(_return_written_files, copy, folder, times)
+    # Two builds of one source need not be the same, so the digest leaves them out.
+    digest = files_digest(
+        copy, [file for file in times if not _ignored_parent(file.relative_to(copy), ignore)]
+    )
     command = ("python", str(copy / source.name)) if source.is_file() else program.command
-    return replace(program, folder=copy, command=command)
+    return replace(program, folder=copy, command=command, digest=digest)
 
 
-def _part_of_folder(folder: Path, program: LocalProgram) -> Callable[[Path], bool]:
+def _part_of_folder(folder: Path, ignore: list[str], command: Sequence[str]) -> Callable[[Path], bool]:
     """Tells the files that `submit` would take, and the built ones that the command runs."""
-    ignore = read_manifest(folder).ignore
-    executable, *arguments = (folder / word for word in program.command)
+    executable, *arguments = (folder / word for word in command)
 
     def is_part(path: Path) -> bool:
         if is_litter(path.name) or is_venv(path):
             return False
-        within = path.relative_to(folder)
-        ignored = [each for each in (within, *within.parents[:-1]) if is_left_out(each.as_posix(), ignore)]
-        if not ignored:
+        if not (ignored := _ignored_parent(path.relative_to(folder), ignore)):
             return True
         # A compiled program is one file among its compiler's caches. A script or a jar needs its neighbours.
-        output = folder / ignored[-1]
-        return executable.is_relative_to(path) or any(each.is_relative_to(output) for each in arguments)
+        return executable.is_relative_to(path) or any(
+            each.is_relative_to(folder / ignored) for each in arguments
+        )
 
     return is_part
+
+
+def _ignored_parent(path: Path, ignore: list[str]) -> Path | None:
+    """The highest folder of this relative path that `ignore` leaves out, or else the path itself if it is."""
+    downwards = [*reversed(path.parents[:-1]), path]
+    return next((each for each in downwards if is_left_out(each.as_posix(), ignore)), None)
 
 
 def _part_of_script(script: Path) -> Callable[[Path], bool]:

@@ -1,17 +1,27 @@
 """From a `BOT` as it was typed to its label and a program that is ready to start."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
 from arena.bots.images.held import pulled, vetted
 from arena.bots.images.one_off import one_off_program
-from arena.bots.program import AttachedProgram, ImageProgram, Program
+from arena.bots.options import written
+from arena.bots.program import (
+    AttachedProgram,
+    ImageProgram,
+    NamedProgram,
+    Program,
+    options_in_label,
+    options_of,
+    with_options,
+)
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
-from arena.bots.sources.kept_files import entry_program
+from arena.bots.sources.kept_files import entry_options, entry_program
 from arena.bots.sources.layout import find_bot, language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_of
@@ -20,6 +30,8 @@ from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
 from arena.bots.sources.requirements import own_packages
 from arena.errors import InputError
 from arena.records.label import Label
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +57,8 @@ class BotResolver:
             case "attach":
                 return typed, AttachedProgram(self.listen)
             case "image":
-                return typed, program_from_image(typed, self.sandbox)
+                image = program_from_image(typed, self.sandbox)
+                return typed, replace(image, digest=image.image_id)
             case "code":
                 sandbox = self.sandbox if self.in_sandbox else None
                 return typed, program_from_code(
@@ -56,6 +69,19 @@ class BotResolver:
             case _:
                 entry = entry_named(self.entries(), typed, others=list(REFERENCE_BOTS))
                 return entry.label, entry_program(self.kept_bots, entry)
+
+    def resolve_as_in_game(self, typed: str, player: str, changes: Sequence[str]) -> NamedProgram:
+        """The bot with the options that a recorded game's `player` had, and then with these `changes`."""
+        label, program = self.resolve(typed)
+        declared, inherited = options_of(program), []
+        # An entry that is asked has its own values. Source stands for the entry that played.
+        if declared and kind_of(typed) != "entry" and kind_of(name := player.partition("[")[0]) == "entry":
+            entry = next((each for each in self.entries() if each.label == name and not each.pruned), None)
+            if entry is None:
+                _log.warning("warning: %s is not here. If it was entered with --option, give that too.", name)
+            values = entry_options(self.kept_bots, entry) if entry else {}
+            inherited = [f"{key}={written(value)}" for key, value in values.items() if key in declared]
+        return with_options(label, program, [*inherited, *options_in_label(player, declared), *changes])
 
 
 def program_from_code(

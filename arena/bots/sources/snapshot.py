@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
@@ -69,20 +69,24 @@ def snapshot(
 
 
 def folder_digest(folder: Path) -> str:
-    return _digest(_listing(folder))
+    return files_digest(folder, folder.rglob("*"))
+
+
+def files_digest(folder: Path, paths: Iterable[Path]) -> str:
+    return _digest(_listing(folder, paths))
 
 
 def fingerprint(folder: Path) -> str:
     """A digest of a copy that leaves out what two entrants' copies of one bot would differ in."""
-    files = [(name, content) for name, _, content in _listing(folder) if name != MANIFEST]
+    files = [(name, content) for name, _, content in _listing(folder, folder.rglob("*")) if name != MANIFEST]
     has_manifest = (folder / MANIFEST).is_file() or not (folder / DOCKERFILE).is_file()
     return _digest([files, has_manifest and read_manifest(folder).model_dump(exclude={"name"})])
 
 
-def _listing(folder: Path) -> list[tuple[str, bool, str]]:
+def _listing(folder: Path, paths: Iterable[Path]) -> list[tuple[str, bool, str]]:
     """Each file's name, whether it may be run, and its hash. An empty folder has no hash."""
     listing = []
-    for path in folder.rglob("*"):
+    for path in paths:
         name = path.relative_to(folder).as_posix()
         if path.is_file():
             with path.open("rb") as file:

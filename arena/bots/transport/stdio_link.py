@@ -22,7 +22,6 @@ class StdioLink:
 
     def __init__(self, to_bot: IO[bytes], from_bot: IO[bytes], welcome: bytes) -> None:
         self._welcome: bytes | None = welcome
-        self._revision = 0
         self._closed = threading.Event()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=1)
@@ -30,7 +29,7 @@ class StdioLink:
         threading.Thread(target=self._read, args=(from_bot,), daemon=True).start()
 
     def send(self, message: bytes) -> None:
-        self._outbox.put(json_line(pb.RefereeMessage.FromString(message), self._revision))
+        self._outbox.put(json_line(pb.RefereeMessage.FromString(message)))
 
     def receive(self, seconds: float) -> pb.BotMessage | None:
         try:
@@ -43,7 +42,6 @@ class StdioLink:
                 raise GarbledError('did not begin with a Hello: print {"hello": {}} first')
             if reason := refusal(message.hello, self._welcome):
                 raise GarbledError(reason)
-            self._revision = message.hello.revision
             self.send(self._welcome)
             self._welcome = None
         return message

@@ -10,7 +10,6 @@ from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
 from arena.cli.rule_options import chosen_rules
 from arena.cli.terminal import note, say
 from arena.execution.units import Terms
-from arena.matches.admission import admit_to_match
 from arena.matches.human_game import seating, sit_down
 from arena.records.recording import recording
 from arena.rules.seats import SEAT_NAMES
@@ -48,14 +47,14 @@ def play(
     reserve_ms: options.ReserveMs = None,
     no_clock: options.NoClock = False,
     sandbox: options.InSandbox = False,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     listen: options.Listen = options.LOOPBACK,
 ) -> None:
-    resolver = options.bot_resolver(context, sandbox, build_args, listen)
+    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
     terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
-    admit_to_match(dict(named.values()), terms)
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
     line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])
     try:

@@ -31,10 +31,15 @@ def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> I
     if not everything:
         return
     rules = claims.rules if claims else Counter(seen.rules for seen in everything).most_common(1)[0][0]
+    published = {entry.bot: entry.deal_digest for entry in claims.entries} if claims else {}
+    digests = {bot: digest for bot, digest in published.items() if digest}
     for which, matches in (("", replayed.matches), ("in the voided game, ", replayed.voided)):
         for line_up, games in matches.items():
+            label = line_up.deal_label(digests) if published.keys() >= set(line_up.bots) else None
             for number, seen in games.items():
-                if seen.misdealt_hand and not wrong_secret:
+                if label not in (None, seen.deal_label):
+                    reason = "its deal_digests are not those of the standings' entries"
+                elif seen.misdealt_hand and not wrong_secret:
                     reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
                 else:
                     reason = _other_rules(seen.rules, rules) or seen.falsehood

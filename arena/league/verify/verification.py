@@ -7,15 +7,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
+from arena.documents.standings import PublishedStandings
 from arena.errors import InputError, suggestion
 from arena.league.folder import ROUNDS, STANDINGS, Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import closed_round, closed_rounds, round_table
 from arena.league.standings import read_table
+from arena.league.standings_documents import published_standings
 from arena.league.verify.game_checks import MAX_PROBLEMS, against_hashes, false_games, gaps
 from arena.league.verify.history_checks import contradictions, departures
 from arena.league.verify.proof import read_proof, round_proof
-from arena.league.verify.published import PublishedStandings, as_published, read_published
+from arena.league.verify.published import read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, likely_table
 from arena.league.verify.void_checks import against_voids
@@ -82,7 +84,9 @@ def verify_league(
                 for game in unchecked_games_of(session, each)
             )
             _replay(replayed, with_voided_games(session, games), count_games(session), progress)
-            stored = as_published(read_table(session, league.settings), read_proof(session, league.settings))
+            stored = published_standings(
+                read_table(session, league.settings), read_proof(session, league.settings)
+            )
             verdict = _against_database(replayed, stored, path, claims)
             return _with_rounds(verdict, _stored_rounds(session, league, replayed))
 
@@ -142,7 +146,7 @@ def _against_database(
 
 def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
     table = round_table(session, league.settings, closed)
-    return as_published(table, round_proof(session, table, closed))
+    return published_standings(table, round_proof(session, table, closed))
 
 
 def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) -> Iterator[Verification]:

@@ -60,3 +60,22 @@ def test_it_is_checked_with_those_values(arena):
 )
 def test_an_option_that_cannot_be_set_is_refused(arena, arguments, words):
     assert words in arena.error("submit", *arguments)
+
+
+@pytest.mark.slow
+def test_a_turn_is_asked_again_with_the_options_of_its_game(arena):
+    def answer(game, *flags):
+        turn = 1 if "bidder" in game["players"][1] else 2  # East bids first, and then South.
+        return arena.json("replay", game["id"], "--turn", turn, "--ask", "./bidder", *flags)["move"]
+
+    one_board = "--boards", 1, "--max-hands", 1, "--jobs", 1
+    arena("match", "./bidder", "greedy", "--option-a", "bid=7", *one_board, "--record", "games.jsonl")
+    recorded = json.loads((arena.folder / "games.jsonl").read_text().splitlines()[0])
+    assert answer(recorded, "--record", "games.jsonl") == "7"
+    assert answer(recorded, "--record", "games.jsonl", "--option", "bid=4") == "4"
+
+    arena("init", "--no-reference-bots")
+    arena("submit", "./bidder", "--trusted", "--option", "bid=5")
+    arena("submit", "greedy")
+    arena("run-league", *one_board)
+    assert answer(arena.games()[0]) == "5"

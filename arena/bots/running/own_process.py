@@ -1,0 +1,91 @@
+"""The arena's own child processes: workers, a server's background tasks, and cleaners.
+
+A parent pickles messages to a child's standard input. If it is killed, the child sees that input close.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from time import monotonic
+from typing import Any
+
+from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.sandbox.engine import find_engine
+from arena.errors import MachineError
+
+
+class OwnProcess(subprocess.Popen[bytes]):
+    """A module that is run in a session of its own, so that Ctrl-C reaches its parent alone."""
+
+    def __init__(
+        self, module: str, *arguments: str, env: Mapping[str, str] | None = None, **streams: Any
+    ) -> None:
+        command, env = _command(module, *arguments), {**os.environ, **(env or {})}
+        super().__init__(command, stdin=subprocess.PIPE, env=env, start_new_session=True, **streams)
+
+    def send(self, message: object) -> None:
+        assert self.stdin
+        with contextlib.suppress(BrokenPipeError):  # The parent learns of its death by its exit.
+            pickle.dump(message, self.stdin)
+            self.stdin.flush()
+
+    def stop(self, grace: float = 0) -> None:
+        """End it, and give it `grace` seconds to do so itself."""
+        assert self.stdin
+        if grace:
+            self.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.wait(grace)
+        self.kill()
+        self.wait()
+        with contextlib.suppress(BrokenPipeError):
+            self.stdin.close()
+
+
+def messages_from_parent(when_orphaned: Callable[[], None]) -> "queue.SimpleQueue[Any]":
+    """In a child, what its parent sends. If the parent goes, `when_orphaned` runs and the child exits."""
+    messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                messages.put(pickle.load(sys.stdin.buffer))
+        except (EOFError, pickle.UnpicklingError):
+            when_orphaned()
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    return messages
+
+
+def become_cleaner(owner: Owner, has_containers: bool) -> None:
+    """Replace this process with a cleaner. That stops all of its threads, so none starts another bot."""
+    os.execv(sys.executable, _command(__name__, owner.league, owner.worker, str(has_containers)))
+
+
+def remove_containers_in_background(owners: Iterable[Owner], deadline: float) -> None:
+    """Start a cleaner for each owner, and wait for them until the deadline. Slow ones go on alone."""
+    silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    cleaners = [OwnProcess(__name__, each.league, each.worker, "True", env=None, **silent) for each in owners]
+    for cleaner in cleaners:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            cleaner.communicate(timeout=deadline - monotonic())
+
+
+def _command(module: str, *arguments: str) -> list[str]:
+    # -P keeps the current folder, which may hold strangers' files, off the import path.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+if __name__ == "__main__":
+    league, worker, has_containers = sys.argv[1:]
+    engine = None
+    with contextlib.suppress(MachineError):
+        engine = find_engine() if has_containers == "True" else None
+    remove_leftovers(Owner(league, worker), engine)
