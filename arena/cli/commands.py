@@ -27,6 +27,7 @@ COMMANDS = {
     "submit": ("league.entries", "Check a bot, then enter it as that name's next version."),
     "bots": ("league.entries", "List the league's entries and their versions."),
     "run-league": ("league.running", "Play what is missing, rate it and publish the standings."),
+    "cancel-round": ("league.running", "Forget a round that has not closed. Its games are kept."),
     "leaderboard": ("league.running", "Show the standings."),
     "export": ("league.running", "Write every game to standard output, as JSON Lines."),
     "void": ("league.running", "Have the next run play again the games that a bot forfeited."),

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from arena.actions.backup import back_up
 from arena.cli import options
 from arena.cli.terminal import note, say, say_json
 from arena.documents.organising import BackupDocument
 from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
 from arena.errors import RejectedError
 from arena.execution.cores import all_cores
-from arena.league.backup import back_up
 from arena.league.opening import League, open_league
 from arena.server import accounts, serving
 from arena.server.addresses import public_url

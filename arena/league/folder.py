@@ -40,8 +40,12 @@ class Folder:
 
     @property
     def serving(self) -> Path:
-        """What a server keeps that it can make again: its pages, its locks and its address."""
+        """The folder of the server's pages, locks and address, all of which it can make again."""
         return self.private.absolute() / "serving"
+
+    def task_lock(self, task: str) -> Path:
+        """The lock file that is held by whoever does one of the server's tasks, such as `uploads`."""
+        return self.serving / f"{task}.lock"
 
     @property
     def logs(self) -> Path:

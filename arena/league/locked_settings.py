@@ -44,6 +44,13 @@ def check_locked_settings(session: Reading, settings: Settings, seed: str | None
             )
 
 
+def check_settings_fit_games(session: Reading, settings: Settings) -> None:
+    """Refuse an edit of `league.toml` under which an open league's games would be misread."""
+    if count_games(session) and not league_state(session).revealed:
+        check_locked_settings(session, settings)
+        require_named_bots(session, settings)
+
+
 def require_named_bots(session: Reading, settings: Settings) -> None:
     """Refuse a name in `teams` or `gauntlet` that has no bot, since its games would drop out of the table."""
     newest = newest_entries(session)

@@ -46,7 +46,8 @@ class League:
             lock.acquire()
         except Timeout:
             raise InputError(
-                f"`arena run-league` is already running in {self.folder.path.resolve()}; wait for it to end"
+                f"`arena run-league`, `reveal` or `prune` is already running in "
+                f"{self.folder.path.resolve()}; wait for it to end"
             ) from None
         try:
             with self.ladder_lock():

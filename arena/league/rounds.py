@@ -47,11 +47,18 @@ class RoundResult(NamedTuple):
 
 def fix_versions(session: Writing, name: str) -> None:
     """Begin a round with the versions that are now in play, unless this round has begun already."""
-    unfinished = unfinished_round(session)
-    if not unfinished or unfinished.name != name:
-        _require_free_name(session, name)
-        require_no_unfinished_round(session)
+    if is_new_round(session, name):
         add_round(session, name, [entry.label for entry in playing_entries(session).values()])
+
+
+def is_new_round(session: Reading, name: str) -> bool:
+    """Whether this round has yet to begin. It refuses a round that can neither begin nor go on."""
+    unfinished = unfinished_round(session)
+    if unfinished and unfinished.name == name:
+        return False
+    _require_free_name(session, name)
+    require_no_unfinished_round(session)
+    return True
 
 
 def require_no_unfinished_round(session: Reading) -> None:
@@ -79,7 +86,7 @@ def _ways_out(unfinished: StoredRound) -> str:
 
 
 def close_round(league: League, name: str) -> LeagueTable:
-    """Keep the standings of a round whose games are all played, for good. Hold `league.running()`."""
+    """Store the final standings of a round whose games are all played. Hold `league.running()`."""
     _rate_ahead(league)
     with league.database.writing() as session:
         unfinished = unfinished_round(session)
@@ -89,7 +96,7 @@ def close_round(league: League, name: str) -> LeagueTable:
             )
         table = read_table(session, league.settings, fixed_entries(session, unfinished))
         if table.missing_games or not table.games:
-            raise InputError(f"round {name} has games to play; run `arena run-league --round {name}` again")
+            raise InputError(f"round {name} has games to play; {_ways_out(unfinished)}")
         note_event(session, "round", name)
         store_hashes(session)
         store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
@@ -107,7 +114,7 @@ def close_round(league: League, name: str) -> LeagueTable:
 
 
 def _rate_ahead(league: League) -> None:
-    """Rating a large league takes many seconds, so it is done before the database is locked."""
+    """Rate the round before the database is locked, since in a large league that takes many seconds."""
     with league.database.reading() as session:
         if not (unfinished := unfinished_round(session)):
             return

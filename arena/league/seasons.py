@@ -1,4 +1,4 @@
-"""Closing a league, and starting the next from its entries."""
+"""Storing that a league is closed, and making the next league from its entries."""
 
 import logging
 import shutil
@@ -13,7 +13,7 @@ from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
-from arena.league.rounds import unfinished_round
+from arena.league.rounds import require_no_unfinished_round
 from arena.league.settings import Settings, changed
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.standings import is_clearly_ahead
@@ -21,7 +21,7 @@ from arena.store.database import Reading, Writing
 from arena.store.entries import add_entry, newest_entries
 from arena.store.league_state import league_state, note_event, set_revealed
 from arena.store.roster import disqualified_names, entrants, set_disqualified, set_entrants
-from arena.store.server.uploads import failed_uploads, waiting_uploads
+from arena.store.server.uploads import waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, all_receipts
 from arena.text import counted
 
@@ -33,25 +33,12 @@ def reveal(league: League) -> str:
     with league.database.writing() as session:
         state = league_state(session)
         if not state.revealed:
+            require_no_unfinished_round(session)
+            if waiting_uploads(session):
+                raise InputError("an upload has just come, so the league stays open; run this again")
             set_revealed(session)
             note_event(session, "reveal", league.settings.name)
         return state.secret.hex()
-
-
-def unfinished_work(league: League) -> list[str]:
-    """What closing the league now would leave undone for good."""
-    with league.database.reading() as session:
-        if league_state(session).revealed:
-            return []
-        missing, unfinished = read_table(session, league.settings).missing_games, unfinished_round(session)
-        uploads = _count_undecided_uploads(session)
-    undone = [f"{counted(missing, 'game')} not played"] if missing else []
-    undone += [f"{counted(uploads, 'upload')} not checked"] if uploads else []
-    return [*undone, f"round {unfinished.name} not closed"] if unfinished else undone
-
-
-def _count_undecided_uploads(session: Reading) -> int:
-    return len(waiting_uploads(session)) + len(failed_uploads(session))
 
 
 def init_from(
@@ -75,10 +62,6 @@ def init_from(
             going_on = {*_best(read_table(session, league.settings), candidates, top), *settings.gauntlet}
             newest = {name: replace(each, retired=name not in going_on) for name, each in newest.items()}
         receipts = _receipts_to_carry(session)
-        if uploads := _count_undecided_uploads(session):
-            _log.warning(
-                f"warning: {counted(uploads, 'upload')} to {earlier.path} had no verdict, so cannot go on"
-            )
     entries = [entry for entry in newest.values() if _goes_on(entry, settings, changes)]
     playing = [entry for entry in entries if not entry.retired]
 
@@ -138,7 +121,7 @@ def _best(table: LeagueTable, candidates: Collection[str], top: int) -> list[str
 
 
 def _goes_on(entry: Entry, settings: Settings, changes: Mapping[str, object]) -> bool:
-    """A retired reference bot goes on as retired, or the new league would enter it again."""
+    """Whether the new league takes this entry. It takes a retired reference bot, or would enter it again."""
     if entry.name in IN_A_DEFAULT_LEAGUE:
         return changes.get("reference_bots") is not False or entry.name in settings.gauntlet
     return not entry.retired

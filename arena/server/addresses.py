@@ -22,6 +22,11 @@ def is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
+def public_host(*hosts: str | None) -> str | None:
+    """The first of these names or addresses that is not this machine's loopback."""
+    return next((host for host in hosts if host and not is_loopback(host)), None)
+
+
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)  # Or asyncio leaves Nagle on.

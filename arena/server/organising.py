@@ -1,4 +1,4 @@
-"""What an organiser sees of a served league, and closing a round on it."""
+"""What an organiser sees of a served league."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -8,19 +8,17 @@ from typing import get_args
 import psutil
 
 from arena.bots.entry import Entry
-from arena.errors import InputError
 from arena.execution.cores import all_cores
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, unfinished_round
-from arena.league.schedule.plan import make_plan
 from arena.server.background.status import Status, StatusFile, Task
 from arena.store.entries import newest_entries
+from arena.store.league_state import league_state
 from arena.store.matches import count_games
 from arena.store.roster import Entrant, disqualified_names, entrants
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.state import switches
 from arena.store.server.uploads import Upload, failed_uploads, latest_uploads, waiting_uploads
-from arena.text import counted
 
 _RECENT_UPLOADS = 20
 _GB = 2**30
@@ -39,11 +37,12 @@ class Overview:
     tasks: Mapping[Task, Status]
     machine: Machine
     is_paused: bool
+    is_revealed: bool
     games: int
     uploads: Sequence[Upload]
-    """All that are waiting, oldest first, and then the latest that have a verdict."""
+    """The waiting uploads, oldest first, and then the latest uploads that have a verdict."""
     failed: Sequence[Upload]
-    """Those that the arena failed, and that can be tried again."""
+    """The uploads that the arena could not check, and that can be tried again."""
     sign_ups_waiting: int
     closed_rounds: Sequence[str]
     unfinished_round: str | None
@@ -80,6 +79,7 @@ def read_overview(league: League) -> Overview:
             tasks={task: StatusFile(league.folder, task).read() for task in get_args(Task)},
             machine=Machine(all_cores(), psutil.getloadavg()[0], memory / _GB, disk / _GB),
             is_paused=switches(session).is_paused,
+            is_revealed=league_state(session).revealed,
             games=count_games(session),
             uploads=[*waiting_uploads(session), *decided],
             failed=failed_uploads(session),
@@ -102,16 +102,3 @@ def read_entrants(league: League) -> Entrants:
     return Entrants(
         sorted(rows, key=lambda each: not each.account or each.account.is_approved), has_join_code
     )
-
-
-def begin_round(league: League, name: str) -> None:
-    """Fix the versions now in play. The ladder then plays only their games, and closes the round."""
-    with league.database.writing() as session:
-        if unfinished := unfinished_round(session):
-            raise InputError(f"round {unfinished.name} is still being played; wait until it has closed")
-        if waiting := waiting_uploads(session):
-            raise InputError(
-                f"the queue has {counted(len(waiting), 'upload')}, which would miss this round; "
-                "wait until it is empty"
-            )
-        make_plan(session, league.settings, None, None, name)

@@ -10,14 +10,14 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
+from arena.actions.upload_queue import requeue_interrupted
 from arena.bots.running.memory import default_memory_mb
-from arena.bots.sandbox.engine import find_engine
+from arena.bots.sandbox.engine import NoEngineError, find_engine
 from arena.errors import InputError, MachineError
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.run import require_dask
-from arena.server.addresses import is_loopback, listen, remember_address
-from arena.server.background.intake import requeue_interrupted
+from arena.server.addresses import is_loopback, listen, public_host, remember_address
 from arena.server.background.pages import stamp_of
 from arena.server.background.processes import Orders, in_background
 from arena.server.background.slots import divide
@@ -77,18 +77,18 @@ def _require_safe(folder: Folder, options: ServeOptions) -> None:
         require_dask()
     url = folder.read_settings()[1].server.url
     if options.trusted:
-        for host in (options.host, *([urlsplit(url).hostname or ""] if url else [])):
-            if not is_loopback(host):
-                raise InputError(
-                    f"--trusted runs every upload with no sandbox, so it cannot serve {host}; "
-                    "leave out --trusted, or serve only 127.0.0.1"
-                )
+        if host := public_host(options.host, url and urlsplit(url).hostname):
+            raise InputError(
+                f"--trusted runs every upload with no sandbox, so it cannot serve {host}; "
+                "leave out --trusted, or serve only 127.0.0.1"
+            )
         return
     try:
         find_engine()
-    except MachineError as error:
-        cause = str(error).partition("; or, for code")[0]
-        raise MachineError(f"{cause}; or, for your own bots only, run `arena serve --trusted`") from None
+    except NoEngineError as error:
+        raise MachineError(
+            f"{error.cause}; or, for your own bots only, run `arena serve --trusted`"
+        ) from None
     if not is_loopback(options.host) and not (url or "").startswith("https:"):
         _log.warning(
             "warning: with no TLS proxy in front, passwords and tokens cross the network unprotected"
@@ -107,7 +107,7 @@ def _the_only_server(folder: Folder) -> Iterator[None]:
 
 
 def _wait_for_pages(league: League) -> None:
-    """A small league starts with fresh pages. A large one starts sooner, with the last that it had."""
+    """Wait a few seconds for up-to-date pages. A large league starts with its old pages instead."""
     stamp, deadline = Snapshot(league.folder).stamp, time.monotonic() + _SECONDS_FOR_FRESH_PAGES
     before = stamp.read_text() if stamp.exists() else None
     with league.database.reading() as session:

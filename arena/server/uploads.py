@@ -42,11 +42,11 @@ class Quota:
     a_day: int
     left: int
     seconds_to_wait: float
-    """Until an upload is allowed. It is 0 if one is allowed now."""
+    """How long until the next upload is allowed, or 0 if it is allowed now."""
 
 
 def quota_of(session: Reading, league: League, name: str, now: float) -> Quota:
-    """The quota is for any 24 hours, so that it is the same in every time zone."""
+    """Count the uploads of the last 24 hours, so that the quota is the same in every time zone."""
     a_day, times = league.settings.server.uploads_a_day, times_counted(session, name, now - _DAY)
     left = max(0, a_day - len(times))
     return Quota(a_day, left, 0.0 if left else times[-a_day] + _DAY - now)
@@ -116,7 +116,7 @@ def try_again(league: League, upload_id: int) -> None:
 
 
 def remove_spare_files(league: League) -> None:
-    """An entry has its own files, so most uploads are not needed after their verdict."""
+    """Delete the uploaded files that are no longer needed. An entry has its own copy."""
     with contextlib.suppress(Timeout), pruning_lock(league.folder).acquire(blocking=False):
         folders = list(league.folder.uploads.glob("*"))
         with league.database.reading() as session:

@@ -89,6 +89,14 @@ class Engine:
         return True
 
 
+class NoEngineError(MachineError):
+    """No engine answers. `cause` is the message without its advice to submit with `--trusted`."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}; or, for code that you trust, submit a file or folder with --trusted")
+        self.cause = cause
+
+
 def find_engine() -> Engine:
     """The engine that `ARENA_ENGINE` names, or else the first that answers."""
     chosen = os.environ.get("ARENA_ENGINE")
@@ -109,10 +117,9 @@ def _first_that_answers(names: tuple[str, ...]) -> Engine:
             # A `docker` command can be Podman under another name.
             is_podman = name == "podman" or "Podman" in done.stdout.partition("\n")[0]
             return Engine(name, is_podman, sys.platform != "linux" or "Docker Desktop" in done.stdout)
-    raise MachineError(
+    raise NoEngineError(
         f"the sandbox needs Docker or Podman, but {', and '.join(problems)}. "
-        "Install or start one, and try it with `arena doctor`; "
-        "or, for code that you trust, submit a file or folder with --trusted"
+        "Install or start one, and try it with `arena doctor`"
     )
 
 

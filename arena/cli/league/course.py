@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from arena.actions.grades import settled_grades
+from arena.actions.retiring import retire_bots
+from arena.actions.upload_queue import settle_uploads
 from arena.cli import options
-from arena.cli.terminal import say, say_json, show, show_either
+from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.course import FeedbackDocument
 from arena.feedback_folders import write_feedback
 from arena.league.course import retiring
-from arena.league.course.grades import current_grades
 from arena.league.course.roster import known_entrants, replace_roster
 from arena.league.course.roster_file import read_roster
 from arena.league.opening import open_league
@@ -24,7 +26,6 @@ from arena.report.text.league.course import (
     retired_text,
     roster_change_text,
     roster_text,
-    unsettled_text,
 )
 from arena.text import counted
 
@@ -59,12 +60,13 @@ def roster(
 def grades(context: typer.Context, format_: _Format = "csv") -> None:
     """It has a row for each entrant, with columns for each closed round."""
     with open_league(options.league_folder(context)) as league:
-        found = current_grades(league)
+        found, warnings = settled_grades(league)
     if format_ in ("csv", "excel"):
         _write_utf8(grades_csv(found, for_excel=format_ == "excel"))
     else:
         show_either(format_, grades_json, grades_text, found)
-    show(unsettled_text(found))
+    for warning in warnings:
+        note(warning)
 
 
 def feedback(
@@ -74,6 +76,7 @@ def feedback(
 ) -> None:
     """Each holds their check, report, logs and games."""
     with open_league(options.league_folder(context)) as league:
+        settle_uploads(league)
         folders = write_feedback(league, into)
     if format_ == "json":
         say_json(FeedbackDocument(folders=list(map(str, folders))))
@@ -87,7 +90,7 @@ def retire(
     disqualify: Annotated[bool, typer.Option("--disqualify", help="Refuse their submissions too.")] = False,
 ) -> None:
     with open_league(options.league_folder(context)) as league:
-        change = retiring.retire(league, *names, disqualify=disqualify)
+        change = retire_bots(league, names, disqualify)
         if league.published.exists():
             publish(league)
     show(retired_text(change, league.settings, disqualify))

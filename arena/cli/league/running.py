@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from arena.actions import rounds
 from arena.cli import options
 from arena.cli.progress import games_progress
 from arena.cli.rule_options import rule_changes
@@ -76,6 +77,9 @@ def run_league(
         show(warnings_text(estimated.plan))
         show_either(format_, estimate_json, estimate_text, estimated)
         return
+    if round_name is not None and options.league_folder(context).database.exists():
+        with open_league(options.league_folder(context)) as league:
+            rounds.settle_before_round(league, round_name)
     with prepared(options.league_folder(context), run) as (league, plan):
         show(warnings_text(plan))
         show(start_text(plan))
@@ -86,6 +90,14 @@ def run_league(
         _print_table(closed or table, format_, crosstable=False)
         if round_name:
             note(f"Round {round_name} is closed. Its standings are in {league.published_round(round_name)}.")
+
+
+def cancel_round(
+    context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME", help="The round's name.")]
+) -> None:
+    with open_league(options.league_folder(context)) as league:
+        rounds.cancel_round(league, name)
+    note(f"Round {name} is cancelled. Its games are kept, and its name can be used again.")
 
 
 def void(

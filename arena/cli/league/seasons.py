@@ -6,19 +6,17 @@ from typing import Annotated
 
 import typer
 
+from arena.actions import seasons
 from arena.cli import options
 from arena.cli.progress import replay_progress
 from arena.cli.rule_options import rule_changes
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.organising import RevealDocument
-from arena.errors import InputError, RejectedError
-from arena.league import seasons
+from arena.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
-from arena.league.seasons import init_from
 from arena.league.times import read_time
 from arena.league.verify.verification import verify_export, verify_league
-from arena.publishing import publish
 from arena.report.json.run import verification_json
 from arena.report.text.league.verify import closed_text, verification_text
 
@@ -72,7 +70,7 @@ def init(
     if earlier is None:
         init_league(folder, changes)
     else:
-        labels = ", ".join(entry.label for entry in init_from(folder, Folder(earlier), changes, top))
+        labels = ", ".join(entry.label for entry in seasons.start_from(folder, Folder(earlier), changes, top))
         say(f"Took the settings of {earlier}, and its entries: {labels or 'none'}. The secret is new.")
     say(f"Wrote {folder.settings_file}. Next: `arena submit SOURCE --name NAME`, then `arena run-league`.")
 
@@ -82,14 +80,17 @@ def reveal(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even if games are missing.")] = False,
     format_: options.Format = "table",
 ) -> None:
-    with open_league(options.league_folder(context)) as league, league.running():
-        is_attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
-        if is_attended and (undone := seasons.unfinished_work(league)):
-            note(f"This league is unfinished, with {' and '.join(undone)}. Close it for good? [y/N]")
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                raise RejectedError("the league is still open; finish it with `arena run-league`")
-        secret = seasons.reveal(league)
-        table = publish(league)
+    """It first checks any waiting uploads. An unfinished round must be played or cancelled."""
+
+    def agrees(undone: str) -> bool:
+        if yes:
+            return True
+        note(f"This league is unfinished, with {undone}. Close it for good? [y/N]")
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    can_answer = yes or (sys.stdin.isatty() and sys.stderr.isatty())
+    with open_league(options.league_folder(context)) as league:
+        secret, table = seasons.reveal(league, agrees if can_answer else None)
     if format_ == "json":
         say_json(RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash))
     else:

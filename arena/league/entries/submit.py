@@ -146,13 +146,18 @@ def _with_refusal_stored(folder: Folder, submission: Submission, submitted: Subm
 
 def refuse(folder: Folder, submission: Submission, reason: str, details: str = "") -> Submitted:
     """Store a refusal, with its reason and its time."""
-    name, reason, details = submission.name or "", one_line(reason), printable(details[-_KEPT_CHARACTERS:])
+    name, reason, details = submission.name or "", one_line(reason), kept_output(details)
     source = printable(str(Path(submission.source).absolute()))
     with open_league(folder, create=True) as league, league.database.writing() as session:
         refuse_if_closed(session)
         at, late = time_received(league.settings, submission), is_late(league.settings, submission)
         add_receipt(session, Receipt(name, source, at, None, reason, details, late=late))
     return Submitted(name, reason=reason, details=details, is_late=late)
+
+
+def kept_output(text: str) -> str:
+    """The end of a build's or a check's output, which is all that is stored of it."""
+    return printable(text[-_KEPT_CHARACTERS:])
 
 
 def identical_entries(session: Reading) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""Starting the background processes, starting them again if they die, and being one of them.
+"""The server's background processes: starting them, restarting any that dies, and their main loop.
 
 They are processes so that no page waits for them, and so that one can be killed for its memory alone.
 """
@@ -39,6 +39,8 @@ _SECONDS_TO_STOP = 10
 
 @dataclass(frozen=True, slots=True)
 class Orders:
+    """The options of `arena serve` that each background process is given."""
+
     folder: Folder
     slots: Slots
     trusted: bool
@@ -80,16 +82,19 @@ def _keep(task: Task, orders: Orders, stopping: threading.Event) -> None:
 
 def _main(task: Task) -> None:
     orders: Orders = pickle.load(sys.stdin.buffer)
-    folder, owner = orders.folder, Owner.one_off()
-    threading.Thread(target=_end_with_server, args=(owner, task == "uploads", orders), daemon=True).start()
+    folder, builder = orders.folder, Owner.one_off() if task == "uploads" else None
+    threading.Thread(target=_end_with_server, args=(builder, orders), daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)
     _log.addHandler(logging.StreamHandler())
     status = StatusFile(folder, task)
     try:
-        # The lock waits for the process of a server that was just killed.
-        with FileLock(folder.serving / f"{task}.lock"), open_league(folder) as league, owner.adopting():
-            _replace_owner(folder, task, owner)
+        # The lock waits for the process of a server that was just killed, or a command that checks an upload.
+        with (
+            FileLock(folder.task_lock(task)),
+            open_league(folder) as league,
+            _owning_builds(folder, builder) if builder else contextlib.nullcontext(),
+        ):
             _repeat(_step_of(task, LiveLeague(league), status, orders), status)
     except ArenaError as error:
         status.say("Starting", str(error))
@@ -123,19 +128,20 @@ def _repeat(step: Callable[[], bool], status: StatusFile) -> NoReturn:
             time.sleep(_SECONDS_AFTER_A_FAILURE)
 
 
-def _replace_owner(folder: Folder, task: Task, owner: Owner) -> None:
-    """Remove what the last process for this task left running, and note this one for the next."""
-    note = folder.serving / f"{task}.owner"
-    if task != "pages" and note.exists() and (earlier := note.read_text()):
+def _owning_builds(folder: Folder, builder: Owner) -> contextlib.AbstractContextManager[None]:
+    """Remove what the last uploads process left running, and mark this one's builds for the next."""
+    note = folder.serving / "uploads.owner"
+    if note.exists() and (earlier := note.read_text()):
         remove_leftovers(Owner(earlier), engine_if_any())
-    write_whole(note, owner.league)
+    write_whole(note, builder.league)
+    return builder.adopting()
 
 
-def _end_with_server(owner: Owner, builds: bool, orders: Orders) -> None:
+def _end_with_server(builder: Owner | None, orders: Orders) -> None:
     os.read(sys.stdin.fileno(), 1)
-    if builds:
-        become_cleaner(owner, has_containers=not orders.trusted)
-    os._exit(0)  # The ladder's workers clean up for themselves.
+    if builder:
+        become_cleaner(builder, has_containers=not orders.trusted)
+    os._exit(0)  # The workers that play clean up for themselves.
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from http import HTTPStatus
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -18,8 +19,10 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
 from arena.server.accounts import DAYS_VALID
+from arena.server.addresses import public_host
 from arena.server.refusals import RefusedError
 from arena.server.uploads import accept_upload, require_may_upload
+from arena.server.web.access import address_of
 from arena.server.web.rates import UPLOADS
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account
@@ -58,13 +61,15 @@ Fields = Annotated[Mapping[str, str], Depends(guarded_fields)]
 
 
 async def receive_upload(request: Request, service: Service, account: Account, is_form: bool) -> Upload:
-    """Whoever may not upload is refused before any of the file is read."""
+    """Add the posted file to the queue. Whoever may not upload is refused before any of it is read."""
     league = service.league
 
     def admit() -> None:
         with league.database.reading() as session:
             require_may_upload(session, league, account, time.time())
 
+    if service.orders.trusted:
+        _require_local(request, league.settings.server.url)
     await run_in_threadpool(admit)
     service.rates.count(UPLOADS, account.name)
     limit_mb = league.settings.server.upload_mb
@@ -80,6 +85,13 @@ async def receive_upload(request: Request, service: Service, account: Account, i
         return await run_in_threadpool(
             accept_upload, league, account, file.filename or "", file.file, service.orders.trusted
         )
+
+
+def _require_local(request: Request, url: str | None) -> None:
+    """Refuse an upload if the league's `url`, the request's host or its sender shows a public proxy."""
+    if public_host(url and urlsplit(url).hostname, request.url.hostname, address_of(request)):
+        reason = "this server has no sandbox, so it takes no uploads from other machines"
+        raise RefusedError(HTTPStatus.FORBIDDEN, f"{reason}; the organiser must start it without --trusted")
 
 
 @contextlib.asynccontextmanager

@@ -7,12 +7,14 @@ from typing import Literal
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from arena.league.course import retiring
-from arena.league.course.grades import current_grades
+from arena.actions import rounds
+from arena.actions.grades import settled_grades
+from arena.actions.retiring import retire_bots
+from arena.league.course.retiring import reinstate
 from arena.report.course_csv import grades_csv, invitations_csv
 from arena.server import accounts
 from arena.server.addresses import public_url
-from arena.server.organising import begin_round, read_entrants, read_overview
+from arena.server.organising import read_entrants, read_overview
 from arena.server.uploads import try_again
 from arena.server.web.access import organiser
 from arena.server.web.files import download
@@ -20,6 +22,9 @@ from arena.server.web.forms import Fields, form_page
 from arena.server.web.lookups import UploadId
 from arena.server.web.service import Served
 from arena.store.server.state import store_switches, switches
+
+_SECONDS_FOR_UPLOADS = 20
+"""How long a request waits for the queue. A proxy gives up after a minute."""
 
 routes = APIRouter(prefix="/organiser", dependencies=[Depends(organiser)])
 
@@ -39,7 +44,13 @@ def pause(fields: Fields, service: Served) -> Response:
 
 @routes.post("/rounds")
 def close_a_round(fields: Fields, service: Served) -> Response:
-    begin_round(service.league, fields.get("name", "").strip())
+    rounds.begin_round(service.league, fields.get("name", "").strip(), _SECONDS_FOR_UPLOADS)
+    return _back()
+
+
+@routes.post("/rounds/cancel")
+def cancel_a_round(fields: Fields, service: Served) -> Response:
+    rounds.cancel_round(service.league, fields.get("name", ""))
     return _back()
 
 
@@ -49,14 +60,23 @@ def try_an_upload_again(upload_id: UploadId, _: Fields, service: Served) -> Resp
     return _back()
 
 
+@routes.get("/grades")
+def grades_page(service: Served) -> Response:
+    _, warnings = settled_grades(service.league, _SECONDS_FOR_UPLOADS)
+    return service.page("grades.html", warnings=[each.removeprefix("warning: ") for each in warnings])
+
+
 @routes.get("/grades.csv")
-def grades(service: Served, excel: bool = False) -> Response:
-    return download("grades.csv", grades_csv(current_grades(service.league), excel), "text/csv")
+def grades_file(service: Served, excel: bool = False) -> Response:
+    grades, warnings = settled_grades(service.league, _SECONDS_FOR_UPLOADS)
+    return download(
+        "grades-not-final.csv" if warnings else "grades.csv", grades_csv(grades, excel), "text/csv"
+    )
 
 
 @routes.get("/entrants")
 def entrants(request: Request, service: Served) -> Response:
-    """It does not update by itself, so that no row moves under a pointer that is about to disqualify."""
+    """This page does not update by itself, or a row could move just as Disqualify is clicked."""
     return form_page(request, service, "entrants.html", entrants=read_entrants(service.league))
 
 
@@ -70,9 +90,9 @@ def change_an_entrant(
     if action in ("approve", "reject"):
         accounts.decide_sign_up(service.league, name, approve=action == "approve")
     elif action == "reinstate":
-        retiring.reinstate(service.league, name)
+        reinstate(service.league, name)
     else:
-        retiring.retire(service.league, name, disqualify=action == "disqualify")
+        retire_bots(service.league, [name], action == "disqualify", _SECONDS_FOR_UPLOADS)
     return _back("/entrants")
 
 

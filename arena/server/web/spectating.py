@@ -45,7 +45,7 @@ _TOP_FILES = (
 
 @open_routes.get("/static/{file}")
 async def static_file(file: str, request: Request) -> Response:
-    return file_response(request, _STATIC[file not in ("live.js", "server.css")], file)
+    return file_response(request, _STATIC[file not in ("live.js", "server.css")], file, may_be_kept=True)
 
 
 @routes.api_route("/", methods=["GET", "HEAD"])

@@ -7,11 +7,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from arena.errors import InputError, MachineError
+from arena.actions.upload_queue import MAX_TRIES, next_in_turn
+from arena.errors import MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
-from arena.league.seasons import unfinished_work
-from arena.server.background.intake import MAX_TRIES, Intake, next_in_turn
+from arena.server.background.intake import Intake
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -53,8 +53,8 @@ def test_an_upload_waits_while_the_rules_differ_from_those_that_were_played(tmp_
     with intake_of(tmp_path, sent_to_a_sandbox=False) as (intake, verdict):
         settings = tmp_path / "league.toml"
         settings.write_text(settings.read_text().replace("max_hands = 1", "max_hands = 20"))
-        with pytest.raises(InputError, match="its rules cannot change"):
-            intake.step()
+        assert not intake.step()
+        assert "its rules cannot change" in StatusFile(Folder(tmp_path), "uploads").read().problem
         assert (verdict().status, verdict().tries) == ("queued", 0)
 
 
@@ -67,8 +67,6 @@ def test_what_was_sent_to_a_sandbox_is_never_run_without_one(tmp_path, monkeypat
         assert intake.step()
         assert (verdict().status, verdict().failure) == ("queued", "no engine")
         assert not (tmp_path / "ran").exists()
-        with open_league(Folder(tmp_path)) as league:
-            assert "1 upload not checked" in unfinished_work(league)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What the organiser of a class is told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from arena.documents.course import ListedGrade, RoundMark
 from arena.league.course.grades import Grades
@@ -50,18 +50,16 @@ def grades_text(grades: Grades) -> Blocks:
     )
 
 
-def unsettled_text(grades: Grades) -> Blocks:
-    """What could still change a grade."""
+def grade_warnings(grades: Grades) -> Iterator[str]:
+    """A sentence for each thing that could still change a grade."""
     if missing := grades.table.missing_games:
-        yield Note(
-            f"warning: these grades may change: `arena run-league` has {counted(missing, 'game')} to play"
-        )
+        yield f"warning: these grades may change: `arena run-league` has {counted(missing, 'game')} to play"
     if grades.table.is_uneven:
-        yield Note(f"warning: {uneven_note(grades.table)}")
+        yield f"warning: {uneven_note(grades.table)}"
     for grade in grades.rows:
         if waiting_receipts(grade.receipts) and grade.status != "disqualified":
             bot = grade.entrant.bot
-            yield Note(f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late")
+            yield f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late"
 
 
 def retired_text(change: Change, settings: Settings, disqualified: bool) -> Blocks:
@@ -70,8 +68,6 @@ def retired_text(change: Change, settings: Settings, disqualified: bool) -> Bloc
             yield f"{name} is disqualified, and cannot submit. `arena reinstate {name}` undoes that."
         elif entry:
             yield f"{entry.label} is retired. Its games are kept; `arena reinstate {name}` brings it back."
-        if name in settings.gauntlet:
-            yield Note(f"warning: {name} is in the gauntlet; take it out of 'gauntlet' in league.toml too")
     yield from _rated_games_text(change, settings)
 
 

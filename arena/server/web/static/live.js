@@ -23,11 +23,12 @@ function refresh() {
   request.open("GET", location.href);
   request.responseType = "document";
   request.timeout = 30_000;
+  if (shownVersion) request.setRequestHeader("If-None-Match", shownVersion);
   request.onload = () => {
-    const version = request.getResponseHeader("ETag");
-    const isThisPage = request.status === 200 && new URL(request.responseURL).pathname === location.pathname;
-    if (!isThisPage || (version && version === shownVersion)) return;
-    shownVersion = version;
+    const path = new URL(request.responseURL).pathname;
+    if (path === "/sign-in") return location.reload(); // The reader has signed out, perhaps in another tab.
+    if (request.status !== 200 || path !== location.pathname) return;
+    shownVersion = request.getResponseHeader("ETag");
     document.title = request.response.title;
     for (const part of ["main", "footer"]) patch(document.querySelector(part), request.response.querySelector(part));
   };

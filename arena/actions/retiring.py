@@ -1,0 +1,20 @@
+"""Taking bots out of play."""
+
+from collections.abc import Sequence
+
+from arena.actions.upload_queue import settle_uploads
+from arena.league.course import retiring
+from arena.league.opening import League
+
+
+def retire_bots(
+    league: League, typed: Sequence[str], disqualify: bool = False, seconds: float | None = None
+) -> retiring.Change:
+    """Retire these bots, once their uploads have verdicts: one that came earlier must not bring a bot back.
+
+    A disqualified name's uploads are refused, so that need not wait. `seconds` is as for `settle_uploads`.
+    """
+    if not disqualify:
+        names = typed
+        settle_uploads(league, seconds, names)
+    return retiring.retire(league, *typed, disqualify=disqualify)

@@ -1,0 +1,35 @@
+"""Beginning a round, and cancelling one. Whoever plays its last game calls `league.rounds.close_round`."""
+
+from arena.actions.upload_queue import settle_for_good
+from arena.errors import InputError
+from arena.league.entries.versions import refuse_if_closed
+from arena.league.opening import League
+from arena.league.rounds import is_new_round, unfinished_round
+from arena.league.schedule.plan import make_plan
+from arena.store.rounds import drop_round
+
+
+def begin_round(league: League, name: str, seconds: float | None = None) -> None:
+    """Fix the versions in play, for the server to play. `seconds` is as for `settle_uploads`."""
+    settle_before_round(league, name, seconds)
+    with league.database.writing() as session:
+        make_plan(session, league.settings, None, None, name)
+
+
+def settle_before_round(league: League, name: str, seconds: float | None = None) -> None:
+    """Refuse a round that cannot be played. Before a new one, give every upload its verdict."""
+    with league.database.reading() as session:
+        refuse_if_closed(session)
+        is_new = is_new_round(session, name)
+    if is_new:
+        settle_for_good(league, seconds)
+
+
+def cancel_round(league: League, name: str) -> None:
+    """Forget a round that has begun and has not closed. Its games are kept."""
+    with league.database.writing() as session:
+        unfinished = unfinished_round(session)
+        if not unfinished or unfinished.name != name:
+            which = f"that is {unfinished.name}" if unfinished else "there is none"
+            raise InputError(f"only an unfinished round can be cancelled, and {which}")
+        drop_round(session, unfinished)
