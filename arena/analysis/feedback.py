@@ -1,4 +1,4 @@
-"""What each entrant may be told of their own bot. Of a rival it holds only what the site could show."""
+"""Each entrant's feedback on their own bot. It holds nothing private about another bot."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ from arena.store.games import games_of
 from arena.store.matches import StoredMatch
 
 FAULTS_OF_A_KIND = 3
-BOARDS_TO_LOOK_AT = 12
+EXAMPLE_BOARDS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Played:
     times: TimesAndFaults
     logs: Logs
     games: Sequence[GameRecord]
-    """Whole boards: those of the faults in `logs`, and then some of its matches' worst for it."""
+    """The games of the boards with the faults in `logs`, and then of some of the bot's worst boards."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,22 +48,22 @@ def read_feedback(league: League) -> Iterator[Feedback]:
             played = None
             if entry := grade.entry:
                 logs = logs_of(session, league.folder, entry.label, FAULTS_OF_A_KIND)
-                games = _games_to_look_at(session, analysis.matches_of(entry.label), analysis.stored, logs)
+                games = _example_games(session, analysis.matches_of(entry.label), analysis.stored, logs)
                 played = Played(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
             yield Feedback(table, grade, played)
 
 
-def _games_to_look_at(
+def _example_games(
     session: Reading, own: Mapping[LineUp, StoredMatch], stored: Mapping[LineUp, StoredMatch], logs: Logs
 ) -> list[GameRecord]:
     # Matches are taken evenly from the bot's worst to its best, so that a large class gives a fair spread.
     matches = sorted(
         own.values(), key=lambda each: outcomes_for(logs.bot, each.line_up, each.totals).win_rate
     )
-    matches = matches[:: math.ceil(len(matches) / BOARDS_TO_LOOK_AT) or 1]
+    matches = matches[:: math.ceil(len(matches) / EXAMPLE_BOARDS) or 1]
     in_turn = chain.from_iterable(zip_longest(*(_worst_boards(session, each, logs.bot) for each in matches)))
     boards = [(game.line_up, game.board) for game in logs.forfeits]
-    boards += islice(filter(None, in_turn), BOARDS_TO_LOOK_AT)
+    boards += islice(filter(None, in_turn), EXAMPLE_BOARDS)
     return [
         game for line_up, board in dict.fromkeys(boards) for game in games_of(session, stored[line_up], board)
     ]
@@ -72,6 +72,6 @@ def _games_to_look_at(
 def _worst_boards(session: Reading, match: StoredMatch, bot: str) -> list[tuple[LineUp, int]]:
     """A match's first boards, starting with those on which the bot did worst."""
     points: Counter[int] = Counter()
-    for game in games_of(session, match, limit=2 * BOARDS_TO_LOOK_AT):
+    for game in games_of(session, match, limit=2 * EXAMPLE_BOARDS):
         points[game.board] += game.half_points if bot in match.line_up.a else 2 - game.half_points
     return [(match.line_up, board) for board in sorted(points, key=points.__getitem__)]

@@ -1,4 +1,4 @@
-"""Picking games out, and finding them in a record file."""
+"""The filter of a search for games, and searching a record file."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ RESULTS = ("loss", "draw", "win")
 
 @dataclass(frozen=True, slots=True)
 class GameFilter:
-    """Admits a game if all of this is true of one of its seats."""
+    """A game passes the filter if one of its seats meets all of these conditions."""
 
     bot: str | None = None
     opponent: str | None = None
@@ -42,9 +42,9 @@ class GameFilter:
         return [
             seat
             for seat in SEATS
-            if _is_called(players[seat], self.bot)
-            and _is_called(players[partner_of(seat)], self.partner)
-            and any(_is_called(other, self.opponent) for other in players[1 - partnership_of(seat) :: 2])
+            if _has_name(players[seat], self.bot)
+            and _has_name(players[partner_of(seat)], self.partner)
+            and any(_has_name(other, self.opponent) for other in players[1 - partnership_of(seat) :: 2])
             and self.result in (None, RESULTS[half_points(result.winner, partnership_of(seat))])
             and (seat == result.fault_seat or not (self.fault or self.fault_kind))
         ]
@@ -57,7 +57,7 @@ class GameFilter:
         return bool(self.failed_nils(game) if self.failed_nil else self._seats_in(game))
 
     def failed_nils(self, game: GameRecord) -> list[int]:
-        """The hands, counted from 1, in which a seat that it admits bid nil and took a trick."""
+        """The hands, counted from 1, in which a matching seat bid nil and took a trick."""
         seats = self._seats_in(game)
         return [
             number
@@ -76,7 +76,7 @@ def games_in_file(path: Path, wanted: GameFilter) -> Iterator[GameRecord]:
         if wanted.admits(game):
             yield game
     for name in wanted.named:
-        if not any(_is_called(bot, name) for bot in bots):
+        if not any(_has_name(bot, name) for bot in bots):
             raise InputError(f"no bot named '{name}' plays in {path}; {suggestion(name, sorted(bots))}")
 
 
@@ -87,13 +87,13 @@ def game_in_file(path: Path, game_id: str) -> GameRecord:
     raise InputError(f"there is no game '{game_id}' in {path}; list them with `arena games --record {path}`")
 
 
-def _is_called(label: str, name: str | None) -> bool:
+def _has_name(label: str, name: str | None) -> bool:
     return name in (None, label, Label.parse(label).name)
 
 
 def first_games(
     found: Iterable[GameRecord], limit: int | None, keep: Callable[[GameRecord], _Kept]
 ) -> tuple[list[_Kept], bool]:
-    """What `keep` makes of each of the first `limit` games, and whether there are more."""
+    """Apply `keep` to the first `limit` games. Also return whether there are more games."""
     kept = [keep(game) for game in islice(found, limit and limit + 1)]
     return kept[:limit], limit is not None and len(kept) > limit

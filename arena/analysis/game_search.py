@@ -37,7 +37,7 @@ class GameSource:
         raise InputError(f"game {game_id} was not played in place of a voided game; leave out --voided")
 
     def board_of(self, game: GameRecord, seed: str | None, secret: bytes | None) -> Board | None:
-        """What dealt this game, if that can be had: from a seed or a secret, or else from the league."""
+        """The board that deals this game, from a seed, a secret or the league. `None` if none is known."""
         if secret := secret if seed is None else secret_from_seed(seed):
             if board := _dealt_from(secret, game):
                 return board

@@ -36,7 +36,7 @@ _MOST_OF_A_KIND: dict[HighlightKind, int] = {"Forfeit": 2, "Clean sweep": 2, "Sp
 class Highlight(NamedTuple):
     kind: HighlightKind
     interest: float
-    """How much it is worth watching, beside other highlights of its kind."""
+    """How much it is worth watching. Only highlights of the same kind can be compared."""
     caption: str
     board: PlayedBoard
     leg: int
@@ -65,7 +65,7 @@ def _candidates(games: Sequence[GameRecord], totals: Totals) -> dict[HighlightKi
     boards = (each for each in zip(games[::2], games[1::2], strict=True) if _hands_in(each) <= MAX_HANDS)
     for line_up, its_boards in groupby(boards, key=lambda board: board[0].line_up):
         win_rate = _win_rate(totals, line_up)
-        found = [each for board in its_boards for each in _highlights(board, win_rate)]
+        found = [each for board in its_boards for each in _highlights_of_board(board, win_rate)]
         found.sort(key=lambda each: -each.interest)
         for kind, candidates in by_kind.items():
             candidates += [each for each in found if each.kind == kind][:MOST_BOARDS]
@@ -117,9 +117,9 @@ def _win_rate(totals: Totals, line_up: LineUp) -> float:
     return points / (4 * boards.total() or 1)
 
 
-def _highlights(board: PlayedBoard, win_rate_of_a: float) -> Iterator[Highlight]:
+def _highlights_of_board(board: PlayedBoard, win_rate_of_a: float) -> Iterator[Highlight]:
     for game in board:
-        for kind, interest, caption, hand in _stories(game, win_rate_of_a):
+        for kind, interest, caption, hand in _highlights_of_game(game, win_rate_of_a):
             yield Highlight(kind, interest, caption, board, game.leg, hand)
     first, second = board
     if first.fault or second.fault:
@@ -131,7 +131,9 @@ def _highlights(board: PlayedBoard, win_rate_of_a: float) -> Iterator[Highlight]
         yield Highlight("Clean sweep", -abs(win_rate_of_a - 0.5), caption, board, 0)
 
 
-def _stories(game: GameRecord, win_rate_of_a: float) -> Iterator[tuple[HighlightKind, float, str, int]]:
+def _highlights_of_game(
+    game: GameRecord, win_rate_of_a: float
+) -> Iterator[tuple[HighlightKind, float, str, int]]:
     hands = game.hands
     if game.fault:
         caption = f"{game.players[game.fault.seat]} forfeits ({game.fault.kind})"

@@ -30,14 +30,14 @@ def choose_losses(session: Reading, bot: str, matches: Mapping[LineUp, StoredMat
     chosen = forfeits[:1] + played_out[:1] + played_out[1:][-1:] or ways[:1]
     boards = ((first_board_with(session, way.match, way.leg, way.result), way.leg) for way in chosen)
     return [
-        _described(board, leg)
+        _loss_highlight(board, leg)
         for board, leg in boards
         if sum(game.hands_played for game in board) <= MAX_HANDS
     ]
 
 
 def _ways_of_losing(bot: str, match: StoredMatch) -> Iterator[_WayOfLosing]:
-    """They come in a fixed order, so that the same games always give the same choice."""
+    """The results with which the bot lost in this match, sorted so that the choice never varies."""
     if (bot in match.line_up.a) == (bot in match.line_up.b):
         return
     lost = [
@@ -56,7 +56,7 @@ def _forfeiter(way: _WayOfLosing) -> str | None:
     return None if seat is None else way.match.line_up.players(way.leg)[seat]
 
 
-def _described(board: PlayedBoard, leg: int) -> Highlight:
+def _loss_highlight(board: PlayedBoard, leg: int) -> Highlight:
     game = board[leg]
     if fault := game.fault:
         caption = f"{game.players[fault.seat]} forfeits ({fault.kind})"

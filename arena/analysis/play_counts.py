@@ -14,7 +14,7 @@ from arena.rules.scoring import NIL, HandScore, score_breakdown
 
 @dataclass(slots=True)
 class PlayCounts:
-    """One bot's hands. What its partnership did counts once for it, even when its partner is its twin."""
+    """Totals over one bot's hands. A partnership's figures count once, even if it has both seats."""
 
     hands: int = 0
     points: int = 0
@@ -47,8 +47,8 @@ class PlayCounts:
         return PlayCounts(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
 
 
-class _Partners(NamedTuple):
-    """One partnership's bids and tricks in a hand. Few differ, so equal ones are counted, then scored."""
+class _PartnershipHand(NamedTuple):
+    """One partnership's bids and tricks in a hand. Many hands are equal, so each kind is scored once."""
 
     bids: tuple[int, ...]
     tricks: tuple[int, ...]
@@ -62,8 +62,8 @@ class _Partners(NamedTuple):
 def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCounts]:
     """Count each bot's bids and tricks in these games. A hand that a forfeit cut short is left out."""
     counts: dict[str, PlayCounts] = defaultdict(PlayCounts)
-    own: dict[Side, Counter[_Partners]] = defaultdict(Counter)
-    faced: dict[Side, Counter[_Partners]] = defaultdict(Counter)
+    own: dict[Side, Counter[_PartnershipHand]] = defaultdict(Counter)
+    faced: dict[Side, Counter[_PartnershipHand]] = defaultdict(Counter)
     for game in games:
         hands = [hand for hand in game.hands if len(hand.plays) == len(DECK)]
         north, east, south, west = game.players
@@ -71,7 +71,7 @@ def count_play(games: Iterable[GameRecord], rules: Rules) -> dict[str, PlayCount
         for partnership, side in enumerate(sides if hands else ()):
             places = {partnership: 0, partnership + 2: 1, None: None}
             played = [
-                _Partners(
+                _PartnershipHand(
                     tuple([bid or NIL for bid in hand.bids[partnership::2]]),
                     hand.tricks_won[partnership::2],
                     places.get(hand.blind_nil_seat),
@@ -107,7 +107,7 @@ def _add_partnership(counts: PlayCounts, score: HandScore, times: int) -> None:
     counts.bags += times * score.new_bags
 
 
-def _add_seat(counts: PlayCounts, partners: _Partners, place: int, times: int) -> None:
+def _add_seat(counts: PlayCounts, partners: _PartnershipHand, place: int, times: int) -> None:
     bid, taken = partners.bids[place], partners.tricks[place]
     counts.bids[bid] += times
     counts.tricks_after_bid[bid] += times * taken
@@ -121,7 +121,7 @@ def _add_seat(counts: PlayCounts, partners: _Partners, place: int, times: int) -
         counts.partner_nils_made += times * (not partners.tricks[1 - place])
 
 
-def _add_opponents(counts: PlayCounts, opponents: _Partners, times: int, rules: Rules) -> None:
+def _add_opponents(counts: PlayCounts, opponents: _PartnershipHand, times: int, rules: Rules) -> None:
     if any(opponents.bids):
         counts.opposing_contracts += times
         counts.opposing_contracts_set += times * (not opponents.score(rules).made)

@@ -19,10 +19,10 @@ _GAMES_COUNTED_AT_ONCE = 1000
 
 
 @dataclass
-class Results:
+class RecordedResults:
     games_played: int = 0
     by_opponents: defaultdict[str, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
-    """A game with the bot on both sides has no result for it."""
+    """The bot's results against each partnership, without games in which it was on both sides."""
     faults_by_kind: Counter[str] = field(default_factory=Counter)
 
 
@@ -30,7 +30,7 @@ class Results:
 class RecordReport:
     bot: str
     rule_sets: Sequence[Rules]
-    results: Results
+    results: RecordedResults
     play: PlayCounts
     league_play: PlayCounts
     """The play of the files' other bots, which stand in for a league."""
@@ -42,23 +42,23 @@ class RecordReport:
 
 
 def read_record_report(paths: Sequence[Path], typed: str) -> RecordReport:
-    results: defaultdict[str, Results] = defaultdict(Results)
+    results: defaultdict[str, RecordedResults] = defaultdict(RecordedResults)
     play: defaultdict[str, PlayCounts] = defaultdict(PlayCounts)
     rule_sets: dict[Rules, None] = {}
-    for rules, games in groupby(_whole_games(paths), key=lambda game: game.rules):
+    for rules, games in groupby(_finished_games(paths), key=lambda game: game.rules):
         rule_sets[rules] = None
         while some := list(islice(games, _GAMES_COUNTED_AT_ONCE)):
             for bot, counts in count_play(some, rules).items():
                 play[bot] += counts
             for _, board in groupby(some, key=lambda game: (game.board, game.line_up)):
                 _add_board(results, list(board))
-    bot = _label(typed, sorted(results), paths)
+    bot = _find_label(typed, sorted(results), paths)
     others = sum((counts for other, counts in play.items() if other != bot), PlayCounts())
     return RecordReport(bot, list(rule_sets), results[bot], play[bot], others)
 
 
-def _whole_games(paths: Sequence[Path]) -> Iterator[GameRecord]:
-    """Each game once, although two files may hold it."""
+def _finished_games(paths: Sequence[Path]) -> Iterator[GameRecord]:
+    """The files' finished games. A game that is in two files comes once."""
     seen: set[int] = set()
     for path in paths:
         for game in read_games(path):
@@ -67,7 +67,7 @@ def _whole_games(paths: Sequence[Path]) -> Iterator[GameRecord]:
                 yield game
 
 
-def _add_board(results: defaultdict[str, Results], board: Sequence[GameRecord]) -> None:
+def _add_board(results: defaultdict[str, RecordedResults], board: Sequence[GameRecord]) -> None:
     for bot in board[0].line_up.bots:
         earned, opponents = [], ""
         for game in board:
@@ -82,8 +82,8 @@ def _add_board(results: defaultdict[str, Results], board: Sequence[GameRecord]) 
             results[bot].by_opponents[opponents].add_board(earned)
 
 
-def _label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
-    """The bot that is meant. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
+def _find_label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
+    """The label that the typed name stands for. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
     if typed in labels:
         return typed
     found = [label for label in labels if Path(typed) in (Path(label), Path(Label.parse(label).name))]

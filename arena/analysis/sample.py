@@ -1,4 +1,4 @@
-"""The boards that play figures and the viewer draw on: a bounded number, however large the league."""
+"""A sample of boards for the statistics of play and the viewer. Its size is limited in any league."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Sample:
 
 
 def read_sample(session: Reading, matches: Mapping[LineUp, StoredMatch]) -> Sample:
-    """The first boards of each match, equally many. Deals are random, so the first are as fair as any."""
+    """Read the same number of first boards from each match. Deals are random, so the sample is fair."""
     played = [match for match in matches.values() if match.boards]
     longest = max((match.boards for match in played), default=0)
     boards = longest if sum(match.hands for match in played) <= SAMPLE_HANDS else _boards_that_fit(played)

@@ -138,10 +138,10 @@ def _signed(value: float) -> str:
     return f"{value:+.1f}" if round(value, 1) else "0.0"
 
 
-def time_figures(private: TimesAndFaults) -> list[Figure]:
-    turns = private.time.turns
-    mean, slowest = private.seconds_a_move, private.time.slowest if turns else None
+def time_figures(times: TimesAndFaults) -> list[Figure]:
+    turns = times.time.turns
+    mean, slowest = times.seconds_a_move, times.time.slowest if turns else None
     return [
-        Figure("seconds_a_move", "Time a move", mean, private.league_seconds_a_move, turns, duration),
-        Figure("slowest_seconds", "Slowest move", slowest, private.league_slowest, turns, duration),
+        Figure("seconds_a_move", "Time a move", mean, times.league_seconds_a_move, turns, duration),
+        Figure("slowest_seconds", "Slowest move", slowest, times.league_slowest, turns, duration),
     ]

@@ -1,4 +1,4 @@
-"""What a table says of itself, in a terminal and on the site alike."""
+"""The notes under the standings, for both the terminal and the site."""
 
 from arena.league.standings import LeagueTable
 from arena.text import counted

@@ -35,7 +35,7 @@ class StoredMatch:
 
 def stored_matches(session: Reading) -> dict[LineUp, StoredMatch]:
     """Every match that has games, in the order of their line-ups."""
-    matches = map(_frozen, session.exec(select(MatchRow).order_by(col(MatchRow.line_up))))
+    matches = map(_stored_match, session.exec(select(MatchRow).order_by(col(MatchRow.line_up))))
     return {match.line_up: match for match in matches}
 
 
@@ -56,13 +56,13 @@ def find_matches(
         query = query.where(func.instr(MatchRow.totals, "[null") > 0)
     query, is_next = query.order_by(order).limit(MATCHES_AT_A_TIME), order >= start
     while rows := session.exec(query.where(is_next)).all():
-        yield from map(_frozen, rows)
+        yield from map(_stored_match, rows)
         is_next = order > rows[-1].line_up
 
 
 def match_with_id(session: Reading, public_id: str) -> StoredMatch | None:
     row = session.exec(select(MatchRow).where(MatchRow.public_id == public_id)).first()
-    return _frozen(row) if row else None
+    return _stored_match(row) if row else None
 
 
 def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
@@ -72,7 +72,7 @@ def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
         session.add(row := MatchRow(line_up=str(line_up), public_id=line_up.id))
         session.flush()
         session.add_all(MatchBotRow(bot=bot, line_up=row.line_up) for bot in line_up.bots)
-    return _frozen(row)
+    return _stored_match(row)
 
 
 def count_games(session: Reading) -> int:
@@ -124,7 +124,7 @@ def _hash(session: Reading, row: MatchRow) -> MatchHash:
     return match_hash({game_number(board, leg): hashed for board, leg, hashed in games})
 
 
-def _frozen(row: MatchRow) -> StoredMatch:
+def _stored_match(row: MatchRow) -> StoredMatch:
     assert row.id is not None
     results = tuple(read_totals(row.totals).items())
     return StoredMatch(row.id, LineUp.parse(row.line_up), row.boards, row.hands, results)

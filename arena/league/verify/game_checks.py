@@ -16,7 +16,7 @@ from arena.rules.ruleset import Rules
 MAX_PROBLEMS = 100_000
 
 
-def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> Iterator[Discrepancy]:
+def impossible_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> Iterator[Discrepancy]:
     """Games that the rules or the secret cannot have given. A wrong secret is one problem, not one a game."""
     everything = [seen for games in replayed.matches.values() for seen in games.values()]
     wrong_secret = True
@@ -42,12 +42,12 @@ def false_games(replayed: ReplayedGames, claims: PublishedStandings | None) -> I
                 elif seen.misdealt_hand and not wrong_secret:
                     reason = f"hand {seen.misdealt_hand} is not the deal that the secret gives"
                 else:
-                    reason = _other_rules(seen.rules, rules) or seen.falsehood
+                    reason = _rules_difference(seen.rules, rules) or seen.replay_error
                 if reason:
                     yield _problem("altered", line_up, number, which + reason)
 
 
-def against_hashes(
+def check_hashes(
     replayed: ReplayedGames, claims: PublishedStandings, may_have_grown: bool
 ) -> Iterator[Discrepancy]:
     """Games that differ from the published hashes. Only a database may have gained games since."""
@@ -57,14 +57,14 @@ def against_hashes(
         listed = {}
         if hashes := published.get(line_up):
             listed = {number: seen for number, seen in games.items() if hashes.holds(number)}
-            yield from _against_hash(line_up, listed, hashes)
+            yield from _check_hash(line_up, listed, hashes)
         if not may_have_grown:
             for number in sorted(games.keys() - listed.keys()):
                 yield _problem("added", line_up, number, "the standings do not list it; are they the latest?")
 
 
-def gaps(replayed: ReplayedGames) -> Iterator[Discrepancy]:
-    """Games that are plainly missing, even with no standings: a board has two, and boards run from 0."""
+def missing_games(replayed: ReplayedGames) -> Iterator[Discrepancy]:
+    """The missing games that show with no standings: each board has two, and boards count from 0."""
     for line_up, games in replayed.matches.items():
         for number in range(game_number(max(games) // 2, 1) + 1):
             if number not in games:
@@ -76,7 +76,7 @@ def gaps(replayed: ReplayedGames) -> Iterator[Discrepancy]:
                 yield _problem("left-out", line_up, number, reason)
 
 
-def _against_hash(
+def _check_hash(
     line_up: LineUp, games: Mapping[int, ReplayedGame], published: MatchHash
 ) -> Iterator[Discrepancy]:
     missing = list(
@@ -99,7 +99,7 @@ def _against_hash(
         yield Discrepancy("match", None, f"the games of {line_up} do not have the published hash")
 
 
-def _other_rules(own: Rules, leagues: Rules) -> str:
+def _rules_difference(own: Rules, leagues: Rules) -> str:
     if own == leagues:
         return ""
     key, value = next(item for item in asdict(own).items() if item[1] != getattr(leagues, item[0]))

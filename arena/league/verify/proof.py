@@ -48,7 +48,7 @@ def read_proof(session: Reading, settings: Settings) -> Proof:
 
 
 def round_proof(session: Reading, table: LeagueTable, closed: StoredRound) -> Proof:
-    """The proof that goes with a closed round's table: its versions and matches, and the history then."""
+    """A closed round's proof: its versions, its matches, and the history until it closed."""
     assert closed.closing
     league = league_state(session)
     return Proof(

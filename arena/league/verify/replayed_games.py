@@ -37,8 +37,8 @@ class ReplayedGame(NamedTuple):
     result: GameResult
     fault_kind: str | None
     rules: Rules
-    falsehood: str
-    """Why it does not replay, if it does not."""
+    replay_error: str
+    """Why the game's moves do not replay under its rules, or empty if they do."""
     misdealt_hand: int | None
     """The first hand that the secret does not deal, counted from 1."""
     deal_label: str
@@ -52,12 +52,12 @@ class ReplayedGames:
         self.matches: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
         """Each match's games, by number."""
         self.voided: defaultdict[LineUp, dict[int, ReplayedGame]] = defaultdict(dict)
-        """The voided games that some of those took the place of."""
+        """Each match's voided games that have been played again, by number."""
         self.problems: list[Discrepancy] = []
         """The problems that can be seen without the standings."""
         self.games = self.hands = 0
-        self._one_result: Callable[[GameResult], GameResult] = cache(lambda result: result)
-        self._one_rules: Callable[[Rules], Rules] = cache(lambda rules: rules)
+        self._shared_result: Callable[[GameResult], GameResult] = cache(lambda result: result)
+        self._shared_rules: Callable[[Rules], Rules] = cache(lambda rules: rules)
 
     def examine(self, game: GameRecord) -> None:
         games, number = self.matches[game.line_up], game_number(game.board, game.leg)
@@ -68,8 +68,8 @@ class ReplayedGames:
         games[number] = self._replayed(game)
         if voided := game.voided_game:
             seen = self._replayed(replace(voided, deal_digests=game.deal_digests))
-            if seen.fault_kind in (None, "illegal") and not seen.falsehood:
-                seen = seen._replace(falsehood="only a forfeit can be voided, and never an illegal move")
+            if seen.fault_kind in (None, "illegal") and not seen.replay_error:
+                seen = seen._replace(replay_error="only a forfeit can be voided, and never an illegal move")
             self.voided[game.line_up][number] = seen
         self.games += 1
         self.hands += game.hands_played
@@ -89,10 +89,12 @@ class ReplayedGames:
         if first_error and not self.games:
             raise first_error
 
-    def among(self, hashes: Mapping[LineUp, MatchHash], own: Iterable[GameRecord] = ()) -> "ReplayedGames":
-        """Only the games that these matches list, such as a round's. Its `own` take the place of ours."""
+    def only_listed(
+        self, hashes: Mapping[LineUp, MatchHash], copies: Iterable[GameRecord] = ()
+    ) -> "ReplayedGames":
+        """Only the games that these matches list. A round's `copies` replace games with the same ids."""
         part = ReplayedGames(self.secret)
-        for game in own:
+        for game in copies:
             part.examine(game)
         for line_up, listed in hashes.items():
             ours = {
@@ -104,7 +106,7 @@ class ReplayedGames:
                 part.voided[line_up] = {number: voided[number] for number in voided if listed.holds(number)}
         return part
 
-    def as_they_were(self, replaced: Container[str]) -> "ReplayedGames":
+    def before_replays(self, replaced: Container[str]) -> "ReplayedGames":
         """The games at an earlier time, when only the voided games with these ids had been played again."""
         later = [place for its_id, place in self.voided_ids().items() if its_id not in replaced]
         then = copy(self)
@@ -130,10 +132,10 @@ class ReplayedGames:
         whole = bool(game.packed_hands)
         return ReplayedGame(
             hash=game_hash(game),
-            result=self._one_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
+            result=self._shared_result(GameResult(game.winner, game.fault.seat if game.fault else None)),
             fault_kind=game.fault.kind if game.fault else None,
-            rules=self._one_rules(game.rules),
-            falsehood=_falsehood(game) if whole else "its stored record is damaged",
+            rules=self._shared_rules(game.rules),
+            replay_error=_replay_error(game) if whole else "its stored record is damaged",
             misdealt_hand=self._misdealt_hand(game) if whole else None,
             deal_label=sys.intern(game.deal_label),
         )
@@ -143,7 +145,7 @@ class ReplayedGames:
         return next((at + 1 for at, hand in enumerate(game.hands) if hand.deal != board.deal(at)), None)
 
 
-def _falsehood(game: GameRecord) -> str:
+def _replay_error(game: GameRecord) -> str:
     try:
         check_record(game)
     except FalseRecordError as error:

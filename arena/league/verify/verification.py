@@ -14,13 +14,13 @@ from arena.league.opening import League, open_league
 from arena.league.rounds import closed_round, closed_rounds, round_table
 from arena.league.standings import read_table
 from arena.league.standings_documents import published_standings
-from arena.league.verify.game_checks import MAX_PROBLEMS, against_hashes, false_games, gaps
+from arena.league.verify.game_checks import MAX_PROBLEMS, check_hashes, impossible_games, missing_games
 from arena.league.verify.history_checks import contradictions, departures
 from arena.league.verify.proof import read_proof, round_proof
 from arena.league.verify.published import read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, likely_table
-from arena.league.verify.void_checks import against_voids
+from arena.league.verify.void_checks import check_voids
 from arena.ratings.standings import Standing
 from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
@@ -77,7 +77,7 @@ def verify_league(
                 closed = closed_round(session, round_name)
                 stored = _stored_round(session, league, closed)
                 _replay(replayed, unchecked_round_games(session, closed), stored.games, progress)
-                return _against_database(replayed, stored, path, claims)
+                return _check_with_database(replayed, stored, path, claims)
             games = (
                 game
                 for each in stored_matches(session).values()
@@ -87,7 +87,7 @@ def verify_league(
             stored = published_standings(
                 read_table(session, league.settings), read_proof(session, league.settings)
             )
-            verdict = _against_database(replayed, stored, path, claims)
+            verdict = _check_with_database(replayed, stored, path, claims)
             return _with_rounds(verdict, _stored_rounds(session, league, replayed))
 
 
@@ -101,7 +101,9 @@ def verify_export(
 ) -> Verification:
     """Check an export against the league's standings and those of its rounds, or else against one round's."""
     given = None if secret is None else parse_secret(secret)
-    published = {str(standings): read_published(standings)} if standings else _at_hand(folder, export, given)
+    published = (
+        {str(standings): read_published(standings)} if standings else _find_standings(folder, export, given)
+    )
     if round_name:
         published = _standings_of_round(published, round_name)
     source, claims = next(iter(published.items()), ("", None))
@@ -129,7 +131,7 @@ def _replay(replayed: ReplayedGames, games: Iterable[GameRecord], count: int, pr
             advance(1)
 
 
-def _against_database(
+def _check_with_database(
     replayed: ReplayedGames, stored: PublishedStandings, path: Path, claims: PublishedStandings | None
 ) -> Verification:
     database = f"round {stored.round} in the database" if stored.round else "the database"
@@ -152,10 +154,10 @@ def _stored_round(session: Reading, league: League, closed: StoredRound) -> Publ
 def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) -> Iterator[Verification]:
     for closed in closed_rounds(session):
         stored, path = _stored_round(session, league, closed), league.published_round(closed.name) / STANDINGS
-        games = replayed.as_they_were(stored.replaced_games()).among(
+        games = replayed.before_replays(stored.replaced_games()).only_listed(
             stored.hashes(), with_deal_digests(session, copied_games(session, closed))
         )
-        yield _against_database(games, stored, path, read_published(path) if path.exists() else None)
+        yield _check_with_database(games, stored, path, read_published(path) if path.exists() else None)
 
 
 def _published_rounds(
@@ -168,14 +170,14 @@ def _published_rounds(
             )
             continue
         claims = read_published(path)
-        games = replayed.as_they_were(claims.replaced_games()).among(claims.hashes())
+        games = replayed.before_replays(claims.replaced_games()).only_listed(claims.hashes())
         verdict = _verdict(games, {str(path): claims}, [])
         differences = departures(claims, league.model_copy(update={"round": name}), "the league's standings")
         yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
 
 
 def _with_rounds(verdict: Verification, rounds: Iterable[Verification]) -> Verification:
-    """Add what the rounds show, unless the league itself is in doubt."""
+    """Add the rounds' results to the league's. They are not checked if the league has a problem."""
     for each in () if verdict.problems else rounds:
         verdict = replace(
             verdict,
@@ -187,7 +189,7 @@ def _with_rounds(verdict: Verification, rounds: Iterable[Verification]) -> Verif
 
 
 def _standings_of_round(found: Mapping[str, PublishedStandings], name: str) -> dict[str, PublishedStandings]:
-    """A round's standings: the ones that were found, or else those that are published below them."""
+    """A round's standings: those in `found` if they are the round's, or else its file in their site."""
     for source, claims in found.items():
         if claims.round == name:
             return {source: claims}
@@ -208,7 +210,7 @@ def _verdict(
 ) -> Verification:
     """Check the games against each source's claims. Those in `may_have_grown` need not list every game."""
     games_of = {
-        source: replayed.as_they_were(claims.replaced_games()) if source in may_have_grown else replayed
+        source: replayed.before_replays(claims.replaced_games()) if source in may_have_grown else replayed
         for source, claims in claimed.items()
     }
     problems = _game_problems(replayed, games_of, claimed, may_have_grown)
@@ -240,13 +242,13 @@ def _game_problems(
     claimed: Mapping[str, PublishedStandings],
     may_have_grown: Collection[str],
 ) -> list[Discrepancy]:
-    """Each game's first problem, which explains the rest. A doubled game may have a second."""
+    """The first problem of each game, since it causes the others. Being doubled is counted apart."""
     found = chain(
         replayed.problems,
-        false_games(replayed, next(iter(claimed.values()), None)),
-        *(against_hashes(games_of[each], claims, each in may_have_grown) for each, claims in claimed.items()),
-        *(against_voids(games_of[each], claims) for each, claims in claimed.items()),
-        [] if claimed else gaps(replayed),
+        impossible_games(replayed, next(iter(claimed.values()), None)),
+        *(check_hashes(games_of[each], claims, each in may_have_grown) for each, claims in claimed.items()),
+        *(check_voids(games_of[each], claims) for each, claims in claimed.items()),
+        [] if claimed else missing_games(replayed),
     )
     problems: dict[object, Discrepancy] = {}
     for problem in islice(found, 3 * MAX_PROBLEMS):
@@ -254,8 +256,8 @@ def _game_problems(
     return list(problems.values())[:MAX_PROBLEMS]
 
 
-def _at_hand(folder: Folder, export: Path, secret: bytes | None) -> dict[str, PublishedStandings]:
-    """The standings beside the export or in the folder. Of several, those with this secret's hash."""
+def _find_standings(folder: Folder, export: Path, secret: bytes | None) -> dict[str, PublishedStandings]:
+    """Find standings beside the export or in the folder. The secret's hash chooses among several."""
     paths = [
         path
         for place in (export.parent, folder.path)

@@ -9,7 +9,7 @@ from arena.league.verify.replayed_games import Discrepancy, ReplayedGame, Replay
 from arena.records.line_up import LineUp
 
 
-def against_voids(replayed: ReplayedGames, claims: PublishedStandings) -> Iterator[Discrepancy]:
+def check_voids(replayed: ReplayedGames, claims: PublishedStandings) -> Iterator[Discrepancy]:
     """Voided games that are missing, are not as the history gives them, or are not in the history."""
     listed, waiting = claims.voided_games(), set(claims.games_to_replay)
     for game_id in sorted(replayed.voided_ids().keys() - listed.keys()):
@@ -26,7 +26,7 @@ def against_voids(replayed: ReplayedGames, claims: PublishedStandings) -> Iterat
 
 
 def void_contradictions(claims: PublishedStandings) -> Iterator[str]:
-    """What the standings say of voids that other parts of them deny. Each completes "the file gives ..."."""
+    """Where the standings contradict themselves about voids. Each text follows "the file gives"."""
     listed = claims.voided_games()
     for game_id, count in Counter(game.id for event in claims.history for game in event.games).items():
         if count > 1:

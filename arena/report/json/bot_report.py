@@ -24,14 +24,14 @@ from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figur
 from arena.report.positions import describe_position
 
 
-def report_json(table: LeagueTable, report: BotReport, private: TimesAndFaults) -> ReportDocument:
+def report_json(table: LeagueTable, report: BotReport, times: TimesAndFaults) -> ReportDocument:
     standing, sample = report.standing, report.sample
-    groups = [*play_figures(report, table.rules).values(), time_figures(private), [fault_figure(report)]]
+    groups = [*play_figures(report, table.rules).values(), time_figures(times), [fault_figure(report)]]
     return ReportDocument.of(
         report,
         report.entry,
         report.outcomes,
-        private,
+        times,
         league=table.settings.name,
         bot=report.entry.label,
         rank=standing and standing.rank,

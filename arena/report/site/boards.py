@@ -1,4 +1,4 @@
-"""The viewer's games. They are a script, since a page opened from a file may not fetch."""
+"""The viewer's games, written as a script, since a page opened from a file cannot fetch JSON."""
 
 import json
 from collections.abc import Sequence

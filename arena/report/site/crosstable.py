@@ -12,7 +12,7 @@ _BOTS_IN_A_CORNER = 16
 _MOST_CELLS_A_PAGE = 2_500
 
 
-class Part(NamedTuple):
+class CrosstablePart(NamedTuple):
     rows: Sequence[Standing]
     columns: Sequence[Standing]
     first_row: int = 1
@@ -26,11 +26,13 @@ class Part(NamedTuple):
         return f"{CROSSTABLE_PAGES}/{self.first_row}.html"
 
 
-def divide_crosstable(table: LeagueTable) -> tuple[Part, list[Part]]:
-    """The part for the front page and, if that is only a corner, pages that together hold every cell."""
+def divide_crosstable(table: LeagueTable) -> tuple[CrosstablePart, list[CrosstablePart]]:
+    """The front page's part of the crosstable, and more pages with every cell if it does not all fit."""
     rows, columns = table.crosstable_rows, table.crosstable_columns
     if len(rows) * len(columns) <= _MOST_CELLS_IN_FRONT:
-        return Part(rows, columns), []
+        return CrosstablePart(rows, columns), []
     step = max(10, _MOST_CELLS_A_PAGE // len(columns) // 10 * 10)
-    pages = [Part(rows[start : start + step], columns, start + 1) for start in range(0, len(rows), step)]
-    return Part(rows[:_BOTS_IN_A_CORNER], columns[:_BOTS_IN_A_CORNER]), pages
+    pages = [
+        CrosstablePart(rows[start : start + step], columns, start + 1) for start in range(0, len(rows), step)
+    ]
+    return CrosstablePart(rows[:_BOTS_IN_A_CORNER], columns[:_BOTS_IN_A_CORNER]), pages

@@ -109,7 +109,7 @@ class _Viewer(NamedTuple):
 
     @property
     def address(self) -> str:
-        """It changes with all that the page loads, or a cached page would ask for the older files."""
+        """The page's address. It changes with any file that the page loads, to defeat stale caches."""
         return _versioned(self.page, self.boards, *self.static.values())
 
     def files(self, templates: Environment) -> Iterator[tuple[str, str]]:

@@ -27,7 +27,7 @@ class Plot(NamedTuple):
     marks: Sequence[Mark]
 
 
-class Stop(NamedTuple):
+class RoundPoint(NamedTuple):
     """Where a bot's line meets one round."""
 
     x: str
@@ -39,10 +39,10 @@ class Stop(NamedTuple):
 class RankPlot(NamedTuple):
     rounds: Sequence[tuple[str, str]]
     """Each round's position and name."""
-    lines: Mapping[str, Sequence[Stop]]
-    """By the version that played the last round, best first."""
+    lines: Mapping[str, Sequence[RoundPoint]]
+    """Each bot's line, by its label in the last round, best first."""
     rows: int
-    """The rows are of equal height: one for each line, and more for places further down."""
+    """How many rows the plot has: one for each line, and more for lower ranks."""
     left_out: int
     """How many bots of the last round are too far down to be drawn."""
 
@@ -91,7 +91,7 @@ def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
     rows = 1 + max((each[name] for each in row_in for name in names if name in each), default=0)
     lines = {
         rounds[-1].places[name].bot: [
-            Stop(x, f"{100 * (row[name] + 0.5) / rows:.2f}%", rank, each.name)
+            RoundPoint(x, f"{100 * (row[name] + 0.5) / rows:.2f}%", rank, each.name)
             for x, each, row in zip(positions, rounds, row_in, strict=True)
             if name in each.places and (rank := each.places[name].rank)
         ]
@@ -106,7 +106,7 @@ def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
 
 
 def heat(win_rate: float) -> str:
-    """The style sheet's class for a cell. The steps are finest near even, where good bots differ."""
+    """The CSS class that colours a win rate. Its steps are finest near 50%, where good bots differ."""
     level = sum(abs(win_rate - 0.5) >= step for step in _HEAT_STEPS)
     return f"{'up' if win_rate > 0.5 else 'down'}-{level}" if level else "even"
 

@@ -12,9 +12,7 @@ from arena.rules.ruleset import Rules
 from arena.text import counted, one_line
 
 
-def report_text(
-    table: LeagueTable, report: BotReport, private: TimesAndFaults, logs_file: str = ""
-) -> Blocks:
+def report_text(table: LeagueTable, report: BotReport, times: TimesAndFaults, logs_file: str = "") -> Blocks:
     yield _headline(table, report)
     if not report.games_played:
         return
@@ -25,13 +23,13 @@ def report_text(
     if len(report.by_version) > 1:
         yield from _results_text("Version", report.by_version)
     yield from _figures_text(
-        "Clock and faults", [*time_figures(private), fault_figure(report)], report.entry.label
+        "Clock and faults", [*time_figures(times), fault_figure(report)], report.entry.label
     )
 
     yield f"\n{sample_note(report)} Results and faults are from every game."
     yield "League is the average of the bots in play. ~ marks a result too close to call."
     if report.faults:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in private.faults_by_kind.items())
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in times.faults_by_kind.items())
         where = logs_file or f"arena logs {report.entry.label}"
         yield f"{counted(report.faults, 'fault')}: {kinds}. See why: {where}"
     for reason, count in report.voids.items():
@@ -46,7 +44,10 @@ def play_text(report: BotReport | RecordReport, bot: str, rules: Rules, beside: 
         yield ""
         yield TextTable(
             ("Bid", "Times", "Share", beside, "Tricks taken", beside),
-            [[row.label, f"{row.times:,}", *_both(row.share), *_both(row.tricks)] for row in rows],
+            [
+                [row.label, f"{row.times:,}", *_value_and_average(row.share), *_value_and_average(row.tricks)]
+                for row in rows
+            ],
         )
 
 
@@ -74,7 +75,9 @@ def _figures_text(heading: str, figures: Sequence[Figure], bot: str, beside: str
     yield ""
     # The padding lines these tables up with each other.
     headings = (heading.ljust(26), bot.rjust(8), beside.rjust(8), "Out of".rjust(9))
-    yield TextTable(headings, [[each.label, *_both(each), f"{each.out_of:,}"] for each in figures])
+    yield TextTable(
+        headings, [[each.label, *_value_and_average(each), f"{each.out_of:,}"] for each in figures]
+    )
 
 
 def _results_text(heading: str, results: Sequence[PartResult]) -> Blocks:
@@ -97,5 +100,5 @@ def _result_row(result: PartResult) -> list[str]:
     ]
 
 
-def _both(figure: Figure) -> tuple[str, str]:
+def _value_and_average(figure: Figure) -> tuple[str, str]:
     return figure.written(figure.value), figure.written(figure.league_average)
