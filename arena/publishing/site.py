@@ -29,6 +29,15 @@ def publish(league: League) -> LeagueTable:
     return table
 
 
+@contextmanager
+def republishing(league: League) -> Iterator[None]:
+    """Wrap a change to the league. If it has a site, that is checked before and written again after."""
+    require_own_site(league)
+    yield
+    if league.published.exists():
+        publish(league)
+
+
 def publishing_lock(league: League) -> FileLock:
     """Without it, of two processes that publish at once, the one with the older standings could be last."""
     return FileLock(league.folder.private / "publishing.lock")

@@ -1,6 +1,7 @@
 """The files in which the server keeps the standings, since working them out takes too long for a request."""
 
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -37,8 +38,16 @@ class Snapshot:
 
     @property
     def stamp(self) -> Path:
-        """Says which state of the league the site shows. It is written last."""
+        """The file that says which state of the league the site shows. It is written last."""
         return self.folder.serving / "stamp"
+
+    @property
+    def old_reports(self) -> Path:
+        """How many boards are in each report on a version that is out of play.
+
+        Its name has the arena's version, so that an upgrade writes every report again.
+        """
+        return self.folder.serving / f"old-reports-{version('spades-arena')}.json"
 
     def report(self, label: str) -> Path:
         return self.folder.serving / "reports" / f"{label}.json"

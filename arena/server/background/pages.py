@@ -1,7 +1,7 @@
 """Rating the league and writing the server's pages again, whenever the league has changed."""
 
-import contextlib
 import hashlib
+import json
 from collections import Counter
 from time import monotonic
 
@@ -38,7 +38,7 @@ class Pages:
     def step(self) -> bool:
         """Bring the pages up to date if they are behind.
 
-        More games alone are no hurry, so after them it rests for twice as long as it worked.
+        If only more games have come, it first rests for twice as long as it last worked.
         """
         league, started = self._live.now(), monotonic()
         with league.database.reading() as session:
@@ -68,7 +68,7 @@ class Pages:
 
 
 def stamp_of(session: Reading, league: League) -> str:
-    """It changes whenever the pages should."""
+    """A hash of the league's state and settings, which changes whenever the pages should."""
     return hashlib.sha256(f"{read_stamp(session)} {league.settings!r}".encode()).hexdigest()
 
 
@@ -84,7 +84,7 @@ def _is_time_to_publish(league: League, session: Reading, table: LeagueTable) ->
 
 
 def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> LeagueAnalysis:
-    """The ranks are first, since the rest takes longer."""
+    """Write the ranks, which are quick, and then the site and the reports on the bots in play."""
     provisional = table.provisional
     leaderboard = leaderboard_json(table)
     places = {row.name: Place.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
@@ -96,7 +96,6 @@ def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> Le
     write_site(snapshot.site, site_files(table, analysis, round_results(session), secret, templates))
     for entry in table.entries.values():
         _write_report(table, analysis, entry, snapshot)
-        snapshot.report(entry.label).with_suffix(".final").unlink(missing_ok=True)
     return analysis
 
 
@@ -107,17 +106,17 @@ def _report_on_old_versions(
     boards: Counter[str] = Counter()
     for line_up, match in analysis.stored.items():
         boards.update(dict.fromkeys(line_up.bots, match.boards))
-    deadline = monotonic() + _SECONDS_FOR_OLD_VERSIONS
-    for entry in all_entries(session):
-        mark, size = snapshot.report(entry.label).with_suffix(".final"), str(boards[entry.label])
-        with contextlib.suppress(FileNotFoundError):
-            if entry.label in table.entries or mark.read_text() == size:
+    old = [entry for entry in all_entries(session) if entry.label not in table.entries]
+    before = json.loads(snapshot.old_reports.read_bytes()) if snapshot.old_reports.exists() else {}
+    reported, deadline = {}, monotonic() + _SECONDS_FOR_OLD_VERSIONS
+    for entry in old:
+        if before.get(entry.label) != boards[entry.label]:
+            if monotonic() > deadline:
                 continue
-        if monotonic() > deadline:
-            return False
-        _write_report(table, analysis, entry, snapshot)
-        write_whole(mark, size)
-    return True
+            _write_report(table, analysis, entry, snapshot)
+        reported[entry.label] = boards[entry.label]
+    write_whole(snapshot.old_reports, json.dumps(reported))
+    return len(reported) == len(old)
 
 
 def _write_report(table: LeagueTable, analysis: LeagueAnalysis, entry: Entry, snapshot: Snapshot) -> None:
