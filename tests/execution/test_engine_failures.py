@@ -34,7 +34,7 @@ def league_with_a_container(root):
     arena = found_league(root, ["ada"])
     bot = stdio_bot(root / "boxed")
     (bot / "Dockerfile").write_text(f'FROM {BASE_IMAGE}\nCOPY bot.py /\nCMD ["python3", "/bot.py"]')
-    arena("submit", bot)
+    arena("submit", bot, "--dockerfile")
     with copy_of(arena, root / "calm") as calm:
         calm(*RUN)
         return arena, outcome(calm)

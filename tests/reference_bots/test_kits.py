@@ -182,8 +182,8 @@ def test_a_league_of_all_six_with_three_in_containers_has_no_fault(author, tmp_p
     java, node = "localhost/spades-arena-test-java", "localhost/spades-arena-test-typescript"
     contained = {
         "python": [],
-        "typescript": [f"--build-arg=BASE_IMAGE={node}"],
-        "java": [f"--build-arg=BUILD_IMAGE={java}", f"--build-arg=BASE_IMAGE={java}"],
+        "typescript": ["--dockerfile", f"--build-arg=BASE_IMAGE={node}"],
+        "java": ["--dockerfile", f"--build-arg=BUILD_IMAGE={java}", f"--build-arg=BASE_IMAGE={java}"],
     }
     for language in KITS:
         league("submit", author.folder / language, *contained.get(language, ["--trusted"]), timeout=1200)

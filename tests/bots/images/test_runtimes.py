@@ -7,6 +7,8 @@ import pytest
 
 from arena.bots.images.dockerfile import require_same_program
 from arena.bots.images.kept import KeptImage
+from arena.bots.images.runtimes import find_runtime
+from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import read_manifest
@@ -163,7 +165,7 @@ def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(
         assert str(tmp_path) not in run(every_engine, "inspect", container)
 
 
-def test_an_organiser_adds_a_runtime_and_bulk_entries_build_no_dockerfile(one_engine, arena, tmp_path):
+def test_an_organiser_adds_a_runtime_and_no_dockerfile_is_built_unless_they_ask(one_engine, arena, tmp_path):
     league = league_with(arena.folder, f'[runtimes.plain]\nimage = "{BASE_IMAGE}"')
     bot = stdio_bot(tmp_path / "class" / "ada", at_start="assert not os.path.exists('/opt/spades-arena')")
     manifest = 'runtime = "plain"\ncommand = ["python3", "bot.py"]\ntransport = "stdio"'
@@ -174,14 +176,15 @@ def test_an_organiser_adds_a_runtime_and_bulk_entries_build_no_dockerfile(one_en
     ada, bob, cy, dee = arena.json("submit", "--each", bot.parent, status=1)["results"]
     assert (ada["identical_to"], bob["identical_to"]) == (["bob"], ["ada"])
     assert "Dockerfile is not used" in ada["notes"][0]
-    assert "Dockerfile is not used here" in cy["reason"]
+    assert "Dockerfile is not built, so if it needs that, give the organiser an image" in cy["reason"]
     assert "there is no runtime 'plane'; did you mean 'plain'?" in dee["reason"]
 
-    failed = arena.json("submit", bot, "--name", "eve", status=2)
+    assert submit(league, Submission(str(bot), "eve")).reason is None
+    arena("check", bot.parent / "bob.zip", "--sandbox", "--rules", "classic")
+    assert "`docker build` failed" in arena("check", bot, "--dockerfile", status=2).stderr
+    failed = arena.json("submit", bot, "--name", "eve", "--dockerfile", status=2)
     assert (failed["entered"], "`docker build` failed" in failed["reason"]) == (False, True)
     assert "no such step" in failed["output"]
-    league_with(arena.folder, f'[sandbox]\ndockerfiles = false\n[runtimes.plain]\nimage = "{BASE_IMAGE}"')
-    assert submit(league, Submission(str(bot), "eve")).reason is None
     league_with(arena.folder, "[sandbox]\ndockerfiles = true")
     assert (
         "`docker build` failed" in submit_or_refuse(league, Submission(str(bot), "fay", route="bulk")).reason
@@ -189,14 +192,18 @@ def test_an_organiser_adds_a_runtime_and_bulk_entries_build_no_dockerfile(one_en
 
 
 @pytest.mark.toolchains
-def test_each_kit_zipped_with_no_dockerfile_builds_enters_and_plays(one_engine, arena, tmp_path):
+def test_each_kit_zipped_builds_on_its_runtime_enters_and_plays(one_engine, arena, tmp_path):
     """The runtimes' base images come from .ci/toolchains."""
     league = league_with(arena.folder)
     for language in KITS:
         write_kit(kit := tmp_path / language, language)
-        (kit / "Dockerfile").unlink()
+        if language == "rust":  # Only the runtime's build script makes up for a lock file that it cannot use.
+            written(kit, {"Cargo.lock": "version = 99"})
         written(tmp_path / "class", {f"{language}.zip": zipped(contents(kit, "mybot/"))})
     arena("submit", "--each", tmp_path / "class", timeout=2400)
     assert faults(arena) == dict.fromkeys(KITS, 0)
     for file in league.kept_bots.glob("*/image.json"):
         assert (league.kept_bots / "shared" / KeptImage.read(file).files).stat().st_size < 30 * 2**20
+    for script in (REPOSITORY / "docker" / "runtimes").glob("*.sh"):
+        runtime = find_runtime(find_engine(), script.stem, {})["Id"]
+        assert run(one_engine, "run", "--rm", runtime, "cat", "/opt/spades-arena/build") == script.read_text()
