@@ -1,4 +1,4 @@
-"""What it takes to run one process of a bot, as measured."""
+"""The measured memory and time of one process of a bot."""
 
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ class Cost:
     max_tables: int = MAX_TABLES
 
     def after(self, earlier: "Cost | None") -> "Cost":
-        """This measurement, with what only an earlier one knows."""
+        """Merge with an earlier measurement: keep the higher memory, and any times that this one lacks."""
         if earlier is None:
             return self
         newest = replace(earlier, start_seconds=self.start_seconds) if self.hand_seconds is None else self

@@ -32,7 +32,7 @@ class LocalProgram:
     options: Options = field(default_factory=dict)
     logs: Logs | None = None
     is_reference: bool = False
-    """It comes with the arena, which is to blame if it cannot start."""
+    """Whether it is a reference bot. If one cannot start, the arena is to blame."""
     advice: str = ""
     """The likely cause, and its fix, if it does not start."""
     digest: str = ""

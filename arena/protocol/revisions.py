@@ -18,7 +18,7 @@ def beyond_revision_1(rules: Rules) -> dict[str, object]:
 
 
 def refusal(hello: pb.Hello, welcome: bytes) -> str | None:
-    """Why this bot cannot play under the serialised `Welcome`, or `None` if it can."""
+    """Say why a bot with this hello cannot play under the serialised `Welcome`, or return `None`."""
     if hello.revision >= 2:
         return None
     beyond = beyond_revision_1(rules_from_message(pb.RefereeMessage.FromString(welcome).welcome.rules))

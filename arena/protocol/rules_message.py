@@ -14,7 +14,7 @@ def rules_to_message(rules: Rules) -> pb.Rules:
 
 
 def rules_from_message(message: pb.Rules) -> Rules:
-    """A house rule that the message leaves out takes its default."""
+    """Read the rules from a message. A house rule that it leaves out takes its default."""
     present = {field.name for field, _ in message.ListFields()}
     sent = [name for name in ALLOWED_BY_RULE if name in ORIGINAL_RULES or name in present]
     return Rules(**{name: _from_wire(name, getattr(message, name)) for name in sent})

@@ -27,7 +27,7 @@ def count_turns(record: GameRecord) -> int:
 
 
 def position_at(record: GameRecord, turn: int) -> tuple[Game, PlainMove | None]:
-    """The game just before that turn, and the move that was made. A forfeit's last turn has none."""
+    """Return the game just before a turn, and the move made there, which is `None` at a forfeit."""
     if turn > (turns := count_turns(record)):
         raise InputError(f"game {record.id} has no turn {turn:,}; its turns run from 1 to {turns:,}")
     return next((game, move) for number, game, move in numbered_moves(record) if number == turn)

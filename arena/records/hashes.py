@@ -21,7 +21,7 @@ class MatchHash(NamedTuple):
     """The first and last board of each unbroken run. A league that was interrupted has gaps."""
     hash: str
     locators: list[str]
-    """The hash shows that a game was altered, and the locators show which.
+    """Short checksums that show which game was altered, when `hash` shows that one was.
 
     Write a game's number in base 256. Each digit puts it in one group, whose mark is the XOR of the first
     two bytes of its games' hashes. There is one string of marks for each digit, lowest first.
@@ -43,7 +43,7 @@ class MatchHash(NamedTuple):
 
 
 def game_number(board: int, leg: int) -> int:
-    """A game's place in its match."""
+    """Number a game within its match, from 0, by board and then by leg."""
     return 2 * board + leg
 
 
@@ -74,7 +74,7 @@ def match_hash(games: Mapping[int, bytes]) -> MatchHash:
 
 
 def suspects(published: MatchHash, games: Mapping[int, bytes], lost: Collection[int]) -> dict[int, bool]:
-    """The games that may differ from the published ones, each with whether it certainly does.
+    """Find the games that may differ from the published ones. Map each number to whether it surely does.
 
     `lost` are the match's other games. Nothing is known of their hashes, or so of their groups' marks.
     """

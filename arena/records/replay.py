@@ -10,7 +10,7 @@ from arena.rules.seats import SEAT_NAMES
 
 
 class FalseRecordError(ValueError):
-    """The record is not what the rules make of its deals and moves."""
+    """A record's moves are illegal, or its scores or result do not follow from its deals and moves."""
 
 
 def replay(record: GameRecord) -> Iterator[tuple[Game, PlainMove | None]]:

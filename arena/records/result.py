@@ -1,4 +1,4 @@
-"""All that a table or a rating needs to know of a game."""
+"""The result of a game, which is all that standings and ratings need."""
 
 from typing import NamedTuple, TypeAlias
 

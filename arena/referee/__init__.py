@@ -1,1 +1,1 @@
-"""Tables, clocks and faults, against any `Player`."""
+"""Playing games with any `Player`: asking for moves, keeping the clock, and deciding faults."""

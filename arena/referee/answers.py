@@ -1,4 +1,4 @@
-"""Putting a bot's answer to the rules."""
+"""Turning a bot's answer into a move, if the rules allow it."""
 
 from arena.protocol.wire import pb
 from arena.referee.player import Failure
@@ -16,7 +16,7 @@ _FIELD_FOR = {
 
 
 def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
-    """Make the move, or say why there is none. A failure leaves the game as it was."""
+    """Make the answer's move, or return why it cannot be made and leave the game as it was."""
     if type(answer) is Failure:  # `isinstance` is slow to say no of a protobuf message.
         return answer
     try:

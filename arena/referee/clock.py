@@ -20,7 +20,7 @@ class Clock:
     reserve_ms: int = 5_000
     start_ms: int = 30_000
     running: bool = True
-    """False switches every limit off, for a bot in a debugger."""
+    """Whether time limits apply. They are switched off for a bot in a debugger."""
 
     @property
     def start_seconds(self) -> float:
@@ -56,13 +56,13 @@ class Reserves:
         return {table for table, left in self._drained.items() if left < self._clock.reserve_seconds / 2}
 
     def charge(self, table: int, seconds: float) -> None:
-        """Count a turn that took this long. What it saved of the time for a move refills the reserve."""
+        """Take a turn's time beyond `move_ms` from the table's reserve. A quicker turn refills it."""
         full = self._clock.reserve_seconds
         if (left := self._drained.pop(table, full) + self._clock.move_seconds - seconds) < full:
             self._drained[table] = max(0.0, left)
 
     def refill(self, tables: Iterable[int]) -> None:
-        """Count a turn at each table as if it took no time: in a batch, any one of them may have."""
+        """Credit each table with a turn that took no time, since a batch does not show which were slow."""
         for table in self._drained.keys() & tables if self._drained else ():
             self.charge(table, 0.0)
 

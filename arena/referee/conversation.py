@@ -1,4 +1,4 @@
-"""Requests and replies with one process, on the clock."""
+"""Sending timed requests to one bot process, and checking its replies."""
 
 from collections.abc import Sequence
 from operator import attrgetter

@@ -1,4 +1,4 @@
-"""How long one bot takes over each kind of turn, and so which of its turns can share a request."""
+"""Sizing a bot's batches: how long each kind of turn takes, and so which turns can share a request."""
 
 import math
 import secrets
@@ -13,7 +13,7 @@ TurnKind: TypeAlias = int | Question
 """For a card, the number of its trick, from 0. For any other turn, its question."""
 
 MOST_TURNS_TIMED = 32
-"""In a request of more turns than this, the time of one is lost among the others."""
+"""A request with more turns than this does not show how long any one of them took."""
 
 _LAST_TRICK = 12
 _TURNS_REMEMBERED = 500
@@ -32,7 +32,7 @@ def turn_kind(hand: Hand) -> TurnKind:
 
 
 class Pace:
-    """One bot's measured times, over all of its processes.
+    """Measures one bot's turns, over all of its processes, and groups its next turns into requests.
 
     A slow turn is asked alone, so that it is charged to its own game. Quick turns share a request. A bot
     whose time goes on each request, and not on each turn, as a neural network's does, has quick turns too.
@@ -70,7 +70,7 @@ class Pace:
         return slowest <= self._quick_seconds() and slowest * len(kinds) <= self._batch_seconds()
 
     def requests(self, kinds: Sequence[TurnKind], turns: Sequence[int]) -> Iterator[list[int]]:
-        """Cut turns, given as places in `kinds`, into requests. It learns from each before the next."""
+        """Group turns, given as indexes of `kinds`, into requests. Call `learn` after each request."""
         batch: list[int] = []
         spare: list[int] = []
         seconds = 0.0
@@ -92,7 +92,7 @@ class Pace:
         yield from filter(None, (batch, spare))
 
     def learn(self, kinds: Sequence[TurnKind], seconds: float, elapsed: float) -> None:
-        """Take in a request for which the bot was charged `seconds`, and which took `elapsed` in all."""
+        """Update the estimates from a request. The bot was charged `seconds`, of `elapsed` in all."""
         if seconds < _CLEAR_SAVING * self._quickest_request:
             self._pairs_to_try = _PAIRS_TO_TRY
         self._quickest_request = min(self._quickest_request, seconds)

@@ -33,10 +33,10 @@ class Player(Protocol):
         """Send a serialised `RefereeMessage`, and return the reply and the time that it took."""
 
     def fail(self, kind: FaultKind, reason: str) -> PlayerFailedError:
-        """Stop the process, and give the error to raise."""
+        """Stop the process, and return the error for the caller to raise."""
 
     def output(self) -> str:
-        """The end of what it has printed."""
+        """The end of what the process has printed."""
 
 
 Launch: TypeAlias = Callable[[], Player]

@@ -17,7 +17,7 @@ from arena.rules.game import Game
 from arena.rules.ruleset import Rules
 
 SECONDS_IN_PLAY = 60.0
-"""The games in play at one time are about this much work, so that they end, and are stored, soon."""
+"""About how many seconds of work are open at once. A small figure gets games finished and stored soon."""
 
 _OVERLOAD = 1.5
 _GROWTH_A_CIRCUIT = 4
@@ -33,7 +33,7 @@ class SeatedMatch:
     supervisors: Mapping[int, Sequence[Supervisor]]
     """The supervisor of each seat, for each leg that is to be played."""
     series: Callable[[Board], Series] | None = None
-    """Gives a board's tables, if they are not one game in each leg."""
+    """Makes the `Series` for a board that is not simply one game in each leg."""
 
 
 def usual_hands(rules: Rules) -> float:
@@ -42,7 +42,7 @@ def usual_hands(rules: Rules) -> float:
 
 
 class Room:
-    """Makes circuits of the supervisors, with one request out at a time.
+    """Plays many tables. In one circuit it asks each bot process in turn about all its waiting tables.
 
     It opens as many games as the bots' measured speed allows. If they turn out slower, the newest games
     are set aside until the oldest have ended.
@@ -94,7 +94,7 @@ class Room:
         return self._closed_games + sum(table.game.progress for table in self._in_play)
 
     def _fill(self) -> int:
-        """Bring in more games, the ones set aside first, and return how many are then in play."""
+        """Put more games in play, starting with those that were set aside, and return how many there are."""
         for series, match in self._open_series.items():
             self._open_next_tables(match, series)
         if self._set_aside or self._unfinished:

@@ -6,7 +6,7 @@ from arena.records.line_up import LineUp
 
 
 class Place(NamedTuple):
-    """Names one process of a bot."""
+    """Identifies one process of a bot: the leg that it plays, and which of the bot's seats it takes."""
 
     bot: str
     leg: int
@@ -14,9 +14,9 @@ class Place(NamedTuple):
 
 
 def places(line_up: LineUp, leg: int) -> list[Place]:
-    """The process at each seat. A board's eight all differ, so none is dealt into one deal twice.
+    """The process at each seat. A board's eight seats get eight processes, so none sees a deal twice.
 
-    Other matches have other deals, so they use the same places, and share each request.
+    Other matches have other deals, so they use the same processes, and share each request.
     """
     players = line_up.players(leg)
     return [Place(bot, leg, players[:seat].count(bot)) for seat, bot in enumerate(players)]

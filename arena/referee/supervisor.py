@@ -43,7 +43,7 @@ class Supervisor:
         return self._talk.player.output() if self._talk else ""
 
     def seem_to_think(self, forced: Iterable[TurnKind]) -> None:
-        """Let forced moves take as long as if the bot had been asked, or the next seat would know of them."""
+        """Wait as long as the bot would have thought, so that the next seat cannot tell a forced move."""
         pause(sum(map(self._track_record.pace.seconds_as_if_asked, forced)))
 
     def ask(

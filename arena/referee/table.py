@@ -38,7 +38,7 @@ class TableIds:
 
 
 class SharedBoard:
-    """A board for both of its games: they keep nearly in step, so each hand is shuffled once."""
+    """A board that remembers its latest deals, so that its two games shuffle each hand only once."""
 
     __slots__ = ("deal", "first_dealer", "number", "turn_seeds")
 
@@ -48,7 +48,7 @@ class SharedBoard:
 
 
 class Queue:
-    """The tables that wait for one supervisor, and the turns of those that have a choice there."""
+    """The tables that wait for one bot process, with a turn for each whose move is not forced."""
 
     __slots__ = ("ids", "kinds", "tables", "turns")
 

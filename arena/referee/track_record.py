@@ -1,4 +1,4 @@
-"""One bot's record within a unit of work, over all of its processes."""
+"""A bot's health within a unit of work: its failures, its time, and whether it is cut off."""
 
 import math
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class MoveTime(NamedTuple):
     turns: int = 0
     seconds: float = 0.0
     slowest: float = 0.0
-    """The most seconds a turn in any one request."""
+    """The highest mean time for a turn in any one request, in seconds."""
 
     def plus(self, other: "MoveTime") -> "MoveTime":
         return MoveTime(
@@ -34,7 +34,7 @@ class TrackRecord:
         self.cut_off: Failure | None = None
         """Once set, the bot is not asked again, and this is its answer to every turn."""
         self.timeouts_in_a_row = 0
-        """Of turns that were asked alone."""
+        """How many turns in a row have timed out when they were asked alone."""
         self.blameless_restarts = 0
         self._clock = clock
         self._failed_starts = self._failures_in_a_row = 0
@@ -44,7 +44,7 @@ class TrackRecord:
 
     @property
     def may_batch(self) -> bool:
-        """A bot that is failing, or that keeps failing only on batches, gets single turns."""
+        """Whether to send batches. A bot that is failing, or keeps failing on batches, gets single turns."""
         failing = self._failures_in_a_row or self.cut_off
         return not failing and self.blameless_restarts < MAX_BLAMELESS_RESTARTS
 

@@ -44,7 +44,7 @@ def match_key(secret: bytes, label: str) -> bytes:
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """A board is one run of deals, which both of its games use."""
+    """The deals and turn seeds of one board, which both of its games use."""
 
     key: bytes
     number: int

@@ -64,9 +64,9 @@ class Rules:
     spades_broken_by: SpadesBrokenBy = "ruff"
     """What must happen before a spade may be led."""
     bag_limit: Annotated[int, Between(0, MAX_BAG_LIMIT)] = 10
-    """This many bags bring the penalty. With 0, bags are not counted."""
+    """The number of bags that brings the penalty. With 0, bags are not counted."""
     bag_penalty: Annotated[int, Between(0, 1_000)] = 100
-    """The points that those bags cost."""
+    """The points that a partnership loses each time that it reaches `bag_limit`."""
     losing_score: Annotated[int | None, Between(-MAX_SCORE, -1, optional=True)] = None
     """A partnership loses once its score is this or lower."""
     nil: bool = True
@@ -108,7 +108,7 @@ class Rules:
 
 
 class _NoSuchRuleError(ValueError, TypeError):
-    """Also a `TypeError`, which is what Python raises for an unknown keyword."""
+    """A rule's name is unknown. It is a `TypeError` too, as Python raises for an unknown keyword."""
 
 
 def no_such_rule(name: str) -> ValueError:
@@ -139,7 +139,7 @@ def _refuse_a_seat_with_no_bid(rules: Rules) -> None:
 
 
 def _refuse_scores_too_large(rules: Rules) -> None:
-    """Only the bag rules can do it: with the usual ones, the other ranges keep every score small enough."""
+    """Refuse bag rules under which a score could overflow 32 bits. No other rule's range allows that."""
     if not rules.bag_limit or rules.bag_penalty <= 10 * rules.bag_limit:
         return
     dearest_nil = max(rules.nil_bonus, rules.blind_nil_bonus) if rules.blind_nil else rules.nil_bonus

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Self-play is imported on first use: a league starts bots by the hundred, and they never need it."""
+        """Import self-play on first use, since a league starts hundreds of bots that never need it."""
         if name not in ("SelfPlay", "decisions"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from arena.sdk import self_play

@@ -142,7 +142,7 @@ class ImageMaker:
         remove_images(self.engine, *reversed(self.made))
 
     def _base(self, runtime: str) -> list[str]:
-        """The runtime's parts. Saving it is slow, so that is done once for each folder of shared files."""
+        """Save a runtime among the shared files, unless it is there already, and return its parts."""
         key = runtime.removeprefix("sha256:")
         if (parts := self.files.recall(key) if self.keeps_runtime else [key]) is None:
             parts = save_image(self.engine, runtime, self.files, _ANY_SIZE_MB, "a runtime")

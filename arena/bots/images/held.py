@@ -1,4 +1,4 @@
-"""Images that an engine holds: finding, vetting, saving and loading them, and adding files to them."""
+"""Images in an engine: finding, checking, saving and loading them, and adding files to them."""
 
 import json
 import re

@@ -52,12 +52,12 @@ class KeptImage:
 
     @property
     def digest(self) -> str:
-        """That of a plain image is the hash of its configuration, which Podman shows as its id."""
+        """A hash of the image. With nothing added it is that of its configuration, which is Podman's id."""
         return "sha256:" + (hash_of(asdict(self)) if self.files or self.env else self.base[0])
 
     @property
     def names(self) -> list[str]:
-        """What an engine calls the base, the base with any packages, and the bot's whole image."""
+        """The engine's names for the base, for the base with any packages, and for the whole image."""
         keys = [self.base[0]]
         for layers in filter(None, (self.packages, self.files)):
             keys.append(hash_of([keys[-1], layers]))

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 def one_off_program(
     source: Path, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
 ) -> ImageProgram:
-    """Its image is removed when the arena exits. Only its packages stay, in the user's cache."""
+    """Build an image that is removed when the arena exits. Its packages stay in the user's cache."""
     engine = find_engine()
     user_cache().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=user_cache()) as name, named_as_sent(Path(name), shown_as):

@@ -30,7 +30,7 @@ _DEPENDENCIES = {
 
 
 def find_runtime(engine: Engine, name: str, organisers: Runtimes) -> dict[str, Any]:
-    """Inspect a runtime's image, once it is built or pulled. Its faults are not the entrant's."""
+    """Build or pull a runtime, and inspect its image. If that fails, the entrant is not to blame."""
     language = language_named(name)
     if name not in organisers and language not in KITS:
         raise InputError(f"there is no runtime '{name}'; {suggestion(name, [*KITS, *organisers])}")

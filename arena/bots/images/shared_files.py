@@ -16,7 +16,7 @@ LIST_SUFFIX = ".list"
 
 @dataclass(frozen=True, slots=True)
 class SharedFiles:
-    """New files wait in `draft` until `keep`, so a bot that is refused adds nothing to `folder`."""
+    """A folder of layers. New ones wait in `draft` until `keep`, so a refused bot adds none."""
 
     folder: Path
     draft: Path

@@ -31,7 +31,7 @@ _ADOPTER: "ContextVar[Owner | None]" = ContextVar("adopter", default=None)
 
 @dataclass(frozen=True, slots=True)
 class Owner:
-    """A league or a single command, and within it one `worker`. With no worker, it stands for them all."""
+    """Who started a process or container: a league or a command, and one of its workers or else any."""
 
     league: str
     worker: str = ""
@@ -47,7 +47,7 @@ class Owner:
 
     @contextlib.contextmanager
     def adopting(self) -> Iterator[None]:
-        """Own this thread's builds and checks, so that what a crash leaves of them can be found."""
+        """Mark this thread's builds and checks with this owner, so that a crash's leftovers can be found."""
         before = _ADOPTER.set(self)
         try:
             yield

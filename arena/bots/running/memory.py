@@ -15,7 +15,7 @@ _KERNEL_COUNTS = Path("/proc/vmstat")
 
 
 def default_memory_mb() -> int:
-    """Most of what is free now. The rest is for the arena's own processes, and for other programs."""
+    """The memory that bots may use by default: most of what is free, leaving some for other programs."""
     free = psutil.virtual_memory().available
     for file in _OWN_LIMITS:
         with contextlib.suppress(OSError, ValueError):  # With no limit, the file is missing or says "max".
@@ -48,7 +48,7 @@ class ProcessTree:
 
 
 def _peak_bytes(pid: int) -> int:
-    """Only Linux keeps a process's peak. Elsewhere this is its present size. It is 0 once it has ended."""
+    """A process's peak memory on Linux, its present memory elsewhere, and 0 once it has ended."""
     try:
         if not psutil.LINUX:
             return int(psutil.Process(pid).memory_info().rss)

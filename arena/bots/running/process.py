@@ -47,7 +47,7 @@ class BotProcess:
         self.output = Output(log)
 
     def said_hello(self) -> None:
-        """Called once, when the bot's start-up is over."""
+        """Note that the bot has finished starting. A container begins to guard its CPU then."""
 
     def peak_mb(self, tree: ProcessTree) -> float:
         return tree.peak_mb([self.popen.pid])
@@ -59,7 +59,7 @@ class BotProcess:
         self.output.slow_down()
 
     def seconds_held_up(self, since: float) -> float:
-        """How much of a wait that began at this time of day was the machine's doing."""
+        """How many seconds of the wait since this Unix time the machine caused, and not the bot."""
         return 0.0
 
     def has_exited(self, within: float = 0) -> bool:

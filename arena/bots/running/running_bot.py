@@ -1,4 +1,4 @@
-"""A process and its stream, together the referee's `Player`."""
+"""A bot's process and its stream, which together are the referee's `Player`."""
 
 import time
 

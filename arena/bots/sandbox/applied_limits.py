@@ -67,7 +67,7 @@ def unapplied_limits(membership: str, container: str, root: Path) -> list[str]:
 
 
 def _unapplied_in(container: str, pid: int, is_local: bool) -> list[str] | None:
-    """`None` if it cannot be told: the container has exited, or its pid is of another kernel."""
+    """The limits that a container lacks, or `None` if it has exited or runs in another kernel."""
     process = Path(f"/proc/{pid}")
     try:
         membership = (process / "cgroup").read_text()

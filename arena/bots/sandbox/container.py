@@ -32,7 +32,7 @@ _FAULTS_OF_THE_IMAGE = ("exec: ", "executable file", "chdir to cwd")
 
 
 class Containers:
-    """One owner's containers on one engine."""
+    """Starts one owner's containers on one engine, and guards their use of CPU."""
 
     def __init__(self, engine: Engine, sandbox: Sandbox, owner: Owner, scratch: Path) -> None:
         self.engine = engine
@@ -112,7 +112,7 @@ class Container(BotProcess):
             self._containers.watch.add(self._guard)
 
     def peak_mb(self, tree: ProcessTree) -> float:
-        """The engine's client, and the container. One that runs in another kernel is taken to be full."""
+        """The peak memory of the container and its client. In another kernel, it is taken as the limit."""
         limit = self._containers.sandbox.memory_mb
         return super().peak_mb(tree) + (min(limit, tree.peak_mb([self._pid])) if self._pid else limit)
 

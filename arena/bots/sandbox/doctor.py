@@ -36,7 +36,7 @@ class Finding:
 
 
 def examine(sandbox: Sandbox, runtimes: Runtimes) -> Iterator[Finding]:
-    """A finding for each need. It stops at one without which the rest cannot be tried."""
+    """Try each thing that the sandbox needs, and stop at a failure that prevents the other trials."""
     trial = _Trial(sandbox, runtimes)
     for subject, step in ("engine", trial.engine), ("runtime", trial.runtime), ("container", trial.container):
         yield (finding := _tried(subject, step))

@@ -69,7 +69,7 @@ class Engine:
         return found
 
     def platform(self) -> str:
-        """What its containers run on, such as `linux/amd64`."""
+        """The system and processor of the engine's containers, such as `linux/amd64`."""
         if not self.is_podman:
             return self.call("version", "--format={{.Server.Os}}/{{.Server.Arch}}")
         return self.call(

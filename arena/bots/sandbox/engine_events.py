@@ -1,4 +1,4 @@
-"""What the engine did to its containers, which no bot can fake."""
+"""Reading the engine's own events, which no bot can fake, to see if it killed a container."""
 
 import os
 

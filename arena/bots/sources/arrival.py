@@ -1,4 +1,4 @@
-"""From a source as it was sent, packed or in a repository, to the folder or file that is the bot."""
+"""Fetching and unpacking what was sent, until the bot's own folder or file is found."""
 
 import contextlib
 import os

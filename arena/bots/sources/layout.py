@@ -29,7 +29,7 @@ _SIGNS = {
 
 
 def find_bot(folder: Path, shown_as: str, dockerfiles: bool = False) -> Path:
-    """The folder, at or below this one, that is the bot. Failing that, the one archive that may hold it."""
+    """Find the bot's folder at or below this one, or else the one archive that may hold it."""
     levels = []
     marks = {MANIFEST, *MAIN_FILES, *([DOCKERFILE] if dockerfiles else [])}
     for level in _levels(folder, shown_as):

@@ -74,7 +74,7 @@ def pins(lock: str) -> list[str]:
 
 
 def uv_command(*arguments: str) -> list[str]:
-    """uv is used, and not pip, since an arena that `uv tool` or pipx installed has no pip."""
+    """The command for `uv pip`. An arena that `uv tool` or pipx installed has no pip of its own."""
     general = ["--quiet", "--color=never", "--no-python-downloads", f"--python={sys.executable}"]
     return [find_uv_bin(), "pip", *arguments, *general]
 

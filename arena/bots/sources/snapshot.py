@@ -13,7 +13,7 @@ from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.errors import InputError
 
 MAX_FILES = 20_000
-"""Folders count too."""
+"""The most files and folders in one bot."""
 MAX_DEPTH = 64
 VENV_MARK = "pyvenv.cfg"
 
@@ -77,7 +77,7 @@ def files_digest(folder: Path, paths: Iterable[Path]) -> str:
 
 
 def fingerprint(folder: Path) -> str:
-    """A digest of a copy that leaves out what two entrants' copies of one bot would differ in."""
+    """Hash a bot without its name or its files' modes, to find entrants who sent the same work."""
     files = [(name, content) for name, _, content in _listing(folder, folder.rglob("*")) if name != MANIFEST]
     has_manifest = (folder / MANIFEST).is_file() or not (folder / DOCKERFILE).is_file()
     return _digest([files, has_manifest and read_manifest(folder).model_dump(exclude={"name"})])
@@ -138,7 +138,7 @@ def _walk(top: Path, folder: Path, ignore: list[str], note: Callable[[str], None
 
 
 def _require_own(top: Path, path: Path) -> None:
-    """Following a stranger's link could copy any file of the organiser's into the bot."""
+    """Refuse a link that leads out of the bot, which could copy any of the organiser's files into it."""
     if not path.is_symlink():
         return
     real, top = Path(os.path.realpath(path)), top.resolve()

@@ -96,7 +96,7 @@ class GrpcLink(grpc.GenericRpcHandler):
     def service(
         self, handler_call_details: grpc.HandlerCallDetails
     ) -> "grpc.RpcMethodHandler[Any, Any] | None":
-        """The server asks this of every new stream, whatever method it names."""
+        """Choose the handler of a new stream. gRPC calls this for every stream, whatever its method."""
         self._streams += 1
         if self._streams > _MAX_STREAMS and not self._patient and not self._stopping:
             self._error = GarbledError(f"opened more than {_MAX_STREAMS} streams, where one is needed")

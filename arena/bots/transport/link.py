@@ -8,7 +8,7 @@ OVERSIZED = f"sent a message over the limit of {MAX_MESSAGE_BYTES // 2**20} MiB"
 
 
 class HungUpError(Exception):
-    """The bot's end is closed."""
+    """The bot has closed its end of the stream."""
 
 
 class GarbledError(Exception):

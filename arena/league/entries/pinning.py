@@ -39,9 +39,9 @@ class Candidate:
     entry: Entry
     program: Callable[[], Program]
     keep: Callable[[], None] = lambda: None
-    """Makes its files the league's. Call it once it has passed."""
+    """Stores the bot's image in the league's folder. Call it once the bot has passed its check."""
     origin: str | None = None
-    """Where it came from, unless it is an earlier entry or a reference bot."""
+    """The path, URL or image that was submitted, or `None` for an earlier entry or a reference bot."""
     commit: str | None = None
     fingerprint: str | None = None
     packages: Sequence[str] = ()
