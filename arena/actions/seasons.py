@@ -10,7 +10,8 @@ from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.standings import LeagueTable, current_table
-from arena.publishing import publish
+from arena.publishing.overwriting import require_own_site
+from arena.publishing.site import publish
 from arena.store.league_state import league_state
 from arena.text import counted
 
@@ -23,6 +24,7 @@ def reveal(league: League, agrees: Callable[[str], bool] | None = None) -> tuple
     """
     with league.database.reading() as session:
         is_open = not league_state(session).revealed
+    require_own_site(league)
     had_uploads = is_open and settle_for_good(league)
     with league.running():
         with league.database.reading() as session:

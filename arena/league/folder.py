@@ -59,7 +59,7 @@ class Folder:
         return self.settings_file.exists() or self.database.exists()
 
     def read_settings(self, changes: Mapping[str, object] | None = None) -> tuple[str, Settings]:
-        """The text of `league.toml` with these changes, and its meaning. With no league, the defaults."""
+        """The text and the settings of `league.toml` with these changes, or of the default file if none."""
         if self.database.exists() and not self.settings_file.exists():
             raise InputError(
                 f"{self.settings_file} is missing; restore it, or write a new one with `arena init`"

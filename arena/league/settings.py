@@ -52,7 +52,7 @@ class RulesSection(Section):
         return PRESETS[self.preset].adjusted(**self.model_dump(exclude={"preset"}, exclude_none=True))
 
     def only(self) -> dict[str, Rules]:
-        """What a bot must play to get in: the league's own rules, by name."""
+        """The rules that a submission is checked under, by name: only the league's own."""
         own = self.resolved()
         return {"this league's" if beyond_revision_1(own) else self.preset: own}
 
@@ -72,7 +72,7 @@ class ClockSection(Section):
 
 
 def _with_a_time_zone(given: object) -> object:
-    """A time with no offset would mean another moment on a machine in another zone."""
+    """Refuse a time with no offset, which would mean another moment on a machine in another zone."""
     if not isinstance(given, datetime) or given.tzinfo is None:
         raise ValueError(
             "write a date, a time and its offset from UTC, with no quotes, such as 2027-03-01T23:59:00-05:00"
@@ -192,7 +192,7 @@ uploads_a_day = {_SERVER.uploads_a_day}  # for each entrant
 
 
 def changed(text: str, changes: Mapping[str, object], where: str) -> tuple[str, Settings]:
-    """The text with some keys set, such as `clock.move_ms`, and its comments kept. `None` is no change."""
+    """Set keys such as `clock.move_ms` in TOML text, keeping its comments. A value of `None` is skipped."""
     settings = parse_config(text, Settings, where)
     if wanted := {key: value for key, value in changes.items() if value is not None}:
         document = tomlkit.parse(_with_examples_in_force(text, wanted))

@@ -6,7 +6,7 @@ from arena.errors import InputError
 
 
 def read_time(typed: str, option: str, zone: tzinfo | None = None) -> datetime:
-    """A date and time in ISO 8601. With no offset it is in `zone`, or else in this machine's own."""
+    """Read a date and time in ISO 8601. With no offset, it is in `zone` or else in this machine's zone."""
     advice = f"write {option} as a date and a time, such as 2027-03-01T23:59-05:00"
     try:
         time = datetime.fromisoformat(typed.strip())

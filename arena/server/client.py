@@ -34,7 +34,7 @@ _Document = TypeVar("_Document", bound=BaseModel)
 
 class Client:
     def __init__(self, url: str, token: str | None = None) -> None:
-        """With no `token`, it is the environment's, or else the one saved for this server."""
+        """With no `token`, use `ARENA_API_TOKEN`, or else the token that was saved for this server."""
         self.url = origin(url)
         self._token = (token or os.environ.get(TOKEN_VARIABLE) or _saved_tokens().get(self.url, "")).strip()
         if self.url.startswith("http:") and not is_loopback(urlsplit(self.url).hostname or ""):
@@ -54,7 +54,7 @@ class Client:
         return path
 
     def upload(self, source: Path) -> UploadDocument:
-        """The server is asked first, so that nothing large is sent only to be refused."""
+        """Upload a bot. The server's limits are read first, so that nothing large is sent in vain."""
         me = self.me()
         if me.cannot_upload:
             raise RejectedError(me.cannot_upload)
@@ -67,7 +67,7 @@ class Client:
             return self._call(UploadDocument, "POST", "submissions", files={"file": (packed.name, file)})
 
     def verdict(self, sent: UploadDocument, changed: Callable[[UploadDocument], None]) -> UploadDocument:
-        """Wait until it is entered or refused. The server may restart meanwhile."""
+        """Wait until the upload is entered or refused. The server may restart meanwhile."""
         latest, heard_at = sent, time.monotonic()
         while latest.status not in _VERDICTS:
             time.sleep(
@@ -114,7 +114,7 @@ class Client:
 
 
 def origin(url: str) -> str:
-    """The server's address, from that of any of its pages."""
+    """The scheme and host of a URL, which may be that of any page on the server."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(url.strip())
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 
 class RefusedError(Exception):
-    """Its text is a sentence for whoever asked, so it names no path and nothing private."""
+    """A refused request. The sender reads the message, so it must hold no path and nothing private."""
 
     def __init__(self, status: HTTPStatus, reason: str, retry_seconds: float | None = None) -> None:
         super().__init__(reason)

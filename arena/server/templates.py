@@ -29,7 +29,7 @@ def _moment(seconds: float) -> str:
 
 
 def _sentence(reason: str) -> str:
-    """A reason that is worded to follow `error: `, as a sentence of its own."""
+    """Give an error's message a capital letter and a full stop."""
     first = reason.partition(" ")[0]
     is_plain_word = first.isalpha() and first.islower()
     return (reason[0].upper() + reason[1:] if is_plain_word else reason) + "." * reason[-1:].isalnum()

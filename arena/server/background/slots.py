@@ -10,14 +10,14 @@ from arena.rules.seats import SEATS
 class Slots:
     playing_jobs: int
     playing_memory_mb: int | None
-    """`None` is no limit, on a cluster."""
+    """The most memory that playing bots may use, or `None` on a cluster."""
     take_turns: bool
     """Whether play must stop while an upload is built and checked."""
     cluster: str | None = None
 
 
 def divide(jobs: int, memory_mb: int, sandbox: Sandbox, cluster: str | None) -> Slots:
-    """One job, and the memory that a build may use, are kept for uploads if play can spare them."""
+    """Keep one job and one build's memory for uploads, if that leaves enough for play."""
     if cluster:
         return Slots(jobs, None, False, cluster)
     rest = memory_mb - max(sandbox.build_memory_mb, sandbox.memory_mb)

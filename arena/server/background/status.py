@@ -35,7 +35,7 @@ class StatusFile:
             return Status()
 
     def say(self, doing: str, problem: str | None = None) -> None:
-        """A problem is also logged, once."""
+        """Write down what the task is doing. A new problem is also logged."""
         if (status := Status(doing, problem and one_line(problem))) == self._last:
             return
         if status.problem and status.problem != (self._last and self._last.problem):

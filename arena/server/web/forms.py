@@ -36,7 +36,7 @@ _MB = 2**20
 def form_page(
     request: Request, service: Service, template: str, status: int = HTTPStatus.OK, /, **values: object
 ) -> Response:
-    """A page with forms. They carry a value that only a reader of this browser's cookie can work out."""
+    """Render a page whose forms carry a guard against other sites, made from this browser's cookie."""
     secret = request.cookies.get(service.cookie) or secrets.token_hex(24)
     page = service.page(template, status, guard=_guard(secret), **values)
     if not request.cookies.get(service.cookie):

@@ -33,7 +33,7 @@ _USED_UP = (
 
 
 async def _one_at_a_time(_: Fields, service: Served) -> AsyncIterator[None]:
-    """A password's hash takes 64 MiB and a core. Those who wait have sent their form, and hold no thread."""
+    """Hash one password at a time, since each takes 64 MiB and a core. A waiting request holds no thread."""
     async with service.hashing:
         yield
 
@@ -76,7 +76,7 @@ def sign_out(request: Request, _: Fields, service: Served) -> Response:
 
 @routes.get("/invite/{code}")
 def invitation_page(code: str, request: Request, service: Served) -> Response:
-    """Looking does not use it up, since mail programs open links by themselves."""
+    """Opening the link does not use the invitation up, since mail programs open links by themselves."""
     return form_page(
         request, service, "invitation.html", account=_invited(request, service, code), **_LENGTHS
     )
@@ -152,7 +152,7 @@ def _hashed(password: str) -> str:
 
 
 def _is_password_of(account: Account | None, password: str) -> bool:
-    """It takes as long with no account, so that a stranger cannot list a private league's names."""
+    """Check a password. It takes as long with no account, so timing reveals no account's name."""
     if not account or not account.password_hash:
         _HASHER.hash(_as_bytes(password))
         return False
@@ -163,5 +163,5 @@ def _is_password_of(account: Account | None, password: str) -> bool:
 
 
 def _as_bytes(password: str) -> bytes:
-    """Keyboards differ in how they send an accent."""
+    """Put a password in Unicode's normal form, since keyboards differ in how they send an accent."""
     return unicodedata.normalize("NFKC", password).encode(errors="replace")

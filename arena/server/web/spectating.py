@@ -30,7 +30,7 @@ from arena.store.matches import count_games
 
 routes = APIRouter(dependencies=[Depends(spectator)])
 open_routes = APIRouter()
-"""What the page for signing in needs, even in a private league."""
+"""The files that the sign-in page needs, which anyone may read even in a private league."""
 
 _STATIC = [Path(str(files(package) / "static")) for package in ("arena.server.web", "arena.report.site")]
 _TOP_FILES = (
@@ -65,7 +65,7 @@ for _path in (*_TOP_FILES, "losses/{file}", "crosstable/{file}", "rounds/{name}/
 
 @routes.get("/bots/{name}")
 async def page_of_a_bot(name: str, request: Request, service: Served) -> Response:
-    """Its address can also be typed as `/bots/ada`."""
+    """Send a bot's page. `/bots/ada` leads to `/bots/ada.html`."""
     if place := service.places().by_name.get(Label.parse(name).name):
         return RedirectResponse(f"/{bot_page(place.bot.partition('@')[0])}")
     if any(bot_page(each) == f"bots/{name}" for each in service.places().by_name if name.startswith(each)):

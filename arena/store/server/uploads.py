@@ -21,9 +21,9 @@ class Upload:
     id: int
     account: str
     location: str
-    """Its file's path below the league's folder of uploads."""
+    """The uploaded file's path below the league's folder of uploads."""
     received: float
-    """In seconds since 1970, as `started` is."""
+    """When the upload came, in seconds since 1970."""
     is_trusted: bool = False
     """Whether the server that took it had no sandbox."""
     status: UploadStatus = "queued"
@@ -65,18 +65,18 @@ def upload_with_id(session: Reading, upload_id: int) -> Upload | None:
 
 
 def latest_uploads(session: Reading, limit: int, account: str | None = None, before: int = 0) -> list[Upload]:
-    """The newest first: everyone's or one account's, and with `before` only those with a lower id."""
+    """The newest uploads first, of everyone or of one account. `before` keeps only lower ids."""
     conditions = [UploadRow.account == account] * bool(account) + [col(UploadRow.id) < before] * bool(before)
     return _newest(session, limit, *conditions)
 
 
 def waiting_uploads(session: Reading) -> list[Upload]:
-    """Those with no verdict yet, oldest first."""
+    """The uploads that have no verdict yet, oldest first."""
     return _newest(session, None, col(UploadRow.status).in_(_WAITING))[::-1]
 
 
 def failed_uploads(session: Reading) -> list[Upload]:
-    """Those that the arena gave up on, unless a later one from that account is waiting or was entered."""
+    """The uploads that the arena gave up on, unless that account's later one is waiting or was entered."""
     later = aliased(UploadRow)
     is_overtaken = exists().where(
         col(later.account) == UploadRow.account, col(later.id) > UploadRow.id, col(later.status) != "refused"
