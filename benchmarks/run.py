@@ -30,8 +30,7 @@ from arena.execution.cores import all_cores
 from arena.execution.planner import MAX_LIVE_BOTS, Capacity, Planner
 from arena.execution.play_unit import play_unit
 from arena.execution.units import Fixture, Terms, Unit, processes
-from arena.league.schedule.line_ups import schedule
-from arena.league.settings import Settings
+from arena.league.schedule.pairing import Twins
 from arena.rules.deals import match_key
 from arena.rules.ruleset import CLASSIC
 
@@ -101,7 +100,7 @@ def starts(scratch: Path, sandbox: Sandbox | None = None) -> Rows:
     bots = dict.fromkeys(
         (f"bot{number:02}" for number in range(30)), program_from_code(str(TRIVIAL), sandbox)
     )
-    line_ups = schedule(Settings(), {bot: bot for bot in bots})
+    line_ups = Twins().schedule(bots, 100)
     fixtures = [Fixture(each, match_key(b"benchmark", str(each)), range(100)) for each in line_ups]
     planner, units = Planner([fixtures], 100, bots, Terms(REAL_LENGTH), Capacity(jobs=2)), []
     while unit := planner.next_unit():

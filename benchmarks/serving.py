@@ -27,6 +27,7 @@ from arena.bots.sources.kits import kit_files
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.schedule.plan import make_plan
+from arena.league.schedule.run_setup import read_setup
 from arena.records.line_up import LineUp
 from arena.records.reading import read_games
 from arena.server.accounts import invite
@@ -135,7 +136,10 @@ def fill(folder: Path) -> None:
         for number in range(1, ENTRANTS):
             add_entry(session, replace(first, name=f"e{number}"))
             add_costs(session, {f"e{number}@1": stored_costs(session)[first.label]})
-        line_ups = list(make_plan(session, Folder(folder).read_settings()[1], None, None).missing)
+        line_ups = [
+            each.line_up
+            for each in make_plan(session, read_setup(session, Folder(folder).read_settings()[1])).fixtures
+        ]
     for start in range(0, len(line_ups), 100):
         copies = (
             tuple(replace(game, line_up=line_up, board=number) for game in board)

@@ -5,7 +5,7 @@ from arena.errors import InputError
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
 from arena.league.rounds import is_new_round, unfinished_round
-from arena.league.schedule.plan import make_plan
+from arena.league.schedule.run_setup import begin_run
 from arena.store.rounds import drop_round
 
 
@@ -13,7 +13,7 @@ def begin_round(league: League, name: str, seconds: float | None = None) -> None
     """Fix the versions in play, for the server to play. `seconds` is as for `settle_uploads`."""
     settle_before_round(league, name, seconds)
     with league.database.writing() as session:
-        make_plan(session, league.settings, None, None, name)
+        begin_run(session, league.settings, round_name=name)
 
 
 def settle_before_round(league: League, name: str, seconds: float | None = None) -> None:

@@ -18,7 +18,6 @@ from rich.progress import (
 
 from arena.cli.terminal import note
 from arena.execution.units import Results
-from arena.records.record import PlayedBoard
 
 _SECONDS_BETWEEN_LINES = 60
 
@@ -33,7 +32,7 @@ class GamesProgress:
     def add_games(self, games: int) -> None:
         self.advance(games, games)
 
-    def add_results(self, results: Results[PlayedBoard]) -> None:
+    def add_results(self, results: Results[object]) -> None:
         self.advance(2 * len(results.played), results.progress)
 
     def advance(self, finished: int, done: float) -> None:

@@ -11,8 +11,16 @@ from arena.bots.program import Program
 from arena.errors import InputError
 from arena.execution.backlog import Backlog
 from arena.execution.costs import UNMEASURED, memory_mb, time_for
-from arena.execution.pairing import dealt_round, share_out
-from arena.execution.splitting import Block, blocks, evenly, largest_share, packed
+from arena.execution.splitting import (
+    Block,
+    blocks,
+    dealt_round,
+    evenly,
+    jobs_a_board,
+    largest_share,
+    packed,
+    share_out,
+)
 from arena.execution.units import Fixture, GameKey, Terms, Unit, bots_of, processes
 from arena.records.line_up import LEGS
 from arena.referee.room import SECONDS_IN_PLAY, usual_hands
@@ -101,8 +109,8 @@ class Planner:
         """`None` means that nothing can start until some unit reports or ends, or that all is played."""
         if self._planned and self._needs(self._planned[0].fixtures) > self._planned[0].share_mb:
             self._drop_plan()  # A bot has grown.
-        if odd := self._backlog.take_odd_games(each for unit in self._in_play for each in unit.fixtures):
-            self._planned.extendleft(self._parts_of_odd_games(odd))
+        if halves := self._backlog.take_halves(each for unit in self._in_play for each in unit.fixtures):
+            self._planned.extendleft(self._parts_of_halves(halves))
         if not self._planned and (fixtures := self._backlog.whole_boards()):
             self._planned.extend(self._next_pass(fixtures))
         if not self._planned:
@@ -122,16 +130,16 @@ class Planner:
         self._in_play.append(Unit(fixtures, programs, self._terms, costs, share_mb, seconds))
         return self._in_play[-1]
 
-    def _parts_of_odd_games(self, odd: Sequence[Fixture]) -> Iterator[_Part]:
-        self._require_room(odd)
+    def _parts_of_halves(self, halves: Sequence[Fixture]) -> Iterator[_Part]:
+        self._require_room(halves)
         for leg in LEGS:
-            for block in packed((fixture for fixture in odd if leg in fixture.legs), self._fits):
+            for block in packed((fixture for fixture in halves if leg in fixture.legs), self._fits):
                 yield _Part(block, max(self.capacity.share_mb, self._needs(block)))
 
     def _next_pass(self, fixtures: Sequence[Fixture]) -> list[_Part]:
         self._require_room(fixtures)
         jobs, share_mb = self.capacity.jobs, self.capacity.share_mb
-        if self._fits(_one_leg(fixtures) if jobs % 2 == 0 else fixtures):
+        if self._fits(_one_leg(fixtures) if jobs_a_board(jobs) == 2 else fixtures):
             everything = self._backlog.take_below(self._boards)
             in_turn = [fixture for (fixture,) in evenly([[fixture] for fixture in everything])]
             return [_Part(part, share_mb) for part in share_out(in_turn, jobs)]

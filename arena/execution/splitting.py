@@ -1,12 +1,15 @@
-"""Cutting matches into blocks whose bots fit in one job's memory, in an order that keeps the table even."""
+"""Cutting fixtures into windows, into shares for the jobs, and into blocks whose bots fit in memory."""
 
 import heapq
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
 
 from arena.execution.units import Fixture, bots_of
+from arena.records.line_up import LEGS
 
 Block: TypeAlias = list[Fixture]
 """Fixtures among a few bots, which share those bots' processes."""
@@ -16,17 +19,49 @@ _GROWTH = 5
 _LONGEST_WINDOW = 5000
 
 
-def windows(boards: int, matches: int, tables: int) -> Iterator[range]:
-    """Ranges of boards. Every match plays one before any plays the next.
+def in_windows(fixtures: Sequence[Fixture], tables: int) -> Iterator[list[Fixture]]:
+    """The fixtures cut by board number, so that every match plays a window before any plays the next.
 
-    Each starts the bots again, and ends with small requests. So they grow, and even the first fills the
-    `tables` of all the jobs.
+    Each window starts the bots again, and ends with small requests. So they grow, and even the first fills
+    the `tables` of all the jobs. Boards of a single game are all in the first.
     """
-    start, stop = 0, max(_SHORTEST_WINDOW, tables // max(1, matches))
+    yield [each for each in fixtures if len(each.legs) == 1]
+    waiting = [each for each in fixtures if len(each.legs) > 1]
+    stop = max(_SHORTEST_WINDOW, tables // max(1, len(waiting)))
     longest = max(_LONGEST_WINDOW, _GROWTH * stop)
-    while start < boards:
-        yield range(start, min(stop, boards))
-        start, stop = stop, min(_GROWTH * stop, stop + longest)
+    while waiting:
+        cuts = [(each, bisect_left(each.boards, stop)) for each in waiting]
+        yield [replace(each, boards=each.boards[:cut]) for each, cut in cuts if cut]
+        waiting = [replace(each, boards=each.boards[cut:]) for each, cut in cuts if cut < len(each.boards)]
+        stop = min(_GROWTH * stop, stop + longest)
+
+
+def jobs_a_board(jobs: int) -> int:
+    """How many jobs share each board: two, with a leg each, if their number is even.
+
+    A board's two games need different processes anyway. Each job then starts fewer bots, and sends them
+    half as many requests of twice the size.
+    """
+    return 1 if jobs % 2 else 2
+
+
+def share_out(fixtures: Sequence[Fixture], jobs: int) -> list[list[Fixture]]:
+    """Split fixtures into parts of about equal length. Two parts that share boards are next to each other."""
+    if jobs_a_board(jobs) == 1 or any(len(fixture.legs) == 1 for fixture in fixtures):
+        return dealt_round(fixtures, jobs)
+    parts = dealt_round(fixtures, jobs // 2)
+    return [[fixture.half(leg) for fixture in part] for part in parts for leg in LEGS]
+
+
+def dealt_round(fixtures: Sequence[Fixture], count: int) -> list[list[Fixture]]:
+    """Deal each match's boards round the parts, like cards."""
+    parts: list[list[Fixture]] = [[] for _ in range(count)]
+    dealt = 0
+    for fixture in fixtures:
+        for first in range(min(count, len(fixture.boards))):
+            parts[(dealt + first) % count].append(replace(fixture, boards=fixture.boards[first::count]))
+        dealt += len(fixture.boards)
+    return [part for part in parts if part]
 
 
 def blocks(

@@ -10,14 +10,13 @@ from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.limits import Sandbox
 from arena.limits import DEFAULT_TABLES
 from arena.records.line_up import LEGS, LineUp
-from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.clock import Clock
 from arena.referee.seating import Place, places
 from arena.referee.second_table import SecondTable
 from arena.referee.track_record import MoveTime
 from arena.rules.ruleset import Rules
 
-_Played = TypeVar("_Played", GameRecord, PlayedBoard)
+_Played = TypeVar("_Played", covariant=True)
 
 GameKey: TypeAlias = tuple[LineUp, int, int]
 """A line-up, a board and a leg."""
@@ -38,9 +37,11 @@ class Fixture:
     line_up: LineUp
     key: bytes = field(repr=False)
     boards: Sequence[int]
-    legs: Sequence[int] = LEGS
+    legs: tuple[int, ...] = LEGS
     second_table: SecondTable | None = None
     """With one leg only: who plays that game's hands again, in the seats of the other."""
+    is_half: bool = False
+    """Whether these are one leg of boards that have two, while another unit plays the other."""
 
     @property
     def places(self) -> dict[int, list[Place]]:
@@ -57,6 +58,9 @@ class Fixture:
     @property
     def games(self) -> int:
         return len(self.boards) * len(self.legs)
+
+    def half(self, leg: int) -> "Fixture":
+        return replace(self, legs=(leg,), is_half=True)
 
     def without(self, played: Container[GameKey]) -> "Fixture":
         """The boards that lack a game."""

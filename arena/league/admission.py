@@ -16,7 +16,7 @@ def admit_newcomers(league: League, plan: Plan) -> None:
     It may have been checked under other rules. And an old Python bot runs on today's SDK, so it says today's
     revision, and only its bids show that it knows nothing of house rules.
     """
-    settings = plan.settings
+    settings = plan.setup.settings
     terms = Terms(settings.rules.resolved(), settings.clock.resolved(), settings.sandbox)
     if not beyond_revision_1(terms.rules):
         return

@@ -1,7 +1,9 @@
 """The settings that a league's games depend on: its rules, clock and seed, and the bots that it names."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 
+from arena.bots.entry import Entry
 from arena.errors import InputError, suggestion
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
@@ -48,12 +50,11 @@ def check_settings_fit_games(session: Reading, settings: Settings) -> None:
     """Refuse an edit of `league.toml` under which an open league's games would be misread."""
     if count_games(session) and not league_state(session).revealed:
         check_locked_settings(session, settings)
-        require_named_bots(session, settings)
+        require_named_bots(settings, newest_entries(session))
 
 
-def require_named_bots(session: Reading, settings: Settings) -> None:
+def require_named_bots(settings: Settings, newest: Mapping[str, Entry]) -> None:
     """Refuse a name in `teams` or `gauntlet` that has no bot, since its games would drop out of the table."""
-    newest = newest_entries(session)
     for name in (name for team in settings.teams for name in team if name not in newest):
         raise InputError(
             f"'teams' in league.toml names '{name}', which is not entered; {suggestion(name, newest)}"

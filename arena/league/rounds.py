@@ -9,7 +9,7 @@ from arena.bots.sources.naming import entry_named
 from arena.errors import InputError, suggestion
 from arena.league.names import checked_name
 from arena.league.opening import League
-from arena.league.schedule.line_ups import gauntlet_labels
+from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable, current_table, read_table
 from arena.ratings.skill import Skill
@@ -160,7 +160,7 @@ def round_table(session: Reading, settings: Settings, closed: StoredRound) -> Le
         rules=Rules(**league.rules),
         secret_hash=secret_hash(league.secret),
         boards=closed.closing.boards,
-        standings=rank(skills, totals, gauntlet_labels(settings, skills)),
+        standings=rank(skills, totals, pairing_of(settings).unranked(skills)),
         entries={entry.label: replace(entry, retired=False) for entry in _versions(session, closed)},
         totals=totals,
         rated_games="",

@@ -2,9 +2,10 @@
 
 import contextlib
 import math
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
+from operator import attrgetter
 
 from arena.bots.cost import Cost
 from arena.bots.program import Program
@@ -14,19 +15,19 @@ from arena.bots.sandbox.engine import Engine, find_engine
 from arena.bots.sources.kept_files import ready_program
 from arena.errors import InputError, MachineError
 from arena.execution.cores import own_cores
-from arena.execution.pairing import whole_boards
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
-from arena.execution.splitting import windows
-from arena.execution.units import Fixture, Results, Terms
+from arena.execution.splitting import in_windows
+from arena.execution.units import Results
+from arena.execution.whole_boards import whole_boards
 from arena.files import write_whole
 from arena.league.admission import admit_newcomers
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
-from arena.records.record import GameRecord, PlayedBoard
+from arena.league.schedule.run_setup import begin_run
+from arena.records.record import GameRecord
 from arena.store.costs import add_costs, stored_costs
-from arena.store.database import Writing
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
@@ -45,9 +46,6 @@ class RunOptions:
     round: str | None = None
     memory_mb: int | None = None
 
-    def windows(self, plan: Plan) -> Iterator[range]:
-        return windows(plan.boards, len(plan.missing), self.jobs * self.tables)
-
 
 @contextlib.contextmanager
 def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan]]:
@@ -59,10 +57,12 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
         write_whole(folder.settings_file, text)
     with open_league(folder) as league, league.running():
         with league.database.writing() as session:
-            plan = make_plan(session, settings, options.boards, options.seed, options.round)
+            setup = begin_run(session, settings, options.boards, options.seed, options.round)
             has_images = any(entry.kind == "image" for entry in all_entries(session))
             if settings != league.settings:
                 write_whole(folder.settings_file, text)
+        with league.database.reading() as session:
+            plan = make_plan(session, setup)
         remove_leftovers(Owner.of_league(folder.path), engine_if_any() if has_images else None)
         yield replace(league, settings=settings), plan
 
@@ -80,87 +80,62 @@ def engine_if_any() -> Engine | None:
 
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:
-    """Play the voided games and the missing boards, and yield games once they are stored.
-
-    Close the generator to stop.
-    """
+    """Play the plan's fixtures, and yield games once they are stored. Close the generator to stop."""
     admit_newcomers(league, plan)
-    for fixtures in plan.replays:
-        with _playing(league, plan, options, fixtures) as arriving:
-            for results in arriving:
-                with _storing(league, results) as session:
-                    add_replays(session, results.played)
-                yield results
-    if not plan.missing:
-        return
-    with (
-        _playing(league, plan, options) as arriving,
-        contextlib.closing(whole_boards(arriving)) as paired,
-    ):
-        for boards in paired:
-            with _storing(league, boards) as session:
-                add_boards(session, boards.played)
-            games = [game for board in boards.played for game in board]
-            yield Results(games, boards.move_times, boards.outputs, boards.progress, boards.costs)
+    voided = {(each.line_up, board) for each in plan.fixtures if len(each.legs) == 1 for board in each.boards}
+    board_of = attrgetter("line_up", "board")
+    with _playing(league, plan, options) as arriving:
+        for results in whole_boards(arriving, board_of, lambda game: 1 if board_of(game) in voided else 2):
+            _store(league, results)
+            games = [game for board in results.played for game in board]
+            yield Results(games, results.move_times, results.outputs, results.progress, results.costs)
 
 
 @contextlib.contextmanager
 def _playing(
-    league: League, plan: Plan, options: RunOptions, replays: Sequence[Fixture] = ()
+    league: League, plan: Plan, options: RunOptions
 ) -> Iterator[Generator[Results[GameRecord], None, None]]:
-    """Games as they arrive: these voided ones, or with none the plan's missing boards."""
+    """Games as they arrive, from this machine's workers or from a cluster's."""
     with league.database.reading() as session:
         costs = stored_costs(session)
-
-    def planner(programs: Mapping[str, Program], options: RunOptions) -> Planner:
-        windows = [replays] if replays else _windows(league, plan, options)
-        return planner_for(plan, windows, programs, options, costs)
-
     with contextlib.ExitStack() as stack:
         if options.cluster:
             from arena.execution import cluster
 
             client = stack.enter_context(cluster.connected(options.cluster))
-            remote = planner({}, replace(options, jobs=cluster.threads(client)))
-            arriving = cluster.play_on_cluster(client, remote, plan.entries, league.folder.kept_bots)
+            planner = planner_for(plan, {}, replace(options, jobs=cluster.threads(client)), costs)
+            arriving = cluster.play_on_cluster(client, planner, plan.entries, league.folder.kept_bots)
         else:
             programs = {
                 bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()
             }
             owner, cores = Owner.of_league(league.folder.path), own_cores(options.jobs, programs.values())
-            arriving = play_units(planner(programs, options), options.jobs, owner, cores)
+            arriving = play_units(planner_for(plan, programs, options, costs), options.jobs, owner, cores)
         yield stack.enter_context(contextlib.closing(arriving))
 
 
-@contextlib.contextmanager
-def _storing(league: League, results: Results[GameRecord] | Results[PlayedBoard]) -> Iterator[Writing]:
-    """A transaction for the results' games. It stores all else that the results hold."""
+def _store(league: League, results: Results[tuple[GameRecord, ...]]) -> None:
     for bot, output in results.outputs.items():
         if output:
             write_whole(league.folder.log_file(bot), output)
     with league.database.writing() as session:
-        yield session
+        add_replays(session, [games[0] for games in results.played if len(games) == 1])
+        add_boards(session, [games for games in results.played if len(games) == 2])
         add_move_times(session, results.move_times)
         add_costs(session, results.costs)
 
 
 def planner_for(
-    plan: Plan,
-    windows: Iterable[Sequence[Fixture]],
-    programs: Mapping[str, Program],
-    options: RunOptions,
-    costs: Mapping[str, Cost],
+    plan: Plan, programs: Mapping[str, Program], options: RunOptions, costs: Mapping[str, Cost]
 ) -> Planner:
-    settings = plan.settings
-    terms = Terms(settings.rules.resolved(), settings.clock.resolved(), settings.sandbox, options.tables)
     # This machine's memory says nothing of a cluster's.
     memory_mb = options.memory_mb or (math.inf if options.cluster else default_memory_mb())
-    capacity = Capacity(options.jobs, memory_mb)
-    return Planner(windows, plan.boards, programs, terms, capacity, costs, plan.matches)
-
-
-def _windows(league: League, plan: Plan, options: RunOptions) -> Iterator[list[Fixture]]:
-    for boards in options.windows(plan):
-        with league.database.reading() as session:
-            fixtures = list(plan.fixtures(session, boards))
-        yield fixtures
+    return Planner(
+        in_windows(plan.fixtures, options.jobs * options.tables),
+        1 + max((each.boards[-1] for each in plan.fixtures), default=0),
+        programs,
+        replace(plan.setup.terms, tables=options.tables),
+        Capacity(options.jobs, memory_mb),
+        costs,
+        plan.matches_by_bot,
+    )

@@ -9,8 +9,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from arena.bots.entry import Entry
+from arena.league.locked_settings import require_named_bots
 from arena.league.opening import League
-from arena.league.schedule.line_ups import gauntlet_labels, schedule
+from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.ratings.standings import Standing, Totals, excused, rank, rate
 from arena.records.line_up import LineUp
@@ -18,7 +19,7 @@ from arena.records.result import GameResult
 from arena.rules.deals import secret_hash
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading
-from arena.store.entries import playing_entries
+from arena.store.entries import newest_entries, playing_entries
 from arena.store.games import results_by_board
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, stored_matches
@@ -81,12 +82,12 @@ class LeagueTable:
 
     @property
     def crosstable_rows(self) -> list[Standing]:
-        gauntlet = gauntlet_labels(self.settings, self.entries)
+        gauntlet = pairing_of(self.settings).unranked(self.entries)
         return [each for each in self.standings if each.bot not in gauntlet]
 
     @property
     def crosstable_columns(self) -> list[Standing]:
-        gauntlet = gauntlet_labels(self.settings, self.entries)
+        gauntlet = pairing_of(self.settings).unranked(self.entries)
         return [each for each in self.standings if each.bot in gauntlet or not gauntlet]
 
     @property
@@ -115,12 +116,15 @@ def read_table(
     league, matches = league_state(session), stored_matches(session)
     playing = playing_entries(session) if playing is None else playing
     entries = {entry.label: entry for entry in playing.values()}
-    line_ups = schedule(settings, {name: entry.label for name, entry in playing.items()})
+    if matches and not league.revealed:
+        require_named_bots(settings, newest_entries(session))
+    pairing, boards = pairing_of(settings), league.boards or settings.boards
+    line_ups = list(pairing.schedule(entries, boards))
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}
     voided = [each for each in voided_games(session) if each.line_up in counted]
 
     # Matches with no games are left out, so that a new entry does not make a million games be rated again.
-    basis = repr([(str(each), boards.total()) for each, boards in counted.items() if boards])
+    basis = repr([(str(each), totals.total()) for each, totals in counted.items() if totals])
     basis += "".join(f"{each.line_up} {each.board} {each.leg}" for each in voided if each.replayed)
     fingerprint = hashlib.sha256(basis.encode()).hexdigest()
     if (stored := stored_ratings(session, fingerprint)) is not None:
@@ -131,8 +135,8 @@ def read_table(
         settings=settings,
         rules=Rules(**league.rules) if league.rules and matches else settings.rules.resolved(),
         secret_hash=secret_hash(league.secret),
-        boards=league.boards or settings.boards,
-        standings=rank(skills, counted, gauntlet_labels(settings, entries)),
+        boards=boards,
+        standings=rank(skills, counted, pairing.unranked(entries)),
         entries=entries,
         totals=counted,
         rated_games=fingerprint,
@@ -143,7 +147,7 @@ def read_table(
 def count_rated_games(session: Reading, settings: Settings) -> int:
     """How many stored games are in the matches of the current schedule."""
     matches = stored_matches(session)
-    line_ups = schedule(settings, {name: entry.label for name, entry in playing_entries(session).items()})
+    line_ups = pairing_of(settings).schedule([entry.label for entry in playing_entries(session).values()], 0)
     return 2 * sum(matches[each].boards for each in line_ups if each in matches)
 
 

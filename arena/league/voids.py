@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, fixed_entries, unfinished_round
-from arena.league.schedule.line_ups import schedule
+from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.records.line_up import LineUp
 from arena.records.record import game_id
@@ -94,5 +94,5 @@ def _in_play(session: Reading, settings: Settings) -> set[LineUp]:
     return {
         line_up
         for entries in fields
-        for line_up in schedule(settings, {name: entry.label for name, entry in entries.items()})
+        for line_up in pairing_of(settings).schedule([entry.label for entry in entries.values()], 0)
     }

@@ -2,8 +2,6 @@
 
 import math
 import secrets
-from bisect import insort
-from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,10 +11,11 @@ from arena.bots.program import AttachedProgram, NamedProgram, Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import default_memory_mb
 from arena.execution.cores import all_cores, own_cores
-from arena.execution.pairing import jobs_a_board
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
+from arena.execution.splitting import jobs_a_board
 from arena.execution.units import Fixture, Results, Terms
+from arena.execution.whole_boards import whole_boards
 from arena.matches.admission import admit_to_match
 from arena.matches.interruption import uninterrupted
 from arena.matches.score import MatchScore
@@ -96,7 +95,7 @@ class OneOffMatch:
         boards: int,
         jobs: int | None,
         write: Callable[[PlayedBoard], None],
-        watch: Callable[[Results[PlayedBoard]], None],
+        watch: Callable[[Results[Sequence[GameRecord]]], None],
     ) -> None:
         """Add these boards to the score. `write` gets each in order, and `watch` results as they come."""
         with closing(self.boards(boards, jobs, watch)) as played:
@@ -105,7 +104,7 @@ class OneOffMatch:
                 score.add(board)
 
     def boards(
-        self, boards: int, jobs: int | None, watch: Callable[[Results[PlayedBoard]], None]
+        self, boards: int, jobs: int | None, watch: Callable[[Results[Sequence[GameRecord]]], None]
     ) -> Generator[PlayedBoard, None, None]:
         """Boards in order, whatever order they finish in. Close the generator to stop early."""
         fixture = Fixture(self.line_ups[0], self._key, ())
@@ -156,7 +155,7 @@ class OneOffMatch:
         fixtures: Callable[[range], list[Fixture]],
         games_a_board: int,
         jobs: int | None,
-        watch: Callable[[Results[PlayedBoard]], None] = lambda _: None,
+        watch: Callable[[Results[Sequence[GameRecord]]], None] = lambda _: None,
     ) -> Generator[Sequence[GameRecord], None, None]:
         """Each board's games, by leg, once it and all the boards before it are over.
 
@@ -167,20 +166,15 @@ class OneOffMatch:
         windows = (fixtures(boards[start : start + window]) for start in range(0, len(boards), window))
         capacity = Capacity(jobs, self.memory_mb or default_memory_mb())
         planner = Planner(windows, boards.stop, self.programs, self.terms, capacity)
-        early: defaultdict[int, list[GameRecord]] = defaultdict(list)
+        arriving = play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
+        early: dict[int, Sequence[GameRecord]] = {}
         due = boards.start
-        with closing(
-            play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
-        ) as arriving:
-            for results in arriving:
-                whole = []
-                for game in results.played:
-                    insort(games := early[game.board], game, key=attrgetter("leg"))
-                    if len(games) == len(LEGS):
-                        whole.append((games[0], games[1]))
-                watch(Results(whole, progress=results.progress))
+        with closing(whole_boards(arriving, attrgetter("board"), lambda _: games_a_board)) as whole:
+            for results in whole:
+                early |= {games[0].board: games for games in results.played}
+                watch(results)
                 with uninterrupted():
-                    while len(early[due]) == games_a_board:
+                    while due in early:
                         yield early.pop(due)
                         due += 1
 

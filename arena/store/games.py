@@ -1,13 +1,13 @@
 """Storing games, and reading them back."""
 
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import delete, insert, text
 from sqlalchemy import select as select_columns
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from arena.errors import MachineError
 from arena.records.hashes import game_hash
@@ -19,7 +19,7 @@ from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, add_to_totals, open_match, stored_matches
-from arena.store.tables import FaultRow, GameRow
+from arena.store.tables import FaultRow, GameRow, MatchRow
 
 _ROWS_AT_A_TIME = 1000
 # A server asks this for every page of games, and building it each time would take longer than running it.
@@ -41,7 +41,7 @@ def add_boards(session: Writing, boards: Iterable[PlayedBoard]) -> None:
 
 def _add_to_match(session: Writing, match: StoredMatch, boards: Sequence[PlayedBoard]) -> None:
     new = {board[0].board: board for board in boards}
-    for number in stored_boards(session, match, range(min(new), max(new) + 1)):
+    for number in _stored_boards(session, match.id, range(min(new), max(new) + 1)):
         new.pop(number, None)
     add_to_totals(session, match, new.values())
     _insert(session, match, [game for board in new.values() for game in board])
@@ -72,14 +72,24 @@ def _insert(session: Writing, match: StoredMatch, games: Sequence[GameRecord]) -
         session.connection().execute(insert(FaultRow), faults)
 
 
-def stored_boards(session: Reading, match: StoredMatch, among: range) -> Sequence[int]:
-    return session.exec(select(GameRow.board).where(*_boards(match, among))).all()
+def _stored_boards(session: Reading, match_id: int, among: range) -> Sequence[int]:
+    return session.exec(select(GameRow.board).where(*_boards(match_id, among))).all()
 
 
-def count_boards_from(session: Reading, first: int) -> Counter[int]:
-    """For each match's id, how many of its boards have this number or a higher one."""
-    later = select(GameRow.match_id).where(GameRow.board >= first, GameRow.leg == 0)
-    return Counter(session.exec(later.execution_options(yield_per=_ROWS_AT_A_TIME)))
+def missing_boards(session: Reading, wanted: Mapping[LineUp, int]) -> dict[LineUp, Sequence[int]]:
+    """For each match that lacks some of its first `wanted` boards, their numbers in order."""
+    highest = select(func.max(GameRow.board)).where(GameRow.match_id == MatchRow.id).scalar_subquery()
+    rows = session.exec(select(MatchRow.line_up, col(MatchRow.id), MatchRow.boards, highest))
+    stored = {line_up: (match_id, boards, last) for line_up, match_id, boards, last in rows}
+    missing: dict[LineUp, Sequence[int]] = {}
+    for line_up, count in wanted.items():
+        match_id, boards, last = stored.get(str(line_up), (None, 0, None))
+        lacking: Sequence[int] = range(boards, count)
+        if match_id and last and last >= boards:  # An interruption left gaps.
+            lacking = sorted(set(range(count)).difference(_stored_boards(session, match_id, range(count))))
+        if lacking:
+            missing[line_up] = lacking
+    return missing
 
 
 def all_games(session: Reading) -> Iterator[GameRecord]:
@@ -182,9 +192,9 @@ def _packed_hands(record: bytes) -> bytes:
     return packed if is_whole else b""
 
 
-def _boards(match: StoredMatch, among: range) -> tuple[Any, ...]:
+def _boards(match_id: int, among: range) -> tuple[Any, ...]:
     return (
-        GameRow.match_id == match.id,
+        GameRow.match_id == match_id,
         GameRow.board >= among.start,
         GameRow.board < among.stop,
         GameRow.leg == 0,

@@ -10,20 +10,21 @@ from arena.bots.cost import Cost
 from arena.errors import InputError
 from arena.execution.costs import memory_mb
 from arena.execution.planner import MAX_LIVE_BOTS, Capacity, Planner
-from arena.execution.splitting import windows
-from arena.execution.units import Fixture, Terms, bots_of, processes
-from arena.league.schedule.line_ups import schedule
+from arena.execution.splitting import in_windows
+from arena.execution.units import Fixture, Terms, Unit, bots_of, processes
+from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.ruleset import CLASSIC
 
 
 def league(count, partnerships="twins"):
-    return schedule(Settings(partnerships=partnerships), {f"b{n:02}": f"b{n:02}" for n in range(count)})
+    return list(
+        pairing_of(Settings(partnerships=partnerships)).schedule([f"b{n:02}" for n in range(count)], 1)
+    )
 
 
 def planner_of(line_ups, boards, capacity, costs=None, matches=None):
-    ranges = windows(boards, len(line_ups), 1024)
-    fixtures = ([Fixture(line_up, b"", each) for line_up in line_ups] for each in ranges)
+    fixtures = in_windows([Fixture(line_up, b"", range(boards)) for line_up in line_ups], 1024)
     return Planner(fixtures, boards, {}, Terms(CLASSIC), capacity, costs, matches)
 
 
@@ -35,6 +36,11 @@ def units_of(planner):
 
 def games_in(unit):
     return [game for each in unit.fixtures for game in product([each.line_up], each.boards, each.legs)]
+
+
+def windows(boards, matches, tables):
+    fixtures = [Fixture(league(2)[0], b"", range(boards))] * matches
+    return [window[0].boards for window in in_windows(fixtures, tables) if window]
 
 
 def test_windows_cover_each_board_once_and_grow():
@@ -162,3 +168,23 @@ def test_the_table_stays_even_when_units_end_early_and_the_rest_is_planned_again
         if played.total() >= 2 * len(line_ups):
             assert 2 * min(played.values()) >= max(played.values())
     assert set(played.values()) == {44}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_voided_games_go_first_and_once_even_in_a_match_that_also_lacks_boards(seed):
+    chance, line_ups = random.Random(seed), league(3)
+    voided = [Fixture(line_ups[0], b"", [0, 2], (0,)), Fixture(line_ups[0], b"", [2], (1,))]
+    fixtures = [*voided, *(Fixture(each, b"", [1, 3, 4]) for each in line_ups)]
+    jobs = chance.randint(1, 4)
+    planner, in_play, played = Planner(in_windows(fixtures, 8), 5, {}, Terms(CLASSIC), Capacity(jobs)), [], []
+    while True:
+        while len(in_play) < jobs and (unit := planner.next_unit()):
+            assert played or in_play or {board for _, board, _ in games_in(unit)} <= {0, 2}
+            in_play.append(unit)
+        if not in_play:
+            break
+        unit = in_play.pop(chance.randrange(len(in_play)))
+        games = chance.sample(games_in(unit), chance.randint(1, len(games_in(unit))))
+        played += games
+        planner.ended(unit, set(games))
+    assert sorted(played) == sorted(games_in(Unit(fixtures, {}, Terms(CLASSIC))))

@@ -11,13 +11,12 @@ from arena.errors import InputError
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.rounds import RoundResult, close_round
-from arena.league.schedule.plan import make_plan
 from arena.league.seasons import reveal
 from arena.league.standings_documents import leaderboard_json
 from arena.publishing import publish
 from arena.report.site.plots import rank_plot
 from arena.store.rounds import RoundPlace
-from tests.support.filled_league import SEED, fill_league
+from tests.support.filled_league import SEED, fill_league, plan_run
 from tests.support.reading import (
     export,
     exported_games,
@@ -67,7 +66,7 @@ def stranger(after_two_rounds, tmp_path):
 
 def begin(path, round_name, boards=2):
     with opened(path) as league, league.database.writing() as session:
-        return make_plan(session, league.settings, boards, SEED, round_name)
+        return plan_run(session, league.settings, boards, SEED, round_name)
 
 
 def test_a_closed_round_stays_as_it_was_whatever_comes_later(after_one_round, after_two_rounds):

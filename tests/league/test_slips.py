@@ -12,13 +12,12 @@ import pytest
 from arena.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.folder import Folder
-from arena.league.schedule.plan import make_plan
 from arena.publishing import publish
 from arena.report.text.league.course import retired_text
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from tests.promises.release import copy_of_league
 from tests.support.command import COMMAND, Arena
-from tests.support.filled_league import SEED, fill_league
+from tests.support.filled_league import SEED, fill_league, plan_run
 from tests.support.random_league import play
 from tests.support.reading import export, opened, published, table, verified
 
@@ -82,7 +81,7 @@ def test_an_emptied_database_is_refused_until_it_is_deleted(league, empty):
 
 def test_a_run_that_extends_every_match_says_why_and_how_not_to(league):
     def plan(boards):
-        return make_plan(session, each.settings, boards, SEED)
+        return plan_run(session, each.settings, boards, SEED)
 
     with opened(league) as each, each.database.dry_run() as session:
         extended = plan(None)

@@ -9,7 +9,6 @@ import pytest
 from arena.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.rounds import close_round
-from arena.league.schedule.plan import make_plan
 from arena.league.seasons import reveal
 from arena.league.voids import void
 from arena.publishing import publish
@@ -21,7 +20,7 @@ from arena.report.text.blocks import plain_text
 from arena.report.text.league.leaderboard import leaderboard_text
 from arena.store.voids import add_replays
 from tests.support.command import Arena
-from tests.support.filled_league import SEED, fill_league, played_game
+from tests.support.filled_league import SEED, fill_league, plan_run, played_game
 from tests.support.reading import (
     export,
     exported_games,
@@ -148,7 +147,7 @@ def test_a_forfeit_counts_until_it_is_played_again(league):
 
     with opened(league) as each:
         with each.database.writing() as session:
-            make_plan(session, each.settings, 2, SEED, "week2")
+            plan_run(session, each.settings, 2, SEED, "week2")
         with pytest.raises(InputError, match="has games to play"):
             close_round(each, "week2")
 
@@ -156,7 +155,7 @@ def test_a_forfeit_counts_until_it_is_played_again(league):
 def test_a_run_that_stops_among_the_voided_games_verifies_and_goes_on(league, mended):
     voided(league)
     with opened(league) as each, each.database.writing() as session:
-        fixture = make_plan(session, each.settings, 2, SEED).replays[0][0]
+        fixture = plan_run(session, each.settings, 2, SEED).fixtures[0]
         game = played_game(each.settings.rules.resolved(), fixture, 0, 0, mended=True)
         add_replays(session, [game, game])
     verdict = verified(league)

@@ -10,6 +10,7 @@ from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
 from arena.league.schedule.plan import make_plan
+from arena.league.schedule.run_setup import begin_run
 from arena.publishing import publish
 from arena.records.line_up import LEGS
 from arena.records.packing import pack_hands
@@ -45,19 +46,26 @@ def fill_league(
         with league.database.writing() as session:
             for name in names:
                 add_entry(session, _next_version(session, name))
-            plan = make_plan(session, league.settings, boards, SEED, round_name)
+            plan = plan_run(session, league.settings, boards, SEED, round_name)
             play = partial(played_game, league.settings.rules.resolved(), **faults)
-            for fixture in chain(*plan.replays):
-                add_replays(session, [play(fixture, board, *fixture.legs) for board in fixture.boards])
-            for fixture in list(plan.fixtures(session, range(boards))):
-                played = ([play(fixture, board, leg) for leg in LEGS] for board in fixture.boards)
-                add_boards(session, map(tuple, played))
+            for fixture in plan.fixtures:
+                played = [
+                    tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards
+                ]
+                if fixture.legs == LEGS:
+                    add_boards(session, played)
+                else:
+                    add_replays(session, list(chain(*played)))
             add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
         if round_name:
             close_round(league, round_name)
         if published:
             publish(league)
         return league.published
+
+
+def plan_run(session, settings, *asked):
+    return make_plan(session, begin_run(session, settings, *asked))
 
 
 def _next_version(session, name):

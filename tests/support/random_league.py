@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.schedule.plan import make_plan
+from arena.league.schedule.run_setup import begin_run
 from arena.publishing import publish
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
@@ -30,9 +31,10 @@ def play(path, boards, only=None, publishing=True):
     with open_league(Folder(path)) as league:
         rules = league.settings.rules.resolved()
         with league.database.writing() as session:
-            plan = make_plan(session, league.settings, boards, None)
-            for fixture in list(plan.fixtures(session, only or range(boards))):
-                add_boards(session, [_board(fixture, board, rules) for board in fixture.boards])
+            plan = make_plan(session, begin_run(session, league.settings, boards))
+            for fixture in plan.fixtures:
+                wanted = [board for board in fixture.boards if not only or board in only]
+                add_boards(session, [_board(fixture, board, rules) for board in wanted])
         if publishing:
             publish(league)
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from arena.documents.standings import PublishedStandings
-from arena.league.schedule.line_ups import describe
-from arena.league.verify.published import claimed_settings
+from arena.league.schedule.pairing import pairing_of
 from arena.league.verify.void_checks import void_contradictions
 from arena.records.label import Label
 from arena.records.line_up import LineUp
@@ -86,7 +85,7 @@ def _of_history(claims: PublishedStandings) -> Iterator[str]:
         yield f"boards {claims.boards}, and its history gives {last['boards']}"
     if claims.round and (last.get("round"), last.get("schedule")) != (
         claims.round,
-        describe(claimed_settings(claims)),
+        pairing_of(claims).description,
     ):
         yield f"the round {claims.round} another name or schedule than its history does"
     counts = [0, *(event.games_before for event in claims.history)]

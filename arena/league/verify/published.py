@@ -7,11 +7,8 @@ from pydantic import ValidationError
 from arena.config_file import read_text
 from arena.documents.standings import PublishedStandings as PublishedStandings
 from arena.errors import InputError
-from arena.league.schedule.line_ups import schedule
-from arena.league.settings import Settings
+from arena.league.schedule.pairing import Schedule, pairing_of
 from arena.league.standings_documents import published_standings
-from arena.records.label import Label
-from arena.records.line_up import LineUp
 
 MAX_STANDINGS_BYTES = 256 * 2**20
 MAX_BOTS = 2000
@@ -38,12 +35,5 @@ def read_published(path: Path) -> PublishedStandings:
     return claims
 
 
-def claimed_settings(claims: PublishedStandings) -> Settings:
-    """The published settings that decide the schedule. The others have their defaults."""
-    teams = list(map(list, claims.teams))
-    return Settings.model_construct(partnerships=claims.partnerships, teams=teams, gauntlet=claims.gauntlet)
-
-
-def claimed_schedule(claims: PublishedStandings) -> list[LineUp]:
-    labels = {Label.parse(row.bot).name: row.bot for row in claims.standings}
-    return schedule(claimed_settings(claims), labels)
+def claimed_schedule(claims: PublishedStandings) -> Schedule:
+    return pairing_of(claims).schedule([row.bot for row in claims.standings], claims.boards)

@@ -15,10 +15,10 @@ from pydantic import BaseModel, ValidationError
 
 from arena.config_file import read_text
 from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
-from arena.league.schedule.line_ups import gauntlet_labels
+from arena.league.schedule.pairing import pairing_of
 from arena.league.standings import is_uneven
 from arena.league.standings_documents import crosstable_cells, recounted_row
-from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_schedule, claimed_settings
+from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_schedule
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.standings import Standing, rank, rate
 from arena.records.label import Label
@@ -45,7 +45,7 @@ def check_table(
         each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
         for each in claimed_schedule(claims)
     }
-    standings = _standings(bots, boards, gauntlet_labels(claimed_settings(claims), bots))
+    standings = _standings(bots, boards, pairing_of(claims).unranked(bots))
     claimable = _as_in_the_first_release(standings) if claims.is_from_first_release else standings
     cells = crosstable_cells(claimable)
     differences = {

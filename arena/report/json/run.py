@@ -13,7 +13,7 @@ from arena.league.voids import Void
 def estimate_json(estimate: Estimate) -> DryRunDocument:
     plan = estimate.plan
     return DryRunDocument(
-        boards=plan.boards,
+        boards=plan.setup.boards,
         missing_games=plan.missing_games,
         unfinished_matches=len(plan.unfinished_matches),
         jobs=estimate.jobs,

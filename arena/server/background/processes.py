@@ -109,9 +109,9 @@ def _step_of(task: Task, live: LiveLeague, status: StatusFile, orders: Orders) -
 
         return Intake(live, status, orders.slots, orders.trusted).step
     if task == "ladder":
-        from arena.server.background.ladder import Ladder
+        from arena.server.background.playing import Playing
 
-        return Ladder(live, status, orders.slots).step
+        return Playing(live, status, orders.slots).step
     from arena.server.background.pages import Pages
 
     os.nice(5)  # Rating can wait, and a bot's clock cannot.

@@ -66,5 +66,5 @@ def _missing(plan: Plan) -> str:
 
 
 def _nothing_missing(plan: Plan) -> str:
-    boards = counted(plan.boards, "board")
+    boards = counted(plan.setup.boards, "board")
     return f"Nothing to play: every match has its {boards}. A larger --boards extends the league."

@@ -1,4 +1,4 @@
-"""Playing whatever the league lacks, a stint at a time, for as long as the server runs."""
+"""Playing whatever the league lacks, a slice at a time, for as long as the server runs."""
 
 from contextlib import closing
 from time import monotonic
@@ -8,8 +8,9 @@ from arena.errors import ArenaError, InputError
 from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, engine_if_any, play_plan
+from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
 from arena.league.schedule.plan import Plan, make_plan
-from arena.league.schedule.stints import STINT_SECONDS, FairShares, Stint
+from arena.league.schedule.run_setup import begin_run
 from arena.limits import DEFAULT_TABLES
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
@@ -23,11 +24,11 @@ from arena.text import counted
 
 _SECONDS_BEFORE_GIVING_WAY = 15
 _SECONDS_BEFORE_LOOKING_AGAIN = 30
-_LONGEST_STINT = 2 * STINT_SECONDS
+_LONGEST_SLICE = 2 * SLICE_SECONDS
 """A bot may be slower in play than it was measured to be."""
 
 
-class Ladder:
+class Playing:
     def __init__(self, live: LiveLeague, status: StatusFile, slots: Slots) -> None:
         self._live, self._status, self._slots = live, status, slots
         self._options = RunOptions(
@@ -40,7 +41,7 @@ class Ladder:
         """The state of the league in which there was nothing to play, and when to look again anyway."""
 
     def step(self) -> bool:
-        """Play one stint, and return whether there may be more to play at once."""
+        """Play one slice, and return whether there may be more to play at once."""
         league = self._live.now()
         if reason := self._reason_to_stop(league) or self._reason_to_give_way(league):
             self._status.say(reason, self._live.problem)
@@ -64,7 +65,9 @@ class Ladder:
         try:
             with league.database.writing() as session:
                 round_name = unfinished.name if (unfinished := unfinished_round(session)) else None
-                plan = make_plan(session, league.settings, None, None, round_name)
+                setup = begin_run(session, league.settings, round_name=round_name)
+            with league.database.reading() as session:
+                plan = make_plan(session, setup)
                 entered, costs, event = labels_as_entered(session), stored_costs(session), last_event(session)
             if round_name and not plan.missing_games:
                 self._status.say(f"Closing round {round_name}")
@@ -74,40 +77,40 @@ class Ladder:
             self._problem = str(error)
             self._status.say("Waiting", self._problem)
             return False
-        if stint := self._shares.next_stint(plan, entered, costs, self._jobs(), monotonic()):
-            self._status.say(_doing(plan, stint, round_name), self._problem)
-            self._play(league, stint, event)
+        if time_slice := self._shares.next_slice(plan, entered, costs, self._jobs(), monotonic()):
+            self._status.say(_doing(plan, time_slice, round_name), self._problem)
+            self._play(league, time_slice, event)
         elif plan.missing_games:
             self._problem = self._problem or "some matches failed"
             self._status.say(f"Waiting to try {counted(plan.missing_games, 'game')} again", self._problem)
         else:
             self._problem = None
             self._status.say("Every game is played")
-        return stint is not None
+        return time_slice is not None
 
-    def _play(self, league: League, stint: Stint, event: int) -> None:
+    def _play(self, league: League, time_slice: TimeSlice, event: int) -> None:
         started, stored = monotonic(), 0
         try:
-            with closing(play_plan(league, stint.plan, self._options)) as arriving:
+            with closing(play_plan(league, time_slice.plan, self._options)) as arriving:
                 for results in arriving:
                     stored += len(results.played)
-                    # However slow its bots are, a stint gets something done before it gives way.
+                    # However slow its bots are, a slice gets something done before it gives way.
                     seconds = monotonic() - started if stored else 0.0
-                    may_give_way = seconds > _SECONDS_BEFORE_GIVING_WAY and not stint.is_placing
+                    may_give_way = seconds > _SECONDS_BEFORE_GIVING_WAY and not time_slice.is_first
                     if (
                         self._reason_to_stop(league)
-                        or seconds > _LONGEST_STINT
+                        or seconds > _LONGEST_SLICE
                         or (may_give_way and self._is_overtaken(league, event))
                     ):
                         return
-            self._shares.succeeded(stint)
+            self._shares.succeeded(time_slice)
             self._problem = self._problem if self._shares.has_failures else None
         except ArenaError as error:
-            self._shares.failed(stint, monotonic())
-            self._problem = f"cannot play {', '.join(stint.plan.entries)}: {error}"
+            self._shares.failed(time_slice, monotonic())
+            self._problem = f"cannot play {', '.join(time_slice.plan.entries)}: {error}"
             self._status.say("Waiting", self._problem)
         finally:
-            self._shares.charge(stint, monotonic() - started)
+            self._shares.charge(time_slice, monotonic() - started)
 
     def _reason_to_stop(self, league: League) -> str | None:
         with league.database.reading() as session:
@@ -120,15 +123,13 @@ class Ladder:
         return "Waiting" if self._live.problem else None
 
     def _reason_to_give_way(self, league: League) -> str | None:
+        if not self._slots.take_turns:
+            return None
         with league.database.reading() as session:
-            return (
-                "Waiting for uploads to be checked"
-                if self._slots.take_turns and waiting_uploads(session)
-                else None
-            )
+            return "Waiting for uploads to be checked" if waiting_uploads(session) else None
 
     def _is_overtaken(self, league: League, event: int) -> bool:
-        """Whether the entries have changed since the stint was planned, or an upload needs its slot."""
+        """Whether the entries have changed since the slice was planned, or an upload needs its slot."""
         with league.database.reading() as session:
             return last_event(session) != event or bool(self._reason_to_give_way(league))
 
@@ -141,6 +142,8 @@ class Ladder:
             return cluster.threads(client)
 
 
-def _doing(plan: Plan, stint: Stint, round_name: str | None) -> str:
+def _doing(plan: Plan, time_slice: TimeSlice, round_name: str | None) -> str:
     of_round = f" in round {round_name}" if round_name else ""
-    return f"Playing {', '.join(stint.plan.entries)}. {counted(plan.missing_games, 'game')} to go{of_round}"
+    return (
+        f"Playing {', '.join(time_slice.plan.entries)}. {counted(plan.missing_games, 'game')} to go{of_round}"
+    )

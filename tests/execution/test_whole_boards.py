@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from arena.errors import MachineError
-from arena.execution.pairing import whole_boards
 from arena.execution.pool import Job
 from arena.execution.units import Fixture, Results, Terms, Unit
+from arena.execution.whole_boards import whole_boards
 from arena.rules.ruleset import CLASSIC
 from tests.support.playouts import random_record
 
@@ -29,7 +29,11 @@ def test_games_in_any_order_make_whole_boards_with_leg_0_first(seed):
     games = [game(board, leg) for board in range(10) for leg in (0, 1)] + [game(10, 1)]
     random.Random(seed).shuffle(games)
     arriving = (Results(games[start : start + 3]) for start in range(0, len(games), 3))
-    boards = [board for results in whole_boards(arriving) for board in results.played]
+    boards = [
+        board
+        for results in whole_boards(arriving, lambda game: game.board, lambda _: 2)
+        for board in results.played
+    ]
     assert sorted(boards, key=lambda board: board[0].board) == [(game(n, 0), game(n, 1)) for n in range(10)]
 
 

@@ -3,8 +3,12 @@ from itertools import combinations, product
 
 import pytest
 
-from arena.league.schedule.line_ups import schedule
+from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
+
+
+def schedule(settings, labels_by_name):
+    return list(pairing_of(settings).schedule(labels_by_name.values(), 1))
 
 
 def labels(count):
