@@ -14,7 +14,7 @@ Transport: TypeAlias = Literal["grpc", "stdio"]
 
 
 @dataclass(frozen=True, slots=True)
-class Logs:
+class LogOptions:
     """A folder in which to keep each process's output and, with `trace`, its messages."""
 
     folder: Path
@@ -30,7 +30,7 @@ class LocalProgram:
     env: dict[str, str] = field(default_factory=dict)
     transport: Transport = "grpc"
     options: Options = field(default_factory=dict)
-    logs: Logs | None = None
+    logs: LogOptions | None = None
     is_reference: bool = False
     """Whether it is a reference bot. If one cannot start, the arena is to blame."""
     advice: str = ""
@@ -47,7 +47,7 @@ class ImageProgram:
     transport: Transport = "grpc"
     archive: Path | None = None
     options: Options = field(default_factory=dict)
-    logs: Logs | None = None
+    logs: LogOptions | None = None
     command: tuple[str, ...] = ()
     """What to run in `/bot`, in place of the image's own command."""
     env: dict[str, str] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class AttachedProgram:
     """A bot that its author starts by hand. Port 0 is any free one."""
 
     listen: str = "127.0.0.1:0"
-    logs: Logs | None = None
+    logs: LogOptions | None = None
 
 
 Program: TypeAlias = LocalProgram | ImageProgram | AttachedProgram

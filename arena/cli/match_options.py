@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from arena.bots.program import Logs, NamedProgram, with_options
+from arena.bots.program import LogOptions, NamedProgram, with_options
 from arena.bots.sources.resolver import BotResolver
 from arena.cli.terminal import note
 from arena.errors import InputError
@@ -50,7 +50,7 @@ def bot_finder(
         raise InputError("--trace needs a folder to write in; add --log-dir DIR")
     if log_dir:
         log_dir.mkdir(parents=True, exist_ok=True)
-    logs = Logs(log_dir.absolute(), trace) if log_dir else None
+    logs = LogOptions(log_dir.absolute(), trace) if log_dir else None
     resolve = cache(replace(resolver, plays_copies=plays_copies).resolve)
 
     def find(typed: str, options: Sequence[str] | None) -> NamedProgram:

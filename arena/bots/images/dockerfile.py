@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from arena.bots.sandbox.engine import Engine
-from arena.bots.sources.build_output import run_build
+from arena.bots.sources.build_runner import run_build
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, Manifest
 from arena.errors import InputError
 

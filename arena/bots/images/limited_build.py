@@ -15,7 +15,7 @@ from arena.bots.sandbox.applied_limits import confirm_before_start
 from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import DAMAGE
-from arena.bots.sources.build_output import BuildLimits, run_build
+from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.errors import InputError, MachineError
 
 _KILLED = 137

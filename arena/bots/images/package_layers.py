@@ -18,7 +18,7 @@ from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.sandbox.engine import last_line
-from arena.bots.sources.build_output import BuildLimits, run_build
+from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.bots.sources.requirements import (
     REQUIREMENTS,
     SDK_NEEDS,

@@ -16,7 +16,7 @@ from typing import Self
 
 from arena.bots.cost import Cost
 from arena.bots.options import environment
-from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, Logs, Program, runnable
+from arena.bots.program import AttachedProgram, ImageProgram, LocalProgram, LogOptions, Program, runnable
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.logs import LogFile, TracedLink, new_log
 from arena.bots.running.memory import ProcessTree
@@ -136,7 +136,7 @@ class Launcher:
         self._running.clear()
         return outputs
 
-    def _keep_logs(self, label: str, bot: RunningBot, logs: Logs) -> None:
+    def _keep_logs(self, label: str, bot: RunningBot, logs: LogOptions) -> None:
         log = new_log(logs.folder, label)
         if bot.process:
             bot.process.output.copy_to(LogFile(log).write)

@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.bots.images.archive import is_image_archive
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import unpack
-from arena.bots.sources.build_output import BuildLimits, run_build
+from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.bots.sources.layout import find_bot
 from arena.bots.sources.naming import is_repository, split_ref
 from arena.errors import InputError, MachineError

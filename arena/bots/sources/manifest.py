@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator
 
 from arena.bots.options import OptionValue, checked_options
 from arena.bots.program import LocalProgram, Transport, runnable
-from arena.bots.sources.build_output import run_build
+from arena.bots.sources.build_runner import run_build
 from arena.bots.sources.start_advice import start_advice
 from arena.config_file import Section, read_config
 from arena.errors import InputError

@@ -14,7 +14,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
-from arena.bots.sources.build_output import run_build
+from arena.bots.sources.build_runner import run_build
 from arena.config_file import read_text
 from arena.errors import InputError
 from arena.files import user_cache

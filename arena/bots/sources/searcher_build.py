@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from arena.bots.sources.build_output import run_build
+from arena.bots.sources.build_runner import run_build
 from arena.errors import InputError, MachineError
 from arena.files import user_cache
 from arena.shipped import shipped

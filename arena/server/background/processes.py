@@ -7,9 +7,7 @@ import contextlib
 import gc
 import logging
 import os
-import pickle
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -19,8 +17,8 @@ from typing import NoReturn, get_args
 
 from filelock import FileLock
 
-from arena.bots.running.background_cleanup import become_cleaner
 from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.running.own_process import OwnProcess, become_cleaner, messages_from_parent
 from arena.errors import ArenaError
 from arena.files import write_whole
 from arena.league.folder import Folder
@@ -62,18 +60,11 @@ def in_background(orders: Orders) -> Iterator[None]:
 
 
 def _keep(task: Task, orders: Orders, stopping: threading.Event) -> None:
-    command = [sys.executable, "-P", "-m", __name__, task]
     while not stopping.is_set():
-        # In a session of its own, so that Ctrl-C reaches the server alone.
-        with subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, start_new_session=True) as process:
-            assert process.stdin
-            with contextlib.suppress(BrokenPipeError):
-                process.stdin.write(pickle.dumps(orders))
-            while process.poll() is None and not stopping.wait(_SECONDS_BETWEEN_LOOKS):
-                pass
-            process.terminate()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_TO_STOP)
+        (process := OwnProcess(__name__, task)).send(orders)
+        while process.poll() is None and not stopping.wait(_SECONDS_BETWEEN_LOOKS):
+            pass
+        process.stop(_SECONDS_TO_STOP)
         if not stopping.is_set():
             problem = f"its process ended with status {process.returncode}, and is being started again"
             StatusFile(orders.folder, task).say("Starting", problem)
@@ -81,9 +72,14 @@ def _keep(task: Task, orders: Orders, stopping: threading.Event) -> None:
 
 
 def _main(task: Task) -> None:
-    orders: Orders = pickle.load(sys.stdin.buffer)
-    folder, builder = orders.folder, Owner.one_off() if task == "uploads" else None
-    threading.Thread(target=_end_with_server, args=(builder, orders), daemon=True).start()
+    builder = Owner.one_off() if task == "uploads" else None
+
+    def clean_up() -> None:
+        if builder:  # The workers that play clean up for themselves.
+            become_cleaner(builder, has_containers=not orders.trusted)
+
+    orders: Orders = messages_from_parent(clean_up).get()
+    folder = orders.folder
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)
     _log.addHandler(logging.StreamHandler())
@@ -135,13 +131,6 @@ def _owning_builds(folder: Folder, builder: Owner) -> contextlib.AbstractContext
         remove_leftovers(Owner(earlier), engine_if_any())
     write_whole(note, builder.league)
     return builder.adopting()
-
-
-def _end_with_server(builder: Owner | None, orders: Orders) -> None:
-    os.read(sys.stdin.fileno(), 1)
-    if builder:
-        become_cleaner(builder, has_containers=not orders.trusted)
-    os._exit(0)  # The workers that play clean up for themselves.
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from arena.bots.sources import build_output
+from arena.bots.sources import build_runner
 from arena.bots.sources.manifest import build
 from arena.errors import InputError
 
@@ -92,7 +92,7 @@ def test_a_long_build_shows_its_latest_line_while_it_runs(tmp_path, monkeypatch,
             seen.touch()
         return True
 
-    monkeypatch.setattr(build_output, "_SECONDS_BETWEEN_NOTES", 0.02)
+    monkeypatch.setattr(build_runner, "_SECONDS_BETWEEN_NOTES", 0.02)
     monkeypatch.setattr(caplog.handler, "filters", [let_it_end])
     with caplog.at_level(logging.INFO, "arena"):
         build(folder, "./bot")
