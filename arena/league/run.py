@@ -21,7 +21,7 @@ from arena.execution.splitting import in_windows
 from arena.execution.units import Results
 from arena.execution.whole_boards import whole_boards
 from arena.files import write_whole
-from arena.league.admission import admit_newcomers
+from arena.league.entries.recheck import check_under_new_rules
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
@@ -81,7 +81,7 @@ def engine_if_any() -> Engine | None:
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:
     """Play the plan's fixtures, and yield games once they are stored. Close the generator to stop."""
-    admit_newcomers(league, plan)
+    check_under_new_rules(league, plan.entries.values())
     voided = {(each.line_up, board) for each in plan.fixtures if len(each.legs) == 1 for board in each.boards}
     board_of = attrgetter("line_up", "board")
     with _playing(league, plan, options) as arriving:

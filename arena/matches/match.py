@@ -16,7 +16,6 @@ from arena.execution.pool import play_units
 from arena.execution.splitting import jobs_a_board
 from arena.execution.units import Fixture, Results, Terms
 from arena.execution.whole_boards import whole_boards
-from arena.matches.admission import admit_to_match
 from arena.matches.interruption import uninterrupted
 from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
@@ -53,7 +52,6 @@ class OneOffMatch:
         memory_mb: int | None = None,
     ) -> "OneOffMatch":
         programs = dict(each for each in (*sides, partner, against) if each)
-        admit_to_match(programs, terms)
         return OneOffMatch(
             bots=(sides[0][0], sides[1][0]),
             partner=partner[0] if partner else None,

@@ -5,9 +5,6 @@ from arena.protocol.wire import pb
 from arena.rules.ruleset import Rules, house_rules
 from arena.rules.typed_rules import written_rules
 
-TOO_OLD = "speaks revision 1 of the protocol"
-"""How the reason begins when a bot is refused for its revision. Like any reason, it follows the word "it"."""
-
 
 def beyond_revision_1(rules: Rules) -> dict[str, object]:
     """The rules in force that revision 1 cannot express. A rule that changes nothing is not one of them."""
@@ -25,6 +22,7 @@ def refusal(hello: pb.Hello, welcome: bytes) -> str | None:
     if not beyond:
         return None
     return (
-        f"{TOO_OLD}, which cannot express {written_rules(beyond)}; build it again with this arena's SDK "
-        "or starter kit, or have it say revision 2 in its Hello and take each bid from legal_bids"
+        f"speaks revision 1 of the protocol, which cannot express {written_rules(beyond)}; build it again "
+        "with this arena's SDK or starter kit, or have it say revision 2 in its Hello and take each bid "
+        "from legal_bids"
     )

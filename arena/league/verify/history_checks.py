@@ -32,7 +32,7 @@ def departures(
         yield f"another clock than {where}"
     entries = {entry.bot: entry for entry in stored.entries}
     for entry in claims.entries:
-        for key in ("digest", "kind"):
+        for key in ("digest", "deal_digest", "kind"):
             if entry.bot not in entries or getattr(entry, key) != getattr(entries[entry.bot], key):
                 yield f"{entry.bot} another {key} than {where}"
     if claims.history != stored.history[: len(claims.history)]:

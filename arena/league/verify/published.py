@@ -5,15 +5,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from arena.config_file import read_text
-from arena.documents.standings import PublishedStandings as PublishedStandings
+from arena.documents.standings import PublishedStandings
 from arena.errors import InputError
 from arena.league.schedule.pairing import Schedule, pairing_of
-from arena.league.standings_documents import published_standings
 
 MAX_STANDINGS_BYTES = 256 * 2**20
 MAX_BOTS = 2000
-
-as_published = published_standings
 
 
 def read_published(path: Path) -> PublishedStandings:
