@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,7 @@ from tests.support.command import Arena
 pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
 
 OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "proxy", "slow")
+_OFF = "opt-in: "
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
@@ -42,7 +44,24 @@ def pytest_collection_modifyitems(config, items):
     off = set(OPT_IN) - switched_on(config)
     for item in items:
         if needs := sorted(off & {marker.name for marker in item.iter_markers()}):
-            item.add_marker(pytest.mark.skip(reason=f"opt-in: make test WITH={','.join(needs)}"))
+            item.add_marker(pytest.mark.skip(reason=f"{_OFF}{','.join(needs)}"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for all the opt-in tests that are off, and one for each other reason to skip."""
+    reasons = Counter(
+        each.longrepr[2].removeprefix("Skipped: ") for each in terminalreporter.stats.get("skipped", [])
+    )
+    off = [reason for reason in reasons.elements() if reason.startswith(_OFF)]
+    kinds = Counter(kind for reason in off for kind in reason.removeprefix(_OFF).split(","))
+    for reason, count in reasons.items():
+        if not reason.startswith(_OFF):
+            terminalreporter.line(f"{count} skipped: {reason}")
+    if off:
+        listed = ", ".join(f"{kind} {count}" for kind, count in kinds.most_common())
+        terminalreporter.line(
+            f"{len(off)} opt-in tests are off ({listed}). Run them with: make test WITH=all"
+        )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -71,6 +90,11 @@ def engine(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def cargo_build_folder(tmp_path_factory):
-    """One for the whole run: `searcher` and the Rust kit have the same crates, which are slow to build."""
+    """One for the whole run: `searcher` and the Rust kit have the same crates, which are slow to build.
+
+    CI keeps it from run to run.
+    """
+    if state := os.environ.get("ARENA_CI_STATE"):
+        return f"{state}/cargo"
     own = tmp_path_factory.getbasetemp()
     return str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cargo")

@@ -6,8 +6,11 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from itertools import chain
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.support.command import REPOSITORY
 
@@ -43,7 +46,7 @@ def write_python(file, version, has_pip=True):
 @pytest.fixture
 def clone(tmp_path):
     """A folder with the Makefile, in which `python3` is 3.9 and `python3.12` is 3.12."""
-    for name in ("Makefile", "pyproject.toml"):
+    for name in ("Makefile", "pyproject.toml", "requirements.lock"):
         shutil.copy(REPOSITORY / name, tmp_path)
     write_python(tmp_path / "bin" / "python3", (3, 9))
     write_python(tmp_path / "bin" / "python3.12", (3, 12))
@@ -87,3 +90,20 @@ def test_a_venv_that_works_is_kept_even_if_python3_is_old(clone):
 def test_the_makefile_asks_for_the_version_that_the_package_needs(clone):
     needed = tomllib.loads((clone / "pyproject.toml").read_text())["project"]["requires-python"]
     assert needed == ">=" + re.search(r"needs Python (\S+) or later", make(clone, "install").stderr)[1]
+
+
+def test_the_lock_file_pins_every_dependency_within_its_range():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
+    locked = list(map(Requirement, (REPOSITORY / "requirements.lock").read_text().splitlines()))
+    for wanted in map(
+        Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())
+    ):
+        pins = [
+            pin.version
+            for each in locked
+            if each.name == canonicalize_name(wanted.name)
+            for pin in each.specifier
+        ]
+        if wanted.name != project["name"]:
+            assert pins, f"{wanted} is not pinned: run `make lock`"
+            assert all(pin in wanted.specifier for pin in pins), f"{wanted} has moved on: run `make lock`"
