@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.analysis.feedback import read_feedback
 from arena.errors import InputError
 from arena.files import write_whole
-from arena.league.course.roster import Entrant
+from arena.league.course.roster import Person
 from arena.league.opening import League
 from arena.report.text.league.feedback import CONTENTS, SUMMARY, feedback_files
 
@@ -25,7 +25,7 @@ def write_feedback(league: League, into: Path) -> list[Path]:
     folders = []
     for feedback in read_feedback(league):
         into.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folders.append(folder := into / _folder_name(feedback.grade.entrant))
+        folders.append(folder := into / _folder_name(feedback.grade.person))
         folder.mkdir(mode=0o700, exist_ok=True)
         files = feedback_files(feedback)
         for name, text in files.items():
@@ -37,8 +37,8 @@ def write_feedback(league: League, into: Path) -> list[Path]:
     return folders
 
 
-def _folder_name(entrant: Entrant) -> str:
-    return entrant.id if _SAFE_NAME.fullmatch(entrant.id) else entrant.bot
+def _folder_name(person: Person) -> str:
+    return person.id if _SAFE_NAME.fullmatch(person.id) else person.bot
 
 
 def _is_feedback(path: Path) -> bool:

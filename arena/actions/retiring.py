@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from arena.actions.upload_queue import settle_uploads
 from arena.league.course import retiring
+from arena.league.course.entrants import find_entrant
 from arena.league.opening import League
+from arena.records.label import Label
 
 
 def retire_bots(
@@ -15,6 +17,7 @@ def retire_bots(
     A disqualified name's uploads are refused, so that need not wait. `seconds` is as for `settle_uploads`.
     """
     if not disqualify:
-        names = typed
-        settle_uploads(league, seconds, names)
+        with league.database.reading() as session:
+            entrants = [find_entrant(session, Label.parse(each).name) for each in typed]
+        settle_uploads(league, seconds, [name for each in entrants if each for name in each.names])
     return retiring.retire(league, *typed, disqualify=disqualify)

@@ -11,8 +11,9 @@ from arena.analysis.losses import choose_losses
 from arena.analysis.play_counts import PlayCounts, count_play
 from arena.analysis.sample import Sample, read_sample
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import entry_named, kind_of
+from arena.bots.sources.naming import kind_of
 from arena.errors import InputError
+from arena.league.course.entrants import find_entry
 from arena.league.opening import League
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.intervals import interval
@@ -212,7 +213,7 @@ def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, Tim
             "enter it with `arena submit`, play `arena run-league`, then give its name; or add --record FILE"
         )
     with league.database.reading() as session:
-        entry = entry_named(all_entries(session), typed)
+        entry = find_entry(session, typed)
         table = read_table(session, league.settings)
         analysis = LeagueAnalysis(session, table)
         return table, analysis.report(entry), analysis.times_and_faults(entry)

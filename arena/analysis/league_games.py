@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from arena.analysis.game_filter import GameFilter
-from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
+from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.records.record import GameRecord, PlayedBoard, read_game_id
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading
-from arena.store.entries import all_entries
 from arena.store.faults import fault_reason
 from arena.store.games import games_of, games_with_results
 from arena.store.league_state import league_state
@@ -61,9 +60,8 @@ def board_with_game(session: Reading, game_id: str) -> tuple[PlayedBoard, int] |
 def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
     """As `search_games`, for a filter that names its bots as a person typed them."""
     with _reading(folder) as session:
-        entries = all_entries(session)
         bot, opponent, partner = (
-            None if typed is None else entry_named(entries, typed).label
+            None if typed is None else find_entry(session, typed).label
             for typed in (wanted.bot, wanted.opponent, wanted.partner)
         )
         yield from search_games(session, replace(wanted, bot=bot, opponent=opponent, partner=partner))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.bots.sources.naming import entry_named
+from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import League
 from arena.protocol.turns import TurnWriter
@@ -12,7 +12,6 @@ from arena.records.replay import replay
 from arena.rules.seats import SEATS
 from arena.sdk.view import View, read_view
 from arena.store.database import Reading
-from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind, forfeits_of
 from arena.store.matches import find_matches
 
@@ -28,7 +27,7 @@ class Logs:
 
 def read_logs(league: League, typed: str, limit: int) -> Logs:
     with league.database.reading() as session:
-        bot = entry_named(all_entries(session), typed).label
+        bot = find_entry(session, typed).label
         return logs_of(session, league.folder, bot, limit)
 
 

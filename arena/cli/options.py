@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -115,16 +114,16 @@ def bot_resolver(
     """Names mean the entries of the league in the `-C` folder, if there is one."""
     folder = league_folder(context)
 
-    def entries() -> Sequence[Entry]:
-        from arena.league.entries.versions import known_entries  # Most matches need no database.
+    def find_entry(typed: str) -> Entry:
+        from arena.league.course.entrants import find_entry_in  # Most matches need no database.
 
-        return known_entries(folder)
+        return find_entry_in(folder, typed)
 
     _, settings = folder.read_settings()
     sandbox = settings.sandbox.model_copy(update={"dockerfiles": dockerfile or settings.sandbox.dockerfiles})
     return BotResolver(
         sandbox,
-        entries,
+        find_entry,
         folder.kept_bots,
         in_sandbox or dockerfile,
         build_args or (),

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from arena.bots.sources.naming import entry_named
+from arena.league.course.entrants import find_entry
 from arena.league.rounds import round_games
 from arena.records.json_lines import game_line
 from arena.store.database import Reading
-from arena.store.entries import all_entries
 from arena.store.games import unchecked_games_of, undamaged
 from arena.store.matches import stored_matches
 from arena.store.voids import with_voided_games
@@ -17,7 +16,7 @@ def export_lines(session: Reading, typed: str | None = None, round_name: str | N
     if round_name is not None:
         yield from map(game_line, round_games(session, round_name, typed))
         return
-    bot = None if typed is None else entry_named(all_entries(session), typed).label
+    bot = None if typed is None else find_entry(session, typed).label
     matches = (match for match in stored_matches(session).values() if bot in (None, *match.line_up.bots))
     games = (game for match in matches for game in unchecked_games_of(session, match))
     yield from map(game_line, undamaged(with_voided_games(session, games)))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import entry_named
 from arena.errors import InputError, suggestion
+from arena.league.course.entrants import find_entry
 from arena.league.names import checked_name
 from arena.league.opening import League
 from arena.league.schedule.pairing import pairing_of
@@ -19,6 +19,7 @@ from arena.records.record import GameRecord
 from arena.rules.deals import secret_hash
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
+from arena.store.entrants import entrant_with_name
 from arena.store.entries import all_entries, playing_entries
 from arena.store.games import undamaged
 from arena.store.league_state import history, league_state, note_event
@@ -181,8 +182,10 @@ def round_games(session: Reading, name: str, typed: str | None = None) -> Iterat
     """A closed round's games in the export's order, or those of the version of one bot that played in it."""
     closed, bot = closed_round(session, name), None
     if typed is not None:
-        entry, versions = entry_named(all_entries(session), typed), _versions(session, closed)
-        bot = next((each.label for each in versions if typed in (each.name, each.label)), None)
+        entry, versions = find_entry(session, typed), _versions(session, closed)
+        entrant = entrant_with_name(session, entry.name)
+        names = () if Label.parse(typed).version else entrant.names if entrant else (entry.name,)
+        bot = next((each.label for each in versions if each == entry or each.name in names), None)
         if bot is None:
             raise InputError(
                 f"{typed} did not play in round {name}; leave out --round for the games of {entry.label}"

@@ -18,9 +18,10 @@ from arena.league.settings import Settings, changed
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.standings import is_clearly_ahead
 from arena.store.database import Reading, Writing
+from arena.store.entrants import all_entrants, store_entrants
 from arena.store.entries import add_entry, newest_entries
 from arena.store.league_state import league_state, note_event, set_revealed
-from arena.store.roster import disqualified_names, entrants, set_disqualified, set_entrants
+from arena.store.roster import all_people, store_people
 from arena.store.server.uploads import waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, all_receipts
 from arena.text import counted
@@ -56,7 +57,7 @@ def init_from(
         raise InputError(f"there is no league in {earlier.path.resolve()}; --from takes a league's folder")
     text, settings = earlier.read_settings(changes)
     with open_league(earlier) as league, league.database.reading() as session:
-        newest, roster, disqualified = newest_entries(session), entrants(session), disqualified_names(session)
+        newest, people, entrants = newest_entries(session), all_people(session), all_entrants(session)
         if top is not None:
             candidates = {name for name, entry in newest.items() if _goes_on(entry, settings, changes)}
             going_on = {*_best(read_table(session, league.settings), candidates, top), *settings.gauntlet}
@@ -71,13 +72,12 @@ def init_from(
         text, settings = changed(text, {"teams": teams}, str(folder.settings_file))
 
     def fill(session: Writing) -> None:
+        store_entrants(session, entrants.values())
+        store_people(session, people)
         for entry in entries:
             add_entry(session, entry)
-        set_entrants(session, roster)
         for receipt in receipts:
             add_receipt(session, receipt)
-        for name in disqualified:
-            set_disqualified(session, name, True)
 
     _copy_files(earlier, folder, playing)
     found_league(folder, settings, fill).close()

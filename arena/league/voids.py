@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
+from arena.league.course.entrants import find_entry
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, fixed_entries, unfinished_round
@@ -14,7 +14,7 @@ from arena.league.settings import Settings
 from arena.records.line_up import LineUp
 from arena.records.record import game_id
 from arena.store.database import Reading
-from arena.store.entries import all_entries, playing_entries
+from arena.store.entries import playing_entries
 from arena.store.voids import Forfeit, add_void, all_forfeits
 from arena.text import counted
 
@@ -46,7 +46,7 @@ def void(league: League, typed: str, reason: str, fault_kind: str | None = None)
         raise InputError("an illegal move is the bot's own doing, and is never voided; submit a new version")
     with league.database.writing() as session:
         refuse_if_closed(session)
-        bot, in_play = entry_named(all_entries(session), typed).label, _in_play(session, league.settings)
+        bot, in_play = find_entry(session, typed).label, _in_play(session, league.settings)
         causes = {each: _why_left(each, fault_kind, in_play) for each in all_forfeits(session, bot)}
         counts = Counter(causes.values())
         left = {cause: counts[cause] for cause in _WHY_LEFT}

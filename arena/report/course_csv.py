@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple
+from operator import attrgetter
 
 from arena.league.course.grades import Grades
-from arena.league.course.roster import Entrant
+from arena.league.course.roster import Person
 from arena.report.json.course import grade_json
 
+_OF_A_PERSON = "id", "name", "email", "bot"
 _COLUMNS = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
 _OF_A_ROUND = "rank", "win_rate"
 # The list is OWASP's, from its page "CSV Injection".
@@ -17,13 +18,13 @@ _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
 
 
-def roster_csv(roster: Sequence[Entrant], for_excel: bool = False) -> str:
-    return _csv(("id", "name", "email", "bot"), map(astuple, roster), for_excel)
+def roster_csv(roster: Sequence[Person], for_excel: bool = False) -> str:
+    return _csv(_OF_A_PERSON, map(attrgetter(*_OF_A_PERSON), roster), for_excel)
 
 
-def invitations_csv(links: Mapping[Entrant, str]) -> str:
-    rows = ((*astuple(entrant), link) for entrant, link in links.items())
-    return _csv(("id", "name", "email", "bot", "link"), rows, for_excel=False)
+def invitations_csv(links: Mapping[Person, str]) -> str:
+    rows = ((*attrgetter(*_OF_A_PERSON)(person), link) for person, link in links.items())
+    return _csv((*_OF_A_PERSON, "link"), rows, for_excel=False)
 
 
 def grades_csv(grades: Grades, for_excel: bool = False) -> str:

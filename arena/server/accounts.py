@@ -10,14 +10,13 @@ import secrets
 import time
 from dataclasses import dataclass, field, replace
 
-from arena.bots.sources.naming import ATTACH
-from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError
+from arena.league.course.entrants import find_entrant, names_in_use, reserved_names
 from arena.league.names import checked_name
 from arena.league.opening import League
 from arena.store.database import Reading, Writing
-from arena.store.entries import newest_entries
-from arena.store.roster import Entrant, disqualified_names, entrants
+from arena.store.entrants import all_entrants, ensure_entrant
+from arena.store.roster import Person, all_people, current_roster
 from arena.store.server.accounts import (
     Account,
     CredentialKind,
@@ -32,7 +31,6 @@ from arena.store.server.accounts import (
     store_account,
 )
 from arena.store.server.state import store_switches, switches
-from arena.store.submissions import all_receipts
 
 DAYS_VALID: dict[CredentialKind, int] = {"invitation": 14, "session": 30}
 MOST_WAITING = 500
@@ -55,25 +53,26 @@ class Invitation:
 def invite(league: League, typed: str, is_organiser: bool = False) -> Invitation:
     """Make or reset the account for a bot's name or a roster's id. Its earlier credentials stop working."""
     with league.database.writing() as session:
-        roster = entrants(session)
-        name = ({each.id: each.bot for each in roster} | {each.bot: each.bot for each in roster}).get(typed)
-        name = _valid(name or typed)
-        if name.lower() in _arenas_own(league):
+        entrant = find_entrant(session, typed)
+        name = checked_name(entrant.bot if entrant else typed)
+        if name.lower() in reserved_names(league.settings):
             raise InputError(f"the name '{name}' is the arena's or the gauntlet's own; choose another")
-        known = [*newest_entries(session), *(each.bot for each in roster)]
-        known += [each.name for each in all_accounts(session)]
-        if twin := next((each for each in known if each.lower() == name.lower() and each != name), None):
+        if not entrant and (twin := _names_taken(session).get(name.lower(), name)) != name:
             raise InputError(f"'{name}' differs from '{twin}' only in case; invite {twin}, or another name")
-        return _invite(session, Account(name, is_organiser))
+        entrant = entrant or ensure_entrant(session, name)
+        theirs = [each.name for each in all_accounts(session) if each.entrant == entrant]
+        name = typed if typed in theirs else next(iter(theirs), name)
+        return _invite(session, Account(name, entrant, is_organiser))
 
 
-def invite_roster(league: League) -> dict[Entrant, Invitation]:
+def invite_roster(league: League) -> dict[Person, Invitation]:
     """Invite everyone on the roster who has no account yet."""
     with league.database.writing() as session:
-        if not (roster := entrants(session)):
+        if not (roster := current_roster(session)):
             raise InputError("this league has no roster; give it one with `arena roster FILE`")
-        new = [each for each in roster if not account_named(session, each.bot)]
-        return {each: _invite(session, Account(each.bot)) for each in new}
+        entrants, invited = all_entrants(session), {each.entrant.key for each in all_accounts(session)}
+        new = [each for each in roster if each.entrant not in invited]
+        return {each: _invite(session, Account(each.bot, entrants[each.entrant])) for each in new}
 
 
 def _invite(session: Writing, account: Account) -> Invitation:
@@ -85,7 +84,7 @@ def _invite(session: Writing, account: Account) -> Invitation:
 
 
 def accept_invitation(league: League, code: str, password_hash: str) -> Account | None:
-    """Set the password and use the invitation up. `None` means that it was not, or is no longer, good."""
+    """Set the password and use the invitation up. Return `None` if the code is wrong, used or expired."""
     with league.database.writing() as session:
         if account := _holder(session, "invitation", code):
             remove_credential(session, _hashed(code))
@@ -95,27 +94,26 @@ def accept_invitation(league: League, code: str, password_hash: str) -> Account 
 
 def sign_up(league: League, name: str, password_hash: str) -> Account:
     """Make an account for someone who has the join code, under a name that nobody has a claim to."""
-    _valid(name)
+    checked_name(name)
     with league.database.writing() as session:
-        accounts = all_accounts(session)
-        taken = {
-            *(each.name for each in accounts),
-            *(each.name for each in all_receipts(session)),
-            *(word for each in entrants(session) for word in (each.id, each.bot)),
-            *(member for team in league.settings.teams for member in team),
-            *newest_entries(session),
-            *disqualified_names(session),
-            *_arenas_own(league),
-        }
-        if name.lower() in map(str.lower, taken):
+        in_teams = (member.lower() for team in league.settings.teams for member in team)
+        if name.lower() in (*_names_taken(session), *reserved_names(league.settings), *in_teams):
             raise InputError(
                 f"the name '{name}' is taken; choose another, or if it is yours ask for an invitation"
             )
-        if sum(not each.is_approved for each in accounts) >= MOST_WAITING:
+        if sum(not each.is_approved for each in all_accounts(session)) >= MOST_WAITING:
             raise InputError(f"{MOST_WAITING} sign-ups are waiting for the organiser; try again later")
-        account = Account(name, False, not league.settings.server.approve_sign_ups, password_hash)
+        is_approved = not league.settings.server.approve_sign_ups
+        account = Account(name, ensure_entrant(session, name), False, is_approved, password_hash)
         store_account(session, account)
         return account
+
+
+def _names_taken(session: Reading) -> dict[str, str]:
+    """Every id and bot's name that stands for something, by its lower case."""
+    people = all_people(session)
+    names = (*(name for each in people for name in (each.id, each.bot)), *names_in_use(session))
+    return {name.lower(): name for name in names}
 
 
 def decide_sign_up(league: League, name: str, approve: bool) -> None:
@@ -135,13 +133,15 @@ def set_join_code(league: League, is_open: bool) -> str | None:
     groups = ("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
     code = "-".join(groups) if is_open else None
     with league.database.writing() as session:
-        store_switches(session, replace(switches(session), join_code_hash=code and _hashed(_as_issued(code))))
+        store_switches(
+            session, replace(switches(session), join_code_hash=code and _hashed(_plain_join_code(code)))
+        )
     return code
 
 
 def is_join_code(league: League, typed: str) -> bool:
     with league.database.reading() as session:
-        return hmac.compare_digest(switches(session).join_code_hash or "", _hashed(_as_issued(typed)))
+        return hmac.compare_digest(switches(session).join_code_hash or "", _hashed(_plain_join_code(typed)))
 
 
 def start_session(league: League, name: str) -> str:
@@ -182,17 +182,6 @@ def _hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _as_issued(code: str) -> str:
-    """A join code is read off a slide, so its case, spaces and dashes do not matter."""
+def _plain_join_code(code: str) -> str:
+    """The code in capitals, with no spaces or dashes, since people copy it from a slide."""
     return "".join(filter(str.isalnum, code.upper()))
-
-
-def _valid(name: str) -> str:
-    try:
-        return checked_name(name)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
-def _arenas_own(league: League) -> set[str]:
-    return {name.lower() for name in (ATTACH, *REFERENCE_BOTS, *league.settings.gauntlet)}

@@ -1,6 +1,7 @@
 """What an organiser sees of a served league."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import get_args
@@ -9,13 +10,15 @@ import psutil
 
 from arena.bots.entry import Entry
 from arena.execution.cores import all_cores
+from arena.league.course.entrants import newest_entry_of
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, unfinished_round
 from arena.server.background.status import Status, StatusFile, Task
+from arena.store.entrants import all_entrants
 from arena.store.entries import newest_entries
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
-from arena.store.roster import Entrant, disqualified_names, entrants
+from arena.store.roster import Person, current_roster
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.state import switches
 from arena.store.server.uploads import Upload, failed_uploads, latest_uploads, waiting_uploads
@@ -50,11 +53,11 @@ class Overview:
 
 @dataclass(frozen=True, slots=True)
 class Competitor:
-    """One name, with all that goes by it."""
+    """One row of the page of entrants. It is an entrant, or a reference bot."""
 
     name: str
     account: Account | None
-    entrant: Entrant | None
+    people: Sequence[Person]
     entry: Entry | None
     is_disqualified: bool
 
@@ -67,7 +70,7 @@ class Entrants:
 
     @property
     def uninvited(self) -> int:
-        return sum(bool(each.entrant) and not each.account for each in self.rows)
+        return sum(bool(each.people) and not each.account for each in self.rows)
 
 
 def read_overview(league: League) -> Overview:
@@ -91,14 +94,21 @@ def read_overview(league: League) -> Overview:
 
 def read_entrants(league: League) -> Entrants:
     with league.database.reading() as session:
-        accounts = {each.name: each for each in all_accounts(session)}
-        roster = {each.bot: each for each in entrants(session)}
-        newest, barred = newest_entries(session), disqualified_names(session)
+        accounts = {each.entrant.key: each for each in all_accounts(session)}
+        entrants, newest, people = all_entrants(session), newest_entries(session), defaultdict(list)
+        for person in current_roster(session):
+            people[person.entrant].append(person)
         has_join_code = switches(session).join_code_hash is not None
     rows = [
-        Competitor(name, accounts.get(name), roster.get(name), newest.get(name), name in barred)
-        for name in sorted({*accounts, *roster, *newest, *barred}, key=str.lower)
+        Competitor(
+            each.bot, accounts.get(key), people[key], newest_entry_of(each, newest), each.is_disqualified
+        )
+        for key, each in entrants.items()
     ]
+    owned = {name for each in entrants.values() for name in each.names}
+    rows += [Competitor(name, None, [], newest[name], False) for name in newest.keys() - owned]
+    rows = [each for each in rows if each.account or each.people or each.entry or each.is_disqualified]
+    rows.sort(key=lambda each: each.name.lower())
     return Entrants(
         sorted(rows, key=lambda each: not each.account or each.account.is_approved), has_join_code
     )

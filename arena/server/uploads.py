@@ -19,8 +19,8 @@ from arena.league.opening import League
 from arena.report.figures import duration
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
+from arena.store.entrants import disqualified_names
 from arena.store.league_state import league_state
-from arena.store.roster import disqualified_names
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import (
     Upload,

@@ -9,6 +9,7 @@ from arena.bots.entry import Entry, deal_digests
 from arena.records.label import Label
 from arena.records.record import GameRecord
 from arena.store.database import Reading, Writing
+from arena.store.entrants import ensure_entrant
 from arena.store.league_state import note_event
 from arena.store.tables import EntryRow
 
@@ -50,6 +51,8 @@ def with_deal_digests(session: Reading, games: Iterable[GameRecord]) -> Iterator
 
 
 def add_entry(session: Writing, entry: Entry) -> None:
+    if entry.kind != "reference":
+        ensure_entrant(session, entry.name)
     session.add(EntryRow(**asdict(entry)))
     note_event(session, "retire" if entry.retired else "submit", entry.label)
 

@@ -1,40 +1,47 @@
-"""The people behind the bots, and the names that may not submit. None of this is ever published."""
+"""The people behind the entrants. None of this is ever published."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from sqlmodel import col, delete, select
 
 from arena.store.database import Reading, Writing
-from arena.store.tables import DisqualifiedRow, EntrantRow
+from arena.store.entrants import all_entrants
+from arena.store.tables import PersonRow
+
+KnownFrom: TypeAlias = Literal["roster", "earlier roster", "download"]
 
 
 @dataclass(frozen=True, slots=True)
-class Entrant:
+class Person:
     id: str
     name: str
-    email: str
-    bot: str
-    """The name that their bot has in the league."""
+    email: str = ""
+    bot: str = ""
+    """The current name of their entrant's bot. In a roster's file, it may be empty."""
+    entrant: int = field(default=0, compare=False)
+    """Their entrant's key, once they are stored."""
+    known_from: KnownFrom = "roster"
+    """Someone who leaves the roster is kept, so that their work is theirs again if they come back."""
 
 
-def entrants(session: Reading) -> list[Entrant]:
-    """The roster, in the order of its file."""
-    rows = session.exec(select(EntrantRow).order_by(col(EntrantRow.place)))
-    return [Entrant(**row.model_dump(exclude={"place"})) for row in rows]
+def all_people(session: Reading) -> list[Person]:
+    """Everyone that the league has known, in the order in which they were stored."""
+    entrants, rows = all_entrants(session), session.exec(select(PersonRow).order_by(col(PersonRow.place)))
+    return [Person(**row.model_dump(exclude={"place"}), bot=entrants[row.entrant].bot) for row in rows]
 
 
-def set_entrants(session: Writing, roster: Iterable[Entrant]) -> None:
-    session.exec(delete(EntrantRow))
-    session.add_all(EntrantRow(place=place, **asdict(entrant)) for place, entrant in enumerate(roster))
+def current_roster(session: Reading) -> list[Person]:
+    """The roster in the order of its file. Until there is one, it is those who sent a download."""
+    people = all_people(session)
+    listed = [each for each in people if each.known_from == "roster"]
+    return listed or [each for each in people if each.known_from == "download"]
 
 
-def disqualified_names(session: Reading) -> set[str]:
-    return set(session.exec(select(DisqualifiedRow.name)))
-
-
-def set_disqualified(session: Writing, name: str, disqualified: bool) -> None:
-    if disqualified:
-        session.merge(DisqualifiedRow(name=name))
-    elif row := session.get(DisqualifiedRow, name):
-        session.delete(row)
+def store_people(session: Writing, people: Iterable[Person]) -> None:
+    """Store these in place of everyone that the league has known."""
+    session.exec(delete(PersonRow))
+    session.add_all(
+        PersonRow.model_validate(person, update={"place": place}) for place, person in enumerate(people)
+    )

@@ -1,13 +1,15 @@
 """What was sent to the league, and what came of it."""
 
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 
 from sqlmodel import col, select
 
 from arena.bots.entry import Entry
 from arena.records.label import Label
 from arena.store.database import Reading, Writing
-from arena.store.tables import SubmissionRow
+from arena.store.entrants import ensure_entrant
+from arena.store.tables import BotNameRow, SubmissionRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +19,7 @@ class PassedCheck:
     turns: int
     start_seconds: float
     move_seconds: float
-    """The mean, over the turns that it was asked one at a time."""
+    """The mean time of a move, over the turns that it was asked one at a time."""
     slowest_seconds: float
     repeatable: bool
 
@@ -27,10 +29,11 @@ class Receipt:
     """One submission that was entered or refused. It is private."""
 
     name: str
+    """The name that its bot had then. It is empty if nobody knows whose it was."""
     source: str
     """Where it came from: a whole path, a URL or an image's name."""
     at: str
-    """When the arena received it, in ISO 8601. It is empty if that is not known."""
+    """When it was handed in, in ISO 8601. It is empty if that is not known."""
     version: int | None
     """The version that it was entered as, or `None` if it was refused."""
     reason: str | None = None
@@ -44,22 +47,35 @@ class Receipt:
     held: Entry | None = None
     """The entry that it would be, if it passed its check and was kept out of play for being late."""
     check: PassedCheck | None = None
+    entrant: int | None = None
+    """The key of the entrant that `name` belongs to. It is filled in when the receipt is read."""
+
+    @property
+    def time(self) -> datetime:
+        """When it was handed in. A time that is not known comes before every other."""
+        return datetime.fromisoformat(self.at) if self.at else datetime.min.replace(tzinfo=UTC)
 
 
 def add_receipt(session: Writing, receipt: Receipt) -> None:
+    if receipt.name:
+        ensure_entrant(session, receipt.name)
     session.add(SubmissionRow(**asdict(receipt)))
 
 
-def all_receipts(session: Reading) -> list[Receipt]:
-    """Oldest first."""
-    rows = session.exec(select(SubmissionRow).order_by(col(SubmissionRow.id)))
+def all_receipts(session: Reading, entrant: int | None = None) -> list[Receipt]:
+    """Every receipt, or those of one entrant's key, in the order in which they were stored."""
+    is_its_name = col(BotNameRow.name) == SubmissionRow.name
+    query = select(SubmissionRow, BotNameRow.entrant).outerjoin(BotNameRow, is_its_name)
+    if entrant is not None:
+        query = query.where(BotNameRow.entrant == entrant)
     return [
         Receipt(
             **row.model_dump(exclude={"id", "held", "check"}),
             held=Entry(**row.held) if row.held else None,
             check=PassedCheck(**row.check) if row.check else None,
+            entrant=key,
         )
-        for row in rows
+        for row, key in session.exec(query.order_by(col(SubmissionRow.id)))
     ]
 
 

@@ -215,21 +215,32 @@ class RoundGameRow(SQLModel, table=True):
 
 
 class EntrantRow(SQLModel, table=True):
-    """A stored `Entrant`. It is private."""
+    """The key of a stored `Entrant`."""
 
     __tablename__ = "entrant"
+    key: int | None = Field(default=None, primary_key=True)
+    is_disqualified: bool = False
+
+
+class BotNameRow(SQLModel, table=True):
+    """A name that an entrant's bot has had. Of an entrant's rows, the last has the current name."""
+
+    __tablename__ = "bot_name"
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    entrant: int = Field(foreign_key="entrant.key", index=True)
+
+
+class PersonRow(SQLModel, table=True):
+    """A stored `Person`. It is private. Several people may share an entrant."""
+
+    __tablename__ = "person"
     place: int = Field(primary_key=True)
     id: str = Field(unique=True)
     name: str
     email: str
-    bot: str = Field(unique=True)
-
-
-class DisqualifiedRow(SQLModel, table=True):
-    """A name that may not submit."""
-
-    __tablename__ = "disqualified"
-    name: str = Field(primary_key=True)
+    known_from: str
+    entrant: int = Field(foreign_key="entrant.key", index=True)
 
 
 class AccountRow(SQLModel, table=True):
@@ -240,6 +251,7 @@ class AccountRow(SQLModel, table=True):
     is_organiser: bool
     is_approved: bool
     password_hash: str | None
+    entrant: int = Field(foreign_key="entrant.key", nullable=True)
 
 
 class CredentialRow(SQLModel, table=True):

@@ -131,9 +131,9 @@ def test_twelve_entrants_go_from_a_roster_to_grades_and_feedback(tmp_path, submi
     assert (grades["s1042"]["name"], grades["s1042"]["bot"]) == ("李雷", "dragon")
     assert grades["s1048"]["name"] == "'=Edsger Dijkstra"
     assert grades["007"]["submitted_at"] == "2027-03-08T23:59:00-05:00"
+    twins = ", ".join(sorted(grades[id_]["bot"] for id_ in ("007", "s1049")))
     assert (
-        "Identical: 007, s1049."
-        in printed["arena submit --each week1 --submitted-at 2027-03-01T23:59"].stdout
+        f"Identical: {twins}." in printed["arena submit --each week1 --submitted-at 2027-03-01T23:59"].stdout
     )
     assert "rounds/week2/leaderboard.json" in printed["arena verify games.jsonl"].stdout
 
@@ -146,7 +146,7 @@ def test_twelve_entrants_go_from_a_roster_to_grades_and_feedback(tmp_path, submi
     assert "nothing_like_this" in (folder / "feedback/week1/s1046/check.txt").read_text("utf-8")
     student = Arena(folder / "feedback/end/007")
     advice = re.search(r"  arena (replay .*)", (student.folder / "summary.txt").read_text("utf-8"))[1]
-    assert "007@2" in student(*advice.split()).stdout
+    assert f"{grades['007']['bot']}@2" in student(*advice.split()).stdout
 
     public = [
         folder / "games.jsonl",
@@ -157,5 +157,5 @@ def test_twelve_entrants_go_from_a_roster_to_grades_and_feedback(tmp_path, submi
     text = "".join(
         path.name + (path.read_text("latin-1") if path.is_file() else "") for path in public
     ).lower()
-    private = "lovelace", "hopper", "oneil", "tardy", "example.edu", json.dumps("李雷")[1:-1]
+    private = "lovelace", "hopper", "oneil", "tardy", "s104", "example.edu", json.dumps("李雷")[1:-1]
     assert [word for word in private if word in text] == []

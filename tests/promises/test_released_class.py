@@ -21,7 +21,7 @@ def test_the_released_class_opens_whole_and_verifies(tmp_path):
     arena = copy_of_class(tmp_path)
     assert list(losses(recorded_of_class("reading"), read_class(arena), "reading")) == []
     with opened(arena.folder) as league:
-        grades = list(map(grade_json, current_grades(league).rows))
+        grades = [grade_json(each).json_fields() for each in current_grades(league).rows]
     assert list(losses(recorded_of_class("grades"), grades, "grades")) == []
 
 

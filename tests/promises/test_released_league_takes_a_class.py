@@ -9,7 +9,7 @@ from arena.league.course.grades import current_grades
 from arena.league.course.roster import replace_roster
 from arena.league.folder import Folder
 from arena.report.json.course import grade_json
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 from tests.promises.release import copy_of_league, recorded, sha256
 from tests.support.reading import export, opened, published, verified
 
@@ -34,7 +34,7 @@ def test_the_released_league_migrates_whole_and_takes_a_roster_and_rounds(tmp_pa
     before, released = rows_by_table(arena.folder), published(copy_of_league(tmp_path / "twin").folder)
     with opened(arena.folder) as league:
         assert rows_by_table(arena.folder, like=before) == before
-        replace_roster(league, [Entrant("007", "Ada Lovelace", "", "ada"), Entrant("8", "Bob", "", "bob")])
+        replace_roster(league, [Person("007", "Ada Lovelace", "", "ada"), Person("8", "Bob", "", "bob")])
 
     arena("run-league", "--round", "one", "--jobs", 1)
     assert sha256(export(arena.folder)) == recorded("reading")["export"]

@@ -15,13 +15,14 @@ from arena.league.entries.submit import refuse
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
+from arena.store.entrants import disqualified_names
 from arena.store.entries import add_entry
-from arena.store.roster import Entrant, disqualified_names
+from arena.store.roster import Person
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.xdist_group("club")
 
-ROSTER = [Entrant("007", "=James Bond", "jb@example.org", "agent"), Entrant("s2", "Zoë", "", "s2")]
+ROSTER = [Person("007", "=James Bond", "jb@example.org", "agent"), Person("s2", "Zoë", "", "s2")]
 
 
 @pytest.fixture
@@ -130,7 +131,7 @@ def test_no_credential_is_stored_as_it_is(club):
 
 def test_the_whole_roster_is_invited_in_one_file(club):
     with club.server.league() as league:
-        replace_roster(league, [*ROSTER, Entrant("a1", "Ada", "", "ada")])
+        replace_roster(league, [*ROSTER, Person("a1", "Ada", "", "ada")], owners=[("ada", "a1")])
         rows = list(csv.DictReader(club.boss.fill("/organiser/roster-invitations").text.splitlines()))
         replace_roster(league, [])
     assert [(row["id"], row["name"]) for row in rows] == [("007", "'=James Bond"), ("s2", "Zoë")]
@@ -146,8 +147,8 @@ def test_a_sign_up_cannot_take_a_name_from_the_roster_or_the_league(league, name
 
 def test_a_roster_cannot_name_a_bot_that_is_an_account_in_another_case(league):
     accounts.sign_up(league, "Cleo", "hash")
-    with pytest.raises(InputError, match="differs from the account 'Cleo' only in case"):
-        replace_roster(league, [Entrant("s3", "Cleo", "", "cleo")])
+    with pytest.raises(InputError, match="differs from 'Cleo' only in case"):
+        replace_roster(league, [Person("s3", "Cleo", "", "cleo")])
 
 
 def test_a_sign_up_who_is_not_on_the_roster_still_gets_a_grade(league):
@@ -155,7 +156,7 @@ def test_a_sign_up_who_is_not_on_the_roster_still_gets_a_grade(league):
     accounts.sign_up(league, "idle", "hash")
     refuse(league.folder, Submission("bot.zip", "guest", route="upload"), "it is empty")
     rows = current_grades(league).rows
-    assert [(each.entrant.id, each.status) for each in rows] == [
+    assert [(each.person.id, each.status) for each in rows] == [
         ("007", "missing"),
         ("s2", "missing"),
         ("guest", "refused"),

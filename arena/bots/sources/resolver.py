@@ -24,9 +24,9 @@ from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.kept_files import entry_options, entry_program
 from arena.bots.sources.layout import find_bot, language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
-from arena.bots.sources.naming import IMAGE_PREFIX, entry_named, is_code, kind_of
+from arena.bots.sources.naming import IMAGE_PREFIX, is_code, kind_of
 from arena.bots.sources.playing_copy import playing_copy
-from arena.bots.sources.reference import REFERENCE_BOTS, reference_program
+from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
 from arena.errors import InputError
 from arena.records.label import Label
@@ -39,8 +39,8 @@ class BotResolver:
     """Finds and builds the bots that a command names."""
 
     sandbox: Sandbox
-    entries: Callable[[], Sequence[Entry]]
-    """Reads the league's entries. That is slow, so it is called only for a name that needs them."""
+    find_entry: Callable[[str], Entry]
+    """Gives the league's entry for a name. That is slow, so it is called only for a name that needs it."""
     kept_bots: Path
     in_sandbox: bool = False
     build_args: Sequence[str] = ()
@@ -67,7 +67,7 @@ class BotResolver:
             case "reference":
                 return typed, reference_program(Label.parse(typed).name)
             case _:
-                entry = entry_named(self.entries(), typed, others=list(REFERENCE_BOTS))
+                entry = self.find_entry(typed)
                 return entry.label, entry_program(self.kept_bots, entry)
 
     def resolve_as_in_game(self, typed: str, player: str, changes: Sequence[str]) -> NamedProgram:
@@ -76,10 +76,12 @@ class BotResolver:
         declared, inherited = options_of(program), []
         # An entry that is asked has its own values. Source stands for the entry that played.
         if declared and kind_of(typed) != "entry" and kind_of(name := player.partition("[")[0]) == "entry":
-            entry = next((each for each in self.entries() if each.label == name and not each.pruned), None)
-            if entry is None:
+            try:
+                (entry := self.find_entry(name)).require_files()
+                values = entry_options(self.kept_bots, entry)
+            except InputError:
                 _log.warning("warning: %s is not here. If it was entered with --option, give that too.", name)
-            values = entry_options(self.kept_bots, entry) if entry else {}
+                values = {}
             inherited = [f"{key}={written(value)}" for key, value in values.items() if key in declared]
         return with_options(label, program, [*inherited, *options_in_label(player, declared), *changes])
 

@@ -12,9 +12,10 @@ from arena.actions.upload_queue import settle_uploads
 from arena.cli import options
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.course import FeedbackDocument
+from arena.errors import InputError
 from arena.feedback_folders import write_feedback
 from arena.league.course import retiring
-from arena.league.course.roster import known_entrants, replace_roster
+from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import read_roster
 from arena.league.opening import open_league
 from arena.publishing import publish
@@ -42,13 +43,23 @@ def roster(
         Path | None,
         typer.Argument(metavar="[FILE]", help="CSV with id and name, and optionally email and bot."),
     ] = None,
+    public_ids: Annotated[
+        bool, typer.Option("--public-ids", help="Publish an entrant's id as the name of a bot that has none.")
+    ] = False,
+    owner: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT=ID", help="This bot or account belongs to this id. It may be repeated."),
+    ] = None,
     format_: _Format = "table",
 ) -> None:
     """A file takes the place of any earlier roster."""
+    if not file and (public_ids or owner):
+        raise InputError("--public-ids and --owner apply to a roster's file; name it: arena roster FILE")
+    owners = [each.partition("=")[::2] for each in owner or ()]
     given = read_roster(file) if file else None
     with open_league(options.league_folder(context), create=given is not None) as league:
-        change = replace_roster(league, given) if given else None
-    entrants = known_entrants(league.folder)
+        change = replace_roster(league, given, public_ids, owners) if given else None
+    entrants = known_roster(league.folder)
     if format_ in ("csv", "excel"):
         _write_utf8(roster_csv(entrants, for_excel=format_ == "excel"))
     else:

@@ -69,9 +69,8 @@ def submit(
     asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
     if submitted_at is not None:
         deadline = folder.read_settings()[1].deadline
-        asked = replace(
-            asked, received=read_time(submitted_at, "--submitted-at", deadline.tzinfo if deadline else None)
-        )
+        received = read_time(submitted_at, "--submitted-at", deadline.tzinfo if deadline else None)
+        asked = replace(asked, received=received, is_time_given=True)
     if not (_submit_each if each else _submit_one)(folder, asked, format_):
         raise typer.Exit(1)
 
@@ -93,7 +92,9 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
     if asked.options:
         raise InputError("with --each, every bot has the options of its own bot.toml; leave out --option")
     submissions = [
-        replace(each, received=asked.received, accept_late=asked.accept_late)
+        replace(
+            each, received=asked.received, is_time_given=asked.is_time_given, accept_late=asked.accept_late
+        )
         for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
     ]
     results = []
@@ -101,7 +102,7 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
         results.append(submitted)
         note(progress_line(len(results), len(submissions), submission, submitted))
     show_either(format_, bulk_json, bulk_text, submissions, with_later_twins(folder, results))
-    return all(submitted.entry for submitted in results)
+    return all(each.entry or each.is_superseded for each in results)
 
 
 def bots(context: typer.Context, format_: options.Format = "table") -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.errors import InputError
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
@@ -30,7 +30,7 @@ class Download:
     """What Canvas or Moodle put into a file's name."""
 
     sender: str
-    sender_key: str
+    sender_number: str
     """The number that tells two senders of one name apart."""
     user_id: str = ""
     """Canvas's id for the sender, which a roster may use too. Moodle's number is for one assignment only."""
@@ -42,6 +42,13 @@ class Download:
 
 def stem_of(file_name: str) -> str:
     return _ENDING.sub("", file_name)
+
+
+def name_of(file_name: str) -> str:
+    """The valid name for a bot that is nearest to a file's name."""
+    letters = unicodedata.normalize("NFKD", stem_of(file_name))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", plain).strip("-_")[:40]
 
 
 def as_download(file_name: str) -> Download | None:
@@ -61,55 +68,72 @@ def as_download(file_name: str) -> Download | None:
 
 
 class Senders:
-    """Finds the entrant behind a file's name. It never guesses between two."""
+    """Finds the person on a roster who sent a file. Where that is unclear, it raises `InputError`."""
 
-    def __init__(self, roster: Sequence[Entrant]) -> None:
+    def __init__(self, roster: Sequence[Person]) -> None:
         self._by_id = {each.id.casefold(): each for each in roster}
-        self._by_handle = self._by_id | {each.bot.casefold(): each for each in roster}
+        self._by_id_or_bot = {each.bot.casefold(): each for each in roster} | self._by_id
         self._by_name = {spell: _by_spelling(roster, spell) for spell in (_letters, _unaccented)}
 
-    def of(self, file_name: str) -> Entrant | None:
+    def of(self, file_name: str) -> Person | None:
         """The sender of a file or folder, if they are on the roster."""
         stem = stem_of(file_name)
-        if entrant := self._by_handle.get(unicodedata.normalize("NFC", stem).casefold()):
-            return entrant
-        found = self._of_download(download) if (download := as_download(file_name)) else []
-        found = found or self._named(stem) or self._numbered(stem)
-        if len(found) > 1:
-            raise InputError(
-                f"{file_name} could be from {len(found)} entrants; rename it to the id of the right one"
-            )
-        return found[0] if found else None
+        if person := self._by_id_or_bot.get(unicodedata.normalize("NFC", stem).casefold()):
+            return person
+        if (download := as_download(file_name)) and (person := self.of_download(download)):
+            return person
+        return _only(self._named(stem) or self._with_leading_id(stem))
 
-    def _of_download(self, download: Download) -> list[Entrant]:
+    def of_download(self, download: Download) -> Person | None:
+        """The sender of a download. Canvas's id for one student may be the roster's id for another."""
         named, with_id = self._named(download.sender), self._by_id.get(download.user_id)
-        if with_id:
-            return [with_id] if with_id in named else [with_id, *named]
-        return named
+        if not with_id:
+            return _only(named)
+        # Canvas puts the family name first, and may know other given names than the roster does.
+        words = [word for word in map(_unaccented, _words(with_id.name)) if len(word) > 1]
+        if with_id in named or (not named and _unaccented(download.sender).startswith(tuple(words))):
+            return with_id
+        raise InputError(
+            f"its name and its id disagree: on the roster, {with_id.id} is {with_id.name}; "
+            "rename it to the id of the right entrant"
+        )
 
-    def _named(self, text: str) -> list[Entrant]:
-        """Those whose name or address this is: with its accents if any has them so, or else without."""
+    def _named(self, text: str) -> list[Person]:
+        """The people with this name or address. Accents are ignored unless someone has exactly these."""
         return next(filter(None, (found.get(spell(text)) for spell, found in self._by_name.items())), [])
 
-    def _numbered(self, stem: str) -> list[Entrant]:
-        """The entrant whose id comes first, as in `s1042_final`. An id with no digit could be any word."""
-        first = re.split(r"[ _.-]", stem, maxsplit=1)[0].casefold()
-        return [self._by_id[first]] if first in self._by_id and re.search(r"\d", first) else []
+    def _with_leading_id(self, stem: str) -> list[Person]:
+        """The person whose id comes first, as in `s1042_final`, and any other whose name follows it."""
+        first, _, rest = re.sub(r"[ _.-]", " ", stem).casefold().partition(" ")
+        # An id with no digit could be any word.
+        if not (person := self._by_id.get(first)) or not re.search(r"\d", first):
+            return []
+        return [person] if person in (named := self._named(rest)) else [person, *named]
 
 
-def _by_spelling(roster: Iterable[Entrant], spell: Callable[[str], str]) -> dict[str, list[Entrant]]:
-    """Each entrant under their address, and under their name with any of its words first."""
+def _only(found: Sequence[Person]) -> Person | None:
+    if len(found) > 1:
+        raise InputError(f"it could be from {len(found)} entrants; rename it to the id of the right one")
+    return found[0] if found else None
+
+
+def _words(name: str) -> list[str]:
+    return name.replace(",", " ").split()
+
+
+def _by_spelling(roster: Iterable[Person], spell: Callable[[str], str]) -> dict[str, list[Person]]:
+    """The people by each spelling of their address, and of their name with any of its words first."""
     found = defaultdict(list)
-    for entrant in roster:
-        words = entrant.name.replace(",", " ").split()
+    for person in roster:
+        words = _words(person.name)
         names = ["".join(words[at:] + words[:at]) for at in range(len(words))]
-        for spelling in {*map(spell, [*names, entrant.email, entrant.email.partition("@")[0]])} - {""}:
-            found[spelling].append(entrant)
+        for spelling in {*map(spell, [*names, person.email, person.email.partition("@")[0]])} - {""}:
+            found[spelling].append(person)
     return dict(found)
 
 
 def _letters(text: str) -> str:
-    """Only the letters, their accents and the digits, in lower case."""
+    """The text in lower case, with only its letters, their accents and its digits."""
     decomposed = unicodedata.normalize("NFKD", text.casefold())
     return "".join(each for each in decomposed if unicodedata.category(each)[0] in "LMN")
 

@@ -1,8 +1,6 @@
 """Which submissions are late, and which of those wait for the organiser to accept them."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
 
 from arena.bots.entry import Entry
 from arena.league.entries.submission import Submission
@@ -12,7 +10,7 @@ from arena.store.submissions import Receipt
 
 
 def time_received(settings: Settings, submission: Submission) -> str:
-    """In ISO 8601, and in the deadline's zone if there is one, so that the two are easy to compare."""
+    """The submission's time in ISO 8601. It is in the deadline's zone, to be easy to compare with that."""
     zone = (settings.deadline or submission.received).tzinfo
     return submission.received.astimezone(zone).isoformat(timespec="seconds")
 
@@ -33,22 +31,9 @@ def reason_to_keep_out(settings: Settings, submission: Submission) -> str | None
     return f"it came at {received}, after the deadline of {settings.deadline.isoformat()}"
 
 
-def waiting_receipts(receipts: Iterable[Receipt]) -> dict[str, Receipt]:
-    """Each name's last late submission, unless it has had a new version since. Give the oldest first."""
-    waiting, entered = {}, set()
-    for each in receipts:
-        if each.held:
-            waiting[each.name] = each
-        elif each.version and (each.name, each.version) not in entered:
-            entered.add((each.name, each.version))
-            waiting.pop(each.name, None)
-    return waiting
-
-
 def as_first_sent(submission: Submission, entry: Entry, waiting: Receipt | None) -> tuple[Submission, Entry]:
-    """A bot that is waiting already keeps its files and its time when it is sent again."""
+    """The submission and its entry, with the time and files of the waiting one if this is that bot again."""
     if not (waiting and waiting.held and is_same(waiting.held, entry)):
         return submission, entry
-    return replace(
-        submission, received=min(submission.received, datetime.fromisoformat(waiting.at))
-    ), waiting.held
+    received = min(submission.received, waiting.time)
+    return replace(submission, received=received), replace(waiting.held, name=entry.name)

@@ -1,18 +1,17 @@
-"""Taking bots out of play, disqualifying their names, and bringing them back."""
+"""Taking bots out of play, disqualifying entrants, and bringing them back."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import entry_named
 from arena.errors import InputError
+from arena.league.course.entrants import find_entrant, find_entry, newest_entry_of
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
 from arena.league.standings import count_rated_games
 from arena.store.database import Reading
-from arena.store.entries import all_entries, newest_entries, set_retired
-from arena.store.roster import disqualified_names, entrants, set_disqualified
-from arena.store.server.accounts import all_accounts
+from arena.store.entrants import disqualified_names, entrant_with_name, set_disqualified
+from arena.store.entries import newest_entries, set_retired
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +24,7 @@ class Change:
 
 
 def retire(league: League, *typed: str, disqualify: bool = False) -> Change:
-    """Retire all of these bots, or none if one cannot be. A disqualified name cannot submit."""
+    """Retire all of these bots, or none if one cannot be. A disqualified entrant cannot submit."""
     return _change(league, typed, retired=True, disqualify=disqualify)
 
 
@@ -39,7 +38,12 @@ def _change(league: League, typed: Sequence[str], retired: bool, disqualify: boo
         refuse_if_closed(session)
         before = count_rated_games(session, league.settings)
         changed = {}
-        for name, entry in dict(_named(session, each) for each in typed).items():
+        for name, entry in dict(_name_and_entry(session, each) for each in typed).items():
+            if retired and name in league.settings.gauntlet:
+                raise InputError(
+                    f"{name} is in the gauntlet, so retiring it would drop its games from every grade; "
+                    "take it out of 'gauntlet' in league.toml first"
+                )
             if retired and not entry and not disqualify:
                 raise InputError(f"{name} has no bot to retire; --disqualify keeps them from submitting one")
             if entry and entry.pruned and not retired and name in disqualified_names(session):
@@ -50,17 +54,13 @@ def _change(league: League, typed: Sequence[str], retired: bool, disqualify: boo
         return Change(changed, before, count_rated_games(session, league.settings))
 
 
-def _named(session: Reading, typed: str) -> tuple[str, Entry | None]:
-    """The name and newest version that a bot's name or label, or an entrant's id, stands for."""
-    newest, roster = newest_entries(session), entrants(session)
-    names = {each.id: each.bot for each in roster}
-    others = (*disqualified_names(session), *(each.name for each in all_accounts(session)))
-    names |= {name: name for name in (*names.values(), *others, *newest)}
-    if typed in names:
-        return names[typed], newest.get(names[typed])
-    entry = entry_named(all_entries(session), typed, list(names))
-    if newest[entry.name] != entry:
-        raise InputError(
-            f"{typed} is already replaced by {newest[entry.name].label}; for that, name {entry.name}"
-        )
+def _name_and_entry(session: Reading, typed: str) -> tuple[str, Entry | None]:
+    """The bot's name and the newest entry, if there is one, that a name, a label or an id stands for."""
+    newest = newest_entries(session)
+    if entrant := find_entrant(session, typed):
+        return entrant.bot, newest_entry_of(entrant, newest)
+    entry = find_entry(session, typed)
+    entrant = entrant_with_name(session, entry.name)
+    if (current := (entrant and newest_entry_of(entrant, newest)) or newest[entry.name]) != entry:
+        raise InputError(f"{typed} is already replaced by {current.label}; for that, name {current.name}")
     return entry.name, entry

@@ -1,69 +1,167 @@
-"""Giving a league its roster."""
+"""Giving a league its roster: deciding which entrant each row is, and what its bot is called."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
 
-from arena.bots.sources.naming import ATTACH
-from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError
+from arena.league.course.entrants import names_in_use, reserved_names
+from arena.league.course.file_names import Download, Senders
+from arena.league.course.made_up_names import made_up_name
 from arena.league.folder import Folder
+from arena.league.names import checked_name
 from arena.league.opening import League, open_league
-from arena.store.entries import newest_entries
-from arena.store.roster import Entrant as Entrant
-from arena.store.roster import entrants, set_entrants
+from arena.store.database import Reading, Writing
+from arena.store.entrants import Entrant, all_entrants, merge_entrants, store_entrants
+from arena.store.entries import playing_entries, set_retired
+from arena.store.roster import Person as Person
+from arena.store.roster import all_people, current_roster, store_people
 from arena.store.server.accounts import all_accounts
+from arena.store.submissions import all_receipts
 
 
 @dataclass(frozen=True, slots=True)
 class RosterChange:
-    roster: Sequence[Entrant]
-    added: Sequence[Entrant]
-    removed: Sequence[Entrant]
+    roster: Sequence[Person]
+    added: Sequence[Person]
+    removed: Sequence[Person]
     ownerless: Sequence[str]
-    """The bots in play that belonged to an entrant, and now belong to nobody."""
+    """The bots in play whose owners were on the roster, and are not now."""
 
 
-def replace_roster(league: League, roster: Sequence[Entrant]) -> RosterChange:
-    """Make this the whole roster. No bot and no game changes."""
-    with league.database.writing() as session:
-        newest, before = newest_entries(session), entrants(session)
-        organisers = {name.lower() for name in (ATTACH, *REFERENCE_BOTS, *league.settings.gauntlet)}
-        entered = {name.lower(): name for name in newest}
-        accounts = {each.name.lower(): each.name for each in all_accounts(session)}
-        for each in roster:
-            if each.bot.lower() in organisers:
-                raise InputError(
-                    f"the bot of {each.id} cannot be called '{each.bot}', which is the arena's or the "
-                    "gauntlet's; give another name in a column headed bot"
-                )
-            if (name := entered.get(each.bot.lower(), each.bot)) != each.bot:
-                raise InputError(
-                    f"the bot of {each.id}, '{each.bot}', differs from the entry '{name}' only in case; "
-                    f"write {name} in a column headed bot"
-                )
-            if (name := accounts.get(each.bot.lower(), each.bot)) != each.bot:
-                raise InputError(
-                    f"the bot of {each.id}, '{each.bot}', differs from the account '{name}' only in case; "
-                    f"in a column headed bot, write {name} if that is theirs, or else another name"
-                )
-        set_entrants(session, roster)
-    ids_before, ids, bots = (
-        {each.id for each in before},
-        {each.id for each in roster},
-        {each.bot for each in roster},
-    )
-    playing = {name for name, entry in newest.items() if not entry.retired}
-    return RosterChange(
-        roster=roster,
-        added=[each for each in roster if each.id not in ids_before],
-        removed=[each for each in before if each.id not in ids],
-        ownerless=[each.bot for each in before if each.bot in playing and each.bot not in bots],
-    )
-
-
-def known_entrants(folder: Folder) -> list[Entrant]:
+def known_roster(folder: Folder) -> list[Person]:
     """The roster of the folder's league, or an empty list if it has no league."""
     if not folder.database.exists():
         return []
     with open_league(folder) as league, league.database.reading() as session:
-        return entrants(session)
+        return current_roster(session)
+
+
+def replace_roster(
+    league: League, rows: Sequence[Person], public_ids: bool = False, owners: Sequence[tuple[str, str]] = ()
+) -> RosterChange:
+    """Make this the whole roster. An id keeps its entrant, and so its work, whatever its bot is called.
+
+    Each of `owners` is a bot's or an account's name, and the id of the row that it belongs to.
+    """
+    rows = [replace(each, bot=each.bot or _id_as_name(each)) if public_ids else each for each in rows]
+    if each := next((each for each in rows if each.bot.lower() in reserved_names(league.settings)), None):
+        raise InputError(
+            f"the bot of {each.id} cannot be called '{each.bot}', which is the arena's or the gauntlet's; "
+            "give another name in a column headed bot"
+        )
+    with league.database.writing() as session:
+        before, used = current_roster(session), names_in_use(session)
+        keys = _merge_each_rows_entrants(session, _ids_by_key(session, rows, owners, used))
+        new_keys = count(max(all_entrants(session), default=0) + 1)
+        rows = [replace(each, entrant=keys.get(each.id) or next(new_keys)) for each in rows]
+        _name_the_bots(session, rows, used)
+        ids, owned = {each.id.casefold() for each in rows}, {each.entrant for each in rows}
+        others = [
+            replace(each, known_from="earlier roster") if each.known_from == "roster" else each
+            for each in all_people(session)
+            if each.id.casefold() not in ids and each.entrant not in owned
+        ]
+        store_people(session, [*rows, *others])
+        roster, playing, entrants = current_roster(session), playing_entries(session), all_entrants(session)
+    left = [entrants[each.entrant] for each in before if each.entrant in entrants.keys() - owned]
+    ids_before = {each.id.casefold() for each in before}
+    return RosterChange(
+        roster=roster,
+        added=[each for each in roster if each.id.casefold() not in ids_before],
+        removed=[each for each in before if each.id.casefold() not in ids and each.known_from == "roster"],
+        ownerless=[name for each in left for name in each.names if name in playing],
+    )
+
+
+def _id_as_name(row: Person) -> str:
+    try:
+        return checked_name(row.id)
+    except InputError as error:
+        raise InputError(f"{error}; leave out --public-ids, or give that row a bot") from None
+
+
+def _ids_by_key(
+    session: Reading, rows: Sequence[Person], owners: Sequence[tuple[str, str]], used: set[str]
+) -> dict[int, str]:
+    """For each stored entrant that is one of the rows, that row's id. It refuses to guess."""
+    people, entrants = all_people(session), all_entrants(session).values()
+    keys = {name: each.key for each in entrants for name in each.names}
+    ids = dict(_recognised(people, rows))
+    for name, id_ in owners:
+        if name not in keys or id_ not in (each.id for each in rows):
+            unknown = f"the roster has no id '{id_}'" if name in keys else f"there is no bot '{name}'"
+            raise InputError(f"--owner {name}={id_}: {unknown}; write --owner BOT=ID")
+        ids[keys[name]] = id_
+
+    holders = {each.entrant.key: "an account" for each in all_accounts(session)}
+    holders |= {each.entrant: f"{each.name} ({each.id})" for each in people if each.known_from != "download"}
+    known, in_use = set(ids.values()), used & keys.keys()
+    by_lower_case = {name.lower(): name for name in sorted(in_use)}
+    for row in rows:
+        # A newcomer with no bot of their own may have been entered under their id.
+        wanted = row.bot or ("" if row.id in known else row.id)
+        if not (name := wanted if wanted in in_use else by_lower_case.get(wanted.lower(), "")):
+            continue
+        if row.bot and name != row.bot:
+            raise InputError(
+                f"the bot of {row.id}, '{row.bot}', differs from '{name}' only in case; "
+                f"in a column headed bot, write {name} if that is theirs, or else another name"
+            )
+        if ids.get(key := keys[name]) != row.id and (holder := holders.get(key) or ids.get(key)):
+            raise InputError(
+                f"'{name}' already belongs to {holder}, who may not be {row.name} ({row.id}). If it is "
+                f"theirs, add --owner {name}={row.id}; if not, give them another name in a column headed bot"
+            )
+        ids[key] = row.id
+    return ids
+
+
+def _recognised(people: Sequence[Person], rows: Sequence[Person]) -> Iterator[tuple[int, str]]:
+    """The key of each stored person who is one of the rows, with that row's id."""
+    keys = {each.id.casefold(): each.entrant for each in people if each.known_from != "download"}
+    yield from ((keys[each.id.casefold()], each.id) for each in rows if each.id.casefold() in keys)
+    senders, namesakes = Senders(rows), defaultdict(list)
+    for person in (each for each in people if each.known_from == "download"):
+        with suppress(InputError):
+            row = senders.of_download(Download(person.name, person.id, person.id))
+            if row and row.id.casefold() not in keys:
+                namesakes[row.id].append(person)
+    for id_, found in namesakes.items():
+        yield from ((each.entrant, id_) for each in found if each.id == id_ or len(found) == 1)
+
+
+def _merge_each_rows_entrants(session: Writing, ids_by_key: Mapping[int, str]) -> dict[str, int]:
+    """Merge the entrants that have one id, and return each id's key. The bot sent last stays in play."""
+    entrants, playing, groups = all_entrants(session), playing_entries(session), defaultdict(list)
+    receipts = sorted(all_receipts(session), key=lambda each: each.time)
+    order = {each.name: index for index, each in enumerate(receipts) if each.version}
+    for key, id_ in ids_by_key.items():
+        groups[id_].append(entrants[key])
+    for kept, *others in filter(lambda group: group[1:], groups.values()):
+        names = tuple(name for each in (*others, kept) for name in each.names)
+        entrants[kept.key] = Entrant(kept.key, names, any(each.is_disqualified for each in (kept, *others)))
+        merge_entrants(session, {entrants.pop(each.key).key: kept.key for each in others})
+        in_play = sorted((name for name in names if name in playing), key=lambda name: order.get(name, -1))
+        for name in in_play if entrants[kept.key].is_disqualified else in_play[:-1]:
+            set_retired(session, playing[name], True)
+    store_entrants(session, entrants.values())
+    return {id_: group[0].key for id_, group in groups.items()}
+
+
+def _name_the_bots(session: Writing, rows: Sequence[Person], used: set[str]) -> None:
+    """Give each row's entrant the row's `bot`. With none it keeps its name, or gets a made-up one."""
+    entrants, given = all_entrants(session), {each.entrant: each.bot for each in rows if each.bot}
+    entrants = {each.entrant: Entrant(each.entrant, ()) for each in rows} | entrants
+    wanted = {name.lower() for name in given.values()}
+    taken = wanted | {name.lower() for each in entrants.values() for name in each.names}
+    for key, entrant in entrants.items():
+        if bot := given.get(key):
+            names = [*(name for name in entrant.names if name in used and name != bot), bot]
+        elif not (names := [name for name in entrant.names if name in used or name.lower() not in wanted]):
+            taken.add(bot := made_up_name(taken))
+            names = [bot]
+        entrants[key] = replace(entrant, names=tuple(names))
+    store_entrants(session, entrants.values())

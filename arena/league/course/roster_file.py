@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.config_file import read_text
 from arena.errors import InputError
 from arena.league.names import checked_name
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 
 MAX_ROSTER_BYTES = 8 * 2**20
 MAX_ENTRANTS = 10_000
@@ -30,12 +30,12 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'(\d+)')
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
-def read_roster(path: Path) -> list[Entrant]:
+def read_roster(path: Path) -> list[Person]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path} is a workbook; save its sheet as CSV in UTF-8, and name that file")
     rows, header = _below_the_header(path, read_text(path, MAX_ROSTER_BYTES))
     columns = _columns(path, header)
-    roster: list[Entrant] = []
+    roster: list[Person] = []
     lines_by_name: dict[str, int] = {}
     for line, cells in rows:
         if cells == header:
@@ -43,11 +43,11 @@ def read_roster(path: Path) -> list[Entrant]:
         if len(roster) == MAX_ENTRANTS:
             raise InputError(f"{path} is over the limit of {MAX_ENTRANTS:,} entrants")
         try:
-            roster.append(entrant := _entrant(cells, columns, len(header)))
+            roster.append(person := _person(cells, columns, len(header)))
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
         # An id and a bot's name both stand for the entrant, in file names and in commands.
-        for name in (entrant.id, entrant.bot):
+        for name in filter(None, (person.id, person.bot)):
             if (first := lines_by_name.setdefault(name.casefold(), line)) != line:
                 raise InputError(
                     f"{path}, line {line}: '{name}' is on line {first} too; "
@@ -59,7 +59,7 @@ def read_roster(path: Path) -> list[Entrant]:
 
 
 def _below_the_header(path: Path, text: str) -> tuple[Iterator[tuple[int, list[str]]], list[str]]:
-    """The header, under whichever separator gives one, and the rows after it. A title may come before it."""
+    """The rows after the header, and the header, which is the first row that has an id and a name."""
     likeliest: list[str] = []
     for separator in _SEPARATORS:
         rows = _rows(path, text, separator)
@@ -94,7 +94,7 @@ def _plain_heading(cell: str) -> str:
 
 
 def _columns(path: Path, header: Sequence[str]) -> dict[str, int]:
-    """The place of each column that is there. Other columns are ignored."""
+    """The index of each known column that the header has."""
     headings, columns = list(map(_plain_heading, header)), {}
     for column, choices in _HEADINGS.items():
         if heading := next((each for each in choices if each in headings), None):
@@ -104,7 +104,7 @@ def _columns(path: Path, header: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def _entrant(cells: Sequence[str], columns: Mapping[str, int], width: int) -> Entrant:
+def _person(cells: Sequence[str], columns: Mapping[str, int], width: int) -> Person:
     if len(cells) > width:
         raise ValueError('it has more cells than the header; put a name that holds a comma in "quotes"')
     given = {column: _text(column, cells[place]) for column, place in columns.items() if place < len(cells)}
@@ -119,11 +119,7 @@ def _entrant(cells: Sequence[str], columns: Mapping[str, int], width: int) -> En
         )
     if email and "@" not in email:
         raise ValueError(f"'{email}' is not an email address; correct it, or leave the cell empty")
-    try:
-        return Entrant(id_, name, email, checked_name(bot or id_))
-    except ValueError as error:
-        fix = "" if bot else "; with an id like this, name the entrant's bot in a column headed bot"
-        raise ValueError(f"for a bot, {error}{fix}") from None
+    return Person(id_, name, email, bot and checked_name(bot))
 
 
 def _text(column: str, cell: str) -> str:

@@ -1,6 +1,5 @@
 """Giving each submission to the entrant who sent it, and putting their loose files together again."""
 
-import logging
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,60 +9,93 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.errors import InputError
-from arena.league.course.file_names import ARCHIVE_ENDINGS, Senders, as_download
+from arena.league.course.file_names import ARCHIVE_ENDINGS, Senders, as_download, name_of
+from arena.league.course.made_up_names import made_up_name
+from arena.league.course.roster import known_roster
 from arena.league.entries.submission import Submission
-from arena.store.roster import Entrant
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.store.entrants import all_entrants, ensure_entrant
+from arena.store.roster import Person, all_people, store_people
 
-_log = logging.getLogger(__name__)
 _DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".txt", ".html", ".png", ".jpg", ".jpeg")
 
 
-def with_its_sender(roster: Sequence[Entrant], submission: Submission) -> Submission:
-    """One submission, under the name of its entrant's bot if its own name or its file's tells whose it is."""
-    path = Path(submission.source)
-    download = as_download(path.name) if path.exists() else None
+def with_its_sender(folder: Folder, submission: Submission) -> Submission:
+    """The submission, under its sender's bot's name if it has no name and its file tells whose it is."""
+    if not (path := Path(submission.source)).exists():
+        return submission
+    download = as_download(file_name := path.resolve().name)
     submission = replace(submission, is_marked_late=bool(download and download.is_late))
     if submission.name is not None:
-        return replace(
-            submission, name={each.id: each.bot for each in roster}.get(submission.name, submission.name)
-        )
-    if not roster or not path.exists():
         return submission
-    if sender := Senders(roster).of(path.resolve().name):
-        return replace(submission, name=sender.bot)
-    if download:
-        raise InputError(f"{path.name} is from nobody on the roster; say whose it is with --name")
-    return submission
+    try:
+        sender = Senders(_possible_senders(folder, [file_name])).of(file_name)
+    except InputError as error:
+        raise InputError(f"{file_name}: {error}, or say whose it is with --name") from None
+    if download and not sender:
+        raise InputError(f"{file_name} is from nobody on the roster; say whose it is with --name")
+    return replace(submission, name=sender.bot if sender else None)
 
 
-def by_sender(roster: Sequence[Entrant], submissions: Sequence[Submission]) -> list[Submission]:
-    """A folder's children under their entrants' names, with all the downloads of one entrant as one."""
-    if not roster:
-        if any(as_download(each.shown_as) for each in submissions):
-            _log.warning(
-                "warning: these files are named after real people, and a bot's name is published; "
-                "with `arena roster FILE` first, each bot is named by its entrant's id"
-            )
-        return list(submissions)
-    senders, groups = Senders(roster), defaultdict(list)
+def by_sender(folder: Folder, submissions: Sequence[Submission]) -> list[Submission]:
+    """A folder's children under their senders' bots' names, with each sender's downloads joined as one."""
+    people = _possible_senders(folder, [each.shown_as for each in submissions])
+    senders, has_roster = Senders(people), any(each.known_from == "roster" for each in people)
+    groups: dict[str, dict[str, list[Submission]]] = defaultdict(lambda: defaultdict(list))
+    others = []
     for each in submissions:
+        download = as_download(each.shown_as)
         try:
-            if not (sender := senders.of(each.shown_as)):
-                raise InputError(
-                    "it is from nobody on the roster; rename it to its entrant's id, or add them"
-                )
+            if sender := senders.of(each.shown_as):
+                group = groups[sender.bot][download.sender_number if download else each.source]
+                group.append(replace(each, name=sender.bot))
+            elif has_roster or download:
+                reason = "it is from nobody on the roster; rename it to its entrant's id, or add them"
+                others.append(replace(each, name="", refusal=reason))
+            else:
+                others.append(each)
         except InputError as error:
-            groups[each.source, ""].append(replace(each, name="", refusal=str(error)))
-        else:
-            download = as_download(each.shown_as)
-            key = (sender.bot, download.sender_key) if download else (each.source, "")
-            groups[key].append(replace(each, name=sender.bot))
-    return list(map(_as_one, groups.values()))
+            others.append(replace(each, name="", refusal=str(error)))
+    # The order of entry is published, and the order of the files is that of the students' names.
+    return [each for bot in sorted(groups) for each in _unless_two(list(groups[bot].values()))] + others
+
+
+def _possible_senders(folder: Folder, file_names: Sequence[str]) -> list[Person]:
+    """The roster. With no roster, each new sender of a download is stored first, with a made-up name."""
+    roster = known_roster(folder)
+    downloads = {name: download for name in file_names if (download := as_download(name))}
+    if not downloads or any(each.known_from == "roster" for each in roster):
+        return roster
+    with open_league(folder, create=True) as league, league.database.writing() as session:
+        people = {each.id: each for each in all_people(session)}
+        names = {name for each in all_entrants(session).values() for name in each.names}
+        taken = set(map(str.lower, names))
+        for file_name, download in downloads.items():
+            # Moodle's number changes with each assignment, so there the name is the id.
+            if (id_ := download.user_id or download.sender) not in people:
+                # An earlier release entered a download under its file's name, and stored names stay.
+                bot = name_of(file_name) if name_of(file_name) in names else made_up_name(taken)
+                taken.add(bot)
+                key = ensure_entrant(session, bot).key
+                people[id_] = Person(id_, download.sender, "", bot, key, known_from="download")
+        store_people(session, people.values())
+    return known_roster(folder)
+
+
+def _unless_two(groups: Sequence[Sequence[Submission]]) -> list[Submission]:
+    """One sender's submissions. Two are both refused, since nothing tells which one is meant."""
+    sent = list(map(_as_one, groups))
+    if len(sent) == 1:
+        return sent
+    names = " and ".join(each.shown_as for each in sent)
+    reason = f"{names} seem to be from one entrant; remove one, or rename it to the id of its sender"
+    return [replace(each, refusal=reason) for each in sent]
 
 
 def _as_one(group: Sequence[Submission]) -> Submission:
     downloads = [(each, download) for each in group if (download := as_download(each.shown_as))]
-    if not downloads or group[0].refusal:
+    if not downloads:
         return group[0]
     files = [each for each, download in downloads if not download.is_typed_text]
     if not files:
@@ -75,7 +107,7 @@ def _as_one(group: Sequence[Submission]) -> Submission:
 
 @contextmanager
 def gathered(submission: Submission) -> Iterator[str]:
-    """The source to enter: a download's one archive, or else its files under their original names."""
+    """Yield the source to enter. For a download, it is its one archive, or its files as they were named."""
     path = Path(submission.source)
     if not (path.exists() and as_download(path.name)):
         yield submission.source

@@ -1,15 +1,12 @@
 """Entering a whole class: each child of one folder is one entrant's bot."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.sources.snapshot import is_litter
 from arena.errors import InputError
-from arena.league.course.file_names import stem_of
-from arena.league.course.roster import known_entrants
+from arena.league.course.file_names import name_of
 from arena.league.course.senders import by_sender
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import identical_entries, refuse, submit_or_refuse
@@ -19,7 +16,7 @@ from arena.league.opening import open_league
 
 
 def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequence[str]) -> list[Submission]:
-    """A submission for each child of `sent`, in order of their file names."""
+    """A submission for each child of `sent`. The name in a child's `bot.toml` could be anyone's."""
     if not sent.is_dir():
         raise InputError(f"--each takes a folder with one bot for each entrant, and {sent} is not a folder")
     leagues_own = {
@@ -32,15 +29,8 @@ def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequen
     ]
     if not children:
         raise InputError(f"{sent} is empty; put one folder, archive or Python file in it for each entrant")
-    each = [Submission(str(child), name_of(child), trusted, build_args, "bulk") for child in children]
-    return by_sender(known_entrants(folder), each)
-
-
-def name_of(child: Path) -> str:
-    """The child's own name, as near as a league allows. That in `bot.toml` could be anyone's."""
-    letters = unicodedata.normalize("NFKD", stem_of(child.name))
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.sub(r"[^A-Za-z0-9_-]+", "-", plain).strip("-_")[:40]
+    each = [Submission(str(child), name_of(child.name), trusted, build_args, "bulk") for child in children]
+    return by_sender(folder, each)
 
 
 def submit_each(folder: Folder, submissions: Sequence[Submission]) -> Iterator[Submitted]:

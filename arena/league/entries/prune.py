@@ -15,7 +15,7 @@ from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kept_files import shared_layers
 from arena.errors import InputError, MachineError
-from arena.league.course.lateness import waiting_receipts
+from arena.league.course.latest_submission import waiting_receipts
 from arena.league.folder import Folder
 from arena.league.opening import League
 from arena.league.rounds import unfinished_round

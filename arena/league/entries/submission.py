@@ -24,10 +24,12 @@ class Submission:
     route: Route = "typed"
     """How it arrived, which decides what `source` may be.
 
-    `typed` is any `SOURCE`. `bulk` is a file or folder, whose Dockerfile is built only if the league says
-    `dockerfiles = true`. `upload` is a file or folder of source, and runs on a runtime.
+    `typed` is any `SOURCE`. `bulk` is a file or folder. `upload` is a file or folder of source, and
+    its Dockerfile is never built.
     """
     received: datetime = field(default_factory=lambda: datetime.now(UTC))
+    is_time_given: bool = False
+    """Whether the organiser said when it was handed in. If not, `received` is when the arena got it."""
     accept_late: bool = False
     is_marked_late: bool = False
     """Whether the name of its file says that it was late."""
@@ -37,6 +39,8 @@ class Submission:
     """Why it cannot be entered, if that is known before it is read."""
     options: Sequence[str] = ()
     """Values for its options, as they are typed: `depth=4`."""
+    dockerfile: bool = False
+    """Whether to build its Dockerfile even if the league's settings do not say so."""
 
     @property
     def shown_as(self) -> str:
@@ -69,3 +73,5 @@ class Submitted:
     is_late: bool = False
     is_held: bool = False
     """Whether it passed its check and is kept, but is out of play for being late."""
+    is_superseded: bool = False
+    """Whether it was left out because its entrant handed in other work after it."""

@@ -13,19 +13,20 @@ from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import BAD_PATH_ERRORS, InputError, RejectedError
+from arena.league.course.entrants import find_entrant
 from arena.league.course.lateness import (
     as_first_sent,
     is_late,
     reason_to_keep_out,
     time_received,
-    waiting_receipts,
 )
-from arena.league.course.roster import known_entrants
+from arena.league.course.latest_submission import is_same_file, superseding_receipt, waiting_receipts
+from arena.league.course.roster import known_roster
 from arena.league.course.senders import gathered, with_its_sender
 from arena.league.entries.pinning import Candidate, pinned
 from arena.league.entries.prune import in_progress
 from arena.league.entries.recheck import rules_text
-from arena.league.entries.submission import Stage, Submission, Submitted
+from arena.league.entries.submission import Route, Stage, Submission, Submitted
 from arena.league.entries.versions import (
     enter,
     is_same,
@@ -39,8 +40,10 @@ from arena.league.names import checked_name
 from arena.league.opening import League, open_league
 from arena.league.settings import Settings
 from arena.matches.check import CheckReport, check_bot
+from arena.records.label import Label
 from arena.store.costs import add_costs
 from arena.store.database import Reading, Writing
+from arena.store.entrants import entrant_with_name
 from arena.store.entries import all_entries, newest_entries, playing_entries
 from arena.store.submissions import (
     PassedCheck,
@@ -60,25 +63,33 @@ def submit(
 ) -> Submitted:
     """Enter one bot if it passes its check. One that cannot be read or built raises `InputError`."""
     _, settings = folder.read_settings()
-    waiting = _admit(folder, settings, submission)
+    _admit(folder, settings, submission)
     entries = known_entries(folder)
     # A bot that is waiting can be accepted by its name, as an entry can be brought back by its own.
-    accepted = waiting.get(submission.source) if submission.accept_late else None
-    sources = [*entries, accepted.held] if accepted and accepted.held else entries
+    accepted = _waiting(_known_receipts(folder, submission.source)) if submission.accept_late else None
+    held = [replace(accepted.held, name=submission.source)] if accepted and accepted.held else []
 
     def named(default: str) -> str:
-        return _free_name(default if submission.name is None else submission.name, submission, entries)
+        name = default if submission.name is None else submission.name
+        return _free_name(_current_name(folder, name, submission.route), submission, entries)
 
     reached("building")
     with (
         _new_folder(folder) as new,
         gathered(submission) as source,
-        pinned(replace(submission, source=source), named, settings, new.path, sources) as candidate,
+        pinned(replace(submission, source=source), named, settings, new.path, [*entries, *held]) as candidate,
     ):
         name, report, is_new_here = candidate.entry.name, None, False
-        sent, entry = as_first_sent(replace(submission, name=name), candidate.entry, waiting.get(name))
+        receipts = _known_receipts(folder, name)
+        sent, entry = as_first_sent(replace(submission, name=name), candidate.entry, _waiting(receipts))
+        origin = candidate.origin if source == sent.source else str(Path(sent.source).absolute())
+        receipt = _receipt(settings, sent, replace(candidate, origin=origin))
         newest = next((each for each in reversed(entries) if each.name == name), None)
-        if newest is None or not is_same(newest, entry):
+        is_changed = newest is None or not is_same(newest, entry)
+        # An earlier entry or a reference bot that the organiser names is never late, and never older.
+        is_new_work = is_changed and candidate.entry.location == new.path.name
+        later = superseding_receipt(receipts, receipt, sent) if is_new_work else None
+        if is_changed and not later:
             program = candidate.program()
             reached("checking")
             report = check_bot(program, settings.rules.only(), settings.clock.resolved(), settings.sandbox)
@@ -88,15 +99,15 @@ def submit(
                 return Submitted(name, None, report, reason, failure.output, notes=candidate.notes)
             is_new_here = entry is candidate.entry
             entry = replace(entry, checked_rules=rules_text(settings.rules.resolved()))
+            receipt = replace(receipt, check=_passed(report))
 
-        # An earlier entry or a reference bot that the organiser names is no new work, so it is never late.
-        is_new_work = candidate.entry.location == new.path.name
-        origin = candidate.origin if source == sent.source else str(Path(sent.source).absolute())
-        receipt = _receipt(settings, sent, replace(candidate, origin=origin), report)
-        if accepted and not is_new_work:
+        if accepted and candidate.entry.location != new.path.name:
             receipt = replace(accepted, name=name, reason=None, held=None)
         with open_league(folder, create=True) as league, new.storing(league) as session:
-            if report and is_new_work and (lateness := reason_to_keep_out(settings, sent)):
+            receipts = _receipts_of(session, name)  # Another command may have entered one during the check.
+            if is_new_work and (later := later or superseding_receipt(receipts, receipt, sent)):
+                return _leave_out(session, receipt, later, receipts)
+            if is_new_work and (lateness := reason_to_keep_out(settings, sent)):
                 submitted = _hold(session, replace(receipt, reason=lateness, held=entry))
             else:
                 submitted = _enter(session, receipt, replace(candidate, entry=entry))
@@ -109,8 +120,8 @@ def submit(
 
 def submit_typed(folder: Folder, submission: Submission) -> Submitted:
     """As `submit`, for a source that the organiser names. If it is an entrant's, a refusal is stored too."""
-    roster = known_entrants(folder)
-    submission, bots = with_its_sender(roster, submission), {each.bot for each in roster}
+    submission = _with_ids_as_names(folder, with_its_sender(folder, submission))
+    bots = {each.bot for each in known_roster(folder)}
     try:
         submitted = submit(folder, submission)
     except InputError as error:
@@ -138,7 +149,7 @@ def submit_or_refuse(
 
 
 def _with_refusal_stored(folder: Folder, submission: Submission, submitted: Submitted) -> Submitted:
-    if not submitted.reason or submitted.is_held:
+    if not submitted.reason or submitted.is_held or submitted.is_superseded:
         return submitted
     stored = refuse(folder, replace(submission, name=submitted.name), submitted.reason, submitted.details)
     return replace(submitted, is_late=stored.is_late)
@@ -173,23 +184,54 @@ def identical_entries(session: Reading) -> dict[str, list[str]]:
     }
 
 
-def _admit(folder: Folder, settings: Settings, submission: Submission) -> dict[str, Receipt]:
-    """Refuse what need not be read, and return the late submissions that are waiting, by name."""
+def _admit(folder: Folder, settings: Settings, submission: Submission) -> None:
+    """Refuse a submission that cannot be entered, whatever its files hold."""
     if submission.route == "upload" and (lateness := reason_to_keep_out(settings, submission)):
         raise RejectedError(lateness)
     if submission.route != "typed" and submission.name in settings.gauntlet:
         raise InputError(f"the name '{submission.name}' is the gauntlet's own; rename {submission.shown_as}")
     if not folder.database.exists():
-        return {}
+        return
     with open_league(folder) as league, league.database.reading() as session:
         refuse_if_closed(session)
         refuse_if_disqualified(session, submission.name or "")
-        return waiting_receipts(all_receipts(session))
 
 
-def _receipt(
-    settings: Settings, sent: Submission, candidate: Candidate, report: CheckReport | None
-) -> Receipt:
+def _with_ids_as_names(folder: Folder, submission: Submission) -> Submission:
+    """The submission with its bot's name in place of an id, in `--name` and in a source such as `007@1`."""
+    source = Label.parse(submission.source)
+    if not Path(submission.source).exists() and source.name in (each.id for each in known_roster(folder)):
+        submission = replace(submission, source=str(source._replace(name=_current_name(folder, source.name))))
+    return replace(submission, name=submission.name and _current_name(folder, submission.name))
+
+
+def _current_name(folder: Folder, name: str, route: Route = "typed") -> str:
+    """What this entrant's bot is called now. Only the organiser may name an entrant by an id."""
+    if not folder.database.exists():
+        return name
+    with open_league(folder) as league, league.database.reading() as session:
+        entrant = (find_entrant if route == "typed" else entrant_with_name)(session, name)
+    return entrant.bot if entrant else name
+
+
+def _known_receipts(folder: Folder, name: str) -> list[Receipt]:
+    if not folder.database.exists():
+        return []
+    with open_league(folder) as league, league.database.reading() as session:
+        return _receipts_of(session, name)
+
+
+def _receipts_of(session: Reading, name: str) -> list[Receipt]:
+    """All that the entrant with this bot has sent, under any of its names."""
+    entrant = entrant_with_name(session, name)
+    return all_receipts(session, entrant.key) if entrant else []
+
+
+def _waiting(receipts: Sequence[Receipt]) -> Receipt | None:
+    return next(iter(waiting_receipts(receipts).values()), None)
+
+
+def _receipt(settings: Settings, sent: Submission, candidate: Candidate) -> Receipt:
     return Receipt(
         name=candidate.entry.name,
         source=printable(candidate.origin or ""),
@@ -198,8 +240,14 @@ def _receipt(
         commit=candidate.commit,
         fingerprint=candidate.fingerprint,
         late=is_late(settings, sent),
-        check=_passed(report) if report else None,
     )
+
+
+def _leave_out(session: Writing, receipt: Receipt, later: Receipt, receipts: Sequence[Receipt]) -> Submitted:
+    reason = f"{Label(later.name, later.version)} was handed in after it, at {later.at}"
+    if not any(is_same_file(each, receipt) for each in receipts):
+        add_receipt(session, replace(receipt, reason=reason))
+    return Submitted(receipt.name, reason=reason, is_superseded=True)
 
 
 def _hold(session: Writing, receipt: Receipt) -> Submitted:

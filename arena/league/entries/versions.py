@@ -8,9 +8,9 @@ from arena.errors import InputError, RejectedError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.store.database import Reading, Writing
+from arena.store.entrants import disqualified_names, entrant_with_name
 from arena.store.entries import add_entry, all_entries, newest_entries, set_retired
 from arena.store.league_state import league_state
-from arena.store.roster import disqualified_names
 
 
 def known_entries(folder: Folder) -> Sequence[Entry]:
@@ -46,6 +46,11 @@ def enter(session: Writing, candidate: Entry) -> Entry:
     refuse_if_disqualified(session, candidate.name)
     newest_by_name = newest_entries(session)
     refuse_case_twin(candidate.name, newest_by_name)
+    entrant = entrant_with_name(session, candidate.name)
+    # An entrant has one bot in play, even if that bot has had other names.
+    for name in entrant.names if entrant else ():
+        if name != candidate.name and name in newest_by_name:
+            set_retired(session, newest_by_name[name], True)
     newest = newest_by_name.get(candidate.name)
     if newest and is_same(newest, candidate):
         return set_retired(session, newest, False)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from arena.documents.course import GradesDocument, ListedGrade, RosterDocument, RoundMark
 from arena.league.course.grades import Grade, Grades
-from arena.league.course.roster import Entrant
+from arena.league.course.roster import Person
 
 
-def roster_json(roster: Sequence[Entrant]) -> RosterDocument:
+def roster_json(roster: Sequence[Person]) -> RosterDocument:
     return RosterDocument.of(entrants=roster)
 
 
@@ -19,7 +19,7 @@ def grades_json(grades: Grades) -> GradesDocument:
 def grade_json(grade: Grade) -> ListedGrade:
     standing = grade.standing
     return ListedGrade.of(
-        grade.entrant,
+        grade.person,
         status=grade.status,
         submitted_at=grade.counted and grade.counted.at,
         late=bool(grade.counted and grade.counted.late),

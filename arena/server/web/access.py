@@ -65,7 +65,7 @@ def require_owner(account: Account, bot: str) -> None:
     """`bot` is a name or a label."""
     if not account.is_organiser:
         _require_approved(account)
-        if Label.parse(bot).name != account.name:
+        if Label.parse(bot).name not in account.entrant.names:
             raise RefusedError(HTTPStatus.FORBIDDEN, "only its owner and the organisers may see this")
 
 

@@ -16,7 +16,8 @@ from arena.server.web.access import SignedIn, own_upload, require_owner
 from arena.server.web.forms import Fields, form_page, receive_upload
 from arena.server.web.lookups import UploadId, find_logs, find_position
 from arena.server.web.service import Served, Service
-from arena.store.server.accounts import Account, account_named
+from arena.store.entrants import Entrant, entrant_with_name
+from arena.store.server.accounts import Account, account_named, all_accounts
 from arena.store.server.uploads import latest_uploads, waiting_uploads
 
 routes = APIRouter()
@@ -36,7 +37,9 @@ def entrants_page(
 ) -> Response:
     require_owner(account, name)
     with service.league.database.reading() as session:
-        shown = account_named(session, name) or Account(name)
+        entrant = entrant_with_name(session, name) or Entrant(0, (name,))
+        theirs = (each for each in all_accounts(session) if each.entrant == entrant)
+        shown = account_named(session, name) or next(theirs, Account(name, entrant))
     return _account_page(request, service, account, shown, before)
 
 

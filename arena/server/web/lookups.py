@@ -107,8 +107,10 @@ def find_logs(service: Service, account: Account, typed: str) -> Logs:
 def find_position(session: Reading, service: Service, account: Account) -> Position:
     league, now = service.league, time.time()
     # A sign-up that is waiting owns nothing yet.
-    versions = versions_of(session, account.name) if account.is_approved else []
-    place = service.places().by_name.get(account.name)
+    names = account.entrant.names if account.is_approved else ()
+    by_name = filter(None, (versions_of(session, name) for name in names))
+    versions = [each for group in sorted(by_name, key=lambda group: not group[-1].retired) for each in group]
+    place = service.places().by_name.get(versions[-1].name) if versions else None
     is_current = place and versions and place.bot == versions[-1].label and not versions[-1].retired
     refusal = refusal_of_uploads(session, league, account, now)
     quota = quota_of(session, league, account.name, now)

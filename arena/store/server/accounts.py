@@ -1,11 +1,12 @@
 """Accounts, and the hashes of their credentials."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from sqlmodel import col, delete, or_, select
 
 from arena.store.database import Reading, Writing
+from arena.store.entrants import Entrant, all_entrants, entrant_with_key
 from arena.store.tables import AccountRow, CredentialRow
 
 CredentialKind: TypeAlias = Literal["invitation", "session", "token"]
@@ -14,26 +15,27 @@ CredentialKind: TypeAlias = Literal["invitation", "session", "token"]
 @dataclass(frozen=True, slots=True)
 class Account:
     name: str
-    """Its bot has this name too."""
+    """The name to sign in with. It is the name that its entrant's bot had when the account was made."""
+    entrant: Entrant
     is_organiser: bool = False
     is_approved: bool = True
     password_hash: str | None = field(default=None, repr=False)
-    """`None` until its invitation is accepted."""
+    """It is `None` until the account's invitation is accepted."""
 
 
 def all_accounts(session: Reading) -> list[Account]:
-    rows = session.exec(select(AccountRow).order_by(col(AccountRow.name)))
-    return [Account(**row.model_dump()) for row in rows]
+    entrants, rows = all_entrants(session), session.exec(select(AccountRow).order_by(col(AccountRow.name)))
+    return [_account(row, entrants[row.entrant]) for row in rows]
 
 
 def account_named(session: Reading, name: str) -> Account | None:
     """The account with this name, in any case. No two accounts differ only in case."""
     row = session.exec(select(AccountRow).where(col(AccountRow.name).collate("NOCASE") == name)).first()
-    return Account(**row.model_dump()) if row else None
+    return _account(row, entrant_with_key(session, row.entrant)) if row else None
 
 
 def store_account(session: Writing, account: Account) -> None:
-    session.merge(AccountRow(**asdict(account)))
+    session.merge(AccountRow.model_validate(account, update={"entrant": account.entrant.key}))
     session.flush()
 
 
@@ -55,7 +57,7 @@ def holder_of(session: Reading, kind: CredentialKind, hashed: str, now: float) -
     row = session.exec(
         query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind, is_current)
     ).first()
-    return Account(**row.model_dump()) if row else None
+    return _account(row, entrant_with_key(session, row.entrant)) if row else None
 
 
 def remove_credential(session: Writing, hashed: str) -> None:
@@ -70,3 +72,7 @@ def remove_credentials(session: Writing, account: str, kind: CredentialKind | No
 
 def remove_expired_credentials(session: Writing, now: float) -> None:
     session.exec(delete(CredentialRow).where(col(CredentialRow.expires) <= now))
+
+
+def _account(row: AccountRow, entrant: Entrant) -> Account:
+    return Account(**row.model_dump(exclude={"entrant"}), entrant=entrant)

@@ -16,7 +16,7 @@ from arena.league.folder import Folder
 from arena.league.seasons import init_from
 from arena.publishing import publish
 from arena.report.course_csv import grades_csv
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 from arena.store.submissions import Receipt, add_receipt
 from tests.support.filled_league import PRIVATE_REASON, fill_league
 from tests.support.reading import export, exported_games, opened, published
@@ -26,12 +26,12 @@ pytestmark = pytest.mark.xdist_group("grades")
 AT = "2027-03-01T12:00:00+00:00"
 TITLE = "<b>Spades</b> & **Кости**"
 ROSTER = [
-    Entrant("007", "Ada Lovelace", "lovelace@example.edu", "ada"),
-    Entrant("../2", '=HYPERLINK("http://example.edu")', "", "faulty"),
-    Entrant("s3", "李雷", "", "wild"),
-    Entrant("s4", "Grace Hopper", "", "bob"),
-    Entrant("s5", "-Alan Turing", "", "s5"),
-    Entrant("s6", "Emmy Noether", "", "s6"),
+    Person("007", "Ada Lovelace", "lovelace@example.edu", "ada"),
+    Person("../2", '=HYPERLINK("http://example.edu")', "", "faulty"),
+    Person("s3", "李雷", "", "wild"),
+    Person("s4", "Grace Hopper", "", "bob"),
+    Person("s5", "-Alan Turing", "", "s5"),
+    Person("s6", "Emmy Noether", "", "s6"),
 ]
 
 

@@ -15,7 +15,7 @@ from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.league.times import read_time
 from arena.report.json.course import grade_json
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 from tests.support.reading import opened
 from tests.support.small_bots import stdio_bot
 
@@ -30,7 +30,7 @@ def folder(tmp_path):
         Folder(tmp_path / "league"), {"deadline": DEADLINE, "reference_bots": False, "rules.max_hands": 1}
     )
     with opened(tmp_path / "league") as league:
-        replace_roster(league, [Entrant("007", "Ada Lovelace", "", "engine")])
+        replace_roster(league, [Person("007", "Ada Lovelace", "", "engine")])
     return league.folder
 
 
@@ -40,7 +40,7 @@ def send(folder, source, **how):
 
 def grade(folder, *keys):
     with opened(folder.path) as league:
-        [row] = map(grade_json, current_grades(league).rows)
+        [row] = (grade_json(each).json_fields() for each in current_grades(league).rows)
     return tuple(row[key] for key in keys or ("status", "version", "submitted_at", "late"))
 
 

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from arena.errors import InputError
 from arena.league.course.file_names import Senders
-from arena.league.course.roster import known_entrants, replace_roster
+from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import MAX_ENTRANTS, read_roster
 from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.report.course_csv import roster_csv
-from arena.store.roster import Entrant
+from arena.store.roster import Person
 from tests.support.reading import opened
 
 CLEAN = """id,name,email,bot
@@ -24,9 +24,9 @@ s2,李雷,,dragon
 s3,Zoë O'Neil-Smith,zoe@example.edu,
 """
 ENTRANTS = [
-    Entrant("007", "Lovelace, Ada", "ada@example.edu", "007"),
-    Entrant("s2", "李雷", "", "dragon"),
-    Entrant("s3", "Zoë O'Neil-Smith", "zoe@example.edu", "s3"),
+    Person("007", "Lovelace, Ada", "ada@example.edu", ""),
+    Person("s2", "李雷", "", "dragon"),
+    Person("s3", "Zoë O'Neil-Smith", "zoe@example.edu", ""),
 ]
 
 
@@ -80,7 +80,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
         ("id,name\nab,Ada\nAB,Bob", "line 3: 'AB' is on line 2 too"),
         ("id,name,bot\n1,Ada,2\n2,Bob,x", "line 3: '2' is on line 2 too"),
         ("id,name,bot\n1.23457E+11,Ada,a", "a spreadsheet has rounded the id"),
-        ("id,name\nada@example.edu,Ada", "name the entrant's bot in a column headed bot"),
+        ("id,name,bot\n1,Ada,my bot", "line 2: 'my bot' is not a valid name"),
         ("id,name\n1,\x1b[2JAda", "holds a control character"),
         pytest.param(
             "id,name\n" + "".join(f"{n},A\n" for n in range(MAX_ENTRANTS + 1)),
@@ -96,7 +96,7 @@ def test_a_roster_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, con
 
 @given(st.lists(st.text(st.characters(categories="LNPS"), min_size=1, max_size=12), min_size=1, max_size=4))
 def test_any_name_comes_out_as_text_that_no_spreadsheet_runs(names):
-    roster = [Entrant(f"00{at}", name, "", f"b{at}") for at, name in enumerate(names)]
+    roster = [Person(f"00{at}", name, "", f"b{at}") for at, name in enumerate(names)]
     rows = list(csv.DictReader(io.StringIO(roster_csv(roster))))
     assert [row["id"] for row in rows] == [each.id for each in roster]
     for row, name in zip(rows, names, strict=True):
@@ -115,21 +115,21 @@ def test_a_new_roster_takes_the_place_of_the_old_unless_it_is_refused(tmp_path):
     with opened(tmp_path) as league:
         replace_roster(league, ENTRANTS[:2])
         change = replace_roster(league, ENTRANTS[1:])
-        assert (change.added, change.removed) == (ENTRANTS[2:], ENTRANTS[:1])
+        assert [each.id for each in (*change.added, *change.removed)] == ["s3", "007"]
         for name in ("Greedy", "boss"):
             with pytest.raises(InputError, match=f"cannot be called '{name}'"):
-                replace_roster(league, [Entrant("1", "Eve", "", name)])
-    assert known_entrants(Folder(tmp_path)) == ENTRANTS[1:]
+                replace_roster(league, [Person("1", "Eve", "", name)])
+    assert known_roster(Folder(tmp_path)) == change.roster
 
 
 CLASS = Senders(
     [
         *ENTRANTS,
-        Entrant("4411", "Sam Lee", "", "4411"),
-        Entrant("4412", "Sam Lee", "", "4412"),
-        Entrant("bob", "Jean-Luc de la Cruz", "", "bob"),
-        Entrant("r1", "Rene Roy", "", "r1"),
-        Entrant("r2", "René Roy", "", "r2"),
+        Person("4411", "Sam Lee", "", "4411"),
+        Person("4412", "Sam Lee", "", "4412"),
+        Person("bob", "Jean-Luc de la Cruz", "", "bob"),
+        Person("r1", "Rene Roy", "", "r1"),
+        Person("r2", "René Roy", "", "r2"),
     ]
 )
 
@@ -152,7 +152,7 @@ CLASS = Senders(
         ("oneilsmithzoe_5532_880013_bot.py", "s3"),
         ("delacruzjeanluc_5533_text.html", "bob"),
         ("leesam_4412_880014_bot.py", "4412"),
-        ("newname_4411_880015_bot.py", "4411"),
+        ("leesamuel_4411_880015_bot.py", "4411"),
         ("strangersid_9_880016_007.zip", None),
         ("Ada Lovelace_77_assignsubmission_file", "007"),
         ("李 雷_4411_assignsubmission_file_", "s2"),
@@ -165,7 +165,7 @@ def test_a_files_name_tells_who_sent_it(file_name, sender):
     assert (found and found.id) == sender
 
 
-@pytest.mark.parametrize("file_name", ["Sam Lee_81_assignsubmission_file_", "lovelaceada_4411_1_bot.py"])
+@pytest.mark.parametrize("file_name", ["Sam Lee_81_assignsubmission_file_", "4411_Ada Lovelace.py"])
 def test_a_name_that_fits_two_entrants_is_given_to_neither(file_name):
     with pytest.raises(InputError, match="could be from 2 entrants; rename it"):
         CLASS.of(file_name)

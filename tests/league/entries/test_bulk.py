@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import InputError
-from arena.league.entries.bulk import name_of
+from arena.league.course.file_names import name_of
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.folder import Folder
@@ -66,7 +66,7 @@ def test_a_class_is_entered_past_its_bad_bots_and_each_refusal_is_kept(arena, tm
     [("ada.tar.gz", "ada"), ("José Núñez (2).ZIP", "Jose-Nunez-2"), ("a.lovelace.py", "a-lovelace")],
 )
 def test_a_child_is_named_after_its_file(child, name):
-    assert name_of(Path(child)) == name
+    assert name_of(child) == name
 
 
 @pytest.mark.slow

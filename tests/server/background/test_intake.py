@@ -11,12 +11,12 @@ from arena.actions.upload_queue import MAX_TRIES, next_in_turn
 from arena.errors import MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
+from arena.server.accounts import invite
 from arena.server.background.intake import Intake
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import accept_upload
-from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload, store_upload, upload_with_id
 from tests.support.command import Arena
 from tests.support.containers import stand_in
@@ -74,7 +74,9 @@ def intake_of(path, sent_to_a_sandbox):
     """The intake of a server with --trusted, with one upload in its queue."""
     with open_league(Folder(path)) as league:
         source = io.BytesIO(f"open({str(path / 'ran')!r}, 'w')".encode())
-        upload = accept_upload(league, Account("cleo"), "bot.py", source, is_trusted=not sent_to_a_sandbox)
+        upload = accept_upload(
+            league, invite(league, "cleo").account, "bot.py", source, is_trusted=not sent_to_a_sandbox
+        )
 
         def verdict():
             with league.database.reading() as session:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from arena.documents.course import ListedGrade, RoundMark
 from arena.league.course.grades import Grades
-from arena.league.course.lateness import waiting_receipts
+from arena.league.course.latest_submission import waiting_receipts
 from arena.league.course.retiring import Change
-from arena.league.course.roster import Entrant, RosterChange
+from arena.league.course.roster import Person, RosterChange
 from arena.league.settings import Settings
 from arena.report.figures import percent
 from arena.report.json.course import grade_json
@@ -15,7 +15,7 @@ from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.text import counted
 
 
-def roster_text(roster: Sequence[Entrant]) -> Blocks:
+def roster_text(roster: Sequence[Person]) -> Blocks:
     if not roster:
         yield "There is no roster yet. Read one in with `arena roster FILE`."
         return
@@ -58,7 +58,7 @@ def grade_warnings(grades: Grades) -> Iterator[str]:
         yield f"warning: {uneven_note(grades.table)}"
     for grade in grades.rows:
         if waiting_receipts(grade.receipts) and grade.status != "disqualified":
-            bot = grade.entrant.bot
+            bot = grade.person.bot
             yield f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late"
 
 

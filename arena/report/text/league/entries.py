@@ -29,6 +29,8 @@ def submitted_text(source: str, submitted: Submitted) -> Blocks:
         yield Note(f"To let it play: arena submit {submitted.name} --accept-late")
         return
     if entry is None:
+        if submitted.is_superseded:
+            yield f"It is left out: {submitted.reason}. To let it play, give a later --submitted-at."
         yield Note(f"{source} is not entered, and nothing is changed.")
         return
     if check is None:
@@ -63,7 +65,10 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
         for sent, each in pairs
     ]
     yield TextTable(("Source", "Bot", "Result"), rows, left=range(3))
-    refused = [(sent, each) for sent, each in pairs if each.reason and not each.is_held]
+    older = sum(each.is_superseded for each in results)
+    refused = [
+        (sent, each) for sent, each in pairs if each.reason and not (each.is_held or each.is_superseded)
+    ]
     held = [(sent, each) for sent, each in pairs if each.is_held]
     for sent, each in pairs:
         for line in each.notes:
@@ -87,10 +92,17 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
         {tuple(sorted([each.name, *each.identical_to])) for each in results if each.identical_to}
     ):
         yield f"Identical: {', '.join(names)}."
-    playing, late = len(pairs) - len(refused) - len(held), f", {len(held):,} late" if held else ""
-    yield f"{playing:,} in play{late}, {len(refused):,} refused. Next: `arena run-league`."
+    if older:
+        yield "An older submission is left out, since its entrant handed in other work after it."
+    others = "".join(
+        f", {count:,} {word}" for count, word in ((older, "older"), (len(held), "late")) if count
+    )
+    playing = len(pairs) - len(refused) - len(held) - older
+    yield f"{playing:,} in play{others}, {len(refused):,} refused. Next: `arena run-league`."
 
 
 def _outcome(submitted: Submitted) -> str:
+    if submitted.is_superseded:
+        return "older"
     outcome = "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"
     return "late" if submitted.is_held else f"{outcome}, late" if submitted.is_late else outcome

@@ -47,8 +47,8 @@ def feedback_files(feedback: Feedback) -> dict[str, str]:
 def _summary(feedback: Feedback, files: list[str]) -> Blocks:
     table, grade = feedback.table, feedback.grade
     yield table.settings.title or f"League {table.settings.name}"
-    yield f"Feedback for {grade.entrant.name} ({grade.entrant.id})\n"
-    yield f"Your bot, {grade.entry.label if grade.entry else grade.entrant.bot}, {_STATUSES[grade.status]}."
+    yield f"Feedback for {grade.person.name} ({grade.person.id})\n"
+    yield f"Your bot, {grade.entry.label if grade.entry else grade.person.bot}, {_STATUSES[grade.status]}."
     if grade.counted:
         yield f"It was submitted at {grade.counted.at}{', which was late' if grade.counted.late else ''}."
     if grade.entry and grade.turned_away:

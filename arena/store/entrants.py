@@ -1,0 +1,88 @@
+"""Entrants. Each has one key, to which its people, its accounts and its bot's names belong.
+
+Submissions, entries and the places in a round carry a bot's name, and so belong to that name's key.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, delete, select, update
+
+from arena.store.database import Reading, Writing
+from arena.store.tables import AccountRow, BotNameRow, EntrantRow, PersonRow
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    key: int
+    names: tuple[str, ...]
+    """Every public name that its bot has had, with the current one last."""
+    is_disqualified: bool = False
+
+    @property
+    def bot(self) -> str:
+        """The name under which its next submission is entered."""
+        return self.names[-1]
+
+
+def all_entrants(session: Reading) -> dict[int, Entrant]:
+    return _entrants_by_key(session)
+
+
+def entrant_with_key(session: Reading, key: int) -> Entrant:
+    return _entrants_by_key(session, EntrantRow.key == key)[key]
+
+
+def entrant_with_name(session: Reading, name: str) -> Entrant | None:
+    """The entrant whose bot has this name, or once had it."""
+    key = session.exec(select(BotNameRow.entrant).where(BotNameRow.name == name)).first()
+    return None if key is None else entrant_with_key(session, key)
+
+
+def ensure_entrant(session: Writing, name: str) -> Entrant:
+    """The entrant that this name belongs to. A name that is new gets a new entrant."""
+    if entrant := entrant_with_name(session, name):
+        return entrant
+    session.add(row := EntrantRow())
+    session.flush()
+    assert row.key is not None
+    session.add(BotNameRow(name=name, entrant=row.key))
+    return Entrant(row.key, (name,))
+
+
+def store_entrants(session: Writing, entrants: Collection[Entrant]) -> None:
+    """Store every entrant of the league, with names that may have passed from one to another."""
+    session.exec(delete(BotNameRow))
+    rows = {row.key: row for row in session.exec(select(EntrantRow))}
+    for each in entrants:
+        session.add(row := rows.get(each.key) or EntrantRow(key=each.key))
+        row.is_disqualified = each.is_disqualified
+    session.flush()
+    session.add_all(BotNameRow(name=name, entrant=each.key) for each in entrants for name in each.names)
+
+
+def merge_entrants(session: Writing, kept_key_by_old_key: Mapping[int, int]) -> None:
+    """Remove some entrants, and give all that was theirs to others."""
+    for old, kept in kept_key_by_old_key.items():
+        for table in (AccountRow, BotNameRow, PersonRow):
+            session.exec(update(table).filter_by(entrant=old).values(entrant=kept))
+        session.exec(delete(EntrantRow).filter_by(key=old))
+
+
+def disqualified_names(session: Reading) -> set[str]:
+    return set(session.exec(select(BotNameRow.name).join(EntrantRow).where(EntrantRow.is_disqualified)))
+
+
+def set_disqualified(session: Writing, name: str, is_disqualified: bool) -> None:
+    if entrant := (ensure_entrant if is_disqualified else entrant_with_name)(session, name):
+        session.get_one(EntrantRow, entrant.key).is_disqualified = is_disqualified
+
+
+def _entrants_by_key(session: Reading, *conditions: Any) -> dict[int, Entrant]:
+    query = select(BotNameRow.entrant, EntrantRow.is_disqualified, BotNameRow.name).join(EntrantRow)
+    names = defaultdict(list)
+    for key, is_disqualified, name in session.exec(query.where(*conditions).order_by(col(BotNameRow.id))):
+        names[key, is_disqualified].append(name)
+    return {key: Entrant(key, tuple(each), is_disqualified) for (key, is_disqualified), each in names.items()}
