@@ -15,7 +15,7 @@ from distributed.comm import get_address_host_port
 
 from arena.bots.entry import Entry
 from arena.bots.images.shared_files import SHARED
-from arena.bots.sources.kept_files import entry_files
+from arena.bots.sources.entry_files import entry_files
 from arena.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
     CHUNK_BYTES,

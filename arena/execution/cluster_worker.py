@@ -20,7 +20,7 @@ from arena.bots.entry import Entry
 from arena.bots.images.shared_files import SHARED
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
-from arena.bots.sources.kept_files import ready_program
+from arena.bots.sources.entry_files import ready_program
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import MachineError
 from arena.execution.pool import play_units
@@ -130,16 +130,16 @@ def _program(kept_bots: Path, entry: Entry, coordinator: _Coordinator) -> Progra
         return ready_program(kept_bots, entry)
     # By digest, so that one copy serves every league and every run for as long as the worker lives.
     entry = replace(entry, location=entry.digest.removeprefix("sha256:"))
-    kept = kept_bots / entry.location
-    with FileLock(kept.with_suffix(".lock")):
-        if not kept.exists():
-            _fetch(entry, kept, coordinator)
+    entry_folder = kept_bots / entry.location
+    with FileLock(entry_folder.with_suffix(".lock")):
+        if not entry_folder.exists():
+            _fetch(entry, entry_folder, coordinator)
         return ready_program(kept_bots, entry)
 
 
-def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:
+def _fetch(entry: Entry, entry_folder: Path, coordinator: _Coordinator) -> None:
     """Get an entry's files, but for the shared ones that came with another entry."""
-    draft, shared = kept.with_suffix(".draft"), kept.with_name(SHARED)
+    draft, shared = entry_folder.with_suffix(".draft"), entry_folder.with_name(SHARED)
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     shared.mkdir(exist_ok=True)
@@ -161,4 +161,4 @@ def _fetch(entry: Entry, kept: Path, coordinator: _Coordinator) -> None:
             archive.unlink()
         else:
             download(part, draft / part.name)
-    draft.rename(kept)
+    draft.rename(entry_folder)

@@ -12,7 +12,7 @@ from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import Engine, find_engine
-from arena.bots.sources.kept_files import ready_program
+from arena.bots.sources.entry_files import ready_program
 from arena.errors import InputError, MachineError
 from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner

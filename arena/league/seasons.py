@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import entry_files
+from arena.bots.sources.entry_files import entry_files
 from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
 from arena.errors import InputError
 from arena.files import write_whole

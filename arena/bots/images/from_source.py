@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.bots.images.archive import read_archive
 from arena.bots.images.dockerfile import build_image, require_same_program
-from arena.bots.images.held import (
+from arena.bots.images.engine_images import (
     TRANSPORT_LABEL,
     image_environment,
     image_id,
@@ -19,12 +19,12 @@ from arena.bots.images.held import (
     save_image,
     vetted,
 )
-from arena.bots.images.kept import KeptImage, assemble, kept_name
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.package_layers import FOLDER, Packages, install_packages
 from arena.bots.images.runtimes import PYTHON_BASE, build_python_base, find_runtime
 from arena.bots.images.shared_files import SharedFiles
+from arena.bots.images.stored_image import StoredImage, assemble, stored_name
 from arena.bots.options import IMAGE_LABEL
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import Engine
@@ -54,14 +54,14 @@ class ImageMaker:
     made: list[str] = field(default_factory=list)
     """The names of the bot's own images that are new to the engine, to remove if it is refused."""
 
-    def on_runtime(self, folder: Path) -> tuple[KeptImage, ImageProgram, Packages]:
+    def on_runtime(self, folder: Path) -> tuple[StoredImage, ImageProgram, Packages]:
         """Install a bot's packages, run its build in the sandbox, and lay its files over its runtime."""
         advice = WITHOUT_DOCKERFILE if (folder / DOCKERFILE).is_file() else ""
         with _advised(advice):
             image, program, packages = self._on_runtime(folder)
         return image, replace(program, advice=program.advice or advice), packages
 
-    def _on_runtime(self, folder: Path) -> tuple[KeptImage, ImageProgram, Packages]:
+    def _on_runtime(self, folder: Path) -> tuple[StoredImage, ImageProgram, Packages]:
         manifest = read_manifest(folder)
         language = language_of(folder, manifest)
         if (name := manifest.runtime or language) is None:
@@ -70,7 +70,7 @@ class ImageMaker:
                 f'add a line such as runtime = "go" to its {MANIFEST}'
             )
         runtime = find_runtime(self.engine, name, self.runtimes)
-        image = KeptImage(self._base(image_id(runtime)), command=manifest.command, options=manifest.options)
+        image = StoredImage(self._base(image_id(runtime)), command=manifest.command, options=manifest.options)
         build = LimitedBuild(self.engine, image.names[0], self.sandbox, self.shown_as)
         packages = install_packages(folder, build, self.files) if language == "python" else Packages()
         paths = [
@@ -113,14 +113,14 @@ class ImageMaker:
         unset = {key: value for key, value in manifest.env.items() if key not in image_environment(found)}
         return replace(program, env=unset, advice=start_advice(folder, manifest.command))
 
-    def saved(self, program: ImageProgram) -> KeptImage:
+    def saved(self, program: ImageProgram) -> StoredImage:
         """Take apart an image that the engine holds, so that its layers can be kept."""
         parts = save_image(self.engine, program.image_id, self.files, self.sandbox.image_mb, self.shown_as)
-        return KeptImage(parts, env=dict(program.env))
+        return StoredImage(parts, env=dict(program.env))
 
-    def from_archive(self, archive: Path) -> tuple[KeptImage, ImageProgram]:
+    def from_archive(self, archive: Path) -> tuple[StoredImage, ImageProgram]:
         engine, sandbox = self.engine, self.sandbox
-        image = KeptImage(
+        image = StoredImage(
             read_archive(archive, self.files, sandbox.image_mb, engine.platform(), self.shown_as)
         )
         self.assemble(image)
@@ -128,14 +128,14 @@ class ImageMaker:
             engine, inspected(engine, image.names[-1], self.shown_as), self.shown_as, sandbox
         )
 
-    def keep(self, image: KeptImage, program: ImageProgram) -> None:
+    def keep(self, image: StoredImage, program: ImageProgram) -> None:
         """Keep an image's parts, and leave the image in the engine under the name that finds it again."""
         if program.image_id != image.names[-1]:
             self.engine.call("tag", program.image_id, image.names[-1])
         self.made[:] = [name for name in self.made if name not in image.names]
         self.files.keep()
 
-    def assemble(self, image: KeptImage) -> None:
+    def assemble(self, image: StoredImage) -> None:
         self.made.extend(assemble(self.engine, image, self.files, self.shown_as))
 
     def remove_made(self) -> None:
@@ -147,7 +147,7 @@ class ImageMaker:
         if (parts := self.files.recall(key) if self.keeps_runtime else [key]) is None:
             parts = save_image(self.engine, runtime, self.files, _ANY_SIZE_MB, "a runtime")
             self.files.remember(key, parts)
-        self.engine.call("tag", runtime, kept_name(parts[0]))
+        self.engine.call("tag", runtime, stored_name(parts[0]))
         return parts
 
 

@@ -13,8 +13,8 @@ from arena.bots.images.shared_files import SharedFiles
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
-from arena.bots.sources.arrival import named_as_sent, open_source
 from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.unpacking import named_as_sent, open_source
 from arena.files import user_cache
 
 _log = logging.getLogger(__name__)
@@ -31,12 +31,12 @@ def one_off_program(
         files = SharedFiles(user_cache() / "layers", scratch / "draft")
         maker = ImageMaker(engine, sandbox, runtimes, files, shown_as, keeps_runtime=False)
         atexit.register(maker.remove_made)
-        arrived = open_source(str(source), scratch, sandbox, shown_as)
-        if arrived.is_image:
-            image, program = maker.from_archive(arrived.bot)
+        unpacked_bot = open_source(str(source), scratch, sandbox, shown_as)
+        if unpacked_bot.is_image:
+            image, program = maker.from_archive(unpacked_bot.bot)
             digest = image.digest
         else:
-            digest = snapshot(arrived.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
+            digest = snapshot(unpacked_bot.bot, copy := scratch / "copy", sandbox.image_mb, _log.warning)
             if is_built_by_dockerfile(copy, sandbox):
                 return replace(maker.by_dockerfile(copy, build_args), digest=digest)
             image, program, packages = maker.on_runtime(copy)

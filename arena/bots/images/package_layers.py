@@ -13,10 +13,10 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from arena.bots.images.kept import hash_of
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.shared_files import SharedFiles
+from arena.bots.images.stored_image import hash_of
 from arena.bots.sandbox.engine import last_line
 from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.bots.sources.requirements import (

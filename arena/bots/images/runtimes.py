@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.bots.images.dockerfile import build_image
-from arena.bots.images.held import inspect_image, inspected, pulled, require_runnable
-from arena.bots.images.kept import hash_of
+from arena.bots.images.engine_images import inspect_image, inspected, pulled, require_runnable
+from arena.bots.images.stored_image import hash_of
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sandbox.limits import Runtimes
 from arena.bots.sandbox.platforms import folder_for_engine

@@ -22,9 +22,9 @@ class SharedFiles:
     draft: Path
 
     @staticmethod
-    def beside(kept: Path) -> "SharedFiles":
-        """The shared files, as the entry whose own folder is `kept` sees them."""
-        return SharedFiles(kept.parent / SHARED, kept / "draft")
+    def beside(entry_folder: Path) -> "SharedFiles":
+        """The shared files, as the entry whose own folder is `entry_folder` sees them."""
+        return SharedFiles(entry_folder.parent / SHARED, entry_folder / "draft")
 
     def path(self, name: str) -> Path:
         if (found := self._find(name)) is None:

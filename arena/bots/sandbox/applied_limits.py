@@ -88,13 +88,13 @@ def _is_a_limit(file: Path) -> bool:
 
 
 def _dropped(host_config: Mapping[str, Any]) -> list[str]:
-    kept = {
+    recorded = {
         "memory": host_config.get("Memory"),
         "CPU": host_config.get("NanoCpus") or host_config.get("CpuQuota"),
         "processes": host_config.get("PidsLimit"),
     }
     disabled = host_config.get("Cgroups") == "disabled"
-    return [name for name, limit in kept.items() if disabled or (limit or 0) <= 0]
+    return [name for name, limit in recorded.items() if disabled or (limit or 0) <= 0]
 
 
 def _require_none(engine: Engine, unapplied: list[str], sandbox: Sandbox) -> None:

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from arena.bots.images.kept import ensure_loaded
+from arena.bots.images.stored_image import ensure_loaded
 from arena.bots.options import environment
 from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner

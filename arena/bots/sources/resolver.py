@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
-from arena.bots.images.held import pulled, vetted
+from arena.bots.images.engine_images import pulled, vetted
 from arena.bots.images.one_off import one_off_program
 from arena.bots.options import written
 from arena.bots.program import (
@@ -21,7 +21,7 @@ from arena.bots.program import (
 )
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
-from arena.bots.sources.kept_files import entry_options, entry_program
+from arena.bots.sources.entry_files import entry_options, entry_program
 from arena.bots.sources.layout import find_bot, language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.naming import IMAGE_PREFIX, is_code, kind_of

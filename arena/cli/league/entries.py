@@ -45,6 +45,7 @@ def submit(
         ),
     ] = False,
     option: match_options.BotOptions = None,
+    dockerfile: options.Dockerfile = False,
     build_args: options.BuildArgs = None,
     submitted_at: Annotated[
         str | None,
@@ -58,15 +59,19 @@ def submit(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
+    if trusted and dockerfile:
+        raise InputError("--dockerfile makes a container, and --trusted runs with none; give only one")
     if to is not None:
         local = {"--name": name, "--each": each, "--trusted": trusted, "--option": option}
         local |= {"--build-arg": build_args, "--submitted-at": submitted_at, "--accept-late": accept_late}
+        local |= {"--dockerfile": dockerfile}
         if flag := next((flag for flag, value in local.items() if value), None):
             raise InputError(f"with --to, the server names the bot and runs it as sent; leave out {flag}")
         raise typer.Exit(0 if submit_to(to, source, format_) else 1)
 
     folder = options.league_folder(context)
     asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
+    asked = replace(asked, dockerfile=dockerfile)
     if submitted_at is not None:
         deadline = folder.read_settings()[1].deadline
         received = read_time(submitted_at, "--submitted-at", deadline.tzinfo if deadline else None)
@@ -93,7 +98,11 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
         raise InputError("with --each, every bot has the options of its own bot.toml; leave out --option")
     submissions = [
         replace(
-            each, received=asked.received, is_time_given=asked.is_time_given, accept_late=asked.accept_late
+            each,
+            received=asked.received,
+            is_time_given=asked.is_time_given,
+            accept_late=asked.accept_late,
+            dockerfile=asked.dockerfile,
         )
         for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
     ]

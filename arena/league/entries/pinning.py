@@ -10,14 +10,13 @@ from pathlib import Path
 
 from arena.bots.entry import Entry
 from arena.bots.images.from_source import ImageMaker, is_built_by_dockerfile
-from arena.bots.images.kept import KEPT_IMAGE, KeptImage
 from arena.bots.images.shared_files import SharedFiles
+from arena.bots.images.stored_image import IMAGE_FILE, StoredImage
 from arena.bots.options import read_settings, written
 from arena.bots.program import ImageProgram, Program, options_of, with_options
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.arrival import Arrived, named_as_sent, open_source
-from arena.bots.sources.kept_files import LOCK, OPTIONS, SOURCE, entry_program
+from arena.bots.sources.entry_files import LOCK, OPTIONS, SOURCE, entry_program
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.bots.sources.naming import default_name, entry_named, kind_of_source
@@ -25,6 +24,7 @@ from arena.bots.sources.reference import reference_entry
 from arena.bots.sources.requirements import pins, resolve_locally
 from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import fingerprint, snapshot
+from arena.bots.sources.unpacking import Unpacked, named_as_sent, open_source
 from arena.errors import InputError
 from arena.files import write_whole
 from arena.league.entries.submission import Submission
@@ -50,12 +50,16 @@ class Candidate:
 
 @contextlib.contextmanager
 def pinned(
-    sent: Submission, named: Callable[[str], str], settings: Settings, kept: Path, entries: Sequence[Entry]
+    sent: Submission,
+    named: Callable[[str], str],
+    settings: Settings,
+    entry_folder: Path,
+    entries: Sequence[Entry],
 ) -> Iterator[Candidate]:
-    """Copy a bot into the folder `kept`, and build it. `named` turns its default name into its name."""
+    """Copy a bot into `entry_folder`, and build it. `named` turns its default name into its name."""
     with contextlib.ExitStack() as cleanup:
-        with named_as_sent(kept, sent.shown_as):
-            candidate = _Pinning(sent, named, settings, kept, entries, cleanup).candidate()
+        with named_as_sent(entry_folder, sent.shown_as):
+            candidate = _Pinning(sent, named, settings, entry_folder, entries, cleanup).candidate()
         yield candidate
 
 
@@ -64,7 +68,7 @@ class _Pinning:
     sent: Submission
     named: Callable[[str], str]
     settings: Settings
-    kept: Path
+    entry_folder: Path
     entries: Sequence[Entry]
     cleanup: contextlib.ExitStack
     notes: list[str] = field(default_factory=list)
@@ -108,7 +112,7 @@ class _Pinning:
             changed := {name: value for name, value in sorted(values.items()) if value != defaults[name]}
         ):
             return candidate
-        write_whole(self.kept / OPTIONS, text := json.dumps(changed) + "\n")
+        write_whole(self.entry_folder / OPTIONS, text := json.dumps(changed) + "\n")
         self.notes.extend(f"It plays with {name} = {written(value)}." for name, value in changed.items())
         return replace(
             candidate,
@@ -123,28 +127,28 @@ class _Pinning:
         sent = self.sent
         if sent.name is not None:
             self.named(sent.name)  # Before anything slow.
-        (scratch := self.kept / "unpacked").mkdir()
-        arrived = open_source(sent.source, scratch, self._sandbox, sent.shown_as, sent.route == "typed")
-        if not arrived.is_image:
-            candidate = self._from_source(arrived)
+        (scratch := self.entry_folder / "unpacked").mkdir()
+        unpacked_bot = open_source(sent.source, scratch, self._sandbox, sent.shown_as, sent.route == "typed")
+        if not unpacked_bot.is_image:
+            candidate = self._from_source(unpacked_bot)
         elif sent.route == "upload":
             raise InputError(f"{sent.shown_as} is a saved image; send the bot's source, as a zip")
         else:
             self._require_untrusted()
             name, maker = self.named(default_name(sent.source)), self._maker()
-            candidate = self._contained(name, maker, *maker.from_archive(arrived.bot))
+            candidate = self._contained(name, maker, *maker.from_archive(unpacked_bot.bot))
         shutil.rmtree(scratch)
-        return replace(candidate, origin=arrived.origin, commit=arrived.commit)
+        return replace(candidate, origin=unpacked_bot.origin, commit=unpacked_bot.commit)
 
-    def _from_source(self, arrived: Arrived) -> Candidate:
-        copy = self.kept / SOURCE
-        digest = self._copied(arrived.bot, copy)
+    def _from_source(self, unpacked_bot: Unpacked) -> Candidate:
+        copy = self.entry_folder / SOURCE
+        digest = self._copied(unpacked_bot.bot, copy)
         own_name = read_manifest(copy).name if (copy / MANIFEST).is_file() else None
         name, content = self.named(own_name or default_name(self.sent.source)), fingerprint(copy)
         kind = "trusted" if self.sent.trusted else "image"
         if is_built_by_dockerfile(copy, self._sandbox):  # The same files on a runtime are another bot.
             digest, content = (_mixed(each, DOCKERFILE, *self.sent.build_args) for each in (digest, content))
-        entry = Entry(name, 1, kind, digest, source_digest=digest, location=self.kept.name)
+        entry = Entry(name, 1, kind, digest, source_digest=digest, location=self.entry_folder.name)
         newest = next((each for each in reversed(self.entries) if each.name == name), None)
         if newest and is_same(newest, entry) and not self.sent.options:
             candidate = self._ready(newest)
@@ -179,26 +183,28 @@ class _Pinning:
         entry = replace(candidate.entry, source_digest=entry.source_digest)
         return replace(candidate, entry=entry, packages=self._pin_packages(lock))
 
-    def _contained(self, name: str, maker: ImageMaker, image: KeptImage, program: ImageProgram) -> Candidate:
+    def _contained(
+        self, name: str, maker: ImageMaker, image: StoredImage, program: ImageProgram
+    ) -> Candidate:
         image = replace(image, options=dict(program.options))
 
         def keep() -> None:
             maker.keep(image, program)
-            image.write(self.kept / KEPT_IMAGE)
+            image.write(self.entry_folder / IMAGE_FILE)
 
-        entry = Entry(name, 1, "image", image.digest, image.digest, self.kept.name, program.transport)
+        entry = Entry(name, 1, "image", image.digest, image.digest, self.entry_folder.name, program.transport)
         return Candidate(entry, lambda: program, keep, notes=self.notes)
 
     def _ready(self, entry: Entry) -> Candidate:
-        return Candidate(entry, lambda: entry_program(self.kept.parent, entry), notes=self.notes)
+        return Candidate(entry, lambda: entry_program(self.entry_folder.parent, entry), notes=self.notes)
 
     def _pin_packages(self, lock: str) -> list[str]:
         if lock.strip():
-            write_whole(self.kept / LOCK, lock)
+            write_whole(self.entry_folder / LOCK, lock)
         return pins(lock)
 
     def _maker(self) -> ImageMaker:
-        settings, files = self.settings, SharedFiles.beside(self.kept)
+        settings, files = self.settings, SharedFiles.beside(self.entry_folder)
         maker = ImageMaker(find_engine(), settings.sandbox, settings.runtimes, files, self.sent.shown_as)
         self.cleanup.callback(maker.remove_made)
         return maker
@@ -207,7 +213,7 @@ class _Pinning:
     def _sandbox(self) -> Sandbox:
         """The league's `[sandbox]`, with `dockerfiles` as it stands for this submission."""
         sent, sandbox = self.sent, self.settings.sandbox
-        allowed = sandbox.dockerfiles and sent.route != "upload" and not sent.trusted
+        allowed = (sent.dockerfile or sandbox.dockerfiles) and sent.route != "upload" and not sent.trusted
         return sandbox.model_copy(update={"dockerfiles": allowed})
 
     def _require_untrusted(self) -> None:

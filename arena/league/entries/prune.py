@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from arena.bots.entry import Entry
-from arena.bots.images.held import remove_images
-from arena.bots.images.kept import KEPT_IMAGE, KeptImage, kept_name
+from arena.bots.images.engine_images import remove_images
 from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
+from arena.bots.images.stored_image import IMAGE_FILE, StoredImage, stored_name
 from arena.bots.sandbox.engine import find_engine
-from arena.bots.sources.kept_files import shared_layers
+from arena.bots.sources.entry_files import shared_layers
 from arena.errors import InputError, MachineError
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.folder import Folder
@@ -36,16 +36,16 @@ class Pruned:
 
 
 @contextlib.contextmanager
-def in_progress(kept: Path) -> Iterator[None]:
+def in_progress(entry_folder: Path) -> Iterator[None]:
     """Keep `prune` away while a submission, which may be counting on any shared file, fills this folder."""
-    with FileLock(kept / _SUBMITTING):
-        (kept / _IN_PROGRESS).touch()  # It stays if the arena is killed.
-        if (kept.parent / _PRUNING).exists():
-            with FileLock(kept.parent / _PRUNING):
+    with FileLock(entry_folder / _SUBMITTING):
+        (entry_folder / _IN_PROGRESS).touch()  # It stays if the arena is killed.
+        if (entry_folder.parent / _PRUNING).exists():
+            with FileLock(entry_folder.parent / _PRUNING):
                 pass
         yield
-        (kept / _IN_PROGRESS).unlink()
-    (kept / _SUBMITTING).unlink(missing_ok=True)
+        (entry_folder / _IN_PROGRESS).unlink()
+    (entry_folder / _SUBMITTING).unlink(missing_ok=True)
 
 
 def pruning_lock(folder: Folder) -> FileLock:
@@ -77,9 +77,9 @@ def prune(league: League, dry_run: bool = False) -> Pruned:
                     (folder / _IN_PROGRESS).touch()
         staying = [folder for folder in folders if folder not in gone]
         names = {name for image in _images(gone) for name in image.names}
-        names |= {kept_name(each.digest) for each in spare if each.kind == "image"}
+        names |= {stored_name(each.digest) for each in spare if each.kind == "image"}
         names -= {name for image in _images(staying) for name in image.names}
-        names -= {kept_name(each.digest) for each in entries if each.location in needed}
+        names -= {stored_name(each.digest) for each in entries if each.location in needed}
         gone += _unused_shared_files(kept_bots / SHARED, staying)
         before, freed = _size(kept_bots), sum(map(_size, gone))
         if not dry_run:
@@ -105,8 +105,8 @@ def _require_no_submission(folders: Sequence[Path]) -> None:
             raise InputError("a bot is being submitted to this league; prune when that has ended") from None
 
 
-def _images(folders: Sequence[Path]) -> list[KeptImage]:
-    return [KeptImage.read(folder / KEPT_IMAGE) for folder in folders if (folder / KEPT_IMAGE).exists()]
+def _images(folders: Sequence[Path]) -> list[StoredImage]:
+    return [StoredImage.read(folder / IMAGE_FILE) for folder in folders if (folder / IMAGE_FILE).exists()]
 
 
 def _unused_shared_files(shared: Path, folders: Sequence[Path]) -> list[Path]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import ready_program
+from arena.bots.sources.entry_files import ready_program
 from arena.errors import InputError
 from arena.league.opening import League
 from arena.matches.check import check_bot

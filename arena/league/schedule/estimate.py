@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.bots.cost import Cost
 from arena.bots.entry import Entry
-from arena.bots.sources.kept_files import ready_program
+from arena.bots.sources.entry_files import ready_program
 from arena.execution.costs import UNMEASURED
 from arena.execution.forecast import forecast
 from arena.league.folder import Folder

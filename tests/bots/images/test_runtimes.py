@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from arena.bots.images.dockerfile import require_same_program
-from arena.bots.images.kept import KeptImage
 from arena.bots.images.runtimes import find_runtime
+from arena.bots.images.stored_image import StoredImage
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
@@ -85,7 +85,7 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     submit(league, Submission("random"))
     assert arena.json("prune")["pruned"] == ["ada@1"]
 
-    run(every_engine, "rmi", KeptImage.read(league.kept_bots / second.location / "image.json").names[-1])
+    run(every_engine, "rmi", StoredImage.read(league.kept_bots / second.location / "image.json").names[-1])
     final = Arena(tmp_path / "final")
     final("init", "--from", arena.folder)
     assert faults(final) == {"ada": 0, "random": 0}
@@ -203,7 +203,7 @@ def test_each_kit_zipped_builds_on_its_runtime_enters_and_plays(one_engine, aren
     arena("submit", "--each", tmp_path / "class", timeout=2400)
     assert faults(arena) == dict.fromkeys(KITS, 0)
     for file in league.kept_bots.glob("*/image.json"):
-        assert (league.kept_bots / "shared" / KeptImage.read(file).files).stat().st_size < 30 * 2**20
+        assert (league.kept_bots / "shared" / StoredImage.read(file).files).stat().st_size < 30 * 2**20
     for script in (REPOSITORY / "docker" / "runtimes").glob("*.sh"):
         runtime = find_runtime(find_engine(), script.stem, {})["Id"]
         assert run(one_engine, "run", "--rm", runtime, "cat", "/opt/spades-arena/build") == script.read_text()

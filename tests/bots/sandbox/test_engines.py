@@ -14,14 +14,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena.bots.images.kept import ensure_loaded
+from arena.bots.images.stored_image import ensure_loaded
 from arena.bots.program import ImageProgram
 from arena.bots.running import cleanup
 from arena.bots.sandbox import engine as engines
 from arena.bots.sandbox import platforms
 from arena.bots.sandbox.applied_limits import unapplied_limits
 from arena.bots.sandbox.engine import Engine
-from arena.bots.sources.kept_files import entry_program
+from arena.bots.sources.entry_files import entry_program
 from arena.errors import MachineError
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
@@ -150,7 +150,7 @@ def test_an_image_is_built_kept_by_its_layers_and_loaded_only_once(every_engine,
     league = Folder(written(tmp_path / "league", {"league.toml": "[clock]\nreserve_ms = 60000"}))
     bot = with_dockerfile(tmp_path / "ada", at_start=f"os.environ['MINE']  # {tmp_path}")
     written(bot, {"bot.toml": (bot / "bot.toml").read_text() + 'env = { MINE = "1" }'})
-    entry = submit(league, Submission(str(bot))).entry
+    entry = submit(league, Submission(str(bot), dockerfile=True)).entry
     program = entry_program(league.kept_bots, entry)
     run(every_engine, "rmi", program.image_id)
 
@@ -165,7 +165,7 @@ def test_an_image_entry_that_the_release_stored_still_plays(every_engine, arena,
     written(arena.folder, {"league.toml": "reference_bots = false\n[clock]\nreserve_ms = 60000"})
     league = Folder(arena.folder)
     bot = with_dockerfile(tmp_path / "ada", "LABEL spades-arena.transport=stdio", at_start=f"# {tmp_path}")
-    entry = submit(league, Submission(str(bot))).entry
+    entry = submit(league, Submission(str(bot), dockerfile=True)).entry
     submit(league, Submission("random"))
     kept, shared = league.kept_bots / entry.location, league.kept_bots / "shared"
     run(every_engine, "rmi", name := entry_program(league.kept_bots, entry).image_id)

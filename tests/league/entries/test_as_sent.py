@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from arena.bots.program import runnable
-from arena.bots.sources.kept_files import entry_program
+from arena.bots.sources.entry_files import entry_program
 from arena.bots.sources.requirements import plain_requirements, require_allowed
 from arena.bots.sources.resolver import program_from_code
 from arena.errors import InputError

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from arena.bots.sources import snapshot
-from arena.bots.sources.kept_files import entry_files
+from arena.bots.sources.entry_files import entry_files
 from arena.league.entries import submit as submitting
 from arena.league.entries.submission import Submission
 from arena.league.folder import Folder

@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import cast
 
 from arena.bots.entry import Entry
-from arena.bots.images.kept import KEPT_IMAGE, KeptImage, ensure_loaded
 from arena.bots.images.shared_files import SHARED
+from arena.bots.images.stored_image import IMAGE_FILE, StoredImage, ensure_loaded
 from arena.bots.options import Options, checked_options
 from arena.bots.program import ImageProgram, LocalProgram, Program, Transport
 from arena.bots.sandbox.engine import find_engine
@@ -46,7 +46,7 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
             )
         return reference_program(entry.location)
     entry.require_files()
-    program = _kept_program(kept_bots, entry)
+    program = _stored_program(kept_bots, entry)
     return replace(program, options={**program.options, **entry_options(kept_bots, entry)})
 
 
@@ -59,18 +59,18 @@ def entry_options(kept_bots: Path, entry: Entry) -> Options:
         raise MachineError(f"{file} is damaged; restore it from a copy, or submit its bot again") from None
 
 
-def _kept_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgram:
-    kept = kept_bots / entry.location
+def _stored_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgram:
+    entry_folder = kept_bots / entry.location
     if entry.kind == "image":
         transport = cast(Transport, entry.transport)
-        if (kept / KEPT_IMAGE).exists():
-            return KeptImage.read(kept / KEPT_IMAGE).program(transport, kept / KEPT_IMAGE)
-        return ImageProgram(entry.digest, transport, kept / ARCHIVE)
-    source, packages = kept / SOURCE, None
+        if (entry_folder / IMAGE_FILE).exists():
+            return StoredImage.read(entry_folder / IMAGE_FILE).program(transport, entry_folder / IMAGE_FILE)
+        return ImageProgram(entry.digest, transport, entry_folder / ARCHIVE)
+    source, packages = entry_folder / SOURCE, None
     if not source.is_dir():
         raise _missing(entry, source)
-    if (kept / LOCK).exists():
-        packages = installed_packages((kept / LOCK).read_text(encoding="utf-8"), source, entry.name)
+    if (entry_folder / LOCK).exists():
+        packages = installed_packages((entry_folder / LOCK).read_text(encoding="utf-8"), source, entry.name)
     return local_program(_built(source, entry.name, packages), packages)
 
 
@@ -78,7 +78,7 @@ def entry_files(kept_bots: Path, entry: Entry) -> list[Path]:
     """Every file and folder that another machine or league needs to play the entry, shared layers first."""
     folder = kept_bots / entry.location
     layers = shared_layers(folder)
-    needed = SOURCE if entry.kind == "trusted" else KEPT_IMAGE if layers else ARCHIVE
+    needed = SOURCE if entry.kind == "trusted" else IMAGE_FILE if layers else ARCHIVE
     if missing := next((path for path in (*layers, folder / needed) if not path.exists()), None):
         raise _missing(entry, missing)
     return [*layers, *sorted(path for path in folder.iterdir() if path.name not in (_BUILT, _BUILT_MARK))]
@@ -86,7 +86,7 @@ def entry_files(kept_bots: Path, entry: Entry) -> list[Path]:
 
 def shared_layers(folder: Path) -> list[Path]:
     """The files in `shared/` that the entry with this folder needs."""
-    parts = KeptImage.read(folder / KEPT_IMAGE).parts if (folder / KEPT_IMAGE).exists() else []
+    parts = StoredImage.read(folder / IMAGE_FILE).parts if (folder / IMAGE_FILE).exists() else []
     return [folder.with_name(SHARED) / part for part in dict.fromkeys(parts)]
 
 

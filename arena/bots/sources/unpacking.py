@@ -22,7 +22,7 @@ _LOGIN = re.compile(r"(?<=://)[^/\s]*@")
 
 
 @dataclass(frozen=True, slots=True)
-class Arrived:
+class Unpacked:
     bot: Path
     """A folder, a Python file, or a saved image."""
     origin: str
@@ -36,7 +36,7 @@ class Arrived:
 
 def open_source(
     source: str, scratch: Path, sandbox: Sandbox, shown_as: str, may_fetch: bool = False
-) -> Arrived:
+) -> Unpacked:
     """Fetch and unpack a source in the empty folder `scratch`, as far as it needs, and find the bot in it."""
     path, origin, commit = Path(source), str(Path(source).resolve()), None
     if may_fetch and is_repository(source):
@@ -46,11 +46,11 @@ def open_source(
         if path.is_dir():
             path = find_bot(path, shown_as, sandbox.dockerfiles)
         if path.is_dir() or path.suffix == ".py":
-            return Arrived(path, origin, commit)
+            return Unpacked(path, origin, commit)
         if not path.is_file():
             raise InputError(f"{shown_as} is not an ordinary file or a folder")
         if is_image_archive(path, sandbox.image_mb):
-            return Arrived(path, origin, commit)
+            return Unpacked(path, origin, commit)
         if nesting < MAX_NESTED_ARCHIVES:
             unpack(path, unpacked := scratch / str(nesting), sandbox.image_mb, shown_as)
             path = unpacked

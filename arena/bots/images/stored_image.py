@@ -9,7 +9,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.images.archive import write_archive
-from arena.bots.images.held import copying, image_id, inspect_image, inspected, load_image, with_layers
+from arena.bots.images.engine_images import (
+    copying,
+    image_id,
+    inspect_image,
+    inspected,
+    load_image,
+    with_layers,
+)
 from arena.bots.images.shared_files import SHARED, SharedFiles
 from arena.bots.options import OptionValue, options_of_image
 from arena.bots.program import ImageProgram, Transport
@@ -17,11 +24,11 @@ from arena.bots.sandbox.engine import Engine
 from arena.errors import InputError, MachineError
 from arena.files import write_whole
 
-KEPT_IMAGE = "image.json"
+IMAGE_FILE = "image.json"
 
 
 @dataclass(frozen=True, slots=True)
-class KeptImage:
+class StoredImage:
     """The content of an entry's `image.json`. Each part is named as in `SharedFiles`."""
 
     base: Sequence[str]
@@ -35,9 +42,9 @@ class KeptImage:
     options: dict[str, OptionValue] = field(default_factory=dict)
 
     @staticmethod
-    def read(file: Path) -> "KeptImage":
+    def read(file: Path) -> "StoredImage":
         try:
-            return KeptImage(**json.loads(file.read_bytes()))
+            return StoredImage(**json.loads(file.read_bytes()))
         except (ValueError, TypeError):
             raise MachineError(
                 f"{file} is damaged; restore it from a copy, or submit its bot again"
@@ -61,7 +68,7 @@ class KeptImage:
         keys = [self.base[0]]
         for layers in filter(None, (self.packages, self.files)):
             keys.append(hash_of([keys[-1], layers]))
-        return [kept_name(key) for key in keys]
+        return [stored_name(key) for key in keys]
 
     def program(self, transport: Transport, file: Path | None) -> ImageProgram:
         return ImageProgram(
@@ -73,21 +80,23 @@ def hash_of(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def kept_name(key: str) -> str:
+def stored_name(key: str) -> str:
     """A name by which to find an image again. Its id will not do: Docker's two stores give different ones."""
     return f"localhost/spades-arena-kept:{key.removeprefix('sha256:')}"
 
 
-def assemble(engine: Engine, image: KeptImage, files: SharedFiles, shown_as: str) -> list[str]:
+def assemble(engine: Engine, image: StoredImage, files: SharedFiles, shown_as: str) -> list[str]:
     """Give the engine whatever it lacks of an image, and return the names that are new to it."""
     names, made = image.names, []
-    held = next((step for step in reversed(range(len(names))) if inspect_image(engine, names[step])), -1)
+    last_present = next(
+        (step for step in reversed(range(len(names))) if inspect_image(engine, names[step])), -1
+    )
     additions = [layers for layers in (image.packages, [image.files] if image.files else []) if layers]
-    if held < 0:
+    if last_present < 0:
         loaded = load_image(engine, functools.partial(write_archive, image.base, files), shown_as)
         engine.call("tag", loaded, names[0])
         made.append(names[0])
-    for step in range(max(held, 0), len(additions)):
+    for step in range(max(last_present, 0), len(additions)):
         with_layers(engine, names[step], [files.path(layer) for layer in additions[step]], names[step + 1])
         made.append(names[step + 1])
     return made
@@ -111,12 +120,12 @@ def _restored(engine: Engine, program: ImageProgram) -> str:
         raise MachineError(
             f"{engine.name} no longer has image {program.image_id}, and there is no archive of it"
         )
-    if archive.name == KEPT_IMAGE:
-        image = KeptImage.read(archive)
+    if archive.name == IMAGE_FILE:
+        image = StoredImage.read(archive)
         with tempfile.TemporaryDirectory() as draft:  # The league's folder may be read-only.
             assemble(engine, image, SharedFiles(archive.parents[1] / SHARED, Path(draft)), str(archive))
         return image.names[-1]
-    name = kept_name(program.image_id)  # Release 0.1.0 kept each image as one whole archive.
+    name = stored_name(program.image_id)  # Release 0.1.0 kept each image as one whole archive.
     if inspect_image(engine, name) is None:
         engine.call("tag", load_image(engine, copying(archive), str(archive)), name)
     return name

@@ -8,10 +8,10 @@ import pytest
 
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources import archives
-from arena.bots.sources.arrival import open_source, without_login
 from arena.bots.sources.manifest import read_manifest
 from arena.bots.sources.naming import default_name, split_ref
 from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.unpacking import open_source, without_login
 from arena.errors import InputError
 from tests.support.packed import contents, git, link, tar, written, zipped
 
@@ -26,15 +26,15 @@ def under(prefix, separator="/"):
 
 @pytest.fixture
 def take(tmp_path_factory):
-    """Opens a source, and returns what arrived and the arena's copy of it."""
+    """Opens a source, and returns what unpacked_bot and the arena's copy of it."""
 
     def opened(source):
         scratch = tmp_path_factory.mktemp("scratch")
         if isinstance(source, bytes):
             source = written(scratch, {"sent": source}) / "sent"
-        arrived = open_source(str(source), scratch, SMALL, "sent", may_fetch=True)
-        snapshot(arrived.bot, scratch / "copy", 1)
-        return arrived, scratch / "copy"
+        unpacked_bot = open_source(str(source), scratch, SMALL, "sent", may_fetch=True)
+        snapshot(unpacked_bot.bot, scratch / "copy", 1)
+        return unpacked_bot, scratch / "copy"
 
     return opened
 
@@ -154,8 +154,8 @@ def test_a_repository_arrives_at_the_commit_that_is_named(take, tmp_path):
 
     refs = {url: "second", f"git+{url}@v/first": "first", f"git+{url}@{commits['first'][:8]}": "first"}
     for source, text in refs.items():
-        arrived, copy = take(source)
-        assert (arrived.commit, contents(copy)) == (commits[text], {"bot.py": text.encode()})
+        unpacked_bot, copy = take(source)
+        assert (unpacked_bot.commit, contents(copy)) == (commits[text], {"bot.py": text.encode()})
     with pytest.raises(InputError, match="check the address, the branch, tag or commit"):
         take(f"git+{url}@nothing")
 
