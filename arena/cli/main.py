@@ -1,5 +1,6 @@
 """The entry point: the options before the command, and how a failure reaches the user."""
 
+import errno
 import gc
 import io
 import logging
@@ -72,6 +73,8 @@ def main() -> None:
         status = 0
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        if error.errno == errno.ENOSPC and error.filename2:  # A copy: it is the second file that has no room.
+            problem = f"{error.filename2}: {error.strerror}; free some space, and run this again"
         status = _report(InputError(problem) if error.errno in BAD_PATH_ERRORS else MachineError(problem))
     except Exception as error:
         status = _report(
