@@ -38,9 +38,9 @@ class League:
     def running(self) -> Iterator[None]:
         """Hold the lock that allows one run at a time. The system frees it if its holder dies.
 
-        A server's ladder gives way: it sees the lock and stops, and this waits for that.
+        A server that is playing sees the lock and stops, and this waits until it has.
         """
-        # The ladder holds this lock for an instant whenever it looks at it.
+        # A server holds this lock for an instant whenever it looks at it.
         lock = FileLock(self.folder.private / _RUN_LOCK, timeout=_SECONDS_FOR_A_LOOK)
         try:
             lock.acquire()
@@ -50,17 +50,17 @@ class League:
                 f"{self.folder.path.resolve()}; wait for it to end"
             ) from None
         try:
-            with self.ladder_lock():
+            with self.playing_lock():
                 yield
         finally:
             lock.release()
 
-    def ladder_lock(self) -> FileLock:
-        """The lock that a server's ladder holds while it plays."""
+    def playing_lock(self) -> FileLock:
+        """The lock that is held while games are played. Its file has the name that older servers use."""
         return FileLock(self.folder.private / "ladder.lock")
 
     def is_wanted_by_a_command(self) -> bool:
-        """Whether some command is in `running`, or is waiting there for the ladder."""
+        """Whether some command is in `running`, or is waiting there for a server to stop playing."""
         try:
             with FileLock(self.folder.private / _RUN_LOCK, blocking=False):
                 return False

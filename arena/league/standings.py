@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -22,8 +23,8 @@ from arena.store.database import Reading
 from arena.store.entries import newest_entries, playing_entries
 from arena.store.games import results_by_board
 from arena.store.league_state import league_state
-from arena.store.matches import StoredMatch, stored_matches
-from arena.store.ratings import stored_ratings
+from arena.store.matches import StoredMatch, store_hashes, stored_matches
+from arena.store.ratings import store_ratings, stored_ratings
 from arena.store.voids import VoidedGame, voided_games
 
 
@@ -154,6 +155,20 @@ def count_rated_games(session: Reading, settings: Settings) -> int:
 def current_table(league: League) -> LeagueTable:
     with league.database.reading() as session:
         return read_table(session, league.settings)
+
+
+@contextmanager
+def rated(
+    league: League, playing: Mapping[str, Entry] | None = None
+) -> Iterator[tuple[Reading, LeagueTable]]:
+    """One snapshot of the league, and its table. The ratings and hashes are stored for the next reader."""
+    with league.database.writing() as writing:
+        store_hashes(writing)
+    with league.database.reading() as session:
+        table = read_table(session, league.settings, playing)
+        with league.database.writing() as writing:
+            store_ratings(writing, {each.bot: each.skill for each in table.standings}, table.rated_games)
+        yield session, table
 
 
 def _in_rating_order(

@@ -11,7 +11,7 @@ from arena.files import write_whole
 from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table
-from arena.league.standings import LeagueTable, read_table
+from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import published_standings
 from arena.league.verify.proof import Proof, read_proof, round_proof
 from arena.publishing.overwriting import require_own_site
@@ -19,8 +19,6 @@ from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.store.database import Reading
-from arena.store.matches import store_hashes
-from arena.store.ratings import store_ratings
 
 
 def publish(league: League) -> LeagueTable:
@@ -51,18 +49,6 @@ def write_published(
     secret = write_standings(session, table, league.published).secret
     analysis = analysis or LeagueAnalysis(session, table)
     write_site(league.published, site_files(table, analysis, round_results(session), secret))
-
-
-@contextmanager
-def rated(league: League) -> Iterator[tuple[Reading, LeagueTable]]:
-    """One snapshot of the league, and its table. The ratings and hashes are stored for the next reader."""
-    with league.database.writing() as writing:
-        store_hashes(writing)
-    with league.database.reading() as session:
-        table = read_table(session, league.settings)
-        with league.database.writing() as writing:
-            store_ratings(writing, {each.bot: each.skill for each in table.standings}, table.rated_games)
-        yield session, table
 
 
 def write_standings(session: Reading, table: LeagueTable, folder: Path) -> Proof:

@@ -19,7 +19,7 @@ from arena.league.opening import League, open_league
 from arena.league.run import require_dask
 from arena.server.addresses import is_loopback, listen, public_host, remember_address
 from arena.server.background.pages import stamp_of
-from arena.server.background.processes import Orders, in_background
+from arena.server.background.processes import TaskOptions, in_background
 from arena.server.background.slots import divide
 from arena.server.snapshot import Snapshot
 
@@ -55,9 +55,9 @@ def serve(folder: Folder, options: ServeOptions, ready: Callable[[League, str], 
         url, memory_mb = remember_address(folder, listener), options.memory_mb or default_memory_mb()
         slots = divide(options.jobs, memory_mb, league.settings.sandbox, options.cluster)
         requeue_interrupted(league)
-        with in_background(orders := Orders(folder, slots, options.trusted)):
+        with in_background(task_options := TaskOptions(folder, slots, options.trusted)):
             config = uvicorn.Config(
-                make_app(league, orders),
+                make_app(league, task_options),
                 access_log=False,  # An invitation's code is in its path.
                 log_level="warning",
                 server_header=False,

@@ -172,5 +172,8 @@ def test_a_misspelt_gauntlet_drops_no_game_from_the_server_or_the_grades(played)
         live.now()
         edit(played.folder, gauntlet=["bobb", "cy"])
         assert (live.now().settings.gauntlet, "did you mean 'bob'" in live.problem) == (["bob", "cy"], True)
+        assert "did you mean 'bob'" in played.error("grades")
+        assert "did you mean 'bob'" in played.error("retire", "bob")
         played("submit", stdio_bot(played.folder.parent / "bobb"), "--trusted")
         assert (live.now().settings.gauntlet, live.problem) == (["bobb", "cy"], None)
+    assert "bob@1" in table(played.folder).entries

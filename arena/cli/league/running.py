@@ -18,13 +18,13 @@ from arena.league import voids
 from arena.league.export import export_lines
 from arena.league.opening import League, open_league
 from arena.league.rounds import close_round, table_of
-from arena.league.run import RunOptions, play_plan, prepared
+from arena.league.run import RunOptions, play_plan
 from arena.league.schedule.estimate import estimate
 from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
 from arena.limits import DEFAULT_TABLES
-from arena.publishing import publish
+from arena.publishing.site import publish, republishing
 from arena.report.json.run import estimate_json, void_json
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
@@ -77,10 +77,7 @@ def run_league(
         show(warnings_text(estimated.plan))
         show_either(format_, estimate_json, estimate_text, estimated)
         return
-    if round_name is not None and options.league_folder(context).database.exists():
-        with open_league(options.league_folder(context)) as league:
-            rounds.settle_before_round(league, round_name)
-    with prepared(options.league_folder(context), run) as (league, plan):
+    with rounds.prepared_run(options.league_folder(context), run) as (league, plan):
         show(warnings_text(plan))
         show(start_text(plan))
         if plan.missing_games:
@@ -113,10 +110,8 @@ def void(
     """It is for a failure of the machine that was charged to the bot. A game can be voided once,
     and never for an illegal move. The voided games stay in the export and the published history.
     """
-    with open_league(options.league_folder(context)) as league:
+    with open_league(options.league_folder(context)) as league, republishing(league):
         voided = voids.void(league, bot, reason, fault_kind)
-        if league.published.exists():
-            publish(league)
     show_either(format_, void_json, void_text, voided)
 
 

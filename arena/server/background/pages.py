@@ -11,9 +11,9 @@ from arena.files import write_whole
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results
 from arena.league.settings import Settings
-from arena.league.standings import LeagueTable
+from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import leaderboard_json
-from arena.publishing.site import publishing_lock, rated, write_published, write_site, write_standings
+from arena.publishing.site import publishing_lock, write_published, write_site, write_standings
 from arena.report.json.bot_report import report_json
 from arena.report.site.pages import site_files
 from arena.server.background.status import StatusFile

@@ -52,7 +52,7 @@ class Playing:
             state = read_stamp(session), league.settings
         if state == self._idle[0] and monotonic() < self._idle[1]:
             return False
-        with league.ladder_lock():
+        with league.playing_lock():
             if league.is_wanted_by_a_command() or self._play_next(league):
                 return True
         self._idle = state, monotonic() + (_SECONDS_BEFORE_LOOKING_AGAIN if self._problem else float("inf"))

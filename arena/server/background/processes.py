@@ -36,7 +36,7 @@ _SECONDS_TO_STOP = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Orders:
+class TaskOptions:
     """The options of `arena serve` that each background process is given."""
 
     folder: Folder
@@ -45,10 +45,10 @@ class Orders:
 
 
 @contextlib.contextmanager
-def in_background(orders: Orders) -> Iterator[None]:
+def in_background(options: TaskOptions) -> Iterator[None]:
     """Keep a process running for each task. If this one is killed, they see their input close, and end."""
     stopping = threading.Event()
-    keepers = [threading.Thread(target=_keep, args=(task, orders, stopping)) for task in get_args(Task)]
+    keepers = [threading.Thread(target=_keep, args=(task, options, stopping)) for task in get_args(Task)]
     for keeper in keepers:
         keeper.start()
     try:
@@ -59,15 +59,15 @@ def in_background(orders: Orders) -> Iterator[None]:
             keeper.join()
 
 
-def _keep(task: Task, orders: Orders, stopping: threading.Event) -> None:
+def _keep(task: Task, options: TaskOptions, stopping: threading.Event) -> None:
     while not stopping.is_set():
-        (process := OwnProcess(__name__, task)).send(orders)
+        (process := OwnProcess(__name__, task)).send(options)
         while process.poll() is None and not stopping.wait(_SECONDS_BETWEEN_LOOKS):
             pass
         process.stop(_SECONDS_TO_STOP)
         if not stopping.is_set():
             problem = f"its process ended with status {process.returncode}, and is being started again"
-            StatusFile(orders.folder, task).say("Starting", problem)
+            StatusFile(options.folder, task).say("Starting", problem)
             stopping.wait(_SECONDS_AFTER_A_FAILURE)
 
 
@@ -76,10 +76,10 @@ def _main(task: Task) -> None:
 
     def clean_up() -> None:
         if builder:  # The workers that play clean up for themselves.
-            become_cleaner(builder, has_containers=not orders.trusted)
+            become_cleaner(builder, has_containers=not options.trusted)
 
-    orders: Orders = messages_from_parent(clean_up).get()
-    folder = orders.folder
+    options: TaskOptions = messages_from_parent(clean_up).get()
+    folder = options.folder
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)
     _log.addHandler(logging.StreamHandler())
@@ -91,7 +91,7 @@ def _main(task: Task) -> None:
             open_league(folder) as league,
             _owning_builds(folder, builder) if builder else contextlib.nullcontext(),
         ):
-            _repeat(_step_of(task, LiveLeague(league), status, orders), status)
+            _repeat(_step_of(task, LiveLeague(league), status, options), status)
     except ArenaError as error:
         status.say("Starting", str(error))
     except KeyboardInterrupt:
@@ -99,15 +99,15 @@ def _main(task: Task) -> None:
     os._exit(0)  # The thread that reads standard input would hold Python up.
 
 
-def _step_of(task: Task, live: LiveLeague, status: StatusFile, orders: Orders) -> Callable[[], bool]:
+def _step_of(task: Task, live: LiveLeague, status: StatusFile, options: TaskOptions) -> Callable[[], bool]:
     if task == "uploads":
-        from arena.server.background.intake import Intake
+        from arena.server.background.checking_uploads import CheckingUploads
 
-        return Intake(live, status, orders.slots, orders.trusted).step
-    if task == "ladder":
+        return CheckingUploads(live, status, options.slots, options.trusted).step
+    if task == "playing":
         from arena.server.background.playing import Playing
 
-        return Playing(live, status, orders.slots).step
+        return Playing(live, status, options.slots).step
     from arena.server.background.pages import Pages
 
     os.nice(5)  # Rating can wait, and a bot's clock cannot.

@@ -13,7 +13,7 @@ from arena.text import one_line
 
 _log = logging.getLogger(__name__)
 
-Task: TypeAlias = Literal["uploads", "ladder", "pages"]
+Task: TypeAlias = Literal["uploads", "playing", "pages"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.documents.server import Refusal
 from arena.errors import InputError, MachineError, RejectedError
 from arena.league.opening import League
-from arena.server.background.processes import Orders
+from arena.server.background.processes import TaskOptions
 from arena.server.refusals import RefusedError
 from arena.server.web import api, entrant, organiser, signing_in, spectating
 from arena.server.web.access import API, address_of
@@ -42,10 +42,10 @@ _EXPECTED = (
 )
 
 
-def make_app(league: League, orders: Orders) -> FastAPI:
+def make_app(league: League, options: TaskOptions) -> FastAPI:
     # FastAPI's own pages of documentation load their scripts from another host.
     app = FastAPI(title="Spades Arena", version=version("spades-arena"), docs_url=None, redoc_url=None)
-    app.state.service = Service(league, orders)
+    app.state.service = Service(league, options)
     for routes in (
         spectating.routes,
         spectating.open_routes,

@@ -68,7 +68,7 @@ async def receive_upload(request: Request, service: Service, account: Account, i
         with league.database.reading() as session:
             require_may_upload(session, league, account, time.time())
 
-    if service.orders.trusted:
+    if service.options.trusted:
         _require_local(request, league.settings.server.url)
     await run_in_threadpool(admit)
     service.rates.count(UPLOADS, account.name)
@@ -83,7 +83,7 @@ async def receive_upload(request: Request, service: Service, account: Account, i
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
         return await run_in_threadpool(
-            accept_upload, league, account, file.filename or "", file.file, service.orders.trusted
+            accept_upload, league, account, file.filename or "", file.file, service.options.trusted
         )
 
 

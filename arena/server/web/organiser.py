@@ -31,8 +31,8 @@ routes = APIRouter(prefix="/organiser", dependencies=[Depends(organiser)])
 
 @routes.get("")
 def overview(request: Request, service: Served) -> Response:
-    found, orders = read_overview(service.league), service.orders
-    return form_page(request, service, "organiser.html", overview=found, orders=orders, is_live=True)
+    found, options = read_overview(service.league), service.options
+    return form_page(request, service, "organiser.html", overview=found, options=options, is_live=True)
 
 
 @routes.post("/pause")

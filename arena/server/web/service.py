@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse
 
 from arena.league.opening import League
 from arena.rules.deals import secret_hash
-from arena.server.background.processes import Orders
+from arena.server.background.processes import TaskOptions
 from arena.server.live_league import LiveLeague
 from arena.server.refusals import RefusedError
 from arena.server.snapshot import Places, Snapshot
@@ -25,9 +25,9 @@ _SECONDS_FOR_A_FILE = 10
 
 
 class Service:
-    def __init__(self, league: League, orders: Orders) -> None:
+    def __init__(self, league: League, options: TaskOptions) -> None:
         self.live = LiveLeague(league)
-        self.orders = orders
+        self.options = options
         self.snapshot = Snapshot(league.folder)
         self.rates = Rates()
         self.hashing = asyncio.Lock()

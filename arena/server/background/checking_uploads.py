@@ -15,7 +15,7 @@ from arena.store.server.uploads import last_starts, waiting_uploads
 _SECONDS_BETWEEN_CHORES = 30
 
 
-class Intake:
+class CheckingUploads:
     def __init__(self, live: LiveLeague, status: StatusFile, slots: Slots, trusted: bool) -> None:
         self._live, self._status, self._slots, self._trusted = live, status, slots, trusted
         self._next_chores = 0.0
@@ -41,7 +41,7 @@ class Intake:
             check_locked_settings(session, league.settings)  # No bot is checked under rules that were edited.
         if self._slots.take_turns:
             self._status.say("Waiting for play to stop")
-        with league.ladder_lock() if self._slots.take_turns else contextlib.nullcontext():
+        with league.playing_lock() if self._slots.take_turns else contextlib.nullcontext():
             self._status.say(f"Working on upload {upload.id}, from {upload.account}")
             check_upload(league, upload, self._trusted)
         return True

@@ -12,7 +12,7 @@ from arena.errors import MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server.accounts import invite
-from arena.server.background.intake import Intake
+from arena.server.background.checking_uploads import CheckingUploads
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -50,10 +50,10 @@ def test_an_upload_that_just_failed_waits_and_holds_back_only_its_owners():
 
 def test_an_upload_waits_while_the_rules_differ_from_those_that_were_played(tmp_path):
     fill_league(tmp_path, ["ada", "bob"], 1, {"rules.max_hands": 1}, published=False)
-    with intake_of(tmp_path, sent_to_a_sandbox=False) as (intake, verdict):
+    with task_of(tmp_path, sent_to_a_sandbox=False) as (task, verdict):
         settings = tmp_path / "league.toml"
         settings.write_text(settings.read_text().replace("max_hands = 1", "max_hands = 20"))
-        assert not intake.step()
+        assert not task.step()
         assert "its rules cannot change" in StatusFile(Folder(tmp_path), "uploads").read().problem
         assert (verdict().status, verdict().tries) == ("queued", 0)
 
@@ -63,15 +63,15 @@ def test_what_was_sent_to_a_sandbox_is_never_run_without_one(tmp_path, monkeypat
         "arena.league.entries.pinning.find_engine", Mock(side_effect=MachineError("no engine"))
     )
     init_league(Folder(tmp_path), {})
-    with intake_of(tmp_path, sent_to_a_sandbox=True) as (intake, verdict):
-        assert intake.step()
+    with task_of(tmp_path, sent_to_a_sandbox=True) as (task, verdict):
+        assert task.step()
         assert (verdict().status, verdict().failure) == ("queued", "no engine")
         assert not (tmp_path / "ran").exists()
 
 
 @contextmanager
-def intake_of(path, sent_to_a_sandbox):
-    """The intake of a server with --trusted, with one upload in its queue."""
+def task_of(path, sent_to_a_sandbox):
+    """The uploads task of a server with --trusted, with one upload in its queue."""
     with open_league(Folder(path)) as league:
         source = io.BytesIO(f"open({str(path / 'ran')!r}, 'w')".encode())
         upload = accept_upload(
@@ -83,7 +83,9 @@ def intake_of(path, sent_to_a_sandbox):
                 return upload_with_id(session, upload.id)
 
         yield (
-            Intake(LiveLeague(league), StatusFile(league.folder, "uploads"), Slots(1, None, False), True),
+            CheckingUploads(
+                LiveLeague(league), StatusFile(league.folder, "uploads"), Slots(1, None, False), True
+            ),
             verdict,
         )
 
