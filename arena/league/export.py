@@ -12,7 +12,7 @@ from arena.store.voids import with_voided_games
 
 
 def export_lines(session: Reading, typed: str | None = None, round_name: str | None = None) -> Iterator[str]:
-    """The lines in order of line-up, board and leg. `ada` is its newest version, or the one in the round."""
+    """A line for each game, by line-up, board and leg. `ada` means its newest version, or the round's."""
     if round_name is not None:
         yield from map(game_line, round_games(session, round_name, typed))
         return

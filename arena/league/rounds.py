@@ -11,7 +11,7 @@ from arena.league.names import checked_name
 from arena.league.opening import League
 from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
-from arena.league.standings import LeagueTable, current_table, read_table
+from arena.league.standings import LeagueTable, current_table, rated, read_table
 from arena.ratings.skill import Skill
 from arena.ratings.standings import rank
 from arena.records.label import Label
@@ -24,7 +24,6 @@ from arena.store.entries import all_entries, playing_entries
 from arena.store.games import undamaged
 from arena.store.league_state import history, league_state, note_event
 from arena.store.matches import store_hashes
-from arena.store.ratings import store_ratings
 from arena.store.rounds import (
     Closing,
     RoundPlace,
@@ -88,19 +87,17 @@ def _ways_out(unfinished: StoredRound) -> str:
 
 def close_round(league: League, name: str) -> LeagueTable:
     """Store the final standings of a round whose games are all played. Hold `league.running()`."""
-    _rate_ahead(league)
+    with league.database.reading() as session:
+        playing = fixed_entries(session, _round_being_played(session, name))
+    with rated(league, playing):
+        pass  # Rating a large league takes many seconds, so it is done before the database is locked.
     with league.database.writing() as session:
-        unfinished = unfinished_round(session)
-        if not unfinished or unfinished.name != name:
-            raise InputError(
-                f"round {name} is not being played; start it with `arena run-league --round {name}`"
-            )
+        unfinished = _round_being_played(session, name)
         table = read_table(session, league.settings, fixed_entries(session, unfinished))
         if table.missing_games or not table.games:
             raise InputError(f"round {name} has games to play; {_ways_out(unfinished)}")
         note_event(session, "round", name)
         store_hashes(session)
-        store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
         closing = Closing(
             schedule=league.settings.model_dump(include=_SCHEDULE_KEYS),
             boards=table.boards,
@@ -114,14 +111,11 @@ def close_round(league: League, name: str) -> LeagueTable:
     return replace(table, round=name)
 
 
-def _rate_ahead(league: League) -> None:
-    """Rate the round before the database is locked, since in a large league that takes many seconds."""
-    with league.database.reading() as session:
-        if not (unfinished := unfinished_round(session)):
-            return
-        table = read_table(session, league.settings, fixed_entries(session, unfinished))
-    with league.database.writing() as session:
-        store_ratings(session, {each.bot: each.skill for each in table.standings}, table.rated_games)
+def _round_being_played(session: Reading, name: str) -> StoredRound:
+    unfinished = unfinished_round(session)
+    if not unfinished or unfinished.name != name:
+        raise InputError(f"round {name} is not being played; start it with `arena run-league --round {name}`")
+    return unfinished
 
 
 def unfinished_round(session: Reading) -> StoredRound | None:
@@ -171,7 +165,7 @@ def round_table(session: Reading, settings: Settings, closed: StoredRound) -> Le
 
 
 def table_of(league: League, round_name: str | None) -> LeagueTable:
-    """The standings of a closed round, or with no name the league's as they are now."""
+    """A closed round's standings, or the league's current standings if `round_name` is `None`."""
     if round_name is None:
         return current_table(league)
     with league.database.reading() as session:
@@ -179,7 +173,7 @@ def table_of(league: League, round_name: str | None) -> LeagueTable:
 
 
 def round_games(session: Reading, name: str, typed: str | None = None) -> Iterator[GameRecord]:
-    """A closed round's games in the export's order, or those of the version of one bot that played in it."""
+    """A closed round's games, in the export's order. `typed` keeps only one bot's games."""
     closed, bot = closed_round(session, name), None
     if typed is not None:
         entry, versions = find_entry(session, typed), _versions(session, closed)

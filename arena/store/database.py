@@ -60,11 +60,11 @@ class Database:
             self._open(path)
 
     def reading(self) -> AbstractContextManager[Reading]:
-        """One unchanging snapshot, which a running league neither blocks nor is blocked by."""
+        """A transaction that reads one unchanging snapshot. It neither waits for writers nor blocks them."""
         return self._transaction(Reading, "PRAGMA query_only=ON", "BEGIN")
 
     def writing(self) -> AbstractContextManager[Writing]:
-        """Changes that are stored whole or not at all."""
+        """A transaction whose changes are stored whole or not at all."""
         if self.is_read_only:
             raise MachineError(f"cannot change {self.path}: it is read-only; {_PERMISSIONS}")
         return self._writing()

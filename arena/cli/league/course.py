@@ -18,7 +18,7 @@ from arena.league.course import retiring
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import read_roster
 from arena.league.opening import open_league
-from arena.publishing import publish
+from arena.publishing.site import republishing
 from arena.report.course_csv import grades_csv, roster_csv
 from arena.report.json.course import grades_json, roster_json
 from arena.report.text.league.course import (
@@ -100,18 +100,14 @@ def retire(
     names: _Names,
     disqualify: Annotated[bool, typer.Option("--disqualify", help="Refuse their submissions too.")] = False,
 ) -> None:
-    with open_league(options.league_folder(context)) as league:
+    with open_league(options.league_folder(context)) as league, republishing(league):
         change = retire_bots(league, names, disqualify)
-        if league.published.exists():
-            publish(league)
     show(retired_text(change, league.settings, disqualify))
 
 
 def reinstate(context: typer.Context, names: _Names) -> None:
-    with open_league(options.league_folder(context)) as league:
+    with open_league(options.league_folder(context)) as league, republishing(league):
         change = retiring.reinstate(league, *names)
-        if league.published.exists():
-            publish(league)
     show(reinstated_text(change, league.settings))
 
 

@@ -32,7 +32,7 @@ def _by_cookie(request: Request, service: Served) -> Account:
 
 
 def _by_token(bearer: _Bearer, service: Served) -> Account:
-    """The API takes no cookie, so no other site can make a browser call it."""
+    """The token's account. The API takes no cookie, so no other site can make a browser call it."""
     if not bearer:
         raise RefusedError(HTTPStatus.UNAUTHORIZED, "send your token, as `Authorization: Bearer TOKEN`")
     if account := holder(service.league, "token", bearer.credentials):
@@ -51,7 +51,7 @@ async def organiser(account: SignedIn) -> Account:
 
 
 async def spectator(request: Request, service: Served) -> None:
-    """Anyone, unless the league is private."""
+    """Let anyone in, or in a private league only an approved account."""
     if service.league.settings.server.private:
         _require_approved(await run_in_threadpool(_by_cookie, request, service))
 
@@ -62,7 +62,7 @@ async def api_spectator(bearer: _Bearer, service: Served) -> None:
 
 
 def require_owner(account: Account, bot: str) -> None:
-    """`bot` is a name or a label."""
+    """Refuse all but the organisers and the owner of `bot`, which is `ada` or `ada@2`."""
     if not account.is_organiser:
         _require_approved(account)
         if Label.parse(bot).name not in account.entrant.names:

@@ -32,7 +32,7 @@ UploadId = Annotated[int, Path(ge=1, le=2**31 - 1)]
 
 
 class GameQuery(BaseModel):
-    """A blank is the same as leaving the field out, since that is what a form sends."""
+    """The filters of a search of games. A form sends an unused filter as a blank, so blanks are ignored."""
 
     bot: str = Field("", description="Games that this bot played: ada, or ada@2.")
     opponent: str = Field("", description="Against this bot.")
@@ -55,7 +55,7 @@ class Position:
 
     versions: Sequence[Entry]
     place: Place | None
-    """That of its version in play, once the standings have it."""
+    """The rank and results of the account's version in play, once the standings have them."""
     quota: Quota
     cannot_upload: str | None
 
@@ -65,7 +65,7 @@ class Position:
 
 
 async def _few_at_once(service: Served) -> AsyncIterator[None]:
-    """More threads would be no quicker, and would keep Python from the pages that need no database."""
+    """Let only a few requests read games at once. More are no quicker, and slow the other pages down."""
     async with service.reading_games:
         yield
 

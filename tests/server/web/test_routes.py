@@ -5,7 +5,7 @@ import re
 import pytest
 from starlette.routing import compile_path
 
-from arena.server.background.processes import Orders
+from arena.server.background.processes import TaskOptions
 from arena.server.web.app import make_app
 from arena.store.league_state import league_state
 from tests.server.conftest import MARKUP
@@ -102,7 +102,7 @@ def test_the_walk_knows_every_route(club):
                 yield from (f"{method} {route.path}" for method in route.methods - {"HEAD"})
 
     with club.server.league() as league:
-        app = make_app(league, Orders(league.folder, None, True))
+        app = make_app(league, TaskOptions(league.folder, None, True))
     assert sorted(routes_of(app)) == sorted(ROUTES)
 
 
