@@ -88,8 +88,8 @@ def _unless_two(groups: Sequence[Sequence[Submission]]) -> list[Submission]:
     sent = list(map(_as_one, groups))
     if len(sent) == 1:
         return sent
-    names = " and ".join(each.shown_as for each in sent)
-    reason = f"{names} seem to be from one entrant; remove one, or rename it to the id of its sender"
+    # The entrant reads this in their feedback, so it does not name the other file, which may be a namesake's.
+    reason = "another file seems to be from the same entrant; remove one, or rename it to its sender's id"
     return [replace(each, refusal=reason) for each in sent]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import ATTACH
+from arena.bots.sources.naming import ATTACH, default_name
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import BAD_PATH_ERRORS, InputError, RejectedError
 from arena.league.course.entrants import find_entrant
@@ -70,8 +70,14 @@ def submit(
     held = [replace(accepted.held, name=submission.source)] if accepted and accepted.held else []
 
     def named(default: str) -> str:
-        name = default if submission.name is None else submission.name
-        return _free_name(_current_name(folder, name, submission.route), submission, entries)
+        name = _current_name(folder, default if submission.name is None else submission.name, submission.route)
+        # Anyone can write a classmate's name in `bot.toml`.
+        is_self_named = submission.name is None and default != default_name(submission.source)
+        if is_self_named and name in (each.bot for each in known_roster(folder)):
+            raise InputError(
+                f"only its bot.toml says that {submission.shown_as} is {name}'s; say whose it is with --name"
+            )
+        return _free_name(name, submission, entries)
 
     reached("building")
     with (

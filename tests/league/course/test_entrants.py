@@ -15,7 +15,7 @@ from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.senders import by_sender
 from arena.league.entries.bulk import submissions_in, submit_each
 from arena.league.entries.submission import Submission
-from arena.league.entries.submit import submit_or_refuse
+from arena.league.entries.submit import submit_or_refuse, submit_typed
 from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.report.json.course import grade_json
@@ -112,8 +112,15 @@ def test_a_file_whose_sender_is_unclear_is_refused(league):
     found = named(league, "lovelaceada_5531_88_bot.zip", "s9.zip", "eve.py", "s1_Robert Smith.zip")
     assert "disagree: on the roster, 5531 is Robert Smith" in found["lovelaceada_5531_88_bot.zip"]
     assert found["s9.zip"] == found["eve.py"]
-    assert "s9.zip and eve.py seem to be from one entrant" in found["s9.zip"]
+    assert "another file seems to be from the same entrant" in found["s9.zip"]
     assert "could be from 2 entrants" in found["s1_Robert Smith.zip"]
+
+
+def test_a_bot_toml_cannot_claim_the_bot_of_someone_on_the_roster(league, tmp_path):
+    replace_roster(league, [replace(EVE, bot="eve")])
+    homework = stdio_bot(tmp_path / "eve").rename(tmp_path / "homework")
+    with pytest.raises(InputError, match="is eve's; say whose it is with --name"):
+        submit_typed(league.folder, Submission(str(homework), trusted=True))
 
 
 @pytest.mark.parametrize("row", [replace(EVE, bot="eve"), replace(EVE, id="eve"), replace(EVE, bot="ada")])
