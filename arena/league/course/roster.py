@@ -96,7 +96,7 @@ def _ids_by_key(
             raise InputError(f"--owner {name}={id_}: {unknown}; write --owner BOT=ID")
         ids[keys[name]] = id_
 
-    holders = {each.entrant.key: "an account" for each in all_accounts(session)}
+    holders = {each.entrant.key: "someone with an account" for each in all_accounts(session)}
     holders |= {each.entrant: f"{each.name} ({each.id})" for each in people if each.known_from != "download"}
     known, in_use = set(ids.values()), used & keys.keys()
     by_lower_case = {name.lower(): name for name in sorted(in_use)}

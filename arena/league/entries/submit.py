@@ -70,7 +70,9 @@ def submit(
     held = [replace(accepted.held, name=submission.source)] if accepted and accepted.held else []
 
     def named(default: str) -> str:
-        name = _current_name(folder, default if submission.name is None else submission.name, submission.route)
+        name = _current_name(
+            folder, default if submission.name is None else submission.name, submission.route
+        )
         # Anyone can write a classmate's name in `bot.toml`.
         is_self_named = submission.name is None and default != default_name(submission.source)
         if is_self_named and name in (each.bot for each in known_roster(folder)):
