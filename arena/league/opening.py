@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -14,8 +15,10 @@ from arena.files import write_whole
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.folder import ROUNDS, Folder
 from arena.league.settings import TEMPLATE, Settings, changed
-from arena.store.database import Database, Writing
+from arena.store.database import Database, Reading, Writing
 from arena.store.league_state import found, is_founded
+
+_Found = TypeVar("_Found")
 
 _RUN_LOCK = "run.lock"
 _SECONDS_FOR_A_LOOK = 0.3
@@ -93,6 +96,14 @@ def open_league(folder: Folder, create: bool = False) -> Iterator[League]:
         folder.make_private()
     with closing(_founded_database(folder) or found_league(folder, settings)) as database:
         yield League(folder, settings, database)
+
+
+def read_league(folder: Folder, read: Callable[[Reading], _Found]) -> _Found | None:
+    """What `read` finds in the folder's league, or `None` if the folder has no league yet."""
+    if not folder.database.exists():
+        return None
+    with open_league(folder) as league, league.database.reading() as session:
+        return read(session)
 
 
 def found_league(

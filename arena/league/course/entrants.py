@@ -7,7 +7,7 @@ from arena.bots.sources.naming import ATTACH, entry_named
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.errors import InputError
 from arena.league.folder import Folder
-from arena.league.opening import open_league
+from arena.league.opening import read_league
 from arena.league.settings import Settings
 from arena.records.label import Label
 from arena.store.database import Reading
@@ -47,10 +47,8 @@ def find_entry(session: Reading, typed: str, suggested: Sequence[str] = ()) -> E
 
 def find_entry_in(folder: Folder, typed: str) -> Entry:
     """As `find_entry`, for a command that also takes reference bots, in a folder that may have no league."""
-    if not folder.database.exists():
-        return entry_named([], typed, list(REFERENCE_BOTS))
-    with open_league(folder) as league, league.database.reading() as session:
-        return find_entry(session, typed, list(REFERENCE_BOTS))
+    found = read_league(folder, lambda session: find_entry(session, typed, list(REFERENCE_BOTS)))
+    return found or entry_named([], typed, list(REFERENCE_BOTS))
 
 
 def newest_entry_of(entrant: Entrant, newest_by_name: Mapping[str, Entry]) -> Entry | None:

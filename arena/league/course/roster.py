@@ -12,7 +12,7 @@ from arena.league.course.file_names import Download, Senders
 from arena.league.course.made_up_names import made_up_name
 from arena.league.folder import Folder
 from arena.league.names import checked_name
-from arena.league.opening import League, open_league
+from arena.league.opening import League, read_league
 from arena.store.database import Reading, Writing
 from arena.store.entrants import Entrant, all_entrants, merge_entrants, store_entrants
 from arena.store.entries import playing_entries, set_retired
@@ -33,10 +33,7 @@ class RosterChange:
 
 def known_roster(folder: Folder) -> list[Person]:
     """The roster of the folder's league, or an empty list if it has no league."""
-    if not folder.database.exists():
-        return []
-    with open_league(folder) as league, league.database.reading() as session:
-        return current_roster(session)
+    return read_league(folder, current_roster) or []
 
 
 def replace_roster(

@@ -32,12 +32,12 @@ from arena.league.entries.versions import (
     is_same,
     known_entries,
     refuse_case_twin,
+    refuse_if_barred,
     refuse_if_closed,
-    refuse_if_disqualified,
 )
 from arena.league.folder import Folder
 from arena.league.names import checked_name
-from arena.league.opening import League, open_league
+from arena.league.opening import League, open_league, read_league
 from arena.league.settings import Settings
 from arena.matches.check import CheckReport, check_bot
 from arena.records.label import Label
@@ -198,11 +198,7 @@ def _admit(folder: Folder, settings: Settings, submission: Submission) -> None:
         raise RejectedError(lateness)
     if submission.route != "typed" and submission.name in settings.gauntlet:
         raise InputError(f"the name '{submission.name}' is the gauntlet's own; rename {submission.shown_as}")
-    if not folder.database.exists():
-        return
-    with open_league(folder) as league, league.database.reading() as session:
-        refuse_if_closed(session)
-        refuse_if_disqualified(session, submission.name or "")
+    read_league(folder, lambda session: refuse_if_barred(session, submission.name or ""))
 
 
 def _with_ids_as_names(folder: Folder, submission: Submission) -> Submission:
@@ -215,18 +211,13 @@ def _with_ids_as_names(folder: Folder, submission: Submission) -> Submission:
 
 def _current_name(folder: Folder, name: str, route: Route = "typed") -> str:
     """What this entrant's bot is called now. Only the organiser may name an entrant by an id."""
-    if not folder.database.exists():
-        return name
-    with open_league(folder) as league, league.database.reading() as session:
-        entrant = (find_entrant if route == "typed" else entrant_with_name)(session, name)
+    find = find_entrant if route == "typed" else entrant_with_name
+    entrant = read_league(folder, lambda session: find(session, name))
     return entrant.bot if entrant else name
 
 
 def _known_receipts(folder: Folder, name: str) -> list[Receipt]:
-    if not folder.database.exists():
-        return []
-    with open_league(folder) as league, league.database.reading() as session:
-        return _receipts_of(session, name)
+    return read_league(folder, lambda session: _receipts_of(session, name)) or []
 
 
 def _receipts_of(session: Reading, name: str) -> list[Receipt]:
@@ -259,8 +250,7 @@ def _leave_out(session: Writing, receipt: Receipt, later: Receipt, receipts: Seq
 
 
 def _hold(session: Writing, receipt: Receipt) -> Submitted:
-    refuse_if_closed(session)
-    refuse_if_disqualified(session, receipt.name)
+    refuse_if_barred(session, receipt.name)
     add_receipt(session, receipt)
     return Submitted(receipt.name, reason=receipt.reason, is_late=True, is_held=True)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.bots.entry import Entry
 from arena.errors import InputError, RejectedError
 from arena.league.folder import Folder
-from arena.league.opening import open_league
+from arena.league.opening import read_league
 from arena.store.database import Reading, Writing
 from arena.store.entrants import disqualified_names, entrant_with_name
 from arena.store.entries import add_entry, all_entries, newest_entries, set_retired
@@ -15,10 +15,7 @@ from arena.store.league_state import league_state
 
 def known_entries(folder: Folder) -> Sequence[Entry]:
     """The entries of the folder's league, or an empty list if it has no league."""
-    if not folder.database.exists():
-        return []
-    with open_league(folder) as league, league.database.reading() as session:
-        return all_entries(session)
+    return read_league(folder, all_entries) or []
 
 
 def refuse_if_closed(session: Reading) -> None:
@@ -28,7 +25,9 @@ def refuse_if_closed(session: Reading) -> None:
         )
 
 
-def refuse_if_disqualified(session: Reading, name: str) -> None:
+def refuse_if_barred(session: Reading, name: str) -> None:
+    """Refuse a submission under this name if the league is closed, or its entrant is disqualified."""
+    refuse_if_closed(session)
     if barred := next((each for each in disqualified_names(session) if each.lower() == name.lower()), None):
         raise RejectedError(f"{barred} is disqualified, and cannot submit until `arena reinstate {barred}`")
 
@@ -42,8 +41,7 @@ def refuse_case_twin(name: str, taken: Iterable[str]) -> None:
 
 def enter(session: Writing, candidate: Entry) -> Entry:
     """Enter the name's next version. If its newest has the same content, that one goes back in play."""
-    refuse_if_closed(session)
-    refuse_if_disqualified(session, candidate.name)
+    refuse_if_barred(session, candidate.name)
     newest_by_name = newest_entries(session)
     refuse_case_twin(candidate.name, newest_by_name)
     entrant = entrant_with_name(session, candidate.name)

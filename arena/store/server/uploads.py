@@ -85,7 +85,7 @@ def failed_uploads(session: Reading) -> list[Upload]:
 
 
 def times_counted(session: Reading, account: str, since: float) -> list[float]:
-    """When each upload came that counts towards a quota, oldest first. One that the arena failed does not."""
+    """The times of the uploads that count towards a quota, oldest first. The arena's failures do not."""
     query = select(UploadRow.received).where(UploadRow.account == account, UploadRow.received > since)
     return sorted(session.exec(query.where(~_HAS_FAILED)))
 
