@@ -1,13 +1,12 @@
-"""A match that ends as soon as it is clear whether side A is better."""
+"""Two bots compared by whole games against each other."""
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
-from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.record import PlayedBoard
 
 WORST_BOARDS_KEPT = 5
@@ -40,44 +39,26 @@ def scores_by_side(board: PlayedBoard, leg: int) -> tuple[int, int]:
 
 @dataclass
 class Comparison:
-    """The evidence so far. Add boards in order: those that finish first are short, and no fair sample."""
+    """Side A's results so far, and the boards on which it did worst."""
 
-    test: SequentialTest
+    match: OneOffMatch
     score: MatchScore = field(default_factory=MatchScore)
-    evidence: float = 0.0
     worst_boards: list[BoardMargin] = field(default_factory=list)
     plays_alike: bool = True
     """Whether each board's two games have been the same, card for card."""
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.test.verdict(self.evidence)
 
     @property
     def boards_to_replay(self) -> list[PlayedBoard]:
         """The boards that the result points its reader to."""
         return [*self.score.first_forfeits.values(), *(each.games for each in self.worst_boards)]
 
-    def add(self, board: PlayedBoard) -> None:
-        self.score.add(board)
-        self.evidence = self.test.evidence(self.score.outcomes.board_counts)
-        self.plays_alike &= board[0].packed_hands == board[1].packed_hands and not board[0].fault
-        if (margin := BoardMargin.of(board)).is_lost:
-            insort(self.worst_boards, margin)
-            del self.worst_boards[WORST_BOARDS_KEPT:]
-
-
-def play_until_clear(
-    match: OneOffMatch,
-    comparison: Comparison,
-    max_boards: int,
-    jobs: int | None,
-    watch: Callable[[PlayedBoard], None],
-) -> None:
-    """Add boards to the comparison until it has a verdict. `watch` is shown each one once it is added."""
-    with closing(match.boards(max_boards, jobs, watch=lambda _: None)) as played:
-        for board in played:
-            comparison.add(board)
-            watch(board)
-            if comparison.verdict != "undecided":
-                return
+    def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
+        """Play and add this many boards, yielding each. Close the generator to stop early."""
+        with closing(self.match.boards(boards, jobs, watch=lambda _: None)) as played:
+            for board in played:
+                self.score.add(board)
+                self.plays_alike &= board[0].packed_hands == board[1].packed_hands and not board[0].fault
+                if (margin := BoardMargin.of(board)).is_lost:
+                    insort(self.worst_boards, margin)
+                    del self.worst_boards[WORST_BOARDS_KEPT:]
+                yield board

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from arena.ratings.intervals import Z, interval
 from arena.ratings.outcomes import Outcomes
 from arena.records.line_up import side_of
 from arena.records.record import Fault, FaultKind, PlayedBoard
@@ -28,14 +29,20 @@ class MatchScore:
     games_dealt: int = 0
     """Against a third bot, side B's games are among these, though not among `outcomes`."""
     games_not_played: int = 0
-    """Those that a bot forfeited without being asked. They count in `outcomes`, but allow no verdict."""
+    """The games that a bot forfeited without being asked. They count in `outcomes`, but allow no verdict."""
     cut_off: dict[str, Forfeit] = field(default_factory=dict)
-    """For each side, the first forfeit at which a bot of its was not asked."""
+    """For each side, the first forfeit by a bot that had been cut off."""
     is_interrupted: bool = False
+    z: float = Z
+    """How many standard errors an interval of this match must span on each side, to be a 95% one."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return interval(self.outcomes, z=self.z)
 
     @property
     def has_win_rate(self) -> bool:
-        """Whether some game was played, or else one of the two sides was there to be given them all."""
+        """Whether some game was played, or exactly one of the two sides forfeited them all."""
         return self.games_not_played < self.games_dealt or set(self.cut_off) in ({"a"}, {"b"})
 
     @property

@@ -20,15 +20,17 @@ from arena.ratings.outcomes import BOARD_SCORES, Outcomes
 from arena.ratings.roots import find_root, with_secant_slope
 
 Z = 1.959964
+Z_AFTER_STOPPING = 2.4
+"""A sequential test tends to stop on a lucky run. This many standard errors keep its interval at 95%."""
 _TOLERANCE = 1e-7
-# A smaller match shows too little of its own variance, so it is pooled with its like.
+# A smaller match shows too little of its own variance, so it is pooled with others of the same weight.
 _FEWEST_BOARDS_APART = 5
 
 _Term: TypeAlias = tuple[float, tuple[int, ...]]
 """A positive weight, and a match's board counts."""
 
 
-def interval(*matches: Outcomes) -> tuple[float, float]:
+def interval(*matches: Outcomes, z: float = Z) -> tuple[float, float]:
     """The 95% interval of the win rate over these matches.
 
     That some opponents are easier than others does not widen it.
@@ -37,13 +39,13 @@ def interval(*matches: Outcomes) -> tuple[float, float]:
     if not overall.boards:
         return 0.0, 1.0
     weighted = [(match.boards / overall.boards, match) for match in matches]
-    low = lower_bound(weighted)
-    high = -lower_bound((-weight, match) for weight, match in weighted)
-    # Rounding must not put the win rate outside, and nor must a board with only one game that counts.
+    low = lower_bound(weighted, z)
+    high = -lower_bound(((-weight, match) for weight, match in weighted), z)
+    # Rounding, or a board of which only one game counts, could otherwise leave the win rate outside.
     return max(0.0, min(low, overall.win_rate)), min(1.0, max(overall.win_rate, high))
 
 
-def lower_bound(weighted: Iterable[tuple[float, Outcomes]]) -> float:
+def lower_bound(weighted: Iterable[tuple[float, Outcomes]], z: float = Z) -> float:
     """The lower end of the interval for a weighted sum of independent matches' win rates.
 
     A match with no boards is left out.
@@ -54,7 +56,7 @@ def lower_bound(weighted: Iterable[tuple[float, Outcomes]]) -> float:
 
     def add(weight: float, match: Outcomes) -> None:
         nonlocal constant
-        # Taking a win rate away is adding the opponents', less one.
+        # Subtracting a win rate is the same as adding the opponents' win rate and subtracting one.
         constant += min(weight, 0.0)
         terms.append((abs(weight), tuple(match.board_counts[:: 1 if weight > 0 else -1])))
 
@@ -65,12 +67,12 @@ def lower_bound(weighted: Iterable[tuple[float, Outcomes]]) -> float:
             small[float(f"{weight / match.boards:.12g}")] += match
     for weight_of_a_board, pool in small.items():
         add(weight_of_a_board * pool.boards, pool)
-    return constant + _lowest_sum(tuple(terms))
+    return constant + _lowest_sum(tuple(terms), z)
 
 
 @lru_cache(maxsize=4096)
-def _lowest_sum(terms: tuple[_Term, ...]) -> float:
-    """Pull every match's rate down, each as far as is likeliest, until both tests object."""
+def _lowest_sum(terms: tuple[_Term, ...], z: float) -> float:
+    """The lowest weighted sum of rates that is not ruled out, found by pulling all the rates down together."""
     matches = [_Match(weight, counts) for weight, counts in terms if any(counts[1:])]
     if not matches:
         return 0.0
@@ -82,14 +84,14 @@ def _lowest_sum(terms: tuple[_Term, ...]) -> float:
         for match in matches:
             rate, its_misfit = match.tilted(pull * match.weight / match.boards)
             total += match.weight * rate
-            score += pull * match.weight * (match.mean - rate) * match.caution
-            misfit += its_misfit * match.caution
-        return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - Z
+            score += pull * match.weight * (match.mean - rate) * match.small_sample_factor
+            misfit += its_misfit * match.small_sample_factor
+        return total, math.sqrt(max(0.0, min(score, 2 * misfit))) - z
 
     # The search starts from the normal approximation.
     variance = sum(match.weight**2 * (match.variance + 1 / match.boards) / match.boards for match in matches)
-    excess = with_secant_slope(lambda pull: pulled(pull)[1], 0.0, -Z)
-    pull = find_root(excess, Z / math.sqrt(variance), 0.0, math.inf, relative=_TOLERANCE)
+    excess = with_secant_slope(lambda pull: pulled(pull)[1], 0.0, -z)
+    pull = find_root(excess, z / math.sqrt(variance), 0.0, math.inf, relative=_TOLERANCE)
     return min(pulled(pull)[0], estimate)
 
 
@@ -101,7 +103,7 @@ class _Match:
         self.mean = sum(share * x for share, x in self._shares)
         self.variance = sum(share * (x - self.mean) ** 2 for share, x in self._shares)
         # Both tests are exact only in the limit, and too bold over a handful of boards.
-        self.caution = boards / (boards + 1)
+        self.small_sample_factor = boards / (boards + 1)
 
     def tilted(self, tilt: float) -> tuple[float, float]:
         """The rate that has this positive `likelihood.tilt`, and its `likelihood.misfit`.

@@ -15,7 +15,7 @@ _TOLERANCE = 1e-9
 
 
 def tilt(board_counts: Sequence[int], mean: float, scores: Sequence[float] = BOARD_SCORES) -> float:
-    """The λ of the likeliest distribution with this mean: a score x has its share over 1 + λ(x − mean).
+    """The Lagrange multiplier λ that gives this mean when each score x's share is divided by 1 + λ(x − mean).
 
     At either bound of λ, what is left over goes to the lowest or highest score, which has not been seen.
     That is what keeps a run of tied boards from looking like certainty.
@@ -30,7 +30,7 @@ def tilt(board_counts: Sequence[int], mean: float, scores: Sequence[float] = BOA
 
 
 def misfit(board_counts: Sequence[int], mean: float, scores: Sequence[float] = BOARD_SCORES) -> float:
-    """How much log-likelihood it costs to insist on this mean."""
+    """The log-likelihood ratio of the observed mean to this one: 0 if they are equal, and otherwise more."""
     lean = tilt(board_counts, mean, scores)
     return sum(count * math.log1p(lean * gap) for count, gap in _gaps(board_counts, mean, scores))
 

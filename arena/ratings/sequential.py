@@ -50,7 +50,7 @@ class SequentialTest:
         return misfit(board_counts, self.low) - misfit(board_counts, self.high)
 
     def evidence_from(self, differences: Differences) -> float:
-        """The same, where each board gives the amount by which the win rate is over one half."""
+        """The log-likelihood ratio of `high` to `low`, from each board's lead over a win rate of one half."""
         return differences.misfit(self.low - 0.5) - differences.misfit(self.high - 0.5)
 
     def verdict(self, evidence: float) -> Verdict:

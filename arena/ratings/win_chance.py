@@ -2,7 +2,7 @@
 
 Nothing here knows a particular rule set or bot. The bids and tricks of a few hundred real hands are drawn
 at random, and scored by the rules in force, to make thousands of imaginary games. A logistic regression
-then sums those up. Source: Nelder and Wedderburn, "Generalized Linear Models" (1972), for the fit.
+summarises those games. Source: Nelder and Wedderburn, "Generalized Linear Models" (1972), for the fit.
 """
 
 import math
@@ -21,11 +21,11 @@ from arena.rules.scoring import NIL, Tally, score_hand
 _IMAGINARY_HANDS_FOR_EACH_SEEN = 10
 _MOST_IMAGINARY_HANDS = 30_000
 _FEWEST_HANDS_OF_A_KIND = 40
-# By then each bag is sure to cost its share of a penalty, whatever the usual limit.
+# After this many hands each bag is sure to cost its share of a penalty, whatever the usual limit.
 _HANDS_OF_BAGS_FORESEEN = 12
 _LEAST_SWING = 10.0
 _NEWTON_STEPS = 6
-# With no evidence a lead counts as in a random walk, where this turns its spread into a logistic's.
+# With no evidence the lead is taken for a random walk. A logistic curve at 1.7x is close to a normal one at x.
 _WEIGHT_OF_LEAD = 1.7
 _PULL_TO_RANDOM_WALK = 2.0
 
@@ -76,13 +76,18 @@ class SeenHand(NamedTuple):
 
 
 class WinChance:
-    """Call it with a position for the chance, with a draw as half a win.
+    """A function from a position to the chance of winning from it, with a draw as half a win.
 
-    If `even`, the two partnerships are taken to be equally strong.
+    If `even`, the two partnerships are taken to be equally strong. `forfeits` has a result for each further
+    hand that was forfeited: 0 if this partnership was at fault, and 1 if the other was.
     """
 
-    def __init__(self, rules: Rules, seen: Sequence[SeenHand], even: bool) -> None:
+    def __init__(
+        self, rules: Rules, seen: Sequence[SeenHand], even: bool, forfeits: Sequence[float] = ()
+    ) -> None:
         self._rules, self._even = rules, even
+        self._share_finished = len(seen) / (len(seen) + len(forfeits) or 1)
+        self._chance_by_forfeit = fmean(forfeits or [0.5])
         self._seen = [*seen, *(hand.reversed() for hand in seen)] if even else seen
         self._score = cache(lambda partners, bags: score_hand(rules, Tally(0, bags), *partners))
         self._weights: list[float] = []
@@ -92,7 +97,11 @@ class WinChance:
     def __call__(self, position: Position) -> float:
         if (result := self._result(position)) is not None:
             return result
-        return _logistic(sum(map(mul, self._weights, self._features(position)))) if self._weights else 0.5
+        if not self._weights:
+            return self._chance_by_forfeit
+        by_play = 0.5 + math.tanh(sum(map(mul, self._weights, self._features(position))) / 2) / 2
+        no_forfeit: float = self._share_finished ** self._hands_left(position)
+        return no_forfeit * by_play + (1 - no_forfeit) * self._chance_by_forfeit
 
     def _result(self, position: Position) -> float | None:
         if not (ended := ending_after(self._rules, position.scores, position.hands_played)):
@@ -108,7 +117,7 @@ class WinChance:
         mean_lead = fmean(leads)
         self._swing = max(_LEAST_SWING, math.sqrt(fmean((lead - mean_lead) ** 2 for lead in leads)))
         positions, results = zip(*self._imaginary_positions(), strict=True)
-        self._weights = _regression(list(map(self._features, positions)), results)
+        self._weights = _logistic_regression(list(map(self._features, positions)), results)
 
     def _expected_gains(self, side: int) -> list[list[float]]:
         """The points that a partnership expects, by the number of hands to come and then by its bags."""
@@ -180,7 +189,7 @@ class WinChance:
         return (1 - part) * (fewer[0] - fewer[bags]) + part * (more[0] - more[bags])
 
     def _at_end(self, score: int) -> float:
-        """From 1 at the target to -1 at the losing score, and about 0 when far from both."""
+        """How near a score is to ending the game: 1 at the target, -1 at the losing score, else about 0."""
         rules = self._rules
         winning = math.exp(min(0, score - rules.target) / self._swing)
         if rules.losing_score is None:
@@ -188,34 +197,18 @@ class WinChance:
         return winning - math.exp(min(0, rules.losing_score - score) / self._swing)
 
 
-def _logistic(value: float) -> float:
-    return 0.5 + math.tanh(value / 2) / 2
-
-
-def _regression(rows: Sequence[Sequence[float]], results: Sequence[float]) -> list[float]:
+def _logistic_regression(rows: Sequence[Sequence[float]], results: Sequence[float]) -> list[float]:
     """The weights that best predict the results, by Newton's method, with a slight pull to a random walk."""
-    columns = list(zip(*rows, strict=True))
-    usual = [_WEIGHT_OF_LEAD] + [0.0] * (len(columns) - 1)
-    weights = [0.0] * len(columns)
+    # Only a comparison by hands needs numpy, and importing it would slow the start of every match.
+    import numpy as np
+
+    features = np.array(rows)
+    weights, identity = np.zeros(features.shape[1]), np.eye(features.shape[1])
     for _ in range(_NEWTON_STEPS):
-        chances = [_logistic(sum(map(mul, weights, row))) for row in rows]
-        errors = [result - chance for result, chance in zip(results, chances, strict=True)]
-        spreads = [chance * (1 - chance) for chance in chances]
-        equations = []
-        for place, column in enumerate(columns):
-            weighted = list(map(mul, column, spreads))
-            equation = [sum(map(mul, weighted, other)) for other in columns]
-            equation[place] += _PULL_TO_RANDOM_WALK
-            pull = _PULL_TO_RANDOM_WALK * (usual[place] - weights[place])
-            equations.append([*equation, sum(map(mul, column, errors)) + pull])
-        weights = [weight + step for weight, step in zip(weights, _solved(equations), strict=True)]
-    return weights
-
-
-def _solved(equations: list[list[float]]) -> list[float]:
-    """Gauss-Jordan elimination. The equations are positive definite, so no rows need be swapped."""
-    for place in range(len(equations)):
-        pivot = [value / equations[place][place] for value in equations[place]]
-        equations = [[a - row[place] * b for a, b in zip(row, pivot, strict=True)] for row in equations]
-        equations[place] = pivot
-    return [row[-1] for row in equations]
+        # `@` would start BLAS threads on the cores that the bots are using, and `einsum` does not.
+        chances = 0.5 + np.tanh(np.einsum("ij,j", features, weights) / 2) / 2
+        gradient = np.einsum("ij,i", features, results - chances)
+        hessian = np.einsum("ij,ik,i", features, features, chances * (1 - chances))
+        pull = _PULL_TO_RANDOM_WALK * (_WEIGHT_OF_LEAD * identity[0] - weights)
+        weights += np.linalg.solve(hessian + _PULL_TO_RANDOM_WALK * identity, gradient + pull)
+    return list(map(float, weights))

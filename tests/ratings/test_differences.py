@@ -16,8 +16,8 @@ DRAWS = {
 }
 
 
-def differences_of(values, reach=0.5):
-    differences = Differences(reach)
+def differences_of(values, limit=0.5):
+    differences = Differences(limit)
     for value in values:
         differences.add(value)
     return differences

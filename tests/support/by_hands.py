@@ -62,5 +62,5 @@ def estimate_of(policies, rules, boards, **options):
     estimate = HandsEstimate(match)
     for game in games:
         estimate.add(game)
-    estimate.learn()
+    estimate.fit()
     return estimate

@@ -1,11 +1,11 @@
-"""From pairs of hands to a win rate, and to the decisions that it comes from.
+"""A win rate from pairs of hands, and the kinds of decision that it comes from.
 
 Each hand's result is valued as a chance of winning the game. Over one game, the differences between the
 two tables add up to the difference between the bots' chances. Source: the performance difference lemma, in
 Kakade and Langford, "Approximately Optimal Approximate Reinforcement Learning" (2002).
 """
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -16,15 +16,16 @@ from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
 from arena.ratings.win_chance import Position, SeenHand, WinChance
 from arena.records.packing import pack_hands
-from arena.records.record import GameRecord, PlayedBoard
+from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.referee.second_table import ComparedGame, Effort, HandPair, OneHand
 from arena.rules.game import Ending, ending_after
 from arena.rules.seats import partnership_of
 
-LESSONS = (32, 96, 256)
-"""After this many boards, the chances of winning and the effort are learned again from all boards so far."""
-# A new effort takes new processes, so it is not taken up after every lesson.
-_NEW_EFFORT_AFTER = (32, 256)
+FIT_AFTER_BOARDS = (32, 96, 256)
+"""When the chances of winning and the effort are fitted again, to all the boards so far."""
+# A new effort takes new processes, so it is not taken up after every fit.
+_NEW_EFFORT_AFTER_BOARDS = (32, 256)
+_MODEL_ERROR = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class HandsEstimate:
         self.effort = Effort.at_first(self.match.terms.rules)
         self._chance: WinChance | None = None
         self._early: list[ComparedGame] = []
-        self._start_again()
+        self._clear_gains()
 
     @property
     def plays_alike(self) -> bool:
@@ -82,18 +83,18 @@ class HandsEstimate:
 
     def play(self, boards: int, jobs: int | None) -> Generator[Sequence[GameRecord], None, None]:
         """Play and add this many boards, yielding each one's game. Close the generator to stop early."""
-        lessons = {min(boards, lesson) for lesson in LESSONS}
+        fits = {min(boards, after) for after in FIT_AFTER_BOARDS}
         # An attached bot would have to be started again by hand.
         stops = {
             boards,
-            *(stop for stop in _NEW_EFFORT_AFTER if stop < boards and not self.match.is_attached),
+            *(stop for stop in _NEW_EFFORT_AFTER_BOARDS if stop < boards and not self.match.is_attached),
         }
         for start, stop in pairwise([0, *sorted(stops)]):
             with closing(self.match.compared_games(range(start, stop), self.effort, jobs)) as played:
                 for game in played:
                     self.add(game)
-                    if game.board + 1 in lessons:
-                        self.learn()
+                    if game.board + 1 in fits:
+                        self.fit()
                     yield [game]
 
     def add(self, game: ComparedGame) -> None:
@@ -104,78 +105,59 @@ class HandsEstimate:
         for pair in game.pairs:
             if pair.first.fault or pair.second.fault:
                 self.score.add_forfeits(self._records(game, pair), self.match.against is not None)
-        if self.score.outcomes.boards <= LESSONS[-1] or not self._chance:
+        if self.score.outcomes.boards <= FIT_AFTER_BOARDS[-1] or not self._chance:
             self._early.append(game)
         if self._chance:
             self._weigh(game)
 
-    def learn(self) -> None:
+    def fit(self) -> None:
         """Fit the chances of winning and the effort to the boards so far, and weigh all of those again."""
-        rules, head_to_head = self.match.terms.rules, self.match.against is None
-        seen = [hand for game in self._early for hand in _seen_hands(game, head_to_head)]
-        self._chance = WinChance(rules, seen, even=head_to_head)
+        self._chance = _fitted_chance(self.match, self._early)
         self.effort = Effort.learned_from(self._early)
-        self._start_again()
+        self._clear_gains()
         for game in self._early:
             self._weigh(game)
 
-    def _start_again(self) -> None:
-        reach = self.match.greatest_difference
-        self.difference = Differences(reach)
-        """By how much side A's win rate is over 50%. It has no boards until the first lesson."""
-        self.shares = {decision: DecisionShare(Differences(reach)) for decision in DECISIONS}
-
-    def gains(self, game: ComparedGame) -> Mapping[Decision, float]:
-        """What a board adds to the win rate, by decision. Call it only after a lesson."""
-        gains = dict.fromkeys(DECISIONS, 0.0)
-        for pair, difference, swing in self._swings(game):
-            # Head to head, the two tables differ by both bots' moves, so the swing is twice the gain.
-            gains[difference.decision] += pair.weight * swing * self.match.greatest_difference
-        if game.fault:
-            # What the side that forfeits had gained by its play is lost with the game.
-            lead = sum(gains.values()) - gains["forfeit"]
-            if partnership_of(game.fault.seat) == game.leg:
-                gains["forfeit"] -= max(0.0, lead)
-            elif self.match.against is None:
-                gains["forfeit"] -= min(0.0, lead)
-        return gains
+    def _clear_gains(self) -> None:
+        limit = self.match.greatest_difference
+        self.difference = Differences(limit, _MODEL_ERROR)
+        """By how much side A's win rate is over 50%. It has no boards until the first fit."""
+        self.shares = {decision: DecisionShare(Differences(limit, _MODEL_ERROR)) for decision in DECISIONS}
 
     def _weigh(self, game: ComparedGame) -> None:
-        gains = self.gains(game)
+        gains = dict.fromkeys(DECISIONS, 0.0)
+        for pair in game.pairs:
+            if difference := first_difference(game.rules, pair.first, pair.second):
+                ours, theirs = (self._chance_after(game, pair, each) for each in (pair.first, pair.second))
+                gains[difference.decision] += self._gain(game, pair, ours, theirs)
+                self.shares[difference.decision].hands += 1
+                self._keep_example(game, pair, difference, ours - theirs)
         self.difference.add(sum(gains.values()))
         for decision, share in self.shares.items():
             share.gain.add(gains[decision])
-        for pair, difference, swing in self._swings(game):
-            self._note(game, pair, difference, swing)
 
-    def _swings(self, game: ComparedGame) -> Iterator[tuple[HandPair, FirstDifference, float]]:
-        """Each pair that was played differently, with side A's chance after it less side B's."""
+    def _chance_after(self, game: ComparedGame, pair: HandPair, result: OneHand) -> float:
+        assert self._chance
+        if result.fault:
+            return _result_of_forfeit(game, result.fault)
+        return self._chance(Position.after(result.hand, pair.number + 1, game.leg))
 
-        def chance(result: OneHand, number: int) -> float:
-            assert self._chance
-            if result.fault:
-                return float(partnership_of(result.fault.seat) != game.leg)
-            return self._chance(Position.after(result.hand, number + 1, game.leg))
-
-        for pair in self._pairs_that_count(game):
-            if difference := first_difference(game.rules, pair.first, pair.second):
-                yield pair, difference, chance(pair.first, pair.number) - chance(pair.second, pair.number)
-
-    def _pairs_that_count(self, game: ComparedGame) -> Sequence[HandPair]:
-        """Against a third bot, side B is not in the game itself, but can still forfeit it only once."""
+    def _gain(self, game: ComparedGame, pair: HandPair, ours: float, theirs: float) -> float:
+        """What a pair of hands adds to the win rate, given the chance of winning after it at each table."""
+        assert self._chance
+        # A bot may forfeit because of the hands before, as when its time runs out, and only the game
+        # itself shows that. So its own forfeit counts in full, in place of those on the extra deals.
+        weight = float(not pair.is_extra) if pair.first.fault else pair.weight
         if self.match.against is not None:
-            for pair in game.pairs:
-                if (
-                    pair.second.fault
-                    and not pair.is_extra
-                    and partnership_of(pair.second.fault.seat) == game.leg
-                ):
-                    return [each for each in game.pairs if each.number <= pair.number]
-        return game.pairs
+            return weight * (ours - theirs)
+        if pair.first.fault or pair.second.fault:
+            # The chances are those of a game with no forfeits, so they cannot compare these two tables.
+            return weight * (ours - self._chance(_position_before(game, pair)))
+        # Both bots have changed seats, so the tables differ by twice the gain.
+        return weight * (ours - theirs) / 2
 
-    def _note(self, game: ComparedGame, pair: HandPair, difference: FirstDifference, swing: float) -> None:
+    def _keep_example(self, game: ComparedGame, pair: HandPair, difference: FirstDifference, swing: float) -> None:
         share = self.shares[difference.decision]
-        share.hands += 1
         record = share.worst if swing < 0 else share.best
         if pair.is_extra or abs(swing) <= (abs(record.swing) if record else 0):
             return
@@ -200,11 +182,23 @@ class HandsEstimate:
         return record(0, pair.first), record(1, pair.second)
 
 
-def _seen_hands(game: ComparedGame, head_to_head: bool) -> Iterator[SeenHand]:
-    """The hands that show how a game goes on. Against a third bot, those are side B's."""
-    hands, ours = game.hands, game.leg
-    for pair in game.pairs:
-        before = Position.after(hands[pair.number - 1], pair.number, ours) if pair.number else Position()
-        for result in (pair.first, pair.second) if head_to_head else (pair.second,):
-            if not result.fault:
-                yield SeenHand.of(before, result.hand, ours)
+def _fitted_chance(match: OneOffMatch, games: Sequence[ComparedGame]) -> WinChance:
+    """Head to head, the chances between equals who never forfeit. Against a third bot, side B's chances."""
+    seen, forfeits, head_to_head = [], [], match.against is None
+    for game in games:
+        for pair in game.pairs:
+            for result in (pair.first, pair.second) if head_to_head else (pair.second,):
+                if not result.fault:
+                    seen.append(SeenHand.of(_position_before(game, pair), result.hand, game.leg))
+                elif not head_to_head:
+                    forfeits.append(_result_of_forfeit(game, result.fault))
+    return WinChance(match.terms.rules, seen, head_to_head, forfeits)
+
+
+def _position_before(game: ComparedGame, pair: HandPair) -> Position:
+    return Position.after(game.hands[pair.number - 1], pair.number, game.leg) if pair.number else Position()
+
+
+def _result_of_forfeit(game: ComparedGame, fault: Fault) -> float:
+    """1 if a forfeit gives the game to the seats that side A has at the first table, and otherwise 0."""
+    return float(partnership_of(fault.seat) != game.leg)

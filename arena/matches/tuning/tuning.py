@@ -107,7 +107,7 @@ class Tuning:
                 estimate.add(game)
                 _require_played(score)
                 watch(estimate)
-        estimate.learn()
+        estimate.fit()
         self.forfeits = self.forfeits or score.forfeits
         if len(score.forfeits) >= 2 * estimate.pairs:
             first = score.forfeits[0]

@@ -111,7 +111,7 @@ def test_an_example_gives_the_new_bots_move_first_at_whichever_table_it_was_made
     moves = []
     for game in games:
         (estimate := HandsEstimate(match)).add(game)
-        estimate.learn()
+        estimate.fit()
         moves += [(each.moves, each.difference.partnership == game.leg) for each in estimate.examples]
     # On these boards the opponent bids first at the first table, so head to head, that move is the old bot's.
     assert set(moves) == {(("2", "13"), bool(third))}

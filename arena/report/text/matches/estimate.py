@@ -4,17 +4,16 @@ from pathlib import Path
 
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import Example, HandsEstimate
-from arena.matches.estimates import Estimate, win_rate, win_rate_interval
+from arena.matches.compare import Comparison
+from arena.matches.estimates import Estimate, evidence, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
 from arena.report.figures import percent, percent_range, points, points_range
-from arena.report.text.blocks import Blocks, Note, TextTable
+from arena.report.text.blocks import Blocks, TextTable
 from arena.report.text.matches.compare import conclusion
 from arena.report.text.matches.match import match_text, no_verdict, replay_command, stronger
 from arena.text import counted
 
 _DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}
-# Beyond this, the model of the chance of winning is rough, and whole games are soon clear anyway.
-_FAR_APART = 0.2
 
 
 def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> Blocks:
@@ -35,8 +34,8 @@ def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path 
         rate = percent(win_rate(estimate))
         yield f"chance of winning a game: {rate} (95% interval {percent_range(bounds)})"
     else:
-        lead, lead_bounds = points(estimate.difference.mean), points_range(estimate.difference.interval())
-        yield f"difference in win rate: {lead} points (95% interval {lead_bounds})"
+        lead, lead_bounds = estimate.difference.mean, estimate.difference.interval(score.z)
+        yield f"difference in win rate: {points(lead)} points (95% interval {points_range(lead_bounds)})"
 
     if isinstance(estimate, HandsEstimate):
         yield from _decisions_text(estimate, record)
@@ -45,31 +44,30 @@ def estimate_text(estimate: Estimate, test: SequentialTest | None, record: Path 
     if reason := no_verdict(score):
         yield f"\n{reason}"
     elif test:
-        verdict = test.verdict(test.evidence_from(estimate.difference))
-        yield "\n" + conclusion(match, test, verdict, score.outcomes.boards, bounds, estimate.plays_alike)
+        yield f"\n{conclusion(estimate, test, bounds)}"
     else:
         yield f"\n{stronger(match.bots, bounds)}"
 
 
-def estimate_status(estimate: Estimate, test: SequentialTest | None) -> str:
+def estimate_status(estimate: Estimate | Comparison, test: SequentialTest | None) -> str:
     score = estimate.score
     status = f"{counted(score.outcomes.boards, 'board')}, {counted(score.hands_played, 'hand')}"
-    if not estimate.difference.boards:
+    if isinstance(estimate, Comparison):
+        status += f", {percent(score.outcomes.win_rate)} won"
+    elif not estimate.difference.boards:
         return f"{status}; learning what a lead is worth"
-    if estimate.match.against is None:
+    elif estimate.match.against is None:
         status += f", {percent(win_rate(estimate))} to win"
     else:
         status += f", {points(estimate.difference.mean)} points"
     if test is None:
         return status
-    evidence = test.evidence_from(estimate.difference)
-    return f"{status}; evidence {evidence:+.2f} (no at {-test.bound:.2f}, yes at {test.bound:+.2f})"
+    so_far = evidence(estimate, test)
+    return f"{status}; evidence {so_far:+.2f} (no at {-test.bound:.2f}, yes at {test.bound:+.2f})"
 
 
 def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
     match, shares = estimate.match, {kind: each for kind, each in estimate.shares.items() if each.hands}
-    if abs(estimate.difference.mean) > _FAR_APART and not estimate.score.games_not_played:
-        yield Note("These bots are far apart, so that figure is rough. Measure it with --by games.")
     if not shares:
         return
     differing = sum(share.hands for share in shares.values())
@@ -82,7 +80,7 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
             _DECISION_NAMES.get(kind, kind.capitalize()),
             f"{share.hands:,}",
             points(share.gain.mean),
-            points_range(share.gain.interval()),
+            points_range(share.gain.interval(estimate.score.z)),
             *map(_example, (share.worst, share.best)),
         ]
         for kind, share in shares.items()

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.matches.score import Forfeit, MatchScore
-from arena.ratings.intervals import interval
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.text.blocks import Blocks, Note, indented
 from arena.text import counted, one_line
@@ -15,7 +14,7 @@ from arena.text import counted, one_line
 def match_text(bots: Sequence[str], score: MatchScore) -> Blocks:
     if score.has_win_rate:
         yield from score_text(bots, score)
-    yield no_verdict(score) or stronger(bots, interval(score.outcomes))
+    yield no_verdict(score) or stronger(bots, score.interval)
 
 
 def stronger(bots: Sequence[str], bounds: tuple[float, float]) -> str:
@@ -50,14 +49,13 @@ def _cause(forfeit: Forfeit) -> str:
 
 def score_text(bots: Sequence[str], score: MatchScore) -> Blocks:
     outcomes, (a, b) = score.outcomes, bots
-    bounds = interval(outcomes)
     yield (
         f"{a} against {b}: {counted(outcomes.boards, 'board')}, "
         f"{counted(outcomes.games, 'game')}, {counted(score.hands_played, 'hand')}"
     )
     yield (
         f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: "
-        f"{percent(outcomes.win_rate)} (95% interval {percent_range(bounds)})"
+        f"{percent(outcomes.win_rate)} (95% interval {percent_range(score.interval)})"
     )
 
 
