@@ -54,11 +54,14 @@ class Comparison:
 
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """Play and add this many boards, yielding each. Close the generator to stop early."""
-        with closing(self.match.boards(boards, jobs, watch=lambda _: None)) as played:
+        with closing(self.match.boards(boards, jobs, lambda _: None)) as played:
             for board in played:
-                self.score.add(board)
-                self.plays_alike &= board[0].packed_hands == board[1].packed_hands and not board[0].fault
-                if (margin := BoardMargin.of(board)).is_lost:
-                    insort(self.worst_boards, margin)
-                    del self.worst_boards[WORST_BOARDS_KEPT:]
+                self.add(board)
                 yield board
+
+    def add(self, board: PlayedBoard) -> None:
+        self.score.add(board)
+        self.plays_alike &= board[0].packed_hands == board[1].packed_hands and not board[0].fault
+        if (margin := BoardMargin.of(board)).is_lost:
+            insort(self.worst_boards, margin)
+            del self.worst_boards[WORST_BOARDS_KEPT:]

@@ -16,8 +16,8 @@ STATE = "tuning.json"
 PLOT = "paths.svg"
 
 
-class Played(BaseModel):
-    """One short match, by hands, from the side of the first set of values."""
+class MatchResult(BaseModel):
+    """The result of a match between two sets of values, from the side of the first."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -29,20 +29,20 @@ class Played(BaseModel):
     forfeits: int
 
 
-class Saved(BaseModel):
+class SavedTuning(BaseModel):
     format_version: Literal[1] = 1
     seed: str
     hands_a_step: Annotated[int, Field(gt=0)]
-    steps: list[Played] = []
-    confirmation: Played | None = None
+    steps: list[MatchResult] = []
+    confirmation_by_games: MatchResult | None = None
     """The best values against the first ones, after the last of `steps`."""
 
     @staticmethod
-    def read(folder: Path) -> "Saved | None":
+    def read(folder: Path) -> "SavedTuning | None":
         if not (folder / STATE).exists():
             return None
         try:
-            return Saved.model_validate_json((folder / STATE).read_bytes())
+            return SavedTuning.model_validate_json((folder / STATE).read_bytes())
         except ValidationError:
             raise InputError(f"{folder / STATE} is damaged, or from a newer arena; add --restart") from None
 

@@ -8,11 +8,13 @@ from pathlib import Path
 from arena.bots.options import Options, written
 from arena.bots.program import options_of, with_options
 from arena.errors import InputError, RejectedError
+from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
+from arena.matches.compare import Comparison
 from arena.matches.match import OneOffMatch
 from arena.matches.score import Forfeit, MatchScore
 from arena.matches.tuning.ranges import OptionRange
-from arena.matches.tuning.saved import Played, Saved, folder_name
+from arena.matches.tuning.saved import MatchResult, SavedTuning, folder_name
 from arena.matches.tuning.spsa import Spsa
 from arena.referee.room import usual_hands
 from arena.rules.ruleset import stated_rules
@@ -32,15 +34,14 @@ class Tuning:
     ) -> None:
         self.match, self.max_hands = match, max_hands
         self.forfeits: list[Forfeit] = []
-        """Those of the first match that had any."""
+        """The forfeits of the first match that had any."""
         self.folder = home / folder_name(match.bots[0], _settings(match, ranges))
-        self._hands_a_board = _HANDS_PLAYED_A_HAND_OF_A_GAME * usual_hands(match.terms.rules)
-        fewest = round(_FEWEST_BOARDS * self._hands_a_board)
+        fewest = round(_FEWEST_BOARDS * _HANDS_PLAYED_A_HAND_OF_A_GAME * usual_hands(match.terms.rules))
         if max_hands < 2 * fewest:
             raise InputError(f"--max-hands-played must be at least {2 * fewest:,} under these rules")
         steps = max(_FEWEST_STEPS, _STEPS_AN_OPTION * len(ranges))
         hands_a_step = max(fewest, int((1 - _SHARE_TO_CONFIRM) * max_hands / steps))
-        self.saved = (not restart and Saved.read(self.folder)) or Saved(
+        self.saved = (not restart and SavedTuning.read(self.folder)) or SavedTuning(
             seed=match.seed, hands_a_step=hands_a_step
         )
         self.spsa = Spsa(ranges, self.saved.seed)
@@ -52,8 +53,12 @@ class Tuning:
         return {each.name: each.start for each in self.spsa.ranges}
 
     @property
+    def confirmation(self) -> MatchResult | None:
+        return self.saved.confirmation_by_games
+
+    @property
     def hands_played(self) -> int:
-        return sum(each.hands for each in (*self.saved.steps, self.saved.confirmation) if each)
+        return sum(each.hands for each in (*self.saved.steps, self.confirmation) if each)
 
     @property
     def steps_wanted(self) -> int:
@@ -61,54 +66,32 @@ class Tuning:
             1, len(self.saved.steps), int((1 - _SHARE_TO_CONFIRM) * self.max_hands / self.saved.hands_a_step)
         )
 
-    def run(self, jobs: int | None, watch: Callable[[HandsEstimate], None]) -> Iterator[None]:
+    def run(self, jobs: int | None, watch: Callable[[MatchScore], None]) -> Iterator[None]:
         """Play what is left, and yield each time that more is saved. `watch` is called after each board."""
         saved, spsa = self.saved, self.spsa
         while spsa.steps < self.steps_wanted:
-            played = self._play(spsa.next_pair(), f"step {spsa.steps}", saved.hands_a_step, jobs, watch)
-            spsa.step(played.gain)
-            saved.steps.append(played)
-            saved.confirmation = None
+            saved.steps.append(step := self._play_step(jobs, watch))
+            spsa.step(step.gain)
+            saved.confirmation_by_games = None
             saved.write(self.folder)
             yield
-        if saved.confirmation is None:
-            hands = max(1, self.max_hands - self.hands_played)
-            saved.confirmation = self._play(
-                (spsa.best(), self.start), f"after {spsa.steps}", hands, jobs, watch
-            )
+        if self.confirmation is None:
+            saved.confirmation_by_games = self._confirm(jobs, watch)
             saved.write(self.folder)
             yield
 
-    def _play(
-        self,
-        values: tuple[Options, Options],
-        deals: str,
-        hands: int,
-        jobs: int | None,
-        watch: Callable[[HandsEstimate], None],
-    ) -> Played:
-        """Play the two sets of values against each other, for one board at least and these hands at most."""
-        bot = self.match.bots[0]
-        one, other = (with_options(bot, self.match.programs[bot], _as_flags(each)) for each in values)
-        others = {
-            label: self.match.programs[label] for label in (self.match.partner, self.match.against) if label
-        }
-        programs = others | dict((one, other))
-        estimate = HandsEstimate(
-            replace(self.match, bots=(one[0], other[0]), programs=programs, seed=f"{self.saved.seed} {deals}")
-        )
-        if steps := self.saved.steps:
-            self._hands_a_board = sum(each.hands for each in steps) / sum(each.boards for each in steps)
-        boards, score = range(max(1, int(hands / self._hands_a_board))), estimate.score
+    def _play_step(self, jobs: int | None, watch: Callable[[MatchScore], None]) -> MatchResult:
+        """Play two nudged sets of values against each other by hands, for one board at least."""
+        estimate = HandsEstimate(self._match_between(self.spsa.next_pair(), f"step {self.spsa.steps}"))
+        hands, score = self.saved.hands_a_step, estimate.score
+        boards = range(max(1, int(hands / self._hands_a_board())))
         with closing(estimate.match.compared_games(boards, estimate.effort, jobs)) as games:
             for game in games:
                 if score.hands_played and score.hands_played + game.hands_at_both_tables > hands:
                     break
                 estimate.add(game)
                 _require_played(score)
-                watch(estimate)
-        estimate.fit()
-        self.forfeits = self.forfeits or score.forfeits
+                watch(score)
         if len(score.forfeits) >= 2 * estimate.pairs:
             first = score.forfeits[0]
             raise RejectedError(
@@ -116,11 +99,47 @@ class Tuning:
                 f"{one_line(first.fault.reason)}; mend that, or narrow the ranges",
                 first.fault.output,
             )
-        difference = estimate.difference
-        return Played(
-            gain=difference.mean,
-            interval=difference.interval(),
-            boards=difference.boards,
+        estimate.fit()
+        return self._result(score, estimate.difference.mean, estimate.difference.interval())
+
+    def _confirm(self, jobs: int | None, watch: Callable[[MatchScore], None]) -> MatchResult:
+        """Play whole games of the best values against the first, so that the figure rests on no model."""
+        match = self._match_between((self.spsa.best(), self.start), f"after {self.spsa.steps}")
+        hands = self.max_hands - self.hands_played
+        count = max(1, int(hands / self._hands_a_board() * _HANDS_PLAYED_A_HAND_OF_A_GAME / 2))
+        games = AgainstEstimate(match) if match.against else Comparison(match)
+        score = games.score
+        with closing((match.boards_against if match.against else match.boards)(count, jobs)) as boards:
+            for board in boards:
+                if score.hands_played and score.hands_played + sum(g.hands_played for g in board) > hands:
+                    break
+                games.add(board)
+                _require_played(score)
+                watch(score)
+        if isinstance(games, AgainstEstimate):
+            return self._result(score, games.difference.mean, games.difference.interval())
+        low, high = score.interval
+        return self._result(score, score.outcomes.win_rate - 0.5, (low - 0.5, high - 0.5))
+
+    def _match_between(self, values: tuple[Options, Options], deals: str) -> OneOffMatch:
+        match, bot = self.match, self.match.bots[0]
+        one, other = (with_options(bot, match.programs[bot], _as_flags(each)) for each in values)
+        others = {label: match.programs[label] for label in (match.partner, match.against) if label}
+        programs = others | dict((one, other))
+        return replace(match, bots=(one[0], other[0]), programs=programs, seed=f"{self.saved.seed} {deals}")
+
+    def _hands_a_board(self) -> float:
+        """About how many hands a board by hands takes, at both tables."""
+        if steps := self.saved.steps:
+            return sum(each.hands for each in steps) / sum(each.boards for each in steps)
+        return _HANDS_PLAYED_A_HAND_OF_A_GAME * usual_hands(self.match.terms.rules)
+
+    def _result(self, score: MatchScore, gain: float, interval: tuple[float, float]) -> MatchResult:
+        self.forfeits = self.forfeits or score.forfeits
+        return MatchResult(
+            gain=gain,
+            interval=interval,
+            boards=score.outcomes.boards,
             hands=score.hands_played,
             forfeits=len(score.forfeits),
         )

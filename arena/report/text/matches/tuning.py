@@ -15,14 +15,14 @@ _BARS_IN_A_PATH = 20
 
 def resuming_text(tuning: Tuning) -> Blocks:
     if steps := tuning.spsa.steps:
-        is_over = tuning.saved.confirmation and steps == tuning.steps_wanted
+        is_over = tuning.confirmation and steps == tuning.steps_wanted
         state = (
             "This tuning is over: raise --max-hands-played to go on"
             if is_over
             else f"Resuming after step {steps}"
         )
         yield Note(f"{state}. If the bot's code has changed, add --restart.")
-    if not tuning.saved.confirmation:
+    if not tuning.confirmation:
         yield Note(f"Each option's path is drawn as it goes, in {tuning.folder / PLOT}")
 
 
@@ -35,7 +35,7 @@ def tuning_status(tuning: Tuning, hands_in_this_step: int) -> str:
 
 
 def tuning_text(tuning: Tuning) -> Blocks:
-    spsa, match, confirmation = tuning.spsa, tuning.match, tuning.saved.confirmation
+    spsa, match, confirmation = tuning.spsa, tuning.match, tuning.confirmation
     assert confirmation
     best, against = spsa.best(), f" against {match.against}" if match.against else ""
     size = f"{counted(spsa.steps, 'step')}, {counted(tuning.hands_played, 'hand')}"
@@ -62,7 +62,7 @@ def tuning_text(tuning: Tuning) -> Blocks:
     else:
         bounds = percent_range((0.5 + low, 0.5 + high))
         result = f"win {percent(0.5 + gain)} against the first (95% interval {bounds})"
-    yield f"\nOn {counted(confirmation.hands, 'fresh hand')}, the best values {result}."
+    yield f"\nIn {counted(2 * confirmation.boards, 'game')} on fresh deals, the best values {result}."
     if high < 0:
         yield "They are worse: keep the first values. More hands, or narrower ranges, may do better."
         return
