@@ -152,7 +152,7 @@ class HandsEstimate:
             return weight * (ours - theirs)
         if pair.first.fault or pair.second.fault:
             # The chances are those of a game with no forfeits, so they cannot compare these two tables.
-            return weight * (ours - self._chance(_position_before(game, pair)))
+            return weight * (ours - self._chance(_positions(game)[pair.number]))
         # Both bots have changed seats, so the tables differ by twice the gain.
         return weight * (ours - theirs) / 2
 
@@ -186,17 +186,19 @@ def _fitted_chance(match: OneOffMatch, games: Sequence[ComparedGame]) -> WinChan
     """Head to head, the chances between equals who never forfeit. Against a third bot, side B's chances."""
     seen, forfeits, head_to_head = [], [], match.against is None
     for game in games:
+        before = _positions(game)
         for pair in game.pairs:
             for result in (pair.first, pair.second) if head_to_head else (pair.second,):
                 if not result.fault:
-                    seen.append(SeenHand.of(_position_before(game, pair), result.hand, game.leg))
+                    seen.append(SeenHand.of(before[pair.number], result.hand, game.leg))
                 elif not head_to_head:
                     forfeits.append(_result_of_forfeit(game, result.fault))
     return WinChance(match.terms.rules, seen, head_to_head, forfeits)
 
 
-def _position_before(game: ComparedGame, pair: HandPair) -> Position:
-    return Position.after(game.hands[pair.number - 1], pair.number, game.leg) if pair.number else Position()
+def _positions(game: ComparedGame) -> list[Position]:
+    """The first table's position after each number of hands, from side A."""
+    return [Position(), *(Position.after(hand, number, game.leg) for number, hand in enumerate(game.hands, 1))]
 
 
 def _result_of_forfeit(game: ComparedGame, fault: Fault) -> float:
