@@ -24,6 +24,8 @@ class RecordedResults:
     by_opponents: defaultdict[str, Outcomes] = field(default_factory=lambda: defaultdict(Outcomes))
     """The bot's results against each partnership, without games in which it was on both sides."""
     faults_by_kind: Counter[str] = field(default_factory=Counter)
+    picked: bool = False
+    """Whether some of the games were kept as examples, so that they give no win rate."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,7 @@ def _add_board(results: defaultdict[str, RecordedResults], board: Sequence[GameR
         earned, opponents = [], ""
         for game in board:
             results[bot].games_played += 1
+            results[bot].picked |= game.picked
             if game.fault and game.players[game.fault.seat] == bot:
                 results[bot].faults_by_kind[game.fault.kind] += 1
             partnership = game.players.index(bot) % 2

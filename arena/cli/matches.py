@@ -15,15 +15,15 @@ from arena.execution.units import Terms
 from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
-from arena.matches.compare import Comparison, play_until_clear
-from arena.matches.estimates import play_boards
+from arena.matches.compare import Comparison
+from arena.matches.estimates import play_boards, verdict
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.ratings.sequential import SequentialTest
-from arena.records.record import GameRecord, PlayedBoard
+from arena.records.record import GameRecord
 from arena.records.recording import keep_for_replay, recording
 from arena.report.json.matches import comparison_json, estimate_json, match_json
-from arena.report.text.matches.compare import comparison_status, comparison_text
+from arena.report.text.matches.compare import comparison_text
 from arena.report.text.matches.estimate import estimate_status, estimate_text
 from arena.report.text.matches.match import forfeits_text, match_text
 
@@ -82,7 +82,7 @@ def match(
     )
     match_options.note_other_rules(options.league_folder(context), terms.rules)
     if by == "hands":
-        _estimate(match, by, None, boards, jobs, record, format_)
+        _play_and_show(match, by, None, boards, jobs, record, format_)
         return
     score = MatchScore()
     try:
@@ -93,7 +93,7 @@ def match(
             match.play(score, boards, jobs, write, progress.add_results)
     except KeyboardInterrupt:
         score.is_interrupted = True
-    with _then_exit(score, is_yes=True):
+    with _then_exit(score, succeeded=score.has_win_rate):
         show(
             forfeits_text(
                 score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed
@@ -154,7 +154,7 @@ def compare(
     ] = None,
     format_: options.Format = "table",
 ) -> None:
-    """The exit status is 0 if it is, and 1 if it is not or the boards ran out."""
+    """The exit status is 0 if it is, and 1 if it is not or there is no verdict."""
     test = SequentialTest(low, high, error)
     resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
     clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
@@ -168,38 +168,10 @@ def compare(
     match_options.note_other_rules(options.league_folder(context), terms.rules)
     if tables is None:
         match = match.with_open_boards((1 if by == "hands" else 2) * test.fewest_boards, jobs)
-    if by == "hands" or against is not None:
-        _estimate(match, by, test, max_boards, jobs, record, format_)
-        return
-    comparison = _compare_with_progress(match, test, max_boards, jobs, record)
-    record = record or keep_for_replay(comparison.boards_to_replay)
-    with _then_exit(comparison.score, comparison.verdict == "better"):
-        show(forfeits_text(comparison.score.forfeits, record, match.seed))
-        show_either(format_, comparison_json, comparison_text, match, comparison, record)
+    _play_and_show(match, by, test, max_boards, jobs, record, format_)
 
 
-def _compare_with_progress(
-    match: OneOffMatch, test: SequentialTest, max_boards: int, jobs: int | None, record: Path | None
-) -> Comparison:
-    def watch(board: PlayedBoard) -> None:
-        write(board)
-        show_status(comparison_status(comparison))
-
-    comparison = Comparison(test)
-    try:
-        with (
-            _recording(match, record) as write,
-            status_line("playing the first boards", animate=not match.is_attached) as show_status,
-        ):
-            play_until_clear(match, comparison, max_boards, jobs, watch)
-    except KeyboardInterrupt:
-        comparison.score.is_interrupted = True
-        if comparison.score.has_win_rate:
-            note(f"Interrupted at {comparison_status(comparison)}")
-    return comparison
-
-
-def _estimate(
+def _play_and_show(
     match: OneOffMatch,
     by: str,
     test: SequentialTest | None,
@@ -208,13 +180,13 @@ def _estimate(
     record: Path | None,
     format_: str,
 ) -> None:
-    """Play and print a comparison by hands, or against a third bot. With no `test`, it plays every board."""
+    """Play a comparison and print its result. With no `test`, it plays every board."""
 
     def watch(games: Sequence[GameRecord]) -> None:
         write(games)
         show_status(estimate_status(estimate, test))
 
-    estimate = HandsEstimate(match) if by == "hands" else AgainstEstimate(match)
+    estimate = (HandsEstimate if by == "hands" else AgainstEstimate if match.against else Comparison)(match)
     try:
         with (
             _recording(match, record) as write,
@@ -227,27 +199,28 @@ def _estimate(
             note(f"Interrupted at {estimate_status(estimate, test)}")
     # A second table's hands are no whole games, so the --record file does not hold them.
     whole, score = record if by == "games" else None, estimate.score
-    with _then_exit(score, not test or test.verdict(test.evidence_from(estimate.difference)) == "better"):
+    with _then_exit(score, verdict(estimate, test) == "better" if test else score.has_win_rate):
         show(
             forfeits_text(score.forfeits, whole or keep_for_replay(score.first_forfeits.values()), match.seed)
         )
         examples = whole or keep_for_replay(estimate.boards_to_replay)
-        show_either(format_, estimate_json, estimate_text, estimate, test, examples)
+        if isinstance(estimate, Comparison):
+            assert test
+            show_either(format_, comparison_json, comparison_text, estimate, test, examples)
+        else:
+            show_either(format_, estimate_json, estimate_text, estimate, test, examples)
 
 
 @contextmanager
-def _then_exit(score: MatchScore, is_yes: bool) -> Iterator[None]:
-    """Set the exit status, once the block has printed the result.
-
-    `is_yes` counts every forfeit, as release 0.1.0 did, even where there is no verdict.
-    """
+def _then_exit(score: MatchScore, succeeded: bool) -> Iterator[None]:
+    """Set the exit status, once the block has printed the result."""
     if score.is_interrupted:
         # Ctrl-C has ended any reader of a pipe too. Rich answers a broken pipe by exiting.
         with suppress(BrokenPipeError, SystemExit):
             yield
         raise typer.Abort
     yield
-    if not (is_yes and score.has_win_rate):
+    if not succeeded:
         raise typer.Exit(1)
 
 

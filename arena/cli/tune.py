@@ -80,9 +80,7 @@ def tune(
 def _run_with_progress(tuning: Tuning, jobs: int | None) -> None:
     try:
         with status_line(tuning_status(tuning, 0)) as show_status:
-            for _ in tuning.run(
-                jobs, lambda step: show_status(tuning_status(tuning, step.score.hands_played))
-            ):
+            for _ in tuning.run(jobs, lambda score: show_status(tuning_status(tuning, score.hands_played))):
                 write_whole(tuning.folder / PLOT, paths_svg(tuning.spsa))
     except KeyboardInterrupt:
         note(f"Interrupted at {tuning_status(tuning, 0)}\nThe same command resumes it.")

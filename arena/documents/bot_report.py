@@ -82,7 +82,14 @@ class RecordedOpponentScore(Score, _Opponent):
     """A bot's games against one partnership, in a record file."""
 
 
-class RecordReportDocument(_Faults, Score, _Bot):
+class RecordReportDocument(_Faults, _Bot):
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: Rounded | None
+    interval: tuple[Rounded, Rounded] | None
+    picked: bool
     hands_played: int
     figures: dict[str, ComparedFigure]
     by_bid: list[BidFigures]

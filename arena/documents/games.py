@@ -78,6 +78,7 @@ class ExportedGame(_Seating, Reply):
     winning_partnership: _Winner
     fault: _Fault
     deal_digests: dict[str, str] = Field(default={}, description="What each bot adds to the match's key.")
+    picked: bool = Field(default=False, description="Whether a one-off match kept it as an example.")
     voided_game: "ExportedGame | None" = Field(
         default=None, description="The forfeit that this game replaces."
     )

@@ -21,7 +21,7 @@ class Differences:
     limit: float
     """The difference on a board that one bot wins outright. It is allowed for even if none has been seen."""
     model_error: float = 0.0
-    """The standard error that all the boards share, and that more boards do not lessen, as a share of the mean."""
+    """A standard error that is common to all the boards, as a share of the mean."""
     boards: int = 0
     _total: float = 0.0
     _counts: Counter[int] = field(default_factory=Counter)
@@ -55,7 +55,9 @@ class Differences:
         def excess(distance: float) -> float:
             tried = mean + direction * distance
             score = -self.boards * direction * distance * tilt(counts, tried, values)
-            return math.sqrt(max(0.0, small_sample_factor * min(score, 2 * misfit(counts, tried, values)))) - z
+            return (
+                math.sqrt(max(0.0, small_sample_factor * min(score, 2 * misfit(counts, tried, values)))) - z
+            )
 
         guess = room / (1 + math.sqrt(self.boards))
         distance = find_root(with_secant_slope(excess, 0.0, -z), guess, 0.0, room, absolute=1e-7)

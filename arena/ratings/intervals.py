@@ -72,7 +72,7 @@ def lower_bound(weighted: Iterable[tuple[float, Outcomes]], z: float = Z) -> flo
 
 @lru_cache(maxsize=4096)
 def _lowest_sum(terms: tuple[_Term, ...], z: float) -> float:
-    """The lowest weighted sum of rates that is not ruled out, found by pulling all the rates down together."""
+    """The lowest weighted sum of rates that is not ruled out, found by pulling every rate down."""
     matches = [_Match(weight, counts) for weight, counts in terms if any(counts[1:])]
     if not matches:
         return 0.0

@@ -25,7 +25,7 @@ _FEWEST_HANDS_OF_A_KIND = 40
 _HANDS_OF_BAGS_FORESEEN = 12
 _LEAST_SWING = 10.0
 _NEWTON_STEPS = 6
-# With no evidence the lead is taken for a random walk. A logistic curve at 1.7x is close to a normal one at x.
+# With no evidence the lead is taken for a random walk. The logistic of 1.7x is near Φ(x).
 _WEIGHT_OF_LEAD = 1.7
 _PULL_TO_RANDOM_WALK = 2.0
 

@@ -29,6 +29,8 @@ def game_json(game: GameRecord) -> dict[str, object]:
     }
     if game.deal_digests:
         document["deal_digests"] = game.deal_digests
+    if game.picked:
+        document["picked"] = True
     # It has no line of its own, which a script would count as a third game of the board.
     return document | {"voided_game": game_json(game.voided_game)} if game.voided_game else document
 

@@ -103,6 +103,7 @@ def game_from_json(document: object) -> GameRecord:
         winner=game.choice("winning_partnership", (0, 1, None)),
         fault=None if game["fault"] is None else _fault(_Fields(game["fault"], "'fault'")),
         deal_digests=_deal_digests(game["deal_digests"], players) if "deal_digests" in game else None,
+        picked="picked" in game and game.choice("picked", (True, False)),
     )
     if game["id"] != record.id:
         raise UnreadableGameError(

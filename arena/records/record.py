@@ -47,6 +47,8 @@ class GameRecord:
     """The forfeit that this game was played in place of. Only an export, `verify` and `replay` look it up."""
     deal_digests: Mapping[str, str] | None = field(default=None, kw_only=True, compare=False)
     """The `deal_digest` of each of its entries that has one, by label. It comes with `voided_game`."""
+    picked: bool = field(default=False, kw_only=True, compare=False)
+    """Whether it was kept as an example, such as a worst board, and so is no fair sample of its match."""
 
     @property
     def deal_label(self) -> str:

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
@@ -54,7 +55,8 @@ def _holds_only_games(path: Path) -> bool:
 def keep_for_replay(boards: Iterable[PlayedBoard]) -> Path | None:
     """Write a few boards to a temporary file. It is named for its content, so a repeat adds no file."""
     in_order = sorted({board[0].board: board for board in boards}.items())
-    if not (text := "".join(game_line(game) for _, board in in_order for game in board)):
+    games = (replace(game, picked=True) for _, board in in_order for game in board)
+    if not (text := "".join(map(game_line, games))):
         return None
     path = Path(tempfile.gettempdir()) / f"spades-{hashlib.sha256(text.encode()).hexdigest()[:8]}.jsonl"
     write_whole(path, text)

@@ -89,6 +89,29 @@ def test_the_worst_board_is_ready_to_replay_with_no_record(arena):
 
 
 @pytest.mark.slow
+def test_a_report_on_the_worst_boards_says_what_they_are_and_gives_no_win_rate(arena):
+    worst = arena.json("compare", "./bold", "./sound", *EASY, status=1)["record"]
+    said = arena("report", "./bold", "--record", worst).stdout
+    assert "worst boards" in said
+    assert "95% interval" not in said
+    report = arena.json("report", "./bold", "--record", worst)
+    assert [report[key] for key in ("picked", "win_rate", "interval", "by_opponent")] == [
+        True,
+        None,
+        None,
+        [],
+    ]
+
+
+@pytest.mark.slow
+def test_a_verdict_has_a_wider_interval_than_a_match_of_the_same_boards(arena):
+    compared = arena.json("compare", "./bold", "./sound", *EASY, status=1)
+    matched = arena.json("match", "./bold", "./sound", *SHORT, "--jobs", "1", "--boards", compared["boards"])
+    assert compared["win_rate"] == matched["win_rate"]
+    assert compared["interval"][1] > matched["interval"][1]
+
+
+@pytest.mark.slow
 def test_a_forfeit_is_explained_once_and_points_at_its_position(arena):
     said = arena("match", "./cheat", "./sound", *SHORT, "--jobs", "1", "--boards", "3").stderr
     assert said.count("it bid 14, but a bid runs from 0 (nil) to 13") == 1

@@ -133,14 +133,14 @@ def test_if_neither_bot_can_start_nothing_was_played(arena, command, way):
 
 @slow
 @pytest.mark.parametrize(("command", "way"), WAYS)
-def test_if_one_bot_cannot_start_the_other_is_not_called_stronger(arena, command, way):
-    # The first release's exit statuses stand: 0 for any match, and for `compare` if NEW gets the games.
+def test_if_one_bot_cannot_start_the_other_is_not_called_stronger_and_compare_fails(arena, command, way):
     question = *way, *SHORT, *(sized(command, 60) if command == "match" else ("--high", 70))
     result = arena.json(command, "./broken", "./sound", *question, status=int(command == "compare"))
     assert (result.get("verdict", "undecided"), result["wins"]) == ("undecided", 0)
     assert result["games_not_played"] == result["games"] > 0
 
-    last = arena(command, "./sound", "./broken", *question).stdout.splitlines()[-1]
+    done = arena(command, "./sound", "./broken", *question, status=int(command == "compare"))
+    last = done.stdout.splitlines()[-1]
     not_played, _, games = last.split()[:3]
     assert int(games) == int(not_played) * (2 if way == AGAINST else 1)
     assert last.endswith(

@@ -1,5 +1,6 @@
-"""Intervals and verdicts from one number a board. benchmarks/by_hands.py measures them more finely."""
+"""Intervals and verdicts from one number a board."""
 
+import math
 import random
 from statistics import fmean
 
@@ -26,6 +27,13 @@ def differences_of(values, limit=0.5):
 def test_many_boards_give_the_interval_of_a_bell_curve():
     differences = differences_of([0.13, -0.07] * 5000)
     assert differences.interval() == pytest.approx((0.03 - 0.00196, 0.03 + 0.00196), abs=1e-5)
+
+
+def test_an_error_that_all_boards_share_does_not_shrink_with_their_number():
+    differences = differences_of([0.2, 0.0] * 5000)
+    differences.model_error = 0.05
+    margin = 1.96 * math.hypot(0.001, 0.05 * 0.1)
+    assert differences.interval() == pytest.approx((0.1 - margin, 0.1 + margin), abs=1e-5)
 
 
 def test_boards_that_are_all_alike_are_not_taken_for_certainty():

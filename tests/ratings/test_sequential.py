@@ -6,6 +6,8 @@ from functools import cache
 import pytest
 
 from arena.errors import InputError
+from arena.ratings.intervals import Z_AFTER_STOPPING, interval
+from arena.ratings.outcomes import Outcomes
 from arena.ratings.sequential import SequentialTest
 
 DEFAULT = SequentialTest()
@@ -81,6 +83,22 @@ def test_the_exact_error_for_near_identical_bots_is_within_five_percent(lose, wi
                 elif found != wrong:
                     right += chance
     assert right >= 0.95
+
+
+@pytest.mark.slow
+def test_the_interval_covers_the_win_rate_although_the_test_chose_when_to_stop():
+    # Halfway between the two rates, every stop is on a lucky or an unlucky run.
+    test, chance, stops = SequentialTest(0.5, 0.6), random.Random(1), []
+    for _ in range(500):
+        outcomes = Outcomes()
+        while test.verdict(test.evidence(outcomes.board_counts)) == "undecided":
+            outcomes.add_board(chance.choices((0, 2), (45, 55), k=2))
+        stops.append(outcomes)
+
+    def coverage(**width):
+        return sum(low <= 0.55 <= high for low, high in (interval(each, **width) for each in stops)) / 500
+
+    assert coverage() < 0.93 <= coverage(z=Z_AFTER_STOPPING)
 
 
 def test_other_rates_and_errors_are_kept_to():

@@ -58,7 +58,10 @@ def compared_games(policies, rules, boards, effort=None, max_tables=256, process
 
 
 def estimate_of(policies, rules, boards, **options):
-    match, games = compared_games(policies, rules, boards, **options)
+    return fitted(*compared_games(policies, rules, boards, **options))
+
+
+def fitted(match, games):
     estimate = HandsEstimate(match)
     for game in games:
         estimate.add(game)

@@ -5,12 +5,13 @@ two tables add up to the difference between the bots' chances. Source: the perfo
 Kakade and Langford, "Approximately Optimal Approximate Reinforcement Learning" (2002).
 """
 
+import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from arena.matches.by_hands.first_difference import DECISIONS, Decision, FirstDifference, first_difference
+from arena.matches.by_hands.first_difference import DECISIONS, FirstDifference, first_difference
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
@@ -25,7 +26,9 @@ FIT_AFTER_BOARDS = (32, 96, 256)
 """When the chances of winning and the effort are fitted again, to all the boards so far."""
 # A new effort takes new processes, so it is not taken up after every fit.
 _NEW_EFFORT_AFTER_BOARDS = (32, 256)
-_MODEL_ERROR = 0.1
+# Wrong chances of winning scale every board's gain alike. These are the standard errors of that scale: from
+# the model's form, and from fitting it to one board. benchmarks/README.md tells how they were measured.
+_ERROR_OF_FORM, _ERROR_OF_FIT = 0.04, 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +123,10 @@ class HandsEstimate:
 
     def _clear_gains(self) -> None:
         limit = self.match.greatest_difference
-        self.difference = Differences(limit, _MODEL_ERROR)
+        error = math.hypot(_ERROR_OF_FORM, _ERROR_OF_FIT / math.sqrt(len(self._early) or 1))
+        self.difference = Differences(limit, error)
         """By how much side A's win rate is over 50%. It has no boards until the first fit."""
-        self.shares = {decision: DecisionShare(Differences(limit, _MODEL_ERROR)) for decision in DECISIONS}
+        self.shares = {decision: DecisionShare(Differences(limit, error)) for decision in DECISIONS}
 
     def _weigh(self, game: ComparedGame) -> None:
         gains = dict.fromkeys(DECISIONS, 0.0)
@@ -156,7 +160,9 @@ class HandsEstimate:
         # Both bots have changed seats, so the tables differ by twice the gain.
         return weight * (ours - theirs) / 2
 
-    def _keep_example(self, game: ComparedGame, pair: HandPair, difference: FirstDifference, swing: float) -> None:
+    def _keep_example(
+        self, game: ComparedGame, pair: HandPair, difference: FirstDifference, swing: float
+    ) -> None:
         share = self.shares[difference.decision]
         record = share.worst if swing < 0 else share.best
         if pair.is_extra or abs(swing) <= (abs(record.swing) if record else 0):
@@ -198,7 +204,10 @@ def _fitted_chance(match: OneOffMatch, games: Sequence[ComparedGame]) -> WinChan
 
 def _positions(game: ComparedGame) -> list[Position]:
     """The first table's position after each number of hands, from side A."""
-    return [Position(), *(Position.after(hand, number, game.leg) for number, hand in enumerate(game.hands, 1))]
+    return [
+        Position(),
+        *(Position.after(hand, number, game.leg) for number, hand in enumerate(game.hands, 1)),
+    ]
 
 
 def _result_of_forfeit(game: ComparedGame, fault: Fault) -> float:

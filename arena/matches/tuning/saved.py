@@ -33,6 +33,8 @@ class SavedTuning(BaseModel):
     format_version: Literal[1] = 1
     seed: str
     hands_a_step: Annotated[int, Field(gt=0)]
+    digests: list[str] | None = None
+    """The digest of each bot that plays, so that an edit is noticed. An earlier release saved none."""
     steps: list[MatchResult] = []
     confirmation_by_games: MatchResult | None = None
     """The best values against the first ones, after the last of `steps`."""

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from arena.bots.options import Options, written
-from arena.bots.program import options_of, with_options
+from arena.bots.program import digest_of, options_of, with_options
 from arena.errors import InputError, RejectedError
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
@@ -44,6 +44,13 @@ class Tuning:
         self.saved = (not restart and SavedTuning.read(self.folder)) or SavedTuning(
             seed=match.seed, hands_a_step=hands_a_step
         )
+        digests = [digest_of(program) for program in match.programs.values()]
+        if self.saved.digests not in (None, digests):
+            raise InputError(
+                f"the files of {' or '.join(match.programs)} have changed since this tuning began; "
+                "add --restart to start again, or undo the change to resume"
+            )
+        self.saved.digests = digests
         self.spsa = Spsa(ranges, self.saved.seed)
         for step in self.saved.steps:
             self.spsa.step(step.gain)
@@ -109,7 +116,10 @@ class Tuning:
         count = max(1, int(hands / self._hands_a_board() * _HANDS_PLAYED_A_HAND_OF_A_GAME / 2))
         games = AgainstEstimate(match) if match.against else Comparison(match)
         score = games.score
-        with closing((match.boards_against if match.against else match.boards)(count, jobs)) as boards:
+        boards = (
+            match.boards_against(count, jobs) if match.against else match.boards(count, jobs, lambda _: None)
+        )
+        with closing(boards):
             for board in boards:
                 if score.hands_played and score.hands_played + sum(g.hands_played for g in board) > hands:
                     break

@@ -47,12 +47,14 @@ def report_json(table: LeagueTable, report: BotReport, times: TimesAndFaults) ->
 
 
 def record_report_json(report: RecordReport) -> RecordReportDocument:
-    matches = report.results.by_opponents
+    matches, picked = report.results.by_opponents, report.results.picked
+    outcomes = sum(matches.values(), Outcomes())
     return RecordReportDocument.of(
         report,
         report.results,
-        sum(matches.values(), Outcomes()),
-        interval=interval(*matches.values()),
+        outcomes,
+        win_rate=None if picked else outcomes.win_rate,
+        interval=None if picked else interval(*matches.values()),
         faults=report.results.faults_by_kind.total(),
         hands_played=report.play.hands,
         figures=_figures_by_key(play_figures(report, report.rules).values()),
@@ -60,6 +62,7 @@ def record_report_json(report: RecordReport) -> RecordReportDocument:
         by_opponent=[
             RecordedOpponentScore.of(each, opponent=opponents, interval=interval(each))
             for opponents, each in matches.items()
+            if not picked
         ],
     )
 

@@ -15,11 +15,10 @@ from arena.documents.matches import (
 )
 from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.compare import Comparison
-from arena.matches.estimates import Estimate, win_rate, win_rate_interval
+from arena.matches.estimates import Estimate, evidence, verdict, win_rate, win_rate_interval
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
 from arena.ratings.differences import Differences
-from arena.ratings.intervals import interval
 from arena.ratings.sequential import SequentialTest
 
 
@@ -31,16 +30,16 @@ def match_json(match: OneOffMatch, score: MatchScore) -> MatchDocument:
         by="games",
         rules=match.terms.rules,
         win_rate=score.outcomes.win_rate if score.has_win_rate else None,
-        interval=interval(score.outcomes) if score.has_win_rate else None,
+        interval=score.interval if score.has_win_rate else None,
         interrupted=score.is_interrupted,
         forfeits=[ListedForfeit.of(each, each.fault) for each in score.forfeits],
     )
 
 
-def comparison_json(match: OneOffMatch, comparison: Comparison, record: Path | None) -> CompareDocument:
+def comparison_json(comparison: Comparison, test: SequentialTest, record: Path | None) -> CompareDocument:
     return CompareDocument.of(
-        match_json(match, comparison.score),
-        _verdict(comparison.test, comparison.evidence, comparison.score),
+        match_json(comparison.match, comparison.score),
+        _verdict(comparison, test),
         worst_boards=[
             WorstBoard(board=each.number, points=each.points, game_ids=[game.id for game in each.games])
             for each in comparison.worst_boards
@@ -55,12 +54,12 @@ def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path 
     if score.has_win_rate:
         fields |= {"win_rate": win_rate(estimate), "interval": win_rate_interval(estimate)}
     if estimate.match.against is not None:
-        fields["difference"] = _gain(estimate.difference) if score.has_win_rate else None
+        fields["difference"] = _gain(estimate.difference, score) if score.has_win_rate else None
     if isinstance(estimate, HandsEstimate):
         fields |= {"by": "hands", "deals_compared": estimate.pairs}
         fields["decisions"] = [
             DecisionGain.of(
-                _gain(share.gain),
+                _gain(share.gain, score),
                 decision=decision,
                 deals=share.hands,
                 worst=share.worst and _example(share.worst),
@@ -76,22 +75,21 @@ def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path 
             WorstBoard(board=board[0].board, game_ids=[game.id for game in board])
             for board in estimate.worst_boards
         ]
-    verdict = test and _verdict(test, test.evidence_from(estimate.difference), score)
-    return EstimateDocument.of(match_json(estimate.match, score), verdict, **fields)
+    return EstimateDocument.of(match_json(estimate.match, score), test and _verdict(estimate, test), **fields)
 
 
-def _verdict(test: SequentialTest, evidence: float, score: MatchScore) -> SequentialVerdict:
+def _verdict(estimate: Estimate | Comparison, test: SequentialTest) -> SequentialVerdict:
     return SequentialVerdict(
-        verdict=test.verdict(evidence) if score.allows_verdict else "undecided",
+        verdict=verdict(estimate, test),
         rates=(test.low, test.high),
         error_rate=test.error,
-        evidence=evidence if score.has_win_rate else 0.0,
+        evidence=evidence(estimate, test) if estimate.score.has_win_rate else 0.0,
         evidence_needed=test.bound,
     )
 
 
-def _gain(difference: Differences) -> Gain:
-    return Gain(gain=difference.mean, interval=difference.interval())
+def _gain(difference: Differences, score: MatchScore) -> Gain:
+    return Gain(gain=difference.mean, interval=difference.interval(score.z))
 
 
 def _example(example: Example) -> ExampleDeal:

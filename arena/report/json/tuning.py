@@ -7,8 +7,8 @@ from arena.matches.tuning.tuning import Tuning
 
 
 def tuning_json(tuning: Tuning) -> TuneDocument:
-    spsa, match, saved = tuning.spsa, tuning.match, tuning.saved
-    assert saved.confirmation
+    spsa, match, saved, confirmation = tuning.spsa, tuning.match, tuning.saved, tuning.confirmation
+    assert confirmation
     return TuneDocument.of(
         tuning,
         match,
@@ -22,12 +22,12 @@ def tuning_json(tuning: Tuning) -> TuneDocument:
             for column, each in enumerate(spsa.ranges)
         },
         steps=spsa.steps,
-        forfeits=sum(each.forfeits for each in (*saved.steps, saved.confirmation)),
+        forfeits=sum(each.forfeits for each in (*saved.steps, confirmation)),
         confirmation=TuneConfirmation.of(
-            win_rate=as_win_rate(saved.confirmation.gain),
-            interval=list(map(as_win_rate, saved.confirmation.interval)),
-            hands_played=saved.confirmation.hands,
-            is_better=saved.confirmation.interval[0] > 0,
+            win_rate=as_win_rate(confirmation.gain),
+            interval=list(map(as_win_rate, confirmation.interval)),
+            hands_played=confirmation.hands,
+            is_better=confirmation.interval[0] > 0,
         ),
         plot=str(tuning.folder / PLOT),
     )

@@ -10,10 +10,16 @@ from arena.text import counted
 
 
 def record_report_text(report: RecordReport) -> Blocks:
-    results, matches = report.results, report.results.by_opponents
+    results = report.results
+    matches = {} if results.picked else results.by_opponents
     if len(report.rule_sets) > 1:
         yield Note(f"These games have {len(report.rule_sets)} different rule sets, and the figures mix them.")
     yield f"{report.bot} in {counted(results.games_played, 'recorded game')}."
+    if results.picked:
+        yield (
+            "These include the worst boards or other examples that a match picked out, so they give no win "
+            "rate, and the figures below are not typical. For a fair sample, give --record FILE to the match."
+        )
     if (outcomes := sum(matches.values(), Outcomes())).games:
         bounds = percent_range(interval(*matches.values()))
         games = counted(outcomes.games, "game")

@@ -4,7 +4,6 @@ from functools import partial
 
 import pytest
 
-from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.by_hands.first_difference import first_difference
 from arena.matches.estimates import win_rate
 from arena.records.decisions import count_turns
@@ -13,7 +12,7 @@ from arena.referee.second_table import Effort, OneHand
 from arena.rules.cards import Card
 from arena.rules.game import PlayedHand
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from tests.support.by_hands import compared_games, estimate_of, plain
+from tests.support.by_hands import compared_games, estimate_of, fitted, plain
 
 SHORT = CLASSIC.adjusted(max_hands=3)
 EVERY_HAND = Effort((1e9, 1e9, 1e9))
@@ -51,21 +50,50 @@ def test_points_that_cannot_change_the_winner_count_for_nothing():
     assert win_rate(estimate) == 0.5
 
 
+def fails_one_bid_in_twelve(turn):
+    return plain(turn, bid=14 if turn.seed % 12 == 0 else 2)
+
+
+def covers(estimate, rate):
+    low, high = estimate.difference.interval()
+    return low <= rate - 0.5 <= high
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("third", [{}, {"third": RECKLESS}], ids=["head to head", "against a third"])
-def test_a_bot_that_always_forfeits_in_the_end_loses_every_game_however_far_ahead_it_was(third):
-    old = SOUND if third else RECKLESS
-    estimate = estimate_of({"new": cheats_in_the_last_hand, "old": old, **third}, SHORT, 4)
-    assert win_rate(estimate) == 0
-    assert {(each.side, each.bot, each.fault.kind) for each in estimate.score.forfeits} == {
-        ("a", "new", "illegal")
-    }
-    assert (
-        win_rate(
-            estimate_of({"new": old, "old": cheats_in_the_last_hand, **third}, SHORT, 4, effort=EVERY_HAND)
-        )
-        == 1
-    )
+@pytest.mark.parametrize(
+    ("bots", "rate"),
+    [
+        # Whoever plays RECKLESS wins, unless it fails at one of its six bids.
+        ({"new": fails_one_bid_in_twelve, "old": RECKLESS}, (11 / 12) ** 6),
+        ({"new": SOUND, "old": fails_one_bid_in_twelve, "third": RECKLESS}, 1.5 - (11 / 12) ** 6),
+    ],
+    ids=["head to head", "against a third"],
+)
+def test_intervals_cover_the_win_rate_of_a_bot_that_sometimes_forfeits(bots, rate):
+    """benchmarks/by_hands.py measures this with real bots and whole games."""
+    match, games = compared_games(bots, SHORT, 240)
+    assert covers(fitted(match, games), rate)
+    assert sum(covers(fitted(match, games[start : start + 40]), rate) for start in range(0, 240, 40)) >= 5
+
+
+def test_a_forfeit_that_only_a_whole_game_brings_on_counts_in_full():
+    first_hands = {}
+
+    def tires(turn):
+        is_tired = turn.view.hands_played - first_hands.setdefault(turn.table, turn.view.hands_played) == 2
+        return plain(turn, bid=14 if is_tired else 2)
+
+    estimate = estimate_of({"new": tires, "old": SOUND}, SHORT, 24)
+    assert estimate.score.outcomes.wins == 0
+    assert win_rate(estimate) < 0.1
+
+
+@pytest.mark.parametrize(("cheat", "lead"), [("new", -1), ("old", 1)])
+def test_a_bot_that_always_forfeits_in_the_end_loses_however_far_ahead_it_was(cheat, lead):
+    bots = {"new": SOUND, "old": SOUND, "third": RECKLESS, cheat: cheats_in_the_last_hand}
+    estimate = estimate_of(bots, SHORT, 2, effort=EVERY_HAND)
+    assert estimate.difference.mean == pytest.approx(lead, abs=0.05)
+    assert {(each.bot, each.fault.kind) for each in estimate.score.forfeits} == {(cheat, "illegal")}
 
 
 def test_against_a_third_bot_the_other_side_forfeits_each_game_only_once():
@@ -110,8 +138,7 @@ def test_an_example_gives_the_new_bots_move_first_at_whichever_table_it_was_made
     match, games = compared_games({"new": SOUND, "old": RECKLESS, **third}, CLASSIC.adjusted(max_hands=1), 8)
     moves = []
     for game in games:
-        (estimate := HandsEstimate(match)).add(game)
-        estimate.fit()
+        estimate = fitted(match, [game])
         moves += [(each.moves, each.difference.partnership == game.leg) for each in estimate.examples]
     # On these boards the opponent bids first at the first table, so head to head, that move is the old bot's.
     assert set(moves) == {(("2", "13"), bool(third))}

@@ -1,5 +1,6 @@
 """`arena tune`, with a real bot whose bid is an option."""
 
+import json
 import re
 import signal
 import time
@@ -31,12 +32,33 @@ def test_a_few_steps_lower_a_bid_that_is_far_too_high_and_are_kept(arena):
     assert len(heights) == len(result["paths"]["bid"]) == 4
     assert heights[0] < heights[-1]
 
-    (arena.folder / "bidder" / "bot.py").unlink()
     again = arena(*TUNE, *BID, "--max-hands-played", 60)
     assert again.stderr.startswith("This tuning is over")
     assert again.stdout.endswith(f"[options]\nbid = {result['options']['bid']}\n")
+
+    (arena.folder / "bidder" / "bot.py").write_text("raise SystemExit")
+    assert "changed since this tuning began; add --restart" in arena.error(
+        *TUNE, *BID, "--max-hands-played", 60
+    )
     refused = arena(*TUNE, *BID, "--max-hands-played", 60, "--restart", status=1)
     assert "games were not played, so nothing is learned from this step" in refused.stderr
+
+
+@pytest.mark.slow
+def test_the_confirmation_is_a_match_of_whole_games_even_if_one_by_hands_was_saved(arena):
+    rules = "--max-hands", 2
+    result = arena.json(*TUNE, *BID, *rules, "--max-hands-played", 100)
+    best, confirmation = result["options"]["bid"], result["confirmation"]
+    deals = "--seed", f"s after {result['steps']}", "--boards", confirmation["hands_played"] // 4
+    match = arena.json("match", "./bidder", "./bidder", f"--option-a=bid={best}", *rules, *deals, "--jobs", 1)
+    assert (confirmation["win_rate"], confirmation["interval"]) == (match["win_rate"], match["interval"])
+
+    (file,) = arena.folder.glob(".arena/tuning/*/tuning.json")
+    saved = json.loads(file.read_text())
+    saved["confirmation"] = saved.pop("confirmation_by_games") | {"gain": -0.138}
+    del saved["digests"]
+    file.write_text(json.dumps(saved))
+    assert arena.json(*TUNE, *BID, *rules, "--max-hands-played", 100) == result
 
 
 def test_nothing_is_learned_from_a_value_with_which_the_bot_cannot_start(arena):

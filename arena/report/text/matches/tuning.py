@@ -16,12 +16,8 @@ _BARS_IN_A_PATH = 20
 def resuming_text(tuning: Tuning) -> Blocks:
     if steps := tuning.spsa.steps:
         is_over = tuning.confirmation and steps == tuning.steps_wanted
-        state = (
-            "This tuning is over: raise --max-hands-played to go on"
-            if is_over
-            else f"Resuming after step {steps}"
-        )
-        yield Note(f"{state}. If the bot's code has changed, add --restart.")
+        over = "This tuning is over: raise --max-hands-played to go on."
+        yield Note(over if is_over else f"Resuming after step {steps}.")
     if not tuning.confirmation:
         yield Note(f"Each option's path is drawn as it goes, in {tuning.folder / PLOT}")
 
