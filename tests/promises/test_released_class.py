@@ -3,6 +3,7 @@
 import pytest
 
 from arena.league.course.grades import current_grades
+from arena.league.course.roster import Person, replace_roster
 from arena.report.json.course import grade_json
 from tests.promises.class_release import (
     PASSWORD,
@@ -33,7 +34,7 @@ def test_the_released_class_goes_on_with_the_deals_that_it_would_have_had(tmp_pa
 
 
 @pytest.mark.slow
-def test_the_released_passwords_and_tokens_work_and_the_waiting_upload_is_entered(tmp_path):
+def test_the_released_accounts_work_even_after_a_renaming_and_the_waiting_upload_is_entered(tmp_path):
     tokens = recorded_of_class("tokens")
     with served(copy_of_class(tmp_path), "--trusted", "--jobs", 1) as server:
 
@@ -45,3 +46,13 @@ def test_the_released_passwords_and_tokens_work_and_the_waiting_upload_is_entere
         assert get("ada", "/api/v1/me").json()["bot"] == "ada@2"
         assert get("ada", "/api/v1/submissions/3").status_code == 403
         assert eventually(lambda: get(WAITING, "/api/v1/submissions/3").json()["bot"]) == "cy@1"
+
+        with server.league() as league:
+            replace_roster(league, [Person("007", "Ada Lovelace", "", "engine")])
+        assert get("ada", "/api/v1/me").json()["bot"] == "ada@2"
+        assert get("ada", "/api/v1/bots/ada/logs").status_code == 200
+        assert get("ada", "/api/v1/bots/007").status_code == 404, "an id means nothing to a visitor"
+        organiser = server.stranger()
+        organiser.fill("/sign-in", name="prof", password=PASSWORD)
+        assert "Ada Lovelace" in organiser.get("/organiser/entrants").text
+        assert "ada@2" in organiser.get("/entrants/engine").text
