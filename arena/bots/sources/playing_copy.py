@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,10 +28,7 @@ def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
         if neighbour.name != copy.name:
             _link(neighbour, scratch / neighbour.name)
     ignore = [] if source.is_file() else read_manifest(folder).ignore
-    is_part = (
-        _part_of_script(source) if source.is_file() else _part_of_folder(folder, ignore, program.command)
-    )
-    _mirror(folder, copy, is_part)
+    _mirror(folder, copy, _part_of_script(source) if source.is_file() else _part_of_folder(folder))
     times = dict(_file_times(copy))
     atexit.register(_return_written_files, copy, folder, times)
     # Two builds of one source need not be the same, so the digest leaves them out.
@@ -42,19 +39,23 @@ def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
     return replace(program, folder=copy, command=command, digest=digest)
 
 
-def _part_of_folder(folder: Path, ignore: list[str], command: Sequence[str]) -> Callable[[Path], bool]:
-    """Tells the files that `submit` would take, and the built ones that the command runs."""
-    executable, *arguments = (folder / word for word in command)
+def _part_of_folder(folder: Path) -> Callable[[Path], bool]:
+    """Make a test for the files that `submit` would take, and the built ones that the command runs."""
+    manifest = read_manifest(folder)
+    executable, *arguments = words = [Path(word) for word in manifest.command]
+    # A command such as `npm start` may run anything that was built.
+    runs_any_output = bool(manifest.build) and not any(
+        _ignored_parent(word, manifest.ignore) for word in words
+    )
 
     def is_part(path: Path) -> bool:
         if is_litter(path.name) or is_venv(path):
             return False
-        if not (ignored := _ignored_parent(path.relative_to(folder), ignore)):
+        within = path.relative_to(folder)
+        if runs_any_output or not (output := _ignored_parent(within, manifest.ignore)):
             return True
         # A compiled program is one file among its compiler's caches. A script or a jar needs its neighbours.
-        return executable.is_relative_to(path) or any(
-            each.is_relative_to(folder / ignored) for each in arguments
-        )
+        return executable.is_relative_to(within) or any(each.is_relative_to(output) for each in arguments)
 
     return is_part
 
@@ -66,7 +67,7 @@ def _ignored_parent(path: Path, ignore: list[str]) -> Path | None:
 
 
 def _part_of_script(script: Path) -> Callable[[Path], bool]:
-    """Tells what a lone file may import, and the files that it names. Its folder may hold anything else."""
+    """Make a test for what a lone file may import, and the files that it names."""
     text = script.read_bytes()
 
     def is_part(path: Path) -> bool:

@@ -24,6 +24,13 @@ def test_an_edit_or_a_new_build_does_not_reach_the_copy_and_caches_are_not_copie
     assert [name for name in own + others if (program.folder / name).read_text() == "old"] == own
 
 
+def test_all_that_was_built_is_copied_if_the_command_does_not_say_what_it_runs(tmp_path):
+    manifest = 'command = ["sh", "run.sh"]\nbuild = ["true"]\nignore = ["out"]'
+    program = copy_of(written(tmp_path, {"bot.toml": manifest, "out/bot": "old"}))
+    written(tmp_path, {"out/bot": "new"})
+    assert (program.folder / "out" / "bot").read_text() == "old"
+
+
 def test_the_digest_changes_with_the_source_and_not_with_its_build(tmp_path):
     bot = written(
         tmp_path, {"bot.toml": 'command = ["out/bot"]\nignore = ["out"]', "out/bot": "1", "src": "1"}
