@@ -74,4 +74,4 @@ class Submitted:
     is_held: bool = False
     """Whether it passed its check and is kept, but is out of play for being late."""
     is_superseded: bool = False
-    """Whether it was left out because its entrant handed in other work after it."""
+    """Whether it was left out because its entrant handed in other work after it, or was retired."""

@@ -94,6 +94,9 @@ def submit(
         receipt = _receipt(settings, sent, replace(candidate, origin=origin))
         newest = next((each for each in reversed(entries) if each.name == name), None)
         is_changed = newest is None or not is_same(newest, entry)
+        is_loaded_again = sent.route == "bulk" and any(is_same_file(each, receipt) for each in receipts)
+        if newest and newest.retired and is_loaded_again and not is_changed:
+            return Submitted(name, reason=f"{newest.label} was retired after it", is_superseded=True)
         # An earlier entry or a reference bot that the organiser names is never late, and never older.
         is_new_work = is_changed and candidate.entry.location == new.path.name
         later = superseding_receipt(receipts, receipt, sent) if is_new_work else None

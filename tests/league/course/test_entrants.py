@@ -191,6 +191,12 @@ def test_the_latest_submission_stays_in_play_in_whatever_order_the_weeks_are_loa
     assert going_back.entry.version == grade["version"] + 1
 
 
+def test_loading_a_folder_again_does_not_bring_back_a_retired_bot(league, tmp_path):
+    load(league, sent := stdio_bot(tmp_path / "sent/ada").parent)
+    retire(league, "ada")
+    assert (load(league, sent)[0].reason, playing(league)) == ("ada@1 was retired after it", [])
+
+
 @pytest.mark.slow
 def test_ids_work_in_commands_and_are_published_nowhere(arena, tmp_path):
     arena("init", "--no-reference-bots", "--gauntlet", "greedy", "--max-hands", 1)

@@ -93,7 +93,7 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
     ):
         yield f"Identical: {', '.join(names)}."
     if older:
-        yield "An older submission is left out, since its entrant handed in other work after it."
+        yield "An older submission is left out, since its entrant sent other work after it, or was retired."
     others = "".join(
         f", {count:,} {word}" for count, word in ((older, "older"), (len(held), "late")) if count
     )
