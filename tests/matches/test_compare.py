@@ -90,7 +90,7 @@ def test_the_worst_board_is_ready_to_replay_with_no_record(arena):
 
 @pytest.mark.slow
 def test_a_report_on_the_worst_boards_says_what_they_are_and_gives_no_win_rate(arena):
-    worst = arena.json("compare", "./bold", "./sound", *EASY, status=1)["record"]
+    worst = arena.json("compare", "./bold", "./sound", *EASY)["record"]
     said = arena("report", "./bold", "--record", worst).stdout
     assert "worst boards" in said
     assert "95% interval" not in said
@@ -105,7 +105,7 @@ def test_a_report_on_the_worst_boards_says_what_they_are_and_gives_no_win_rate(a
 
 @pytest.mark.slow
 def test_a_verdict_has_a_wider_interval_than_a_match_of_the_same_boards(arena):
-    compared = arena.json("compare", "./bold", "./sound", *EASY, status=1)
+    compared = arena.json("compare", "./bold", "./sound", *EASY)
     matched = arena.json("match", "./bold", "./sound", *SHORT, "--jobs", "1", "--boards", compared["boards"])
     assert compared["win_rate"] == matched["win_rate"]
     assert compared["interval"][1] > matched["interval"][1]
