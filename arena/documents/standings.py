@@ -1,6 +1,6 @@
 """The standings, the proof that is published with them, and what `verify` says of both."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
 
@@ -8,9 +8,7 @@ from arena.documents.document import Part, Rank, Reply, Rounded, Score, StatedRu
 from arena.documents.entries import ListedEntry
 from arena.limits import MAX_BOARDS
 from arena.records.hashes import MatchHash, game_number
-from arena.records.line_up import LineUp
-
-Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
+from arena.records.line_up import LineUp, Partnerships
 
 
 class _Ranked(Part):

@@ -12,10 +12,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model, model
 
 from arena.bots.sandbox.limits import Runtime, Sandbox
 from arena.config_file import Section, parse_config
-from arena.documents.standings import Partnerships
 from arena.league.names import checked_name
 from arena.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.protocol.revisions import beyond_revision_1
+from arena.records.line_up import Partnerships
 from arena.referee.clock import Clock
 from arena.rules.ruleset import ALLOWED_BY_RULE, PRESETS, Between, Rules
 from arena.rules.typed_rules import NONE

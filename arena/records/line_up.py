@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Side: TypeAlias = tuple[str, str]
 """The labels of two partners."""
+
+Partnerships: TypeAlias = Literal["twins", "mixed", "teams"]
+"""The ways in which a league gives bots their partners."""
 
 LEGS = (0, 1)
 
