@@ -73,12 +73,12 @@ def main() -> None:
         seconds, added, submitter = ([], []), [], Submitter(league)
         for version in range(VERSIONS):
             for entrant in range(entrants):
-                before = megabytes(league.kept_bots)
+                before = megabytes(league.bots_folder)
                 source = zipped_kit(scratch, entrant, version)
                 spent = submitter.seconds_besides_check(source, f"e{entrant}", is_checked=entrant < 2)
                 if version:
                     seconds[entrant % 2].append(start + spent)
-                    added.append(megabytes(league.kept_bots) - before)
+                    added.append(megabytes(league.bots_folder) - before)
         total = megabytes(league.path)
         timed(ARENA, "-C", league.path, "retire", *(f"e{entrant}" for entrant in range(entrants)))
         timed(ARENA, "-C", league.path, "prune")

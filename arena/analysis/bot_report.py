@@ -27,7 +27,7 @@ from arena.ratings.standings import (
     outcomes_for,
 )
 from arena.records.line_up import LineUp
-from arena.referee.track_record import MoveTime
+from arena.referee.bot_health import MoveTime
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind

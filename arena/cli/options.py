@@ -124,7 +124,7 @@ def bot_resolver(
     return BotResolver(
         sandbox,
         find_entry,
-        folder.kept_bots,
+        folder.bots_folder,
         in_sandbox or dockerfile,
         build_args or (),
         listen,

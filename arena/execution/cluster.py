@@ -85,7 +85,7 @@ def play_on_cluster(
     client: Client,
     planner: Planner,
     entries: Mapping[str, Entry],
-    kept_bots: Path,
+    bots_folder: Path,
 ) -> Generator[Results[GameRecord], None, None]:
     """Results as they come, each game once. Closing the generator stops the workers."""
     name = f"spades-arena-{secrets.token_hex(8)}"
@@ -93,7 +93,7 @@ def play_on_cluster(
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
     ):
-        run = _Run(client, name, planner, entries, _Archives(kept_bots, Path(scratch)))
+        run = _Run(client, name, planner, entries, _Archives(bots_folder, Path(scratch)))
         try:
             yield from run.play(messages)
         except OSError as error:
@@ -108,18 +108,18 @@ def play_on_cluster(
 class _Archives:
     """Each entry's files, to be sent to workers in chunks. A folder goes as a tar."""
 
-    def __init__(self, kept_bots: Path, scratch: Path) -> None:
-        self._kept_bots = kept_bots
+    def __init__(self, bots_folder: Path, scratch: Path) -> None:
+        self._bots_folder = bots_folder
         self._scratch = scratch
 
     def parts(self, entry: Entry) -> list[Part]:
         return [
             Part(path.name, is_shared=path.parent.name == SHARED, is_folder=path.is_dir())
-            for path in entry_files(self._kept_bots, entry)
+            for path in entry_files(self._bots_folder, entry)
         ]
 
     def chunk(self, entry: Entry, part: Part, offset: int) -> bytes:
-        path = self._kept_bots / (SHARED if part.is_shared else entry.location) / part.name
+        path = self._bots_folder / (SHARED if part.is_shared else entry.location) / part.name
         if part.is_folder:
             folder, path = path, self._scratch / f"{entry.location}-{part.name}.tar"
             if not path.exists():

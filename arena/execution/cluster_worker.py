@@ -95,8 +95,8 @@ def play_job(run: str, job: int, coordinators_arena: str) -> None:
         unit, entries = coordinator.ask(UnitWanted(job, coordinator.replies.name))
         if not unit.fixtures:
             return
-        kept_bots = Path(worker.local_directory) / "spades-arena"
-        programs = {bot: _program(kept_bots, entry, coordinator) for bot, entry in entries.items()}
+        bots_folder = Path(worker.local_directory) / "spades-arena"
+        programs = {bot: _program(bots_folder, entry, coordinator) for bot, entry in entries.items()}
         stop = Event(run)
         with contextlib.closing(
             play_units([replace(unit, programs=programs)], 1, Owner.one_off())
@@ -125,16 +125,16 @@ def _coordinator(run: str) -> Iterator[_Coordinator]:
         yield _Coordinator(messages, replies)
 
 
-def _program(kept_bots: Path, entry: Entry, coordinator: _Coordinator) -> Program:
+def _program(bots_folder: Path, entry: Entry, coordinator: _Coordinator) -> Program:
     if entry.kind == "reference":
-        return ready_program(kept_bots, entry)
+        return ready_program(bots_folder, entry)
     # By digest, so that one copy serves every league and every run for as long as the worker lives.
     entry = replace(entry, location=entry.digest.removeprefix("sha256:"))
-    entry_folder = kept_bots / entry.location
+    entry_folder = bots_folder / entry.location
     with FileLock(entry_folder.with_suffix(".lock")):
         if not entry_folder.exists():
             _fetch(entry, entry_folder, coordinator)
-        return ready_program(kept_bots, entry)
+        return ready_program(bots_folder, entry)
 
 
 def _fetch(entry: Entry, entry_folder: Path, coordinator: _Coordinator) -> None:

@@ -30,37 +30,37 @@ class Time(NamedTuple):
 
 def memory_mb(fixtures: Sequence[Fixture], costs: Mapping[str, Cost]) -> float:
     """What the processes of these fixtures use together, if each reaches its bot's peak."""
-    return sum(costs.get(place.bot, UNMEASURED).memory_mb for place in processes(fixtures))
+    return sum(costs.get(slot.bot, UNMEASURED).memory_mb for slot in processes(fixtures))
 
 
 def time_for(fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Terms, hands: float) -> Time:
     """How long one job takes over these fixtures, side by side, with this many hands in a game."""
-    each = {place: costs.get(place.bot, UNMEASURED) for place in processes(fixtures)}
+    each = {slot: costs.get(slot.bot, UNMEASURED) for slot in processes(fixtures)}
     seats: Counter[str] = Counter()
     for fixture in fixtures:
-        for place in chain.from_iterable(fixture.places.values()):
-            seats[place.bot] += len(fixture.boards)
+        for slot in chain.from_iterable(fixture.slots_by_leg.values()):
+            seats[slot.bot] += len(fixture.boards)
     games = seats.total() / 4
     thinking = hands * sum(
         count * (costs.get(bot, UNMEASURED).hand_seconds or 0) for bot, count in seats.items()
     )
 
     # Every game makes the same circuits, so the requests depend on how many games are in play at once.
-    copies = Counter(place.bot for place in each)
+    copies = Counter(slot.bot for slot in each)
     waves = max(
         thinking / SECONDS_IN_PLAY,
         *(
-            seats[place.bot] / copies[place.bot] / min(terms.tables, cost.max_tables)
-            for place, cost in each.items()
+            seats[slot.bot] / copies[slot.bot] / min(terms.tables, cost.max_tables)
+            for slot, cost in each.items()
         ),
     )
     circuits = _CIRCUITS_A_HAND * min(
         hands * (waves + _LONGEST_GAME - 1), math.ceil(waves) * terms.rules.max_hands
     )
     requesting = sum(
-        min(circuits, seats[place.bot] / copies[place.bot] * hands * _TURNS_A_HAND / 4)
+        min(circuits, seats[slot.bot] / copies[slot.bot] * hands * _TURNS_A_HAND / 4)
         * (cost.request_seconds + _REFEREE_SECONDS_A_REQUEST)
-        for place, cost in each.items()
+        for slot, cost in each.items()
     )
     starting = sum(cost.start_seconds for cost in each.values())
     return Time(starting, thinking + requesting + games * hands * _REFEREE_SECONDS_A_HAND)

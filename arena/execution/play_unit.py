@@ -13,12 +13,12 @@ from arena.bots.running.launcher import Launcher
 from arena.execution.costs import memory_mb
 from arena.execution.units import Fixture, Results, Unit, processes
 from arena.records.record import GameRecord
+from arena.referee.bot_health import BotHealth
 from arena.referee.player import Player
 from arena.referee.room import Room, SeatedMatch
-from arena.referee.seating import Place
+from arena.referee.seating import ProcessSlot
 from arena.referee.second_table import ComparedBoard
 from arena.referee.supervisor import Supervisor
-from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board
 
 _SHORTEST_PAUSE = 0.25
@@ -75,7 +75,7 @@ class _Bots:
     def __init__(self, unit: Unit, launcher: Launcher) -> None:
         self._unit = unit
         self._launcher = launcher
-        self._track_records = {bot: TrackRecord(unit.terms.clock) for bot in unit.programs}
+        self._health_by_bot = {bot: BotHealth(unit.terms.clock) for bot in unit.programs}
         self._supervisor = cache(self._new_supervisor)
         self._costs = dict(unit.costs)
         self._reported_costs = dict(unit.costs)
@@ -83,14 +83,14 @@ class _Bots:
         self._next_weighing = 0.0
 
     def seated(self, fixture: Fixture) -> SeatedMatch:
-        supervisors = {leg: list(map(self._supervisor, places)) for leg, places in fixture.places.items()}
+        supervisors = {leg: list(map(self._supervisor, slots)) for leg, slots in fixture.slots_by_leg.items()}
         rules, line_up, second = self._unit.terms.rules, fixture.line_up, fixture.second_table
         series = partial(ComparedBoard, rules, line_up, fixture.legs[0], second) if second else None
         return SeatedMatch(line_up, map(partial(Board, fixture.key), fixture.boards), supervisors, series)
 
     def weigh_newcomers(self) -> dict[str, Cost]:
         """Start one process of each bot whose size is not known. If they will not fit, none is kept."""
-        first_places = {place.bot: place for place in sorted(processes(self._unit.fixtures), reverse=True)}
+        first_places = {slot.bot: slot for slot in sorted(processes(self._unit.fixtures), reverse=True)}
         for bot in sorted(first_places.keys() - self._costs.keys()):
             try:
                 self._supervisor(first_places[bot]).max_tables()
@@ -105,7 +105,7 @@ class _Bots:
 
     def report(self) -> Results[GameRecord]:
         """What has changed since the last report."""
-        move_times = {bot: record.take_move_time() for bot, record in self._track_records.items()}
+        move_times = {bot: health.take_move_time() for bot, health in self._health_by_bot.items()}
         outputs = dict(self._launcher.outputs().items() - self._reported_outputs.items())
         self._reported_outputs |= outputs
         return Results(
@@ -116,9 +116,11 @@ class _Bots:
         """Measure the bots again, and return the costs that have changed."""
         self._weigh()
         for bot, cost in self._costs.items():
-            if (pace := self._track_records[bot].pace).has_timed_a_hand:
+            if (batch_sizer := self._health_by_bot[bot].batch_sizer).has_timed_a_hand:
                 self._costs[bot] = replace(
-                    cost, hand_seconds=pace.seconds_a_hand, request_seconds=pace.seconds_a_request
+                    cost,
+                    hand_seconds=batch_sizer.seconds_a_hand,
+                    request_seconds=batch_sizer.seconds_a_request,
                 )
         changed = dict(self._costs.items() - self._reported_costs.items())
         self._reported_costs |= changed
@@ -130,12 +132,12 @@ class _Bots:
             self._costs[bot] = cost.after(self._costs.get(bot))
         self._next_weighing = monotonic() + (thread_time() - started) / _SHARE_OF_TIME_WEIGHING
 
-    def _new_supervisor(self, place: Place) -> Supervisor:
-        program = self._unit.programs[place.bot]
-        if isinstance(program, AttachedProgram) and place != (only := Place(place.bot, 0, 0)):
+    def _new_supervisor(self, slot: ProcessSlot) -> Supervisor:
+        program = self._unit.programs[slot.bot]
+        if isinstance(program, AttachedProgram) and slot != (only := ProcessSlot(slot.bot, 0, 0)):
             return self._supervisor(only)
         return Supervisor(
-            partial(self._launch, place.bot), self._unit.terms.clock, self._track_records[place.bot]
+            partial(self._launch, slot.bot), self._unit.terms.clock, self._health_by_bot[slot.bot]
         )
 
     def _launch(self, bot: str) -> Player:

@@ -10,10 +10,10 @@ from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.limits import Sandbox
 from arena.limits import DEFAULT_TABLES
 from arena.records.line_up import LEGS, LineUp
+from arena.referee.bot_health import MoveTime
 from arena.referee.clock import Clock
-from arena.referee.seating import Place, places
+from arena.referee.seating import ProcessSlot, process_slots
 from arena.referee.second_table import SecondTable
-from arena.referee.track_record import MoveTime
 from arena.rules.ruleset import Rules
 
 _Played = TypeVar("_Played", covariant=True)
@@ -44,12 +44,12 @@ class Fixture:
     """Whether these are one leg of boards that have two, while another unit plays the other."""
 
     @property
-    def places(self) -> dict[int, list[Place]]:
+    def slots_by_leg(self) -> dict[int, list[ProcessSlot]]:
         """The process at each seat, for each leg that needs processes."""
         line_ups = dict.fromkeys(self.legs, self.line_up)
         if self.second_table:
             line_ups[1 - self.legs[0]] = self.second_table.line_up
-        return {leg: places(line_up, leg) for leg, line_up in line_ups.items()}
+        return {leg: process_slots(line_up, leg) for leg, line_up in line_ups.items()}
 
     @property
     def bots(self) -> set[str]:
@@ -76,8 +76,8 @@ def bots_of(fixtures: Iterable[Fixture]) -> list[str]:
     return sorted({bot for fixture in fixtures for bot in fixture.bots})
 
 
-def processes(fixtures: Iterable[Fixture]) -> set[Place]:
-    return {place for fixture in fixtures for seats in fixture.places.values() for place in seats}
+def processes(fixtures: Iterable[Fixture]) -> set[ProcessSlot]:
+    return {slot for fixture in fixtures for seats in fixture.slots_by_leg.values() for slot in seats}
 
 
 @dataclass(frozen=True, slots=True)

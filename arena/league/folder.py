@@ -31,7 +31,7 @@ class Folder:
         return self.private / "league.db"
 
     @property
-    def kept_bots(self) -> Path:
+    def bots_folder(self) -> Path:
         return self.private.absolute() / "bots"
 
     @property

@@ -104,10 +104,10 @@ def _playing(
 
             client = stack.enter_context(cluster.connected(options.cluster))
             planner = planner_for(plan, {}, replace(options, jobs=cluster.threads(client)), costs)
-            arriving = cluster.play_on_cluster(client, planner, plan.entries, league.folder.kept_bots)
+            arriving = cluster.play_on_cluster(client, planner, plan.entries, league.folder.bots_folder)
         else:
             programs = {
-                bot: ready_program(league.folder.kept_bots, entry) for bot, entry in plan.entries.items()
+                bot: ready_program(league.folder.bots_folder, entry) for bot, entry in plan.entries.items()
             }
             owner, cores = Owner.of_league(league.folder.path), own_cores(options.jobs, programs.values())
             arriving = play_units(planner_for(plan, programs, options, costs), options.jobs, owner, cores)

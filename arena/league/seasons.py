@@ -87,7 +87,7 @@ def init_from(
 
 def _receipts_to_carry(session: Reading) -> list[Receipt]:
     """Every receipt, and a blank one for a name with none, so that grades know who had a bot."""
-    receipts = [replace(each, held=None) for each in all_receipts(session)]
+    receipts = [replace(each, late_entry=None) for each in all_receipts(session)]
     entered = {each.name for each in receipts if each.version}
     others = [each for each in newest_entries(session).values() if each.kind != "reference"]
     return [
@@ -130,10 +130,10 @@ def _goes_on(entry: Entry, settings: Settings, changes: Mapping[str, object]) ->
 def _copy_files(earlier: Folder, folder: Folder, entries: Sequence[Entry]) -> None:
     """Copy the entries' pinned files. A build is made again, since it may hold the old folder's path."""
     pinned = {
-        path: folder.kept_bots / path.relative_to(earlier.kept_bots)
+        path: folder.bots_folder / path.relative_to(earlier.bots_folder)
         for entry in entries
         if entry.kind != "reference"
-        for path in entry_files(earlier.kept_bots, entry)
+        for path in entry_files(earlier.bots_folder, entry)
     }
     folder.make_private()
     for path, copy in pinned.items():

@@ -12,11 +12,11 @@ from arena.bots.sandbox.limits import Sandbox
 from arena.matches.check_exercises import Exercise, a_whole_game, exercises
 from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
+from arena.referee.bot_health import MoveTime
 from arena.referee.clock import Clock, Reserves
 from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, PlayerFailedError
 from arena.referee.table import TableIds
-from arena.referee.track_record import MoveTime
 from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
 from arena.rules.ruleset import Rules

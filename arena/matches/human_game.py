@@ -12,10 +12,10 @@ from arena.execution.units import Terms
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
-from arena.referee.pace import turn_kind
+from arena.referee.batch_sizing import turn_kind
+from arena.referee.bot_health import BotHealth
 from arena.referee.supervisor import Supervisor
 from arena.referee.table import Table, TableIds
-from arena.referee.track_record import TrackRecord
 from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.rules.hand import Hand, PlainMove, Question
@@ -132,7 +132,7 @@ def sit_down(
         for other, bot in enumerate(line_up.players(0)):
             if other != seat:
                 supervisor = Supervisor(
-                    partial(launcher.launch, bot, programs[bot]), terms.clock, TrackRecord(terms.clock)
+                    partial(launcher.launch, bot, programs[bot]), terms.clock, BotHealth(terms.clock)
                 )
                 if isinstance(programs[bot], AttachedProgram):
                     supervisor = attached = attached or supervisor

@@ -46,7 +46,7 @@ class GameRecord:
     voided_game: "GameRecord | None" = field(default=None, kw_only=True)
     """The forfeit that this game was played in place of. Only an export, `verify` and `replay` look it up."""
     deal_digests: Mapping[str, str] | None = field(default=None, kw_only=True, compare=False)
-    """The `deal_digest` of each of its entries that has one, by label. It comes with `voided_game`."""
+    """The `deal_digest` of each of its entries that has one, by label, if that was looked up."""
     picked: bool = field(default=False, kw_only=True, compare=False)
     """Whether it was kept as an example, such as a worst board, and so is no fair sample of its match."""
 
@@ -69,7 +69,7 @@ class GameRecord:
 
     @property
     def scores(self) -> tuple[int, int]:
-        """The partnerships' scores when it ended."""
+        """The partnerships' scores when the game ended."""
         return last_hand(self.packed_hands).scores
 
     @property
@@ -82,7 +82,7 @@ class GameRecord:
 
 
 PlayedBoard: TypeAlias = tuple[GameRecord, GameRecord]
-"""The two legs of a board."""
+"""The two games of a board, in order of leg."""
 
 
 def game_id(line_up: LineUp, board: int, leg: int) -> str:

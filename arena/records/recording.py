@@ -19,7 +19,7 @@ _OWN_LINE = re.compile(r'{"format_version":\d+,"id":"[0-9a-f]+-\d+-[01]"')
 
 @contextmanager
 def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], None]]:
-    """Gives a function that writes games. A bad path fails at once, and an old file lasts until then."""
+    """Yield a function that writes games. A bad path fails at once; an old file stays until a write."""
     if path is None:
         yield lambda _: None
         return

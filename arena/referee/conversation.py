@@ -5,9 +5,9 @@ from operator import attrgetter
 
 from arena.protocol.turns import request_message
 from arena.protocol.wire import pb
+from arena.referee.bot_health import MoveTime
 from arena.referee.clock import Clock
 from arena.referee.player import Player, PlayerFailedError
-from arena.referee.track_record import MoveTime
 from arena.text import counted
 
 _LONGEST_TIME_LEFT_MS = 2**31 - 1

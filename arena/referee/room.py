@@ -9,7 +9,7 @@ from time import monotonic
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
-from arena.referee.pace import MOST_TURNS_TIMED, turn_kind
+from arena.referee.batch_sizing import MOST_TURNS_TIMED, turn_kind
 from arena.referee.supervisor import Supervisor
 from arena.referee.table import Queue, Series, SharedBoard, Table, TableIds
 from arena.rules.deals import Board

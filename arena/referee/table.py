@@ -10,7 +10,7 @@ from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
-from arena.referee.pace import TurnKind
+from arena.referee.batch_sizing import TurnKind
 from arena.referee.player import Failure
 from arena.rules.deals import Board
 from arena.rules.game import Game

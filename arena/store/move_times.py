@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlmodel import select
 
-from arena.referee.track_record import MoveTime
+from arena.referee.bot_health import MoveTime
 from arena.store.database import Reading, Writing
 from arena.store.tables import MoveTimeRow
 

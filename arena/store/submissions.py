@@ -44,7 +44,7 @@ class Receipt:
     fingerprint: str | None = None
     """Equal for two submissions that differ in nothing but their names."""
     late: bool = False
-    held: Entry | None = None
+    late_entry: Entry | None = None
     """The entry that it would be, if it passed its check and was kept out of play for being late."""
     check: PassedCheck | None = None
     entrant: int | None = None
@@ -59,7 +59,8 @@ class Receipt:
 def add_receipt(session: Writing, receipt: Receipt) -> None:
     if receipt.name:
         ensure_entrant(session, receipt.name)
-    session.add(SubmissionRow(**asdict(receipt)))
+    fields = asdict(receipt)
+    session.add(SubmissionRow(held=fields.pop("late_entry"), **fields))
 
 
 def all_receipts(session: Reading, entrant: int | None = None) -> list[Receipt]:
@@ -71,7 +72,7 @@ def all_receipts(session: Reading, entrant: int | None = None) -> list[Receipt]:
     return [
         Receipt(
             **row.model_dump(exclude={"id", "held", "check"}),
-            held=Entry(**row.held) if row.held else None,
+            late_entry=Entry(**row.held) if row.held else None,
             check=PassedCheck(**row.check) if row.check else None,
             entrant=key,
         )
@@ -79,9 +80,9 @@ def all_receipts(session: Reading, entrant: int | None = None) -> list[Receipt]:
     ]
 
 
-def held_entries(session: Reading) -> list[Entry]:
+def late_entries(session: Reading) -> list[Entry]:
     """The bots of late submissions. They are not entries, but their files are kept like an entry's."""
-    return [each.held for each in all_receipts(session) if each.held]
+    return [each.late_entry for each in all_receipts(session) if each.late_entry]
 
 
 def receipts_by_label(session: Reading) -> dict[str, Receipt]:

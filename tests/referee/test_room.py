@@ -8,11 +8,11 @@ import pytest
 from arena.protocol.wire import pb
 from arena.records.line_up import LEGS, LineUp
 from arena.records.replay import check_record
+from arena.referee.bot_health import BotHealth
 from arena.referee.clock import Clock
 from arena.referee.room import Room, SeatedMatch
-from arena.referee.seating import places
+from arena.referee.seating import process_slots
 from arena.referee.supervisor import Supervisor
-from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board, match_key
 from arena.rules.ruleset import CLASSIC
 
@@ -42,7 +42,7 @@ class Watcher:
 
 def seated(text, boards, supervisor):
     line_up, key = LineUp.parse(text), match_key(b"secret", text)
-    supervisors = {leg: list(map(supervisor, places(line_up, leg))) for leg in LEGS}
+    supervisors = {leg: list(map(supervisor, process_slots(line_up, leg))) for leg in LEGS}
     return SeatedMatch(line_up, map(partial(Board, key), boards), supervisors)
 
 
@@ -50,7 +50,7 @@ def supervisors_for(watchers, max_tables):
     @cache
     def supervisor(place):
         watchers.append(watcher := Watcher(max_tables))
-        return Supervisor(lambda: watcher, Clock(), TrackRecord(Clock()))
+        return Supervisor(lambda: watcher, Clock(), BotHealth(Clock()))
 
     return supervisor
 

@@ -6,11 +6,11 @@ from arena.execution.units import Fixture, Terms
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.match import OneOffMatch
 from arena.protocol.wire import pb
+from arena.referee.bot_health import BotHealth
 from arena.referee.clock import Clock
 from arena.referee.room import Room, SeatedMatch
 from arena.referee.second_table import ComparedBoard, Effort, SecondTable
 from arena.referee.supervisor import Supervisor
-from arena.referee.track_record import TrackRecord
 from arena.rules.deals import Board
 
 
@@ -45,11 +45,11 @@ def compared_games(policies, rules, boards, effort=None, max_tables=256, process
         process = Process(policies[place.bot], max_tables)
         if processes is not None:
             processes.append(process)
-        return Supervisor(lambda: process, Clock(), TrackRecord(Clock()))
+        return Supervisor(lambda: process, Clock(), BotHealth(Clock()))
 
     def seated(leg):
-        places = Fixture(first, b"", (), (leg,), second).places
-        supervisors = {each: list(map(supervisor, places[each])) for each in places}
+        slots = Fixture(first, b"", (), (leg,), second).slots_by_leg
+        supervisors = {each: list(map(supervisor, slots[each])) for each in slots}
         deals = (Board(b"key", number) for number in range(leg, boards, 2))
         return SeatedMatch(first, deals, supervisors, partial(ComparedBoard, rules, first, leg, second))
 

@@ -15,7 +15,7 @@ from arena.publishing import publish
 from arena.records.line_up import LEGS
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
-from arena.referee.track_record import MoveTime
+from arena.referee.bot_health import MoveTime
 from arena.rules.deals import Board
 from arena.rules.game import Game
 from arena.rules.hand import Question

@@ -8,10 +8,10 @@ from functools import cache, partial
 from arena.protocol.wire import pb
 from arena.records.line_up import LEGS, LineUp
 from arena.referee import room, supervisor
+from arena.referee.bot_health import BotHealth
 from arena.referee.clock import Clock
 from arena.referee.player import Failure, PlayerFailedError
-from arena.referee.seating import places
-from arena.referee.track_record import TrackRecord
+from arena.referee.seating import process_slots
 from arena.rules.deals import Board, match_key
 
 HANG = math.inf
@@ -52,7 +52,7 @@ class Simulation:
 
     def games(self, bots, pairs, rules, boards, tables=1024, clock=Clock(), legs=LEGS):  # noqa: B008
         """Yields the games of these pairs of twins as they end."""
-        records = {bot: TrackRecord(clock) for bot in bots}
+        records = {bot: BotHealth(clock) for bot in bots}
 
         @cache
         def supervisor_at(place):
@@ -61,7 +61,7 @@ class Simulation:
 
         def seated(a, b):
             line_up = LineUp((a, a), (b, b))
-            supervisors = {leg: list(map(supervisor_at, places(line_up, leg))) for leg in legs}
+            supervisors = {leg: list(map(supervisor_at, process_slots(line_up, leg))) for leg in legs}
             deals = map(partial(Board, match_key(b"simulated", str(line_up))), range(boards))
             return room.SeatedMatch(line_up, deals, supervisors)
 

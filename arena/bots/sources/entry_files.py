@@ -38,7 +38,7 @@ OPTIONS = "options.json"
 _BUILT, _BUILT_MARK = "built", "built.done"
 
 
-def entry_program(kept_bots: Path, entry: Entry) -> Program:
+def entry_program(bots_folder: Path, entry: Entry) -> Program:
     if entry.kind == "reference":
         if entry.digest != reference_digest(entry.location):
             raise InputError(
@@ -46,21 +46,21 @@ def entry_program(kept_bots: Path, entry: Entry) -> Program:
             )
         return reference_program(entry.location)
     entry.require_files()
-    program = _stored_program(kept_bots, entry)
-    return replace(program, options={**program.options, **entry_options(kept_bots, entry)})
+    program = _stored_program(bots_folder, entry)
+    return replace(program, options={**program.options, **entry_options(bots_folder, entry)})
 
 
-def entry_options(kept_bots: Path, entry: Entry) -> Options:
+def entry_options(bots_folder: Path, entry: Entry) -> Options:
     """The values that `--option` gave an entry, in place of its defaults."""
-    file = kept_bots / entry.location / OPTIONS
+    file = bots_folder / entry.location / OPTIONS
     try:
         return checked_options(json.loads(file.read_bytes())) if file.exists() else {}
     except ValueError:
         raise MachineError(f"{file} is damaged; restore it from a copy, or submit its bot again") from None
 
 
-def _stored_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgram:
-    entry_folder = kept_bots / entry.location
+def _stored_program(bots_folder: Path, entry: Entry) -> LocalProgram | ImageProgram:
+    entry_folder = bots_folder / entry.location
     if entry.kind == "image":
         transport = cast(Transport, entry.transport)
         if (entry_folder / IMAGE_FILE).exists():
@@ -74,9 +74,9 @@ def _stored_program(kept_bots: Path, entry: Entry) -> LocalProgram | ImageProgra
     return local_program(_built(source, entry.name, packages), packages)
 
 
-def entry_files(kept_bots: Path, entry: Entry) -> list[Path]:
+def entry_files(bots_folder: Path, entry: Entry) -> list[Path]:
     """Every file and folder that another machine or league needs to play the entry, shared layers first."""
-    folder = kept_bots / entry.location
+    folder = bots_folder / entry.location
     layers = shared_layers(folder)
     needed = SOURCE if entry.kind == "trusted" else IMAGE_FILE if layers else ARCHIVE
     if missing := next((path for path in (*layers, folder / needed) if not path.exists()), None):
@@ -96,9 +96,9 @@ def _missing(entry: Entry, path: Path) -> MachineError:
     )
 
 
-def ready_program(kept_bots: Path, entry: Entry) -> Program:
+def ready_program(bots_folder: Path, entry: Entry) -> Program:
     """An entry's program. An image that the engine has lost is loaded again here, and not by each worker."""
-    program = entry_program(kept_bots, entry)
+    program = entry_program(bots_folder, entry)
     return ensure_loaded(find_engine(), program) if isinstance(program, ImageProgram) else program
 
 

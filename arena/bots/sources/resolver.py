@@ -41,7 +41,7 @@ class BotResolver:
     sandbox: Sandbox
     find_entry: Callable[[str], Entry]
     """Gives the league's entry for a name. That is slow, so it is called only for a name that needs it."""
-    kept_bots: Path
+    bots_folder: Path
     in_sandbox: bool = False
     build_args: Sequence[str] = ()
     listen: str = AttachedProgram().listen
@@ -68,7 +68,7 @@ class BotResolver:
                 return typed, reference_program(Label.parse(typed).name)
             case _:
                 entry = self.find_entry(typed)
-                return entry.label, entry_program(self.kept_bots, entry)
+                return entry.label, entry_program(self.bots_folder, entry)
 
     def resolve_as_in_game(self, typed: str, player: str, changes: Sequence[str]) -> NamedProgram:
         """The bot with the options that a recorded game's `player` had, and then with these `changes`."""
@@ -78,7 +78,7 @@ class BotResolver:
         if declared and kind_of(typed) != "entry" and kind_of(name := player.partition("[")[0]) == "entry":
             try:
                 (entry := self.find_entry(name)).require_files()
-                values = entry_options(self.kept_bots, entry)
+                values = entry_options(self.bots_folder, entry)
             except InputError:
                 _log.warning("warning: %s is not here. If it was entered with --option, give that too.", name)
                 values = {}

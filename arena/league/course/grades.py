@@ -112,5 +112,9 @@ def _counted(entry: Entry | None, receipts: Sequence[Receipt]) -> Receipt | None
         same = [each for each in receipts if (each.name, each.version) == (graded.name, graded.version)]
     else:
         last = latest_receipt(receipts)
-        same = [each for each in receipts if last and (each.source, each.held) == (last.source, last.held)]
+        same = [
+            each
+            for each in receipts
+            if last and (each.source, each.late_entry) == (last.source, last.late_entry)
+        ]
     return min(same, key=lambda each: (each.late, each.time), default=None)

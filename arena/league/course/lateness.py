@@ -33,7 +33,7 @@ def reason_to_keep_out(settings: Settings, submission: Submission) -> str | None
 
 def as_first_sent(submission: Submission, entry: Entry, waiting: Receipt | None) -> tuple[Submission, Entry]:
     """The submission and its entry, with the time and files of the waiting one if this is that bot again."""
-    if not (waiting and waiting.held and is_same(waiting.held, entry)):
+    if not (waiting and waiting.late_entry and is_same(waiting.late_entry, entry)):
         return submission, entry
     received = min(submission.received, waiting.time)
-    return replace(submission, received=received), replace(waiting.held, name=entry.name)
+    return replace(submission, received=received), replace(waiting.late_entry, name=entry.name)

@@ -48,7 +48,7 @@ def waiting_receipts(receipts: Iterable[Receipt]) -> dict[int | None, Receipt]:
         entered.add((each.name, each.version))
         if each.entrant in waiting and _is_older(each, waiting[each.entrant]):
             continue
-        if each.held:
+        if each.late_entry:
             waiting[each.entrant] = each
         elif is_new_version:
             waiting.pop(each.entrant, None)

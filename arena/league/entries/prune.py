@@ -50,15 +50,15 @@ def in_progress(entry_folder: Path) -> Iterator[None]:
 
 def pruning_lock(folder: Folder) -> FileLock:
     """While this is held, nobody else deletes a bot's files or an upload, and no submission begins."""
-    folder.kept_bots.mkdir(exist_ok=True)
-    return FileLock(folder.kept_bots / _PRUNING)
+    folder.bots_folder.mkdir(exist_ok=True)
+    return FileLock(folder.bots_folder / _PRUNING)
 
 
 def prune(league: League, dry_run: bool = False) -> Pruned:
     """Free each replaced or retired version's files, and the shared ones that nothing else needs."""
-    kept_bots = league.folder.kept_bots
+    bots_folder = league.folder.bots_folder
     with league.running(), pruning_lock(league.folder):
-        folders = [path for path in kept_bots.iterdir() if path.is_dir() and path.name != SHARED]
+        folders = [path for path in bots_folder.iterdir() if path.is_dir() and path.name != SHARED]
         _require_no_submission(folders)
         with league.database.dry_run() if dry_run else league.database.writing() as session:
             needed = _needed(session)
@@ -80,8 +80,8 @@ def prune(league: League, dry_run: bool = False) -> Pruned:
         names |= {stored_name(each.digest) for each in spare if each.kind == "image"}
         names -= {name for image in _images(staying) for name in image.names}
         names -= {stored_name(each.digest) for each in entries if each.location in needed}
-        gone += _unused_shared_files(kept_bots / SHARED, staying)
-        before, freed = _size(kept_bots), sum(map(_size, gone))
+        gone += _unused_shared_files(bots_folder / SHARED, staying)
+        before, freed = _size(bots_folder), sum(map(_size, gone))
         if not dry_run:
             _remove(gone, sorted(names))
     return Pruned(spare, freed, before - freed)
@@ -91,7 +91,7 @@ def _needed(session: Reading) -> set[str]:
     """The folders of the entries in play, of an unfinished round's, and of late bots that are waiting."""
     unfinished = unfinished_round(session)
     fixed = [each for each in all_entries(session) if unfinished and each.label in unfinished.bots]
-    late = [each.held for each in waiting_receipts(all_receipts(session)).values() if each.held]
+    late = [each.late_entry for each in waiting_receipts(all_receipts(session)).values() if each.late_entry]
     return {each.location for each in (*playing_entries(session).values(), *fixed, *late)}
 
 

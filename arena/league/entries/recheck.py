@@ -38,7 +38,7 @@ def check_under_new_rules(league: League, entries: Iterable[Entry]) -> None:
         has_played = {bot for line_up in stored_matches(session) for bot in line_up.bots}
     reasons = {}
     for entry in (each for each in unchecked if each.label not in has_played):
-        program, clock = ready_program(league.folder.kept_bots, entry), settings.clock.resolved()
+        program, clock = ready_program(league.folder.bots_folder, entry), settings.clock.resolved()
         report = check_bot(program, settings.rules.only(), clock, settings.sandbox, whole_game=False)
         if report.problem:
             reasons[entry] = one_line(report.problem.failure.reason)

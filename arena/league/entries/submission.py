@@ -71,7 +71,7 @@ class Submitted:
     notes: Sequence[str] = ()
     """What was left out of it or assumed about it."""
     is_late: bool = False
-    is_held: bool = False
+    is_waiting: bool = False
     """Whether it passed its check and is kept, but is out of play for being late."""
     is_superseded: bool = False
     """Whether it was left out because its entrant handed in other work after it, or was retired."""

@@ -50,7 +50,7 @@ from arena.store.submissions import (
     Receipt,
     add_receipt,
     all_receipts,
-    held_entries,
+    late_entries,
     receipts_by_label,
 )
 from arena.text import one_line, printable
@@ -67,7 +67,9 @@ def submit(
     entries = known_entries(folder)
     # A bot that is waiting can be accepted by its name, as an entry can be brought back by its own.
     accepted = _waiting(_known_receipts(folder, submission.source)) if submission.accept_late else None
-    held = [replace(accepted.held, name=submission.source)] if accepted and accepted.held else []
+    waiting_late = (
+        [replace(accepted.late_entry, name=submission.source)] if accepted and accepted.late_entry else []
+    )
 
     def named(default: str) -> str:
         name = _current_name(
@@ -85,7 +87,9 @@ def submit(
     with (
         _new_folder(folder) as new,
         gathered(submission) as source,
-        pinned(replace(submission, source=source), named, settings, new.path, [*entries, *held]) as candidate,
+        pinned(
+            replace(submission, source=source), named, settings, new.path, [*entries, *waiting_late]
+        ) as candidate,
     ):
         name, report, is_new_here = candidate.entry.name, None, False
         receipts = _known_receipts(folder, name)
@@ -113,13 +117,13 @@ def submit(
             receipt = replace(receipt, check=_passed(report))
 
         if accepted and candidate.entry.location != new.path.name:
-            receipt = replace(accepted, name=name, reason=None, held=None)
+            receipt = replace(accepted, name=name, reason=None, late_entry=None)
         with open_league(folder, create=True) as league, new.storing(league) as session:
             receipts = _receipts_of(session, name)  # Another command may have entered one during the check.
             if is_new_work and (later := later or superseding_receipt(receipts, receipt, sent)):
                 return _leave_out(session, receipt, later, receipts)
             if is_new_work and (lateness := reason_to_keep_out(settings, sent)):
-                submitted = _hold(session, replace(receipt, reason=lateness, held=entry))
+                submitted = _store_as_waiting(session, replace(receipt, reason=lateness, late_entry=entry))
             else:
                 submitted = _enter(session, receipt, replace(candidate, entry=entry))
             if submitted.entry and report and report.cost:
@@ -160,7 +164,7 @@ def submit_or_refuse(
 
 
 def _with_refusal_stored(folder: Folder, submission: Submission, submitted: Submitted) -> Submitted:
-    if not submitted.reason or submitted.is_held or submitted.is_superseded:
+    if not submitted.reason or submitted.is_waiting or submitted.is_superseded:
         return submitted
     stored = refuse(folder, replace(submission, name=submitted.name), submitted.reason, submitted.details)
     return replace(submitted, is_late=stored.is_late)
@@ -252,10 +256,10 @@ def _leave_out(session: Writing, receipt: Receipt, later: Receipt, receipts: Seq
     return Submitted(receipt.name, reason=reason, is_superseded=True)
 
 
-def _hold(session: Writing, receipt: Receipt) -> Submitted:
+def _store_as_waiting(session: Writing, receipt: Receipt) -> Submitted:
     refuse_if_barred(session, receipt.name)
     add_receipt(session, receipt)
-    return Submitted(receipt.name, reason=receipt.reason, is_late=True, is_held=True)
+    return Submitted(receipt.name, reason=receipt.reason, is_late=True, is_waiting=True)
 
 
 def _enter(session: Writing, receipt: Receipt, candidate: Candidate) -> Submitted:
@@ -315,7 +319,7 @@ class _NewFolder:
             with league.database.writing() as session:
                 yield session
                 # Before the commit, so that Ctrl-C just after it cannot delete an entry's files.
-                stored = (*all_entries(session), *held_entries(session))
+                stored = (*all_entries(session), *late_entries(session))
                 self.is_used = any(entry.location == self.path.name for entry in stored)
         except Exception:
             self.is_used = False
@@ -326,7 +330,7 @@ class _NewFolder:
 def _new_folder(folder: Folder) -> Iterator[_NewFolder]:
     """A new folder for a bot's files. Removing it needs no database, which a full disk cannot open."""
     made = [path for path in (folder.private, folder.path) if not path.exists()]
-    new = _NewFolder(folder.kept_bots / secrets.token_hex(6))
+    new = _NewFolder(folder.bots_folder / secrets.token_hex(6))
     try:
         folder.make_private()
         new.path.mkdir(parents=True)
@@ -336,7 +340,7 @@ def _new_folder(folder: Folder) -> Iterator[_NewFolder]:
         if not new.is_used:
             shutil.rmtree(new.path, ignore_errors=True)
             with contextlib.suppress(OSError):  # They stay if anything else is in them.
-                folder.kept_bots.rmdir()
+                folder.bots_folder.rmdir()
                 if made and not folder.has_league:
                     (folder.private / ".gitignore").unlink()
                     for path in made:

@@ -67,7 +67,7 @@ def _cost(folder: Folder, settings: Settings, entry: Entry, stored: Cost | None)
     """What was measured when the bot was submitted or last played, or else in a short trial now."""
     if stored and stored.hand_seconds is not None:
         return stored
-    program = ready_program(folder.kept_bots, entry)
+    program = ready_program(folder.bots_folder, entry)
     rules, clock = settings.rules.only(), settings.clock.resolved()
     measured = check_bot(program, rules, clock, settings.sandbox, whole_game=False).cost
     return measured.after(stored) if measured else stored or UNMEASURED

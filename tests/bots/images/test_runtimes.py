@@ -79,13 +79,13 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     first = submit(league, Submission(str(bot)))
     assert (first.reason, first.packages) == (None, ["tally==1.0"])
 
-    before = bytes_in(league.kept_bots)
+    before = bytes_in(league.bots_folder)
     second = submit(league, Submission(str(written(bot, {"notes": "more"})))).entry
-    assert bytes_in(league.kept_bots) - before < 100_000
+    assert bytes_in(league.bots_folder) - before < 100_000
     submit(league, Submission("random"))
     assert arena.json("prune")["pruned"] == ["ada@1"]
 
-    run(every_engine, "rmi", StoredImage.read(league.kept_bots / second.location / "image.json").names[-1])
+    run(every_engine, "rmi", StoredImage.read(league.bots_folder / second.location / "image.json").names[-1])
     final = Arena(tmp_path / "final")
     final("init", "--from", arena.folder)
     assert faults(final) == {"ada": 0, "random": 0}
@@ -152,13 +152,13 @@ def test_a_build_past_a_limit_is_refused_with_the_cause_and_leaves_nothing(
         return Submission(str(with_lines(stdio_bot(tmp_path / "ada", at_start="open('built')"), lines)))
 
     assert submit(league, building("open('built', 'w')")).reason is None
-    kept = sorted(league.kept_bots.rglob("*"))
+    kept = sorted(league.bots_folder.rglob("*"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         for name, (code, cause) in BUILDS.items():
             league_with(league.path, limits + ("build_seconds = 3" if name == "hangs" else ""))
             with pytest.raises(InputError, match=cause) as raised:
                 submit(league, building(code.replace("PORT", str(listener.getsockname()[1]))))
-            assert sorted(league.kept_bots.rglob("*")) == kept
+            assert sorted(league.bots_folder.rglob("*")) == kept
     assert "line 3: nonsense" in raised.value.details
     assert list(here.iterdir()) == []
     for container in run(every_engine, "ps", "--all", "--quiet", "--filter=label=spades-arena.build").split():
@@ -202,8 +202,8 @@ def test_each_kit_zipped_builds_on_its_runtime_enters_and_plays(one_engine, aren
         written(tmp_path / "class", {f"{language}.zip": zipped(contents(kit, "mybot/"))})
     arena("submit", "--each", tmp_path / "class", timeout=2400)
     assert faults(arena) == dict.fromkeys(KITS, 0)
-    for file in league.kept_bots.glob("*/image.json"):
-        assert (league.kept_bots / "shared" / StoredImage.read(file).files).stat().st_size < 30 * 2**20
+    for file in league.bots_folder.glob("*/image.json"):
+        assert (league.bots_folder / "shared" / StoredImage.read(file).files).stat().st_size < 30 * 2**20
     for script in (REPOSITORY / "docker" / "runtimes").glob("*.sh"):
         runtime = find_runtime(find_engine(), script.stem, {})["Id"]
         assert run(one_engine, "run", "--rm", runtime, "cat", "/opt/spades-arena/build") == script.read_text()

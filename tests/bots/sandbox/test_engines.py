@@ -151,7 +151,7 @@ def test_an_image_is_built_kept_by_its_layers_and_loaded_only_once(every_engine,
     bot = with_dockerfile(tmp_path / "ada", at_start=f"os.environ['MINE']  # {tmp_path}")
     written(bot, {"bot.toml": (bot / "bot.toml").read_text() + 'env = { MINE = "1" }'})
     entry = submit(league, Submission(str(bot), dockerfile=True)).entry
-    program = entry_program(league.kept_bots, entry)
+    program = entry_program(league.bots_folder, entry)
     run(every_engine, "rmi", program.image_id)
 
     stand_in(every_engine, tmp_path, monkeypatch, f'[ "$1" = load ] && echo >>{tmp_path / "loads"}')
@@ -167,8 +167,8 @@ def test_an_image_entry_that_the_release_stored_still_plays(every_engine, arena,
     bot = with_dockerfile(tmp_path / "ada", "LABEL spades-arena.transport=stdio", at_start=f"# {tmp_path}")
     entry = submit(league, Submission(str(bot), dockerfile=True)).entry
     submit(league, Submission("random"))
-    kept, shared = league.kept_bots / entry.location, league.kept_bots / "shared"
-    run(every_engine, "rmi", name := entry_program(league.kept_bots, entry).image_id)
+    kept, shared = league.bots_folder / entry.location, league.bots_folder / "shared"
+    run(every_engine, "rmi", name := entry_program(league.bots_folder, entry).image_id)
     config, *layers = json.loads((kept / "image.json").read_text())["base"]
     files = {f"layer-{number}.tar": (shared / layer).read_bytes() for number, layer in enumerate(layers)}
     manifest = [{"Config": f"{config}.json", "RepoTags": [], "Layers": list(files)}]

@@ -101,7 +101,7 @@ def test_with_no_roster_each_bot_has_a_row(tmp_path):
 def test_a_final_keeps_the_roster_and_who_is_disqualified(league, tmp_path):
     season = Folder(shutil.copytree(league, tmp_path / "season"))
     for name in ("ada", "faulty"):
-        (season.kept_bots / name / "source").mkdir(parents=True)
+        (season.bots_folder / name / "source").mkdir(parents=True)
     [winner] = init_from(Folder(tmp_path / "final"), season, {}, top=1)
     statuses = {row["bot"]: row["status"] for row in grade_rows(tmp_path / "final")}
     assert statuses == {"ada": "retired", "faulty": "retired", "wild": "retired", winner.name: "playing"} | {

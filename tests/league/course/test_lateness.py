@@ -50,7 +50,7 @@ def test_a_late_version_is_kept_and_plays_only_once_it_is_accepted(folder, tmp_p
     assert send(folder, first, received=DEADLINE).entry.label == "engine@1"
 
     held = send(folder, second, received=AFTER)
-    assert (held.entry, held.is_held, held.check.problem) == (None, True, None)
+    assert (held.entry, held.is_waiting, held.check.problem) == (None, True, None)
     assert "after the deadline of 2021-03-01T23:59:00-05:00" in held.reason
     assert not send(folder, first).is_late, "the same work, sent again, is no later than it was"
     assert grade(folder) == on_time
@@ -68,12 +68,16 @@ def test_a_late_bot_that_is_sent_again_is_kept_once_and_its_time_can_be_correcte
     assert grade(folder) == ("refused", None, AFTER.isoformat(), True)
     send(folder, bot, received=DEADLINE)
     assert grade(folder) == ("playing", 1, DEADLINE.isoformat(), False)
-    assert len(list(folder.kept_bots.iterdir())) == 1
+    assert len(list(folder.bots_folder.iterdir())) == 1
 
 
 def test_a_late_upload_is_refused_unread(folder):
     refused = submit_or_refuse(folder, Submission("nowhere.zip", "engine", route="upload"))
-    assert (refused.is_late, refused.is_held, "after the deadline" in refused.reason) == (True, False, True)
+    assert (refused.is_late, refused.is_waiting, "after the deadline" in refused.reason) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_an_entrants_failed_check_is_a_refusal_in_the_grades(folder, tmp_path):
@@ -109,10 +113,10 @@ def test_loose_downloads_are_one_submission_and_no_real_name_reaches_the_bot(fol
     (sent / "strangersid_9_9_bot.py").touch()
 
     hers, strangers = submit_each(folder, submissions_in(folder, sent, True, ()))
-    assert (hers.name, hers.is_held) == ("engine", True)
+    assert (hers.name, hers.is_waiting) == ("engine", True)
     assert (strangers.name, "nobody on the roster" in strangers.reason) == ("", True)
-    assert sorted(path.name for path in folder.kept_bots.rglob("bot.*")) == ["bot.py", "bot.toml"]
-    assert not list(folder.kept_bots.rglob("*lovelace*"))
+    assert sorted(path.name for path in folder.bots_folder.rglob("bot.*")) == ["bot.py", "bot.toml"]
+    assert not list(folder.bots_folder.rglob("*lovelace*"))
 
 
 @pytest.mark.parametrize("typed", ["2021-03-01T23:59", " 2021-03-01 23:59:00 ", "2021-03-02T04:59Z"])

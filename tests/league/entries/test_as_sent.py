@@ -116,7 +116,7 @@ def test_packages_are_installed_and_an_entry_keeps_the_versions_that_it_had(inde
 
     publish_wheel(index, "tally", "2.0")
     (tmp_path / "cache").rename(tmp_path / "lost")
-    assert version_seen(entry_program(league.kept_bots, submitted.entry)) == "1.0"
+    assert version_seen(entry_program(league.bots_folder, submitted.entry)) == "1.0"
     assert version_seen(program_from_code(str(bot), None)) == "2.0"
 
 
@@ -163,11 +163,11 @@ def test_prune_frees_what_is_out_of_play_and_nothing_that_an_entry_in_play_share
     submit(league, Submission("ada@1", "copy"))
     assert arena.json("prune", "--dry-run")["pruned"] == ["ada@2"]
     with open_league(league) as opened:
-        assert all((league.kept_bots / each.location).exists() for each in entries)
+        assert all((league.bots_folder / each.location).exists() for each in entries)
         retire(opened, "ada")
         pruned = prune(opened)
         assert [each.label for each in pruned.entries] == ["ada@2", "ada@3"]
-        assert [(league.kept_bots / each.location).exists() for each in entries] == [True, False, False]
+        assert [(league.bots_folder / each.location).exists() for each in entries] == [True, False, False]
         with pytest.raises(InputError, match="freed by `arena prune`; submit its source again"):
             reinstate(opened, "ada")
 

@@ -72,7 +72,7 @@ def test_each_part_of_an_entry_changes_its_deals_and_its_path_does_not(tmp_path)
     assert first.deal_digest == again.deal_digest
     assert len({each.deal_digest for each in (first, *changed)}) == 4
 
-    folder = Folder(tmp_path / "first").kept_bots
+    folder = Folder(tmp_path / "first").bots_folder
     written(folder / first.location, {"a-later-release's.json": "", "built/bot": "", "built.done": ""})
     assert [path.name for path in entry_files(folder, first)] == ["a-later-release's.json", "source"]
 
@@ -117,4 +117,4 @@ def test_a_submission_that_fills_the_disk_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(snapshot.shutil, "copyfile", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         submitting.submit(league, Submission(str(bidder(tmp_path / "ada")), trusted=True))
-    assert list(league.kept_bots.rglob("*")) == []
+    assert list(league.bots_folder.rglob("*")) == []

@@ -32,7 +32,7 @@ def secret_of(path):
 
 
 def keep(path, name, kind, location, *files):
-    for file in (Folder(path).kept_bots / location / file for file in files):
+    for file in (Folder(path).bots_folder / location / file for file in files):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(location)
     with open_league(Folder(path)) as league, league.database.writing() as session:
@@ -111,7 +111,9 @@ def test_the_next_season_has_the_playing_entries_and_settings_a_new_secret_and_n
 
     assert [entry.label for entry in entries] == ["ada@2", "box@1", "careful@1", "greedy@1", "tactician@1"]
     files = {
-        path.relative_to(final.kept_bots).as_posix() for path in final.kept_bots.rglob("*") if path.is_file()
+        path.relative_to(final.bots_folder).as_posix()
+        for path in final.bots_folder.rglob("*")
+        if path.is_file()
     }
     assert files == {"new/source/bot.py", "boxed/image.tar"}
     assert secret_of(final.path) != secret_of(league)

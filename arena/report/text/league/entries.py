@@ -24,7 +24,7 @@ def submitted_text(source: str, submitted: Submitted) -> Blocks:
     yield from map(Note, submitted.notes)
     if check:
         yield from check_text(source, check)
-    if submitted.is_held:
+    if submitted.is_waiting:
         yield f"It is kept, but is not in play: {submitted.reason}."
         yield Note(f"To let it play: arena submit {submitted.name} --accept-late")
         return
@@ -67,9 +67,9 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
     yield TextTable(("Source", "Bot", "Result"), rows, left=range(3))
     older = sum(each.is_superseded for each in results)
     refused = [
-        (sent, each) for sent, each in pairs if each.reason and not (each.is_held or each.is_superseded)
+        (sent, each) for sent, each in pairs if each.reason and not (each.is_waiting or each.is_superseded)
     ]
-    held = [(sent, each) for sent, each in pairs if each.is_held]
+    waiting_late = [(sent, each) for sent, each in pairs if each.is_waiting]
     for sent, each in pairs:
         for line in each.notes:
             yield one_line(f"{sent.shown_as}: {line}")
@@ -81,11 +81,11 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
         yield one_line(f"{sent.shown_as} is refused: {each.reason}.")
         if last_lines := each.details.strip().splitlines()[-_LINES_SHOWN:]:
             yield indented("\n".join(last_lines))
-    for sent, each in held:
+    for sent, each in waiting_late:
         yield one_line(f"{sent.shown_as} is kept, but is not in play: {each.reason}.")
-    if held:
+    if waiting_late:
         yield (
-            f"To let one play: arena submit {held[0][1].name} --accept-late. "
+            f"To let one play: arena submit {waiting_late[0][1].name} --accept-late. "
             "If they were handed in on time, submit them again with --submitted-at TIME."
         )
     for names in sorted(
@@ -95,9 +95,9 @@ def bulk_text(submissions: Sequence[Submission], results: Sequence[Submitted]) -
     if older:
         yield "An older submission is left out, since its entrant sent other work after it, or was retired."
     others = "".join(
-        f", {count:,} {word}" for count, word in ((older, "older"), (len(held), "late")) if count
+        f", {count:,} {word}" for count, word in ((older, "older"), (len(waiting_late), "late")) if count
     )
-    playing = len(pairs) - len(refused) - len(held) - older
+    playing = len(pairs) - len(refused) - len(waiting_late) - older
     yield f"{playing:,} in play{others}, {len(refused):,} refused. Next: `arena run-league`."
 
 
@@ -105,4 +105,4 @@ def _outcome(submitted: Submitted) -> str:
     if submitted.is_superseded:
         return "older"
     outcome = "refused" if submitted.entry is None else "entered" if submitted.check else "unchanged"
-    return "late" if submitted.is_held else f"{outcome}, late" if submitted.is_late else outcome
+    return "late" if submitted.is_waiting else f"{outcome}, late" if submitted.is_late else outcome

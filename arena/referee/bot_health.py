@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from arena.records.record import CUT_OFF
+from arena.referee.batch_sizing import BatchSizer
 from arena.referee.clock import Clock
-from arena.referee.pace import Pace
 from arena.referee.player import Failure
 
 MAX_FAILED_STARTS = 2
@@ -28,9 +28,9 @@ class MoveTime(NamedTuple):
         )
 
 
-class TrackRecord:
+class BotHealth:
     def __init__(self, clock: Clock) -> None:
-        self.pace = Pace(clock)
+        self.batch_sizer = BatchSizer(clock)
         self.cut_off: Failure | None = None
         """Once set, the bot is not asked again, and this is its answer to every turn."""
         self.timeouts_in_a_row = 0

@@ -31,7 +31,7 @@ def turn_kind(hand: Hand) -> TurnKind:
     return hand.trick_number if hand.legal else hand.question
 
 
-class Pace:
+class BatchSizer:
     """Measures one bot's turns, over all of its processes, and groups its next turns into requests.
 
     A slow turn is asked alone, so that it is charged to its own game. Quick turns share a request. A bot
