@@ -1,7 +1,7 @@
 """Playing two bots against each other, with no league."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -89,8 +89,11 @@ def match(
         with (
             _recording(match, record) as write,
             games_progress(2 * boards, not match.is_attached) as progress,
+            closing(match.boards(boards, jobs, progress.add_results)) as played,
         ):
-            match.play(score, boards, jobs, write, progress.add_results)
+            for board in played:
+                write(board)
+                score.add(board)
     except KeyboardInterrupt:
         score.is_interrupted = True
     with _then_exit(score, succeeded=score.has_win_rate):

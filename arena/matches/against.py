@@ -20,16 +20,12 @@ class AgainstEstimate:
     score: MatchScore = field(default_factory=MatchScore)
     """Side A's results, and the hands and forfeits of both sides' games."""
     other_outcomes: Outcomes = field(default_factory=Outcomes)
-    worst_boards: list[PlayedBoard] = field(default_factory=list)
+    boards_to_replay: list[PlayedBoard] = field(default_factory=list)
     """The first boards on which side A did worse."""
     plays_alike: bool = True
 
     def __post_init__(self) -> None:
         self.difference = Differences(self.match.greatest_difference)
-
-    @property
-    def boards_to_replay(self) -> list[PlayedBoard]:
-        return self.worst_boards
 
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """Play and add this many boards, yielding each: side A's game, and then side B's."""
@@ -47,5 +43,5 @@ class AgainstEstimate:
         self.score.add_games(board, against_a_third=True)
         self.difference.add((ours - theirs) / 2)
         self.plays_alike &= first.packed_hands == second.packed_hands and not first.fault
-        if ours < theirs and len(self.worst_boards) < WORST_BOARDS_KEPT:
-            self.worst_boards.append(board)
+        if ours < theirs and len(self.boards_to_replay) < WORST_BOARDS_KEPT:
+            self.boards_to_replay.append(board)

@@ -54,7 +54,7 @@ class Comparison:
 
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """Play and add this many boards, yielding each. Close the generator to stop early."""
-        with closing(self.match.boards(boards, jobs, lambda _: None)) as played:
+        with closing(self.match.boards(boards, jobs)) as played:
             for board in played:
                 self.add(board)
                 yield board

@@ -17,7 +17,6 @@ from arena.execution.splitting import jobs_a_board
 from arena.execution.units import Fixture, Results, Terms
 from arena.execution.whole_boards import whole_boards
 from arena.matches.interruption import uninterrupted
-from arena.matches.score import MatchScore
 from arena.records.line_up import LEGS, LineUp
 from arena.records.record import GameRecord, PlayedBoard
 from arena.referee.second_table import ComparedGame, Effort, SecondTable
@@ -40,7 +39,7 @@ class OneOffMatch:
     against: str | None = None
     """A third bot, which each of the two plays in place of the other."""
     memory_mb: int | None = None
-    """The most that all of its bots may use. By default, most of what is free."""
+    """The most memory that its bots may use together. By default, most of what is free."""
 
     @staticmethod
     def between(
@@ -65,7 +64,7 @@ class OneOffMatch:
 
     @property
     def line_ups(self) -> tuple[LineUp, LineUp]:
-        """The line-up in which side A plays, and the one in which side B does. Head to head, they are one."""
+        """The line-ups in which side A and side B play. They are the same unless there is a third bot."""
         a, b = ((bot, self.partner or bot) for bot in self.bots)
         if self.against is None:
             return LineUp(a, b), LineUp(a, b)
@@ -87,24 +86,13 @@ class OneOffMatch:
         tables = max(_FEWEST_TABLES, math.ceil(boards * jobs_a_board(workers) / workers))
         return replace(self, terms=replace(self.terms, tables=min(tables, self.terms.tables)))
 
-    def play(
+    def boards(
         self,
-        score: MatchScore,
         boards: int,
         jobs: int | None,
-        write: Callable[[PlayedBoard], None],
-        watch: Callable[[Results[Sequence[GameRecord]]], None],
-    ) -> None:
-        """Add these boards to the score. `write` gets each in order, and `watch` results as they come."""
-        with closing(self.boards(boards, jobs, watch)) as played:
-            for board in played:
-                write(board)
-                score.add(board)
-
-    def boards(
-        self, boards: int, jobs: int | None, watch: Callable[[Results[Sequence[GameRecord]]], None]
+        watch: Callable[[Results[Sequence[GameRecord]]], None] = lambda _: None,
     ) -> Generator[PlayedBoard, None, None]:
-        """Boards in order, whatever order they finish in. Close the generator to stop early."""
+        """The boards in order. `watch` is shown results as they finish. Close the generator to stop early."""
         fixture = Fixture(self.line_ups[0], self._key, ())
         with closing(
             self._in_order(range(boards), lambda some: [replace(fixture, boards=some)], 2, jobs, watch)
@@ -181,7 +169,7 @@ class OneOffMatch:
 
 
 def _leg_of(board: int) -> int:
-    """Side A's leg on a board that it plays only once. In four boards it has each place by the dealer."""
+    """Side A's leg on a board that it plays only once. It deals first on half of the boards."""
     return board // 2 % 2
 
 

@@ -30,7 +30,7 @@ class Standing:
     too_close_to_next: bool
     faults: int
     games_played: int
-    """Every game that it sat in, with those that are left out of its `outcomes`."""
+    """How many games it sat in, including those that are left out of its `outcomes`."""
     by_match: Mapping[LineUp, Outcomes]
     by_opponent: Mapping[str, Sequence[Outcomes]]
 
@@ -57,7 +57,7 @@ def rate(bots: Iterable[str], games: Iterable[tuple[LineUp, int, GameResult]]) -
 
 
 def excused(line_up: LineUp, leg: int, result: GameResult) -> str | None:
-    """The innocent partner in a forfeit. The game is left out of its rating and its record."""
+    """The bot whose partner forfeited this game, if any. The game is left out of its rating and record."""
     if result.fault_seat is None:
         return None
     players = line_up.players(leg)

@@ -1,4 +1,4 @@
-"""The first decision at which two plays of one deal parted."""
+"""The first decision at which two plays of one deal differed."""
 
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -20,14 +20,14 @@ DECISIONS: tuple[Decision, ...] = get_args(Decision)
 class FirstDifference(NamedTuple):
     decision: Decision
     partnership: int
-    """That of the seat whose move it was."""
+    """The partnership whose move it was."""
     moves: tuple[str, str]
     """What was done at each of the two tables."""
     trick: int | None = None
 
 
 def first_difference(rules: Rules, one: OneHand, other: OneHand) -> FirstDifference | None:
-    """`None` if the two were played alike. A forfeit counts before any move, since it decides the game."""
+    """The first decision that differed, or `None`. A forfeit comes first, since it decides the game."""
     a, b = one.hand, other.hand
     if fault := one.fault or other.fault:
         ours, theirs = (each.fault.kind if each.fault else "no fault" for each in (one, other))

@@ -11,7 +11,7 @@ _DOTS = ".."
 
 @dataclass(frozen=True, slots=True)
 class OptionRange:
-    """A place in the range runs from 0 at `low` to 1 at `high`. If those are `int`s, so is every value."""
+    """An option's range. A `place` runs from 0 at `low` to 1 at `high`. Whole ends give whole values."""
 
     name: str
     low: int | float

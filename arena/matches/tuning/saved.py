@@ -53,6 +53,6 @@ class SavedTuning(BaseModel):
 
 
 def folder_name(bot: str, settings: Mapping[str, object]) -> str:
-    """A name that differs for any two tunings of which one could not resume the other."""
+    """The name of a tuning's folder. Only tunings with the same settings share one, and so resume."""
     name = re.sub(r"[^\w@-]+", "_", Path(bot).resolve().name, flags=re.ASCII)[:40]
     return f"{name}-{hashlib.sha256(json.dumps([bot, settings], sort_keys=True).encode()).hexdigest()[:8]}"

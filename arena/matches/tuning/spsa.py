@@ -23,7 +23,7 @@ _MEMORY_OF_GAINS = 0.7
 
 
 class Spsa:
-    """Its state follows from the seed and the gains that it has been told."""
+    """The search. Its state depends only on the seed and on each step's gain, so it can be resumed."""
 
     def __init__(self, ranges: Sequence[OptionRange], seed: str) -> None:
         self.ranges = ranges
@@ -48,7 +48,7 @@ class Spsa:
         return one, other
 
     def step(self, gain: float) -> None:
-        """Move, given by how much the win rate of the first of `next_pair` was over 50%."""
+        """Move the options. `gain` is the win rate of the first of `next_pair`, less 50%."""
         memory = _MEMORY_OF_GAINS if self.steps else 0.0
         self._mean_square_gain = memory * self._mean_square_gain + (1 - memory) * gain * gain
         move = (

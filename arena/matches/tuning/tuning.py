@@ -27,7 +27,7 @@ _HANDS_PLAYED_A_HAND_OF_A_GAME = 2.6
 
 
 class Tuning:
-    """`match` has the bot on both sides, with the values that it starts from."""
+    """A tuning in progress. Its `match` has the bot on both sides, with the values that it starts from."""
 
     def __init__(
         self, match: OneOffMatch, ranges: Sequence[OptionRange], max_hands: int, home: Path, restart: bool
@@ -116,10 +116,7 @@ class Tuning:
         count = max(1, int(hands / self._hands_a_board() * _HANDS_PLAYED_A_HAND_OF_A_GAME / 2))
         games = AgainstEstimate(match) if match.against else Comparison(match)
         score = games.score
-        boards = (
-            match.boards_against(count, jobs) if match.against else match.boards(count, jobs, lambda _: None)
-        )
-        with closing(boards):
+        with closing((match.boards_against if match.against else match.boards)(count, jobs)) as boards:
             for board in boards:
                 if score.hands_played and score.hands_played + sum(g.hands_played for g in board) > hands:
                     break

@@ -73,7 +73,7 @@ def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path 
         fields["win_rates_against"] = rates if score.has_win_rate else None
         fields["worst_boards"] = [
             WorstBoard(board=board[0].board, game_ids=[game.id for game in board])
-            for board in estimate.worst_boards
+            for board in estimate.boards_to_replay
         ]
     return EstimateDocument.of(match_json(estimate.match, score), test and _verdict(estimate, test), **fields)
 

@@ -103,7 +103,7 @@ def _example(example: Example | None) -> str:
 
 
 def _worst_boards_text(estimate: AgainstEstimate, record: Path | None) -> Blocks:
-    if worst := estimate.worst_boards:
+    if worst := estimate.boards_to_replay:
         a, b = estimate.match.bots
         yield f"\nWhere {a} did worse:"
         rows = [[str(ours.board), ours.id, theirs.id] for ours, theirs in worst]

@@ -22,7 +22,7 @@ def stronger(bots: Sequence[str], bounds: tuple[float, float]) -> str:
 
 
 def no_verdict(score: MatchScore) -> str | None:
-    """Why the result says nothing of which bot is stronger, if that is so."""
+    """The reason why the match cannot tell which bot is stronger, or `None` if it can."""
     if score.allows_verdict:
         return None
     if not score.games_dealt:
