@@ -14,8 +14,8 @@ from tests.support.reading import export, opened, verified, verified_by_a_strang
 
 pytestmark = pytest.mark.xdist_group("every-field")
 
-# No game decides these, though a digest must agree with its row in the standings if it has one.
-UNDECIDED = {"league", "title", "clock", "entries.kind", "entries.digest"}
+# No game decides these. A digest is checked only for an entry with a row or a game, and ada@1 has neither.
+UNDECIDED = {"league", "title", "clock", "entries.kind", "entries.digest", "entries.deal_digest"}
 
 
 @pytest.fixture(scope="module")
