@@ -96,7 +96,7 @@ def _receipts_to_carry(session: Reading) -> list[Receipt]:
 
 
 def _best(table: LeagueTable, candidates: Collection[str], top: int) -> list[str]:
-    """The names of the best-ranked candidates, with a warning if the games do not bear the cut out."""
+    """The names of the best-ranked candidates, with a warning if the cut is too close to call."""
     ranked = [each for each in table.ranked if table.entries[each.bot].name in candidates]
     if not ranked:
         raise InputError(
