@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from arena.shipped import shipped
+from arena.files.shipped import shipped
 
 CONSTANTS = {
     "BENEFIT_OF_THE_DOUBT": "search.rs",

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 
 from arena.actions.upload_queue import settle_for_good
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league

@@ -12,7 +12,7 @@ from arena.analysis.play_counts import PlayCounts, count_play
 from arena.analysis.sample import Sample, read_sample
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import kind_of
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.opening import League
 from arena.league.standings import LeagueTable, read_table
@@ -36,7 +36,7 @@ from arena.store.move_times import move_times
 from arena.store.voids import VoidedGame, voided_games
 
 
-class PartResult(NamedTuple):
+class ResultByBot(NamedTuple):
     """The result of some of a bot's games: those against `bot`, with it, or played by that version."""
 
     bot: str
@@ -46,8 +46,8 @@ class PartResult(NamedTuple):
     """The win rate of the league's bots in that same position."""
 
     @staticmethod
-    def over(bot: str, matches: Collection[Outcomes], league_average: float | None = None) -> "PartResult":
-        return PartResult(bot, sum(matches, Outcomes()), interval(*matches), league_average)
+    def of_matches(bot: str, matches: Collection[Outcomes], league_average: float | None = None) -> "ResultByBot":
+        return ResultByBot(bot, sum(matches, Outcomes()), interval(*matches), league_average)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +62,9 @@ class BotReport:
     """How many of its forfeits were voided, by the organiser's reason."""
     games_played: int
     """Every game that it sat in, with those that are left out of its `outcomes`."""
-    by_opponent: Sequence[PartResult]
-    by_partner: Sequence[PartResult]
-    by_version: Sequence[PartResult]
+    by_opponent: Sequence[ResultByBot]
+    by_partner: Sequence[ResultByBot]
+    by_version: Sequence[ResultByBot]
     sample: Sample
     play: PlayCounts
     league_play: PlayCounts
@@ -132,7 +132,7 @@ class LeagueAnalysis:
             by_opponent=self._results(by_opponent(bot, by_match), self._against),
             by_partner=self._results(by_partner(bot, by_match), self._with),
             by_version=[
-                PartResult.over(each.label, self._by_match(each.label).values())
+                ResultByBot.of_matches(each.label, self._by_match(each.label).values())
                 for each in reversed(self._entries)
                 if each.name == entry.name
             ],
@@ -159,12 +159,12 @@ class LeagueAnalysis:
 
     def _results(
         self, by_bot: Mapping[str, Sequence[Outcomes]], league: Mapping[str, float]
-    ) -> list[PartResult]:
+    ) -> list[ResultByBot]:
         """A result for each bot: first those in the standings, in order, and then those out of play."""
         results = []
         for bot in [*self._standings, *sorted(by_bot.keys() - self._standings.keys())]:
             if any(each.games for each in by_bot.get(bot, ())):
-                results.append(PartResult.over(bot, by_bot[bot], league.get(bot)))
+                results.append(ResultByBot.of_matches(bot, by_bot[bot], league.get(bot)))
         return results
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 from arena.analysis.bot_report import BotReport, LeagueAnalysis, TimesAndFaults
-from arena.analysis.logs import Logs, logs_of
+from arena.analysis.logs import BotLogs, logs_of
 from arena.league.course.grades import Grade, read_grades
 from arena.league.opening import League
 from arena.league.standings import LeagueTable, read_table
@@ -23,10 +23,10 @@ EXAMPLE_BOARDS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
+class BotFeedback:
     report: BotReport
     times: TimesAndFaults
-    logs: Logs
+    logs: BotLogs
     games: Sequence[GameRecord]
     """The games of the boards with the faults in `logs`, and then of some of the bot's worst boards."""
 
@@ -35,7 +35,7 @@ class Played:
 class Feedback:
     table: LeagueTable
     grade: Grade
-    played: Played | None
+    played: BotFeedback | None
     """How their newest version fared, or `None` if they have no bot."""
 
 
@@ -49,12 +49,12 @@ def read_feedback(league: League) -> Iterator[Feedback]:
             if entry := grade.entry:
                 logs = logs_of(session, league.folder, entry.label, FAULTS_OF_A_KIND)
                 games = _example_games(session, analysis.matches_of(entry.label), analysis.stored, logs)
-                played = Played(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
+                played = BotFeedback(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
             yield Feedback(table, grade, played)
 
 
 def _example_games(
-    session: Reading, own: Mapping[LineUp, StoredMatch], stored: Mapping[LineUp, StoredMatch], logs: Logs
+    session: Reading, own: Mapping[LineUp, StoredMatch], stored: Mapping[LineUp, StoredMatch], logs: BotLogs
 ) -> list[GameRecord]:
     # Matches are taken evenly from the bot's worst to its best, so that a large class gives a fair spread.
     matches = sorted(

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.records.label import Label
 from arena.records.line_up import half_points
 from arena.records.packing import bids_and_tricks

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from arena.analysis.game_filter import GameFilter
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import open_league

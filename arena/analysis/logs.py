@@ -17,7 +17,7 @@ from arena.store.matches import find_matches
 
 
 @dataclass(frozen=True, slots=True)
-class Logs:
+class BotLogs:
     bot: str
     counts: Mapping[str, int]
     forfeits: Sequence[GameRecord]
@@ -25,18 +25,18 @@ class Logs:
     output: str
 
 
-def read_logs(league: League, typed: str, limit: int) -> Logs:
+def read_logs(league: League, typed: str, limit: int) -> BotLogs:
     with league.database.reading() as session:
         bot = find_entry(session, typed).label
         return logs_of(session, league.folder, bot, limit)
 
 
-def logs_of(session: Reading, folder: Folder, bot: str, limit: int) -> Logs:
+def logs_of(session: Reading, folder: Folder, bot: str, limit: int) -> BotLogs:
     matches = {match.line_up: match for match in find_matches(session, bot)}
     counts = faults_by_kind(session, bot, matches.values())
     forfeits = [game for kind in counts for game in forfeits_of(session, matches, bot, kind, limit)]
     log = folder.log_file(bot)
-    return Logs(bot, counts, forfeits, log.read_text("utf-8", "replace") if log.exists() else "")
+    return BotLogs(bot, counts, forfeits, log.read_text("utf-8", "replace") if log.exists() else "")
 
 
 def view_at_forfeit(game: GameRecord) -> View:

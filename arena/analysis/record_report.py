@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from arena.analysis.play_counts import PlayCounts, count_play
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.ratings.outcomes import Outcomes
 from arena.records.label import Label
 from arena.records.line_up import half_points

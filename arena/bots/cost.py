@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from arena.limits import MAX_TABLES
+from arena.protocol.limits import MAX_TABLES
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.label import Label
 
 

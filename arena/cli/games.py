@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 import typer
 
 from arena.analysis.game_filter import GameFilter, first_games
-from arena.analysis.game_search import GameSource
+from arena.analysis.game_source import GameSource
 from arena.analysis.steps import steps_of
 from arena.cli import options
 from arena.cli.terminal import say_json, show, show_either
 from arena.documents.games import GameList
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.matches.recorded_turn import RecordedTurn
 from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row

@@ -14,8 +14,8 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands import LazyCommands
-from arena.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
-from arena.text import one_line, printable
+from arena.user_messages.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
+from arena.user_messages.text import one_line, printable
 
 _INTERRUPTED = 130
 

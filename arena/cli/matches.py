@@ -12,7 +12,8 @@ from arena.cli.progress import games_progress, status_line
 from arena.cli.rule_options import chosen_rules
 from arena.cli.terminal import note, say_json, show, show_either
 from arena.execution.units import Terms
-from arena.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS, MAX_TABLES
+from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS
+from arena.protocol.limits import MAX_TABLES
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import Comparison

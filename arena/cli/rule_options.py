@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.rules.ruleset import PRESETS, Rules
 from arena.rules.typed_rules import NONE, typed_value
 

@@ -12,7 +12,7 @@ from arena.cli import options
 from arena.cli.terminal import note, say, say_json
 from arena.documents.organising import BackupDocument
 from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
-from arena.errors import RejectedError
+from arena.user_messages.errors import RejectedError
 from arena.execution.cores import all_cores
 from arena.league.opening import League, open_league
 from arena.server import accounts, serving

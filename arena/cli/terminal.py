@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.report.text.blocks import Blocks, Note, Pause, TextTable
-from arena.text import printable
+from arena.user_messages.text import printable
 
 if TYPE_CHECKING:
     from arena.documents.document import Part

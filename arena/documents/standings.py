@@ -6,7 +6,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 
 from arena.documents.document import Part, Rank, Reply, Rounded, Score, StatedRules, Version
 from arena.documents.entries import ListedEntry
-from arena.limits import MAX_BOARDS
+from arena.execution.limits import MAX_BOARDS
 from arena.records.hashes import MatchHash, game_number
 from arena.records.line_up import LineUp, Partnerships
 

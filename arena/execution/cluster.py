@@ -16,7 +16,7 @@ from distributed.comm import get_address_host_port
 from arena.bots.entry import Entry
 from arena.bots.images.shared_files import SHARED
 from arena.bots.sources.entry_files import entry_files
-from arena.errors import ArenaError, InputError, MachineError
+from arena.user_messages.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
     CHUNK_BYTES,
     Assignment,

@@ -22,7 +22,7 @@ from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.sources.entry_files import ready_program
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.execution.pool import play_units
 from arena.execution.units import Results, Unit
 from arena.records.record import GameRecord

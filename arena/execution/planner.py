@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.bots.cost import Cost
 from arena.bots.program import Program
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.execution.backlog import Backlog
 from arena.execution.costs import UNMEASURED, memory_mb, time_for
 from arena.execution.splitting import (

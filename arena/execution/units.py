@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 from arena.bots.cost import Cost
 from arena.bots.program import ImageProgram, Program
 from arena.bots.sandbox.limits import Sandbox
-from arena.limits import DEFAULT_TABLES
+from arena.execution.limits import DEFAULT_TABLES
 from arena.records.line_up import LEGS, LineUp
 from arena.referee.bot_health import MoveTime
 from arena.referee.clock import Clock

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.config_file import read_text
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.files.config_file import read_text
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 from arena.league.settings import TEMPLATE, Settings, changed
 
 STANDINGS = "leaderboard.json"

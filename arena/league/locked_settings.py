@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from arena.bots.entry import Entry
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.rules.ruleset import Rules, stated_rules

@@ -2,7 +2,7 @@
 
 import re
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 # A name goes into file names, pages, tables and the label that picks a match's deals.
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.folder import ROUNDS, Folder
 from arena.league.settings import TEMPLATE, Settings, changed

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.bots.entry import Entry
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.league.course.entrants import find_entry
 from arena.league.names import checked_name
 from arena.league.opening import League

@@ -13,14 +13,14 @@ from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.bots.sources.entry_files import ready_program
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
 from arena.execution.splitting import in_windows
 from arena.execution.units import Results
 from arena.execution.whole_boards import whole_boards
-from arena.files import write_whole
+from arena.files.writing import write_whole
 from arena.league.entries.recheck import check_under_new_rules
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, tzinfo
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 
 def read_time(typed: str, option: str, zone: tzinfo | None = None) -> datetime:

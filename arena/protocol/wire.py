@@ -1,6 +1,6 @@
 """The generated messages, as `pb`, and the constants that both ends of the stream share."""
 
-from arena.limits import MAX_TABLES
+from arena.protocol.limits import MAX_TABLES
 from arena.protocol.spades.v1 import spades_pb2 as pb
 
 __all__ = ["MAX_MESSAGE_BYTES", "MAX_TABLES", "METHOD", "REVISION", "SERVICE", "pb"]

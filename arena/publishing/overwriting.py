@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import STANDINGS
 from arena.league.opening import League
 from arena.rules.deals import secret_hash

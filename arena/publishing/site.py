@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from arena.analysis.bot_report import LeagueAnalysis
-from arena.files import write_whole
+from arena.files.writing import write_whole
 from arena.league.folder import ROUNDS, STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.ratings.differences import Differences
 from arena.ratings.likelihood import misfit
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.record import GameRecord
 from arena.records.replay import FalseRecordError, replay
 from arena.rules.cards import spelled

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, get_args
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.json_lines import FORMAT_VERSION
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_line, numbered_lines
 from arena.records.record import GameRecord, PlayedBoard

@@ -8,7 +8,7 @@ from arena.protocol.wire import pb
 from arena.referee.bot_health import MoveTime
 from arena.referee.clock import Clock
 from arena.referee.player import Player, PlayerFailedError
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _LONGEST_TIME_LEFT_MS = 2**31 - 1
 _table_of = attrgetter("table")

@@ -10,7 +10,7 @@ from arena.analysis.sample import Sample
 from arena.report.figures import duration, percent
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL
-from arena.text import counted
+from arena.user_messages.text import counted
 
 
 class Figure(NamedTuple):

@@ -4,7 +4,7 @@ from arena.rules.bids import limits_bids, spelled_bids
 from arena.rules.cards import spelled
 from arena.rules.seats import SEAT_NAMES
 from arena.sdk.view import View
-from arena.text import counted
+from arena.user_messages.text import counted
 
 
 def describe_position(view: View) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.rules.ruleset import Rules, house_rules
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _BIDDING = {
     "mirror": "mirror bidding (bid your spades)",

@@ -1,7 +1,7 @@
 """The notes under the standings, for both the terminal and the site."""
 
 from arena.league.standings import LeagueTable
-from arena.text import counted
+from arena.user_messages.text import counted
 
 EXCUSED_NOTE = (
     "Opposite cells need not add up to 100%: when a bot forfeits, its opponents win that game, "

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.rules.cards import Cards, in_order
 
 Deal: TypeAlias = tuple[Cards, ...]

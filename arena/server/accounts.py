@@ -10,7 +10,7 @@ import secrets
 import time
 from dataclasses import dataclass, field, replace
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entrant, names_in_use, reserved_names
 from arena.league.names import checked_name
 from arena.league.opening import League

@@ -6,8 +6,8 @@ import ipaddress
 import socket
 from typing import TYPE_CHECKING
 
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 from arena.league.folder import Folder
 
 if TYPE_CHECKING:  # The client needs no store, which is slow to import.

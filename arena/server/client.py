@@ -18,8 +18,8 @@ from pydantic import BaseModel
 
 from arena.bots.sources.snapshot import snapshot
 from arena.documents.server import Me, Refusal, UploadDocument
-from arena.errors import InputError, MachineError, RejectedError
-from arena.files import replacing
+from arena.user_messages.errors import InputError, MachineError, RejectedError
+from arena.files.writing import replacing
 from arena.server.addresses import is_loopback
 
 _log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.locked_settings import check_settings_fit_games
 from arena.league.opening import League
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from arena.actions.upload_queue import requeue_interrupted
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import NoEngineError, find_engine
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.run import require_dask

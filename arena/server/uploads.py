@@ -30,7 +30,7 @@ from arena.store.server.uploads import (
     store_upload,
     times_counted,
 )
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _DAY = 86_400
 _SECONDS_TO_ARRIVE = 600

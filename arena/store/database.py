@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, event, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 SCHEMA = "0010"
 """The newest migration. Knowing it saves importing Alembic for every command."""

@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, text
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.records.hashes import game_hash
 from arena.records.line_up import LineUp
 from arena.records.packing import count_hands

@@ -13,7 +13,7 @@ from filelock import FileLock
 from arena.actions.backup import back_up
 from arena.actions.rounds import begin_round
 from arena.actions.upload_queue import MAX_TRIES, settle_uploads
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.server import accounts

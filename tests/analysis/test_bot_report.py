@@ -5,7 +5,7 @@ import pytest
 from arena.analysis import sample
 from arena.analysis.bot_report import read_report
 from arena.cli.terminal import show
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.report.json.bot_report import report_json

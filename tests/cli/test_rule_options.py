@@ -6,7 +6,7 @@ import re
 import pytest
 
 from arena.cli.rule_options import chosen_rules, rule_changes
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.settings import TEMPLATE, changed
 from arena.report.rule_words import house_rules_sentence
 from arena.rules.ruleset import CLASSIC, LOW_CLUB

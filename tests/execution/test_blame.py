@@ -8,7 +8,7 @@ import pytest
 
 from arena.bots.running import memory
 from arena.bots.running.process import BotProcess
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from tests.support.command import Arena
 from tests.support.slowed_league import await_progress, stored
 from tests.support.small_bots import sdk_bot, stdio_bot

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena.bots.running.cleanup import Owner
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from tests.support.containers import BASE_IMAGE, contained, containers, image, run
 from tests.support.real_bots import ask_for_a_bid, eventually
 from tests.support.slowed_league import (

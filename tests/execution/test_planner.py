@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from arena.bots.cost import Cost
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.execution.costs import memory_mb
 from arena.execution.planner import MAX_LIVE_BOTS, Capacity, Planner
 from arena.execution.splitting import in_windows

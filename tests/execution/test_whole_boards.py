@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.execution.pool import Job
 from arena.execution.units import Fixture, Results, Terms, Unit
 from arena.execution.whole_boards import whole_boards

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.retiring import retire
 from arena.league.entries.versions import known_entries
 from arena.league.folder import Folder

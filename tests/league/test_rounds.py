@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.rounds import RoundResult, close_round

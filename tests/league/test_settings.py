@@ -6,7 +6,7 @@ import re
 import pytest
 
 from arena.bots.sources.manifest import read_manifest
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.locked_settings import lock_settings
 from arena.league.names import checked_name

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.rounds import close_round
 from arena.league.seasons import reveal

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.ratings.intervals import Z_AFTER_STOPPING, interval
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.sequential import SequentialTest

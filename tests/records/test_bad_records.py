@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_json, game_from_line, read_games
 from arena.records.replay import FalseRecordError, check_record

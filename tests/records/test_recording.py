@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.json_lines import game_json, game_line
 from arena.records.recording import recording
 from arena.rules.ruleset import CLASSIC

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from arena.bots.entry import Entry
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster

@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event
 from sqlmodel import SQLModel, select
 
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.records.line_up import LineUp
 from arena.rules.ruleset import CLASSIC
 from arena.store.database import SCHEMA, Database

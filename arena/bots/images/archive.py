@@ -17,7 +17,7 @@ import zstandard
 
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.sources.archives import DAMAGE, BoundedMember
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 MAX_MEMBERS = 10_000
 MAX_LAYERS = 256

@@ -7,7 +7,7 @@ from typing import Any
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sources.build_runner import run_build
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, Manifest
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 
 def build_image(engine: Engine, context: Path, name: str, flags: Sequence[str], shown_as: str) -> None:

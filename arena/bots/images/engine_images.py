@@ -13,7 +13,7 @@ from arena.bots.options import options_of_image
 from arena.bots.program import ImageProgram, Transport
 from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 TRANSPORT_LABEL = "spades-arena.transport"
 IMAGE_NAME = re.compile(r"[a-zA-Z0-9][\w.:/@-]{0,511}", re.ASCII)

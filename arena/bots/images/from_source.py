@@ -33,7 +33,7 @@ from arena.bots.sandbox.platforms import folder_for_engine
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE, read_manifest
 from arena.bots.sources.start_advice import start_advice
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 _ANY_SIZE_MB = 2**20
 

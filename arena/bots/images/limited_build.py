@@ -16,7 +16,7 @@ from arena.bots.sandbox.engine import Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import DAMAGE
 from arena.bots.sources.build_runner import BuildLimits, run_build
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 _KILLED = 137
 _PROCESSES = 1024

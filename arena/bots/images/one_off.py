@@ -15,7 +15,7 @@ from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.snapshot import snapshot
 from arena.bots.sources.unpacking import named_as_sent, open_source
-from arena.files import user_cache
+from arena.files.writing import user_cache
 
 _log = logging.getLogger(__name__)
 

@@ -27,7 +27,7 @@ from arena.bots.sources.requirements import (
     require_allowed,
     uv_command,
 )
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 FOLDER = "packages"
 

@@ -14,12 +14,12 @@ from arena.bots.sandbox.limits import Runtimes
 from arena.bots.sandbox.platforms import folder_for_engine
 from arena.bots.sources.kits import KITS, language_named
 from arena.bots.sources.snapshot import folder_digest
-from arena.errors import InputError, MachineError, suggestion
-from arena.shipped import shipped
+from arena.user_messages.errors import InputError, MachineError, suggestion
+from arena.files.shipped import shipped
 
 PYTHON_BASE = "spades-arena-python"
 
-_SDK_PARTS = ("__init__.py", "errors.py", "limits.py", "rules", "records", "protocol", "sdk")
+_SDK_PARTS = ("__init__.py", "user_messages", "rules", "records", "protocol", "sdk")
 # The files of each kit that name its dependencies.
 _DEPENDENCIES = {
     "typescript": ["package.json"],

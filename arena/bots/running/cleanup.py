@@ -19,7 +19,7 @@ import psutil
 from arena.bots.sandbox.cgroup import thaw
 from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine
 from arena.bots.sandbox.platforms import snap_folder
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 _VARIABLE = "ARENA_OWNER"
 _LABEL = "spades-arena"

@@ -16,7 +16,7 @@ from typing import Any
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.engine import find_engine
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 
 class OwnProcess(subprocess.Popen[bytes]):

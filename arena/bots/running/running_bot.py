@@ -9,7 +9,7 @@ from arena.protocol.wire import pb
 from arena.records.record import FaultKind
 from arena.referee.clock import wait_for
 from arena.referee.player import Failure, PlayerFailedError
-from arena.text import printable
+from arena.user_messages.text import printable
 
 # A dying process closes its stream a moment before it has an exit status.
 _SECONDS_TO_DIE = 2.0

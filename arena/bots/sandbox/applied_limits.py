@@ -8,7 +8,7 @@ from typing import Any
 
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sandbox.limits import Sandbox
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 _log = logging.getLogger(__name__)
 

@@ -22,7 +22,7 @@ from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine, last_line
 from arena.bots.sandbox.engine_events import EngineEvents
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sandbox.platforms import socket_flags
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 _SOCKET = "/run/arena.sock"
 _KILLED = 137

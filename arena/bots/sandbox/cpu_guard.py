@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any
 
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 ENGINES = ("docker", "podman")
 PATIENCE_SECONDS = 60

@@ -5,7 +5,7 @@ import os
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.process import BotProcess
 from arena.bots.sandbox.engine import Engine
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 
 class EngineEvents:

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import Field
 
 from arena.bots.sandbox.engine import Engine
-from arena.config_file import Section
+from arena.files.config_file import Section
 
 _NOBODY = "65534:65534"
 _OPEN_FILES = 4096

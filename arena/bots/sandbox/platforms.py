@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.bots.sandbox.engine import Engine
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 
 _SNAPS = Path("/snap")
 _SELINUX = Path("/sys/fs/selinux/enforce")

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Literal, NamedTuple
 
 from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, VENV_MARK, is_litter
-from arena.errors import BAD_PATH_ERRORS, InputError
+from arena.user_messages.errors import BAD_PATH_ERRORS, InputError
 
 MAX_LISTED = 200_000
 """The most names in an archive, counting those that are left out."""

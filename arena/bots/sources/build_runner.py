@@ -14,8 +14,8 @@ from typing import IO
 import psutil
 
 from arena.bots.running.output import Output
-from arena.errors import InputError
-from arena.text import one_line, printable
+from arena.user_messages.errors import InputError
+from arena.user_messages.text import one_line, printable
 
 _log = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.reference import reference_digest, reference_program
 from arena.bots.sources.requirements import installed_packages
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 SOURCE = "source"
 ARCHIVE = "image.tar"

@@ -8,7 +8,7 @@ from arena.bots.sources.archives import ENDINGS
 from arena.bots.sources.kits import language_named
 from arena.bots.sources.manifest import DOCKERFILE, MAIN_FILES, MANIFEST, WITHOUT_DOCKERFILE, Manifest
 from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, is_litter, is_venv
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 _TOOLS = {
     "python": ("python", "python3"),

@@ -12,8 +12,8 @@ from arena.bots.options import OptionValue, checked_options
 from arena.bots.program import LocalProgram, Transport, runnable
 from arena.bots.sources.build_runner import run_build
 from arena.bots.sources.start_advice import start_advice
-from arena.config_file import Section, read_config
-from arena.errors import InputError
+from arena.files.config_file import Section, read_config
+from arena.user_messages.errors import InputError
 
 MANIFEST = "bot.toml"
 DOCKERFILE = "Dockerfile"

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.records.label import Label
 
 IMAGE_PREFIX = "docker://"

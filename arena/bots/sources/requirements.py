@@ -15,9 +15,9 @@ from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from arena.bots.sources.build_runner import run_build
-from arena.config_file import read_text
-from arena.errors import InputError
-from arena.files import user_cache
+from arena.files.config_file import read_text
+from arena.user_messages.errors import InputError
+from arena.files.writing import user_cache
 
 REQUIREMENTS = "requirements.txt"
 MAX_REQUIREMENTS = 500

@@ -28,7 +28,7 @@ from arena.bots.sources.naming import IMAGE_PREFIX, is_code, kind_of
 from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.records.label import Label
 
 _log = logging.getLogger(__name__)

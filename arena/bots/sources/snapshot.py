@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 MAX_FILES = 20_000
 """The most files and folders in one bot."""

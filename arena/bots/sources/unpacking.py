@@ -14,7 +14,7 @@ from arena.bots.sources.archives import unpack
 from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.bots.sources.layout import find_bot
 from arena.bots.sources.naming import is_repository, split_ref
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 
 MAX_NESTED_ARCHIVES = 3
 

@@ -16,7 +16,7 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from arena.bots.transport.link import OVERSIZED, GarbledError, HungUpError
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.protocol.revisions import refusal
 from arena.protocol.wire import MAX_MESSAGE_BYTES, METHOD, SERVICE, pb
 

@@ -10,7 +10,7 @@ from arena.cli import match_options, options
 from arena.cli.serving import submit_to
 from arena.cli.terminal import note, say_json, show, show_either
 from arena.documents.entries import BotsDocument
-from arena.errors import InputError, RejectedError
+from arena.user_messages.errors import InputError, RejectedError
 from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit_typed

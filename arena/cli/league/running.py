@@ -23,7 +23,7 @@ from arena.league.schedule.estimate import estimate
 from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
-from arena.limits import DEFAULT_TABLES
+from arena.execution.limits import DEFAULT_TABLES
 from arena.publishing.site import publish, republishing
 from arena.report.json.run import estimate_json, void_json
 from arena.report.standings_csv import leaderboard_csv

@@ -12,13 +12,13 @@ from arena.cli.progress import replay_progress
 from arena.cli.rule_options import rule_changes
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.organising import RevealDocument
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.times import read_time
 from arena.league.verify.verification import verify_export, verify_league
 from arena.report.json.run import verification_json
-from arena.report.text.league.verify import closed_text, verification_text
+from arena.report.text.league.verify import reveal_text, verification_text
 
 
 def init(
@@ -95,7 +95,7 @@ def reveal(
         say_json(RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash))
     else:
         say(secret)  # Alone on standard output, for scripts.
-    show(closed_text(table, league.published))
+    show(reveal_text(table, league.published))
 
 
 def verify(

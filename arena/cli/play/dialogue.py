@@ -17,7 +17,7 @@ from arena.rules.ruleset import Rules
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.bot import Move
 from arena.sdk.view import View
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
 class LeftTableError(Exception):

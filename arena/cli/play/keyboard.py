@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from time import monotonic
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 _LONGEST_LINE = 1000
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"

@@ -11,7 +11,7 @@ from arena.rules.cards import CARD_NAMES, SUIT_OF, Suit
 from arena.rules.hand import Question
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.view import View
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _WIDTH = 60
 _SIDE = 24

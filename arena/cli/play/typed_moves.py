@@ -5,7 +5,7 @@ from arena.rules.cards import Card, Suit, spelled
 from arena.rules.hand import Question
 from arena.sdk.bot import Move
 from arena.sdk.view import View
-from arena.text import one_line
+from arena.user_messages.text import one_line
 
 
 class MistypedError(ValueError):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH, entry_named
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.league.settings import Settings

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.bots.entry import Entry
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entrant, find_entry, newest_entry_of
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import names_in_use, reserved_names
 from arena.league.course.file_names import Download, Senders
 from arena.league.course.made_up_names import made_up_name

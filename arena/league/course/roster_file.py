@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from arena.config_file import read_text
-from arena.errors import InputError
+from arena.files.config_file import read_text
+from arena.user_messages.errors import InputError
 from arena.league.names import checked_name
 from arena.store.roster import Person
 

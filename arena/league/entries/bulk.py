@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.sources.snapshot import is_litter
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.file_names import name_of
 from arena.league.course.senders import by_sender
 from arena.league.entries.submission import Submission, Submitted

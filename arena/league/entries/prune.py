@@ -14,7 +14,7 @@ from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.images.stored_image import IMAGE_FILE, StoredImage, stored_name
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.entry_files import shared_layers
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.folder import Folder
 from arena.league.opening import League

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.errors import InputError, RejectedError
+from arena.user_messages.errors import InputError, RejectedError
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.store.database import Reading, Writing

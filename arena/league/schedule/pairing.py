@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Protocol, TypeAlias
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.schedule.whist_movement import whist_movement
 from arena.records.label import Label
 from arena.records.line_up import LineUp, Side

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.execution.units import Terms
 from arena.league.entries.reference import due_reference_bots, enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed

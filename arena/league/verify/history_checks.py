@@ -16,13 +16,13 @@ def contradictions(claims: PublishedStandings) -> Iterator[str]:
     """What the standings say that other parts of them deny. Each completes "the file gives ..."."""
     if claims.secret and secret_hash(bytes.fromhex(claims.secret)) != claims.secret_hash:
         yield "a secret whose hash is not its secret_hash"
-    yield from _of_matches(claims)
-    yield from _of_entries(claims)
-    yield from _of_history(claims)
+    yield from _contradictions_in_matches(claims)
+    yield from _contradictions_in_entries(claims)
+    yield from _contradictions_in_history(claims)
     yield from void_contradictions(claims)
 
 
-def departures(
+def differences_from_stored(
     claims: PublishedStandings, stored: PublishedStandings, where: str = "the database"
 ) -> Iterator[str]:
     """Where standings differ from `stored` ones, which may have gained entries and events since."""
@@ -39,7 +39,7 @@ def departures(
         yield f"another history than {where}"
 
 
-def _of_matches(claims: PublishedStandings) -> Iterator[str]:
+def _contradictions_in_matches(claims: PublishedStandings) -> Iterator[str]:
     entered = {entry.bot for entry in claims.entries}
     for match in claims.matches:
         line_up = LineUp.parse(match.line_up)
@@ -52,7 +52,7 @@ def _of_matches(claims: PublishedStandings) -> Iterator[str]:
             yield f"{text} more than once in its matches"
 
 
-def _of_entries(claims: PublishedStandings) -> Iterator[str]:
+def _contradictions_in_entries(claims: PublishedStandings) -> Iterator[str]:
     true = _statuses_by_history(claims)
     for entry in claims.entries:
         if entry.bot != str(Label(entry.name, entry.version)):
@@ -79,7 +79,7 @@ def _statuses_by_history(claims: PublishedStandings) -> dict[str, str]:
     return statuses
 
 
-def _of_history(claims: PublishedStandings) -> Iterator[str]:
+def _contradictions_in_history(claims: PublishedStandings) -> Iterator[str]:
     last = {event.kind: event.subject for event in claims.history}
     if last.get("boards", str(claims.boards)) != str(claims.boards):
         yield f"boards {claims.boards}, and its history gives {last['boards']}"

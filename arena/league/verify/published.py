@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from arena.config_file import read_text
+from arena.files.config_file import read_text
 from arena.documents.standings import PublishedStandings
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.schedule.pairing import Schedule, pairing_of
 
 MAX_STANDINGS_BYTES = 256 * 2**20

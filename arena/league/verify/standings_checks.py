@@ -13,7 +13,7 @@ from typing import TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from arena.config_file import read_text
+from arena.files.config_file import read_text
 from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
 from arena.league.schedule.pairing import pairing_of
 from arena.league.standings import is_uneven
@@ -70,7 +70,7 @@ def check_table(
     ]
 
 
-def likely_table(replayed: ReplayedGames) -> list[Standing]:
+def standings_of_newest_versions(replayed: ReplayedGames) -> list[Standing]:
     """Standings among each name's newest version, for when nothing published says who is in play."""
     labels = sorted(
         {bot for line_up in replayed.matches for bot in line_up.bots}, key=lambda bot: (len(bot), bot)

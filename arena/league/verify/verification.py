@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from arena.documents.standings import PublishedStandings
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 from arena.league.folder import ROUNDS, STANDINGS, Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import closed_round, closed_rounds, round_table
 from arena.league.standings import read_table
 from arena.league.standings_documents import published_standings
 from arena.league.verify.game_checks import MAX_PROBLEMS, check_hashes, impossible_games, missing_games
-from arena.league.verify.history_checks import contradictions, departures
+from arena.league.verify.history_checks import contradictions, differences_from_stored
 from arena.league.verify.proof import read_proof, round_proof
 from arena.league.verify.published import read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
-from arena.league.verify.standings_checks import check_table, likely_table
+from arena.league.verify.standings_checks import check_table, standings_of_newest_versions
 from arena.league.verify.void_checks import check_voids
 from arena.ratings.standings import Standing
 from arena.records.record import GameRecord
@@ -31,7 +31,7 @@ from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
 from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
 from arena.store.voids import with_voided_games
-from arena.text import counted
+from arena.user_messages.text import counted
 
 Progress: TypeAlias = Callable[[int | None], AbstractContextManager[Callable[[int], None]]]
 """Takes the number of games, if it is known, and gives a function to call as games are replayed."""
@@ -143,7 +143,7 @@ def _check_with_database(
         caveats.append(f"{path} lists other games than the database; `arena run-league` publishes again.")
     claimed = {str(path): claims, database: stored}
     verdict = _verdict(replayed, claimed, caveats, may_have_grown=[] if stored.round else [str(path)])
-    return replace(verdict, problems=verdict.problems or _table_problems(path, departures(claims, stored)))
+    return replace(verdict, problems=verdict.problems or _table_problems(path, differences_from_stored(claims, stored)))
 
 
 def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
@@ -172,7 +172,7 @@ def _published_rounds(
         claims = read_published(path)
         games = replayed.before_replays(claims.replaced_games()).only_listed(claims.hashes())
         verdict = _verdict(games, {str(path): claims}, [])
-        differences = departures(claims, league.model_copy(update={"round": name}), "the league's standings")
+        differences = differences_from_stored(claims, league.model_copy(update={"round": name}), "the league's standings")
         yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
 
 
@@ -218,7 +218,7 @@ def _verdict(
     if problems:
         caveats.append("The table was not made again, since the games are in doubt.")
     elif not claimed:
-        standings = likely_table(replayed)
+        standings = standings_of_newest_versions(replayed)
     else:
         for source, claims in claimed.items():
             beside = Path(source).parent if Path(source).name == STANDINGS else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.bots.options import Options, named_option, read_value, written
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 _DOTS = ".."
 

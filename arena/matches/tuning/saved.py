@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 
 STATE = "tuning.json"
 PLOT = "paths.svg"

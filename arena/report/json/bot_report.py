@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.analysis.bot_report import BotReport, TimesAndFaults
-from arena.analysis.logs import Logs, view_at_forfeit
+from arena.analysis.logs import BotLogs, view_at_forfeit
 from arena.analysis.record_report import RecordReport
 from arena.documents.bot_report import (
     BidFigures,
@@ -67,7 +67,7 @@ def record_report_json(report: RecordReport) -> RecordReportDocument:
     )
 
 
-def logs_json(logs: Logs) -> LogsDocument:
+def logs_json(logs: BotLogs) -> LogsDocument:
     forfeits = [
         LoggedForfeit.of(game.fault, logs, game=game.id, position=describe_position(view_at_forfeit(game)))
         for game in logs.forfeits

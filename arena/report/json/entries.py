@@ -10,11 +10,11 @@ from arena.documents.entries import (
     CheckProblem,
     SubmitDocument,
 )
-from arena.errors import ArenaError
+from arena.user_messages.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
-from arena.text import one_line
+from arena.user_messages.text import one_line
 
 
 def check_json(bot: str, report: CheckReport) -> CheckDocument:

@@ -19,7 +19,7 @@ from arena.report.site.boards import boards_script
 from arena.report.site.crosstable import CROSSTABLE_PAGES, divide_crosstable
 from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
 from arena.rules.ruleset import PRESETS
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _BOT_PAGES, _LOSS_PAGES = "bots", "losses"
 GENERATED_FILES = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from arena.text import printable
+from arena.user_messages.text import printable
 
 
 class TextTable(NamedTuple):

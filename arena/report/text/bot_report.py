@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from arena.analysis.bot_report import BotReport, PartResult, TimesAndFaults
+from arena.analysis.bot_report import BotReport, ResultByBot, TimesAndFaults
 from arena.analysis.record_report import RecordReport
 from arena.league.standings import LeagueTable
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, sample_note, time_figures
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import Rules
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
 def report_text(table: LeagueTable, report: BotReport, times: TimesAndFaults, logs_file: str = "") -> Blocks:
@@ -80,14 +80,14 @@ def _figures_text(heading: str, figures: Sequence[Figure], bot: str, beside: str
     )
 
 
-def _results_text(heading: str, results: Sequence[PartResult]) -> Blocks:
+def _results_text(heading: str, results: Sequence[ResultByBot]) -> Blocks:
     yield ""
     headings = (heading, "Games", "Won ", "95% interval", "League")
     columns = len(headings) - all(each.league_average is None for each in results)
     yield TextTable(headings[:columns], [_result_row(each)[:columns] for each in results])
 
 
-def _result_row(result: PartResult) -> list[str]:
+def _result_row(result: ResultByBot) -> list[str]:
     if not result.outcomes.games:
         return [result.bot, "0", "- ", "-", "-"]
     bounds = result.interval

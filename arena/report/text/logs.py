@@ -1,12 +1,12 @@
 """A bot's faults and output, for its author."""
 
-from arena.analysis.logs import Logs, view_at_forfeit
+from arena.analysis.logs import BotLogs, view_at_forfeit
 from arena.report.positions import describe_position
 from arena.report.text.blocks import Blocks, indented
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
-def logs_text(logs: Logs, can_show_more: bool = True) -> Blocks:
+def logs_text(logs: BotLogs, can_show_more: bool = True) -> Blocks:
     total = sum(logs.counts.values())
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in logs.counts.items())
     yield f"{logs.bot} has {counted(total, 'fault')}: {kinds}." if total else f"{logs.bot} has no faults."

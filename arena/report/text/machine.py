@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arena.bots.sandbox.doctor import Finding
 from arena.league.entries.prune import Pruned
 from arena.report.text.blocks import Blocks
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
 def pruned_text(pruned: Pruned, dry_run: bool) -> Blocks:

@@ -6,7 +6,7 @@ from arena.ratings.outcomes import Outcomes
 from arena.report.figures import percent, percent_range
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.report.text.bot_report import play_text
-from arena.text import counted
+from arena.user_messages.text import counted
 
 
 def record_report_text(report: RecordReport) -> Blocks:

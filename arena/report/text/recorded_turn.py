@@ -4,7 +4,7 @@ from arena.matches.recorded_turn import RecordedTurn, SecondAnswer
 from arena.report.figures import duration
 from arena.report.positions import describe_position
 from arena.report.text.blocks import Blocks, Note, indented
-from arena.text import one_line
+from arena.user_messages.text import one_line
 
 
 def seed_warning(turn: RecordedTurn) -> Blocks:

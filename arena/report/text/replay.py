@@ -17,7 +17,7 @@ from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
 from arena.rules.scoring import NIL
 from arena.rules.seats import SEAT_NAMES, SEATS
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 _ROW_NAMES = {
     Question.BLIND_NIL: "Blind nil?",

@@ -7,7 +7,7 @@ from time import monotonic
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.bots.entry import Entry
-from arena.files import write_whole
+from arena.files.writing import write_whole
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results
 from arena.league.settings import Settings

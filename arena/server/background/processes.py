@@ -19,8 +19,8 @@ from filelock import FileLock
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.own_process import OwnProcess, become_cleaner, messages_from_parent
-from arena.errors import ArenaError
-from arena.files import write_whole
+from arena.user_messages.errors import ArenaError
+from arena.files.writing import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.run import engine_if_any

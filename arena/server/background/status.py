@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from arena.files import write_whole
+from arena.files.writing import write_whole
 from arena.league.folder import Folder
-from arena.text import one_line
+from arena.user_messages.text import one_line
 
 _log = logging.getLogger(__name__)
 

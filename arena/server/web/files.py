@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fastapi import Request, Response
 
-from arena.errors import BAD_PATH_ERRORS
+from arena.user_messages.errors import BAD_PATH_ERRORS
 from arena.server.refusals import RefusedError
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][\w.@-]*", re.ASCII)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from arena.analysis.game_filter import GameFilter, first_games
 from arena.analysis.league_games import board_with_game, search_games
-from arena.analysis.logs import Logs, logs_of
+from arena.analysis.logs import BotLogs, logs_of
 from arena.bots.entry import Entry
 from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
@@ -98,7 +98,7 @@ def find_entry(service: Service, typed: str) -> Entry:
         return _entry(session, typed)
 
 
-def find_logs(service: Service, account: Account, typed: str) -> Logs:
+def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
     require_owner(account, typed)
     with service.league.database.reading() as session:
         return logs_of(session, service.league.folder, _entry(session, typed).label, _FAULTS_OF_A_KIND)

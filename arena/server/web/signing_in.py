@@ -10,7 +10,7 @@ from argon2.exceptions import VerificationError
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.server import accounts
 from arena.server.refusals import RefusedError
 from arena.server.web import rates

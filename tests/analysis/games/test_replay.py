@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena.analysis.game_search import GameSource
+from arena.analysis.game_source import GameSource
 from arena.analysis.steps import steps_of
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.resolver import program_from_code

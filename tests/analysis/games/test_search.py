@@ -3,7 +3,7 @@ import json
 import pytest
 
 from arena.analysis.game_filter import GameFilter
-from arena.analysis.game_search import GameSource
+from arena.analysis.game_source import GameSource
 from arena.league.folder import Folder
 
 

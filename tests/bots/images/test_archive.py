@@ -14,7 +14,7 @@ import zstandard
 from arena.bots.images.archive import is_image_archive, read_archive, write_archive
 from arena.bots.images.layers import repack
 from arena.bots.images.shared_files import SharedFiles
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from tests.support.packed import link, tar
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.referee.clock import Clock
 from arena.referee.player import PlayerFailedError
 from tests.support.containers import contained, containers, run, stand_in

@@ -22,7 +22,7 @@ from arena.bots.sandbox import platforms
 from arena.bots.sandbox.applied_limits import unapplied_limits
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sources.entry_files import entry_program
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.folder import Folder

@@ -7,7 +7,7 @@ import pytest
 
 from arena.bots.sources import build_runner
 from arena.bots.sources.manifest import build
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 
 SCRIPT = """\
 import pathlib, sys

@@ -6,7 +6,7 @@ import pytest
 
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.manifest import read_manifest
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from tests.support.command import QUICK, REPOSITORY
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from arena.bots.sources import snapshot as snapshots
 from arena.bots.sources.snapshot import snapshot
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from tests.support.small_bots import stdio_bot
 
 

@@ -12,7 +12,7 @@ from arena.bots.sources.manifest import read_manifest
 from arena.bots.sources.naming import default_name, split_ref
 from arena.bots.sources.snapshot import snapshot
 from arena.bots.sources.unpacking import open_source, without_login
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from tests.support.packed import contents, git, link, tar, written, zipped
 
 BOT = {"bot.py": b"import cards", "cards/deck.py": b"52", "données.txt": b"1"}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire

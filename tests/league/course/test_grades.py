@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from arena.errors import InputError
-from arena.feedback_folders import write_feedback
+from arena.user_messages.errors import InputError
+from arena.publishing.feedback_folders import write_feedback
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import retire
 from arena.league.course.roster import replace_roster

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from arena.errors import InputError, RejectedError
+from arena.user_messages.errors import InputError, RejectedError
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.file_names import Senders
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import MAX_ENTRANTS, read_roster

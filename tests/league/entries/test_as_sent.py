@@ -10,7 +10,7 @@ from arena.bots.program import runnable
 from arena.bots.sources.entry_files import entry_program
 from arena.bots.sources.requirements import plain_requirements, require_allowed
 from arena.bots.sources.resolver import program_from_code
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.entries.prune import prune
 from arena.league.entries.submission import Submission

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.course.file_names import name_of
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit

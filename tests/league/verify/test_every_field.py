@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.seasons import reveal
 from arena.publishing import publish
 from tests.support.filled_league import fill_league

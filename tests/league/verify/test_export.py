@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.verify.verification import verify_export
 from arena.records.json_lines import game_json

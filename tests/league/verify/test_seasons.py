@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from arena.bots.entry import Entry
-from arena.errors import InputError, MachineError
+from arena.user_messages.errors import InputError, MachineError
 from arena.league.course.retiring import retire
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from arena.errors import InputError
+from arena.user_messages.errors import InputError
 from arena.matches.tuning.ranges import OptionRange, read_ranges
 from arena.matches.tuning.spsa import Spsa
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.shipped import shipped
+from arena.files.shipped import shipped
 from tests.support.command import Arena
 
 SEARCHER = shipped("reference_bots") / "searcher"

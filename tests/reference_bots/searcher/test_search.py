@@ -15,7 +15,7 @@ from hypothesis import given
 from arena.rules.cards import Card, in_order, parse_cards
 from arena.rules.hand import Hand, Question, bidding_order
 from arena.sdk import CLASSIC, LOW_CLUB
-from arena.shipped import shipped
+from arena.files.shipped import shipped
 from tests.support.playouts import (
     EAST,
     NORTH,

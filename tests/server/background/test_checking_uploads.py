@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 
 from arena.actions.upload_queue import MAX_TRIES, next_in_turn
-from arena.errors import MachineError
+from arena.user_messages.errors import MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server.accounts import invite

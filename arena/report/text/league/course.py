@@ -12,7 +12,7 @@ from arena.report.figures import percent
 from arena.report.json.course import grade_json
 from arena.report.table_notes import uneven_note
 from arena.report.text.blocks import Blocks, Note, TextTable
-from arena.text import counted
+from arena.user_messages.text import counted
 
 
 def roster_text(roster: Sequence[Person]) -> Blocks:

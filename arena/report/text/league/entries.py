@@ -6,7 +6,7 @@ from arena.bots.entry import Entry, statuses
 from arena.league.entries.submission import Submission, Submitted
 from arena.report.text.blocks import Blocks, Note, TextTable, indented
 from arena.report.text.matches.check import check_text
-from arena.text import one_line
+from arena.user_messages.text import one_line
 
 _LINES_SHOWN = 5
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.feedback import Feedback, Played
+from arena.analysis.feedback import Feedback, BotFeedback
 from arena.analysis.game_filter import GameFilter
 from arena.league.course.grades import Grade
 from arena.records.json_lines import game_line
@@ -12,7 +12,7 @@ from arena.report.text.blocks import Blocks, TextTable, indented, plain_text
 from arena.report.text.bot_report import report_text
 from arena.report.text.games import game_list_text, game_row
 from arena.report.text.logs import logs_text
-from arena.text import counted
+from arena.user_messages.text import counted
 
 SUMMARY = "summary.txt"
 CONTENTS = {
@@ -71,7 +71,7 @@ def _summary(feedback: Feedback, files: list[str]) -> Blocks:
         yield from _how_to_watch(feedback.played)
 
 
-def _how_to_watch(played: Played) -> Iterator[str]:
+def _how_to_watch(played: BotFeedback) -> Iterator[str]:
     yield "\nTo watch a game, open games.jsonl on the Replays page of the league's site, or run this here:"
     yield f"  arena replay {played.games[0].id} --record games.jsonl"
 

@@ -9,7 +9,7 @@ from arena.report.rule_words import house_rules_sentence
 from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note, voided_note
 from arena.report.text.blocks import Blocks, TextTable
 from arena.rules.ruleset import PRESETS
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _HEADINGS = ("#", "Bot", "Rating", "Games", "Won", "95% interval", "Faults")
 _TOO_CLOSE = "~"

@@ -9,7 +9,7 @@ from arena.league.schedule.plan import Plan
 from arena.league.voids import Void, left_in_words
 from arena.report.figures import duration
 from arena.report.text.blocks import Blocks, Note
-from arena.text import counted
+from arena.user_messages.text import counted
 
 
 def warnings_text(plan: Plan) -> Blocks:

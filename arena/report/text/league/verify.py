@@ -9,10 +9,10 @@ from arena.league.standings_documents import recounted_row
 from arena.league.verify.verification import Verification
 from arena.report.figures import percent
 from arena.report.text.blocks import Blocks, Note, TextTable
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
-def closed_text(table: LeagueTable, published: Path) -> Blocks:
+def reveal_text(table: LeagueTable, published: Path) -> Blocks:
     if table.missing_games:
         yield Note(
             f"warning: the league ends {counted(table.missing_games, 'game')} short, and its standings say so"

@@ -4,7 +4,7 @@ from arena.matches.check import CheckFailure, CheckReport
 from arena.report.figures import duration
 from arena.report.positions import describe_position
 from arena.report.text.blocks import Blocks, Note, indented
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
 def check_text(bot: str, report: CheckReport) -> Blocks:

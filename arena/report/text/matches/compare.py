@@ -8,7 +8,7 @@ from arena.ratings.sequential import SequentialTest
 from arena.records.line_up import LEGS
 from arena.report.text.blocks import Blocks, TextTable
 from arena.report.text.matches.match import match_text, no_verdict, replay_command, score_text
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _RESULTS = ("lost", "drew", "won")
 

@@ -11,7 +11,7 @@ from arena.report.figures import percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, TextTable
 from arena.report.text.matches.compare import conclusion
 from arena.report.text.matches.match import match_text, no_verdict, replay_command, stronger
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.matches.score import Forfeit, MatchScore
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.text.blocks import Blocks, Note, indented
-from arena.text import counted, one_line
+from arena.user_messages.text import counted, one_line
 
 
 def match_text(bots: Sequence[str], score: MatchScore) -> Blocks:

@@ -7,7 +7,7 @@ from arena.matches.tuning.saved import PLOT
 from arena.matches.tuning.tuning import Tuning
 from arena.report.figures import percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, Note, TextTable
-from arena.text import counted
+from arena.user_messages.text import counted
 
 _BARS = "▁▂▃▄▅▆▇█"
 _BARS_IN_A_PATH = 20

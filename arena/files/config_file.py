@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from arena.errors import InputError, suggestion
+from arena.user_messages.errors import InputError, suggestion
 
 MAX_BYTES = 256 * 1024
 

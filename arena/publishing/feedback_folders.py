@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from arena.analysis.feedback import read_feedback
-from arena.errors import InputError
-from arena.files import write_whole
+from arena.user_messages.errors import InputError
+from arena.files.writing import write_whole
 from arena.league.course.roster import Person
 from arena.league.opening import League
 from arena.report.text.league.feedback import CONTENTS, SUMMARY, feedback_files

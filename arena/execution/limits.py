@@ -1,0 +1,8 @@
+"""The limits and defaults of a run's options."""
+
+MAX_BOARDS = 10_000_000
+MAX_JOBS = 1024
+MAX_MEMORY_MB = 2**30
+MAX_MS = 3_600_000
+DEFAULT_BOARDS = 100
+DEFAULT_TABLES = 1024
