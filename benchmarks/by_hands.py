@@ -1,178 +1,123 @@
-"""What `--by hands` saves beside `--by games`, whether they agree, and how often it is wrong.
+"""Whether the intervals of `--by hands` cover the win rate of real games, and how many hands they save.
 
-python benchmarks/by_hands.py play DIR [--rules classic] [--boards 1500] [PAIR ...]
-python benchmarks/by_hands.py simulate DIR [--runs 1000]
+python benchmarks/by_hands.py DIR [PAIR ...] [--matches 5] [--draws 100] [--rules classic]
 
-`play` plays each pair both ways, on different deals, and keeps the results in DIR, where it finds them again.
-`simulate` draws boards at random from those results, and from made-up pairs whose differences are rare.
+Each pair plays that many matches by hands, and as many by games on other deals. DIR keeps each match, so a
+second run plays only those that are missing. README.md has the method.
 """
 
 import argparse
-import json
-import math
+import pickle
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean, geometric_mean, variance
+from statistics import fmean, geometric_mean
 
 from searcher_copy import searcher_copy
 
-from arena.bots.program import NamedProgram, with_options
+from arena.bots.program import with_options
 from arena.bots.sources.resolver import program_from_code
 from arena.execution.units import Terms
-from arena.matches.by_hands.estimate import LESSONS, HandsEstimate
+from arena.matches.by_hands.estimate import FIT_AFTER_BOARDS, HandsEstimate
+from arena.matches.estimates import win_rate, win_rate_interval
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
-from arena.ratings.differences import Differences
 from arena.ratings.intervals import interval
-from arena.ratings.sequential import SequentialTest
+from arena.ratings.outcomes import Outcomes
 from arena.referee.clock import Clock
-from arena.rules.ruleset import PRESETS
+from arena.referee.second_table import ComparedGame
+from arena.report.figures import percent, percent_range
+from arena.rules.ruleset import PRESETS, Rules
 
-VARIANT = Path(__file__).with_name("variant")
-SEARCHER_SIMULATIONS = 100
-PAIRS = {flaw: f"flaw={flaw}" for flaw in ("lapses", "slips", "bold", "finish", "nils", "points")}
-PAIRS["searcher"] = "benefit_of_the_doubt=0.01"
-"""Each pair is a bot, and that bot with this option set."""
-
-# The gain on a board, and its chance. Each has a mean of zero.
-MADE_UP = {
-    "6% of games swing": {-0.5: 0.03, 0.0: 0.94, 0.5: 0.03},
-    "rare large gains": {-0.01: 0.98, 0.49: 0.02},
-    "rare large losses": {0.01: 0.98, -0.49: 0.02},
-    "every game swings": {-0.4: 0.5, 0.4: 0.5},
+BOARDS_BY_HANDS, BOARDS_BY_GAMES = 400, 500
+SEARCHER_SIMULATIONS = 20
+FLAWS = ("lapses", "slips", "bold", "finish", "nils", "points")
+PAIRS = {
+    "weaker": ("unreliable", ["overbids=5", "fails=60"], []),
+    "stronger": ("unreliable", ["fails=100"], ["overbids=3"]),
+    "apart": ("unreliable", [], ["overbids=1"]),
+    "searcher": (
+        "searcher",
+        ["benefit_of_the_doubt=0.009", "caution=0.8", "disagreement=0.83", "swing=49"],
+        [],
+    ),
+    **{flaw: ("variant", [], [f"flaw={flaw}"]) for flaw in FLAWS},
 }
-TEST = SequentialTest()
+"""Each pair's bot, and the options of its two copies."""
 
 
-def sides(pair: str, folder: Path) -> tuple[NamedProgram, NamedProgram]:
-    source = searcher_copy(folder / "searcher", SEARCHER_SIMULATIONS) if pair == "searcher" else VARIANT
+def play(pair: str, by: str, seed: str, rules: Rules, folder: Path) -> object:
+    bot, ours, theirs = PAIRS[pair]
+    is_searcher = bot == "searcher"
+    source = (
+        searcher_copy(folder / bot, SEARCHER_SIMULATIONS) if is_searcher else Path(__file__).with_name(bot)
+    )
     program = program_from_code(str(source), None)
-    return ("bot", program), with_options("bot", program, [PAIRS[pair]])
+    sides = with_options("bot", program, ours), with_options("bot", program, theirs)
+    match = OneOffMatch.between(sides, None, None, Terms(rules, Clock(running=False)), seed)
+    if by == "hands":
+        return [game for (game,) in HandsEstimate(match).play(BOARDS_BY_HANDS, 1)]
+    score = MatchScore()
+    for board in match.boards(BOARDS_BY_GAMES, 1):
+        score.add(board)
+    return score.outcomes, score.hands_played
 
 
-def play_pair(pair: str, rules: str, boards: int, folder: Path) -> dict:
-    def match(seed: str) -> OneOffMatch:
-        terms = Terms(PRESETS[rules], Clock(running=False))
-        return OneOffMatch.between(sides(pair, folder), None, None, terms, f"{pair} {seed}")
-
-    leads = []
-
-    def note_lead(board: Sequence) -> None:
-        ends = [game.hands[-1].scores for game in board]
-        leads.append(ends[0][0] - ends[0][1] + ends[1][1] - ends[1][0])
-
-    match("games").play(score := MatchScore(), boards, 1, note_lead, lambda _: None)
-    estimate = HandsEstimate(match("hands"))
-    games = [game for (game,) in estimate.play(boards // 3, 1)]
-    return {
-        "games": [score.outcomes.win_rate, *interval(score.outcomes), score.hands_played],
-        "hands_played": estimate.score.hands_played,
-        "board_counts": score.outcomes.board_counts,
-        "points_a_game": [fmean(leads) / 2, math.sqrt(variance(leads) / len(leads)) / 2],
-        "gains": [sum(estimate.gains(game).values()) for game in games],
-    }
+def estimate_from(games: Sequence[ComparedGame]) -> HandsEstimate:
+    """What `match --by hands` would print, had it played these boards."""
+    estimate = HandsEstimate(OneOffMatch(("a", "b"), None, {}, Terms(games[0].rules), ""))
+    for count, game in enumerate(games, 1):
+        estimate.add(game)
+        if count == min(len(games), FIT_AFTER_BOARDS[-1]):
+            estimate.fit()
+    return estimate
 
 
-def saving(result: dict) -> tuple[float, float]:
-    """Hands by games over hands by hands, for one width of interval, and its relative standard error."""
-    games, hands = ((high - low) ** 2 * played for _, low, high, played in (result["games"], result["hands"]))
-    scores = [score for score, count in enumerate(result["board_counts"]) for _ in range(count)]
-    return games / hands, math.hypot(error_of_variance(scores), error_of_variance(result["gains"]))
-
-
-def error_of_variance(values: Sequence[float]) -> float:
-    mean = fmean(values)
-    squares = [(value - mean) ** 2 for value in values]
-    return math.sqrt(variance(squares) / len(squares)) / fmean(squares)
-
-
-def play(folder: Path, rules: str, boards: int, pairs: Sequence[str]) -> None:
-    print(f"{rules}: win rates with 95% intervals; points and savings with standard errors")
-    savings = []
-    for pair in pairs:
-        if not (file := folder / f"{rules}-{pair}.json").exists():
-            file.write_text(json.dumps(play_pair(pair, rules, boards, folder)))
-        result, differences = json.loads(file.read_text()), Differences(0.5)
-        for gain in result["gains"]:
-            differences.add(gain)
-        rate_and_interval = (0.5 + each for each in (differences.mean, *differences.interval()))
-        result["hands"] = [*rate_and_interval, result["hands_played"]]
-        savings.append(saving(result))
-        rates, margins = zip(
-            *((rate, (high - low) / 2) for rate, low, high, _ in map(result.get, ("games", "hands"))),
-            strict=True,
-        )
+def report(pair: str, folder: Path, draws: int) -> float:
+    """Print a pair's figures, and return the share of the hands by games that it needs by hands."""
+    by_hands, by_games = (
+        [pickle.loads(file.read_bytes()) for file in sorted(folder.glob(f"{pair}-{by}-*.pickle"))]
+        for by in ("hands", "games")
+    )
+    real = sum((outcomes for outcomes, _ in by_games), Outcomes())
+    print(f"{pair}: {percent(real.win_rate)} ({percent_range(interval(real))}) of {real.games:,} real games")
+    costs = []
+    for estimate in map(estimate_from, by_hands):
+        low, high = bounds = win_rate_interval(estimate)
+        costs.append((high - low) ** 2 * estimate.score.hands_played)
+        print(f"  a match by hands: {percent(win_rate(estimate))} ({percent_range(bounds)})")
+    pool, chance = [game for games in by_hands for game in games], random.Random(pair)
+    for boards in 40, 400:
+        samples = [chance.sample(pool, boards) for _ in range(draws if len(pool) > boards else 1)]
+        intervals = [win_rate_interval(estimate_from(sample)) for sample in samples]
+        covered = sum(low <= real.win_rate <= high for low, high in intervals)
         print(
-            f"{pair:<9} games {rates[0]:.1%} ± {margins[0]:.1%} ({result['games'][3]:,} hands)"
-            f"  hands {rates[1]:.1%} ± {margins[1]:.1%} ({result['hands'][3]:,})"
-            f"  {'agree' if abs(rates[0] - rates[1]) < math.hypot(*margins) else 'DISAGREE'}"
-            "  points a game {:+.1f} ± {:.1f}".format(*result["points_a_game"]),
-            f" saving {savings[-1][0]:.2f} ± {savings[-1][0] * savings[-1][1]:.2f}",
-            flush=True,
+            f"  {boards} of {len(pool):,} boards: {covered} of {len(samples)} intervals cover (target: 93%)"
         )
-    mean = geometric_mean(ratio for ratio, _ in savings)
-    error = mean * math.hypot(*(error for _, error in savings)) / len(savings)
-    print(f"geometric mean {mean:.2f} ± {error:.2f} (target in classic: at least 3, and no pair under 1)")
-
-
-def verdict(
-    gains: Sequence[float], weights: Sequence[float] | None, chance: random.Random
-) -> tuple[str, int]:
-    differences = Differences(0.5)
-    while True:
-        for gain in chance.choices(gains, weights, k=50):
-            differences.add(gain)
-            if differences.boards < LESSONS[0]:
-                continue
-            if (found := TEST.verdict(TEST.evidence_from(differences))) != "undecided":
-                return found, differences.boards
-
-
-def covers(
-    gains: Sequence[float], weights: Sequence[float] | None, boards: int, chance: random.Random
-) -> bool:
-    differences = Differences(0.5)
-    for gain in chance.choices(gains, weights, k=boards):
-        differences.add(gain)
-    low, high = differences.interval()
-    return low <= fmean(gains, weights) <= high
-
-
-def pools(folder: Path) -> Iterator[tuple[str, Sequence[float], Sequence[float] | None]]:
-    for file in sorted(folder.glob("classic-*.json")):
-        yield file.stem, json.loads(file.read_text())["gains"], None
-    for name, chances in MADE_UP.items():
-        yield name, list(chances), list(chances.values())
-
-
-def simulate(folder: Path, runs: int) -> None:
-    print("Targets: each kind of wrong verdict at most 6%, and coverage at least 93%.")
-    for name, gains, weights in pools(folder):
-        chance, mean, line = random.Random(name), fmean(gains, weights), f"{name:<18}"
-        for rate, right in (TEST.low, "not-better"), (TEST.high, "better"):
-            moved = [gain - mean + rate - 0.5 for gain in gains]
-            results = [verdict(moved, weights, chance) for _ in range(runs)]
-            wrong, boards = fmean(found != right for found, _ in results), fmean(n for _, n in results)
-            line += f"  at {rate:.0%}: {wrong:.1%} wrong in {boards:3.0f} boards"
-        covered = [fmean(covers(gains, weights, boards, chance) for _ in range(runs)) for boards in (30, 300)]
-        print(f"{line}  covered: {covered[0]:.1%} of 30 boards, {covered[1]:.1%} of 300", flush=True)
+    low, high = interval(real)
+    share = fmean(costs) / ((high - low) ** 2 * sum(hands for _, hands in by_games))
+    print(f"  for one width of interval, by hands needs {share:.0%} of the hands", flush=True)
+    return share
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=("play", "simulate"))
     parser.add_argument("folder", type=Path)
     parser.add_argument("pairs", nargs="*", default=list(PAIRS))
     parser.add_argument("--rules", choices=PRESETS, default="classic")
-    parser.add_argument("--boards", type=int, default=1500, help="by games; by hands plays a third as many")
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--matches", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=100)
     options = parser.parse_intermixed_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    if options.task == "play":
-        play(options.folder, options.rules, options.boards, options.pairs)
-    else:
-        simulate(options.folder, options.runs)
+    (folder := options.folder.absolute() / options.rules).mkdir(parents=True, exist_ok=True)
+    shares = {}
+    for pair in options.pairs:
+        for by in "hands", "games":
+            for seed in (f"{pair}-{by}-{number}" for number in range(options.matches)):
+                if not (file := folder / f"{seed}.pickle").exists():
+                    file.write_bytes(pickle.dumps(play(pair, by, seed, PRESETS[options.rules], folder)))
+        shares[pair] = report(pair, folder, options.draws)
+    if close := [share for pair, share in shares.items() if pair in (*FLAWS, "searcher")]:
+        print(f"Close pairs with no forfeits need {geometric_mean(close):.0%} of the hands (target: 40%).")
 
 
 if __name__ == "__main__":

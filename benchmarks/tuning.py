@@ -15,10 +15,11 @@ import shutil
 from pathlib import Path
 
 import tomlkit
-from by_hands import SEARCHER_SIMULATIONS, VARIANT
 from measuring import ARENA, timed
 from searcher_copy import searcher_copy
 
+VARIANT = Path(__file__).with_name("variant")
+SEARCHER_SIMULATIONS = 100
 BAD_VALUES = {"caution": 1.3, "tricks_added": -0.7, "nil_rescue": 0.8, "bag_cost": 20, "swing": 350}
 RANGES = {
     "tactician": [

@@ -46,7 +46,9 @@ class ResultByBot(NamedTuple):
     """The win rate of the league's bots in that same position."""
 
     @staticmethod
-    def of_matches(bot: str, matches: Collection[Outcomes], league_average: float | None = None) -> "ResultByBot":
+    def of_matches(
+        bot: str, matches: Collection[Outcomes], league_average: float | None = None
+    ) -> "ResultByBot":
         return ResultByBot(bot, sum(matches, Outcomes()), interval(*matches), league_average)
 
 

@@ -1,4 +1,4 @@
-"""Putting a bot through every kind of turn."""
+"""Checking that a bot answers every kind of turn legally and in time."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,7 @@ class TooSlow:
     seconds_a_turn: float
     clock: Clock
     ran_out_in_hand: int | None
-    """`None` if its reserve lasted, as it would not in a longer game."""
+    """The hand in which its reserve ran out, or `None` if that would take a longer game."""
 
 
 @dataclass
@@ -76,15 +76,18 @@ def check_bot(
     try:
         for name, rules in rule_sets.items():
             with Launcher(rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
-                trial, is_first = _Trial(report, name, rules, clock, launcher), name == report.rule_sets[0]
-                trial.start(program)
-                singly = trial.play(batched=False)
+                checker, is_first = (
+                    _Checker(report, name, rules, clock, launcher),
+                    name == report.rule_sets[0],
+                )
+                checker.start(program)
+                singly = checker.play(batched=False)
                 if whole_game and is_first:
-                    trial.play_a_whole_game()
+                    checker.play_a_whole_game()
                 if not isinstance(program, AttachedProgram):
-                    trial.start(program)
-                repeatable &= trial.play(batched=True) == singly
-                report.cost = trial.cost().after(report.cost)
+                    checker.start(program)
+                repeatable &= checker.play(batched=True) == singly
+                report.cost = checker.cost().after(report.cost)
     except _ProblemError as error:
         report.problem = error.problem
     else:
@@ -117,7 +120,7 @@ class _Drill:
             game.make(self.exercise.stand_in(game.hand))
 
 
-class _Trial:
+class _Checker:
     def __init__(
         self, report: CheckReport, rules_name: str, rules: Rules, clock: Clock, launcher: Launcher
     ) -> None:
@@ -133,7 +136,7 @@ class _Trial:
         """The drills' requests, batched and single, without each process's first."""
 
     def start(self, program: Program) -> None:
-        self._weigh()
+        self._measure_cost()
         self._launcher.dismiss_all()
         try:
             bot = self._launcher.launch("bot", program)
@@ -145,23 +148,23 @@ class _Trial:
             raise _ProblemError(CheckFailure(failure, self._rules_name)) from None
         self._report.start_seconds = max(self._report.start_seconds, bot.start_seconds)
         self._report.max_tables = bot.max_tables
-        self._talk = Conversation(bot, self._clock)
+        self._conversation = Conversation(bot, self._clock)
 
     def play(self, batched: bool) -> list[list[PlayedHand]]:
         drills = [_Drill(exercise, self._rules, self._ids.take()) for exercise in exercises(self._rules)]
         tables = self._report.max_tables if batched else 1
-        while open_drills := [drill for drill in drills if not drill.over][:tables]:
-            table, is_first = open_drills[0].table, not self._talk.requests
+        while unfinished := [drill for drill in drills if not drill.over][:tables]:
+            table, is_first = unfinished[0].table, not self._conversation.requests
             # Only a turn that is late alone forfeits, so a batch has time for all of its turns to be slow.
-            slow_batch = 2 * len(open_drills) * self._report.move_times[False].slowest if batched else 0.0
-            time = self._ask(open_drills, batched, self._reserves.least([table]) + slow_batch)
+            slow_batch = 2 * len(unfinished) * self._report.move_times[False].slowest if batched else 0.0
+            time = self._ask(unfinished, batched, self._reserves.least([table]) + slow_batch)
             if not is_first:
                 self._requests[batched].append(time)
                 self._reserves.charge(table, 0.0 if batched else time.seconds)
         return [drill.game.history for drill in drills]
 
     def play_a_whole_game(self) -> None:
-        """A reserve that runs out ends it, with a warning and no failure, since some games are shorter."""
+        """Time a whole game. Running out of reserve is only a warning, since some games are shorter."""
         drill, total, ran_out = (
             _Drill(a_whole_game(self._rules), self._rules, self._ids.take()),
             MoveTime(),
@@ -178,8 +181,8 @@ class _Trial:
             self._report.too_slow = TooSlow(total.seconds / total.turns, self._clock, ran_out)
 
     def cost(self) -> Cost:
-        """Both passes asked the same turns, so they differ by the cost of the requests that one saved."""
-        self._weigh()
+        """What the bot costs to run. A request's cost is the time that batching saved on the same turns."""
+        self._measure_cost()
         singly, batched = self._requests[False], self._requests[True]
         alone, together = (sum(time.seconds for time in each) for each in (singly, batched))
         saved = len(singly) - len(batched)
@@ -188,14 +191,14 @@ class _Trial:
         measured = self._measured or Cost(0.0, self._report.start_seconds)
         return replace(measured, hand_seconds=_TURNS_A_SEAT * a_turn, request_seconds=a_request)
 
-    def _weigh(self) -> None:
+    def _measure_cost(self) -> None:
         if cost := self._launcher.costs().get("bot"):
             self._measured = cost.after(self._measured)
 
     def _ask(self, drills: Sequence[_Drill], batched: bool, reserve: float) -> MoveTime:
         turns = [drill.turn() for drill in drills]
         try:
-            answers, time = self._talk.ask([drill.table for drill in drills], turns, reserve)
+            answers, time = self._conversation.ask([drill.table for drill in drills], turns, reserve)
         except PlayerFailedError as error:
             raise self._problem(error.failure, len(drills), drills[0] if len(drills) == 1 else None) from None
         self._report.move_times[batched] = self._report.move_times[batched].plus(time)
@@ -205,14 +208,14 @@ class _Trial:
             if answer.HasField("blind_nil") and drill.exercise.blind_nil_seat is not None:
                 answer.blind_nil = hand.seat == drill.exercise.blind_nil_seat
             if failure := make_answer(drill.game, answer):
-                # Only once it is stopped is all that it printed sure to have arrived.
-                output = self._talk.player.fail(failure.kind, failure.reason).failure.output
+                # Stop the bot first, so that all of its output has arrived.
+                output = self._conversation.player.fail(failure.kind, failure.reason).failure.output
                 if failure.output not in output:
                     output = f"{output.rstrip()}\n{failure.output}".lstrip()
                 raise self._problem(failure._replace(output=output), len(drills), drill)
             drill.play_others()
             if drill.over:
-                self._talk.leave(drill.table)
+                self._conversation.leave(drill.table)
         return time
 
     def _problem(self, failure: Failure, turns: int, drill: _Drill | None) -> _ProblemError:

@@ -143,7 +143,9 @@ def _check_with_database(
         caveats.append(f"{path} lists other games than the database; `arena run-league` publishes again.")
     claimed = {str(path): claims, database: stored}
     verdict = _verdict(replayed, claimed, caveats, may_have_grown=[] if stored.round else [str(path)])
-    return replace(verdict, problems=verdict.problems or _table_problems(path, differences_from_stored(claims, stored)))
+    return replace(
+        verdict, problems=verdict.problems or _table_problems(path, differences_from_stored(claims, stored))
+    )
 
 
 def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
@@ -172,7 +174,9 @@ def _published_rounds(
         claims = read_published(path)
         games = replayed.before_replays(claims.replaced_games()).only_listed(claims.hashes())
         verdict = _verdict(games, {str(path): claims}, [])
-        differences = differences_from_stored(claims, league.model_copy(update={"round": name}), "the league's standings")
+        differences = differences_from_stored(
+            claims, league.model_copy(update={"round": name}), "the league's standings"
+        )
         yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
 
 

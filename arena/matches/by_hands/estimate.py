@@ -28,7 +28,7 @@ FIT_AFTER_BOARDS = (32, 96, 256)
 _NEW_EFFORT_AFTER_BOARDS = (32, 256)
 # Wrong chances of winning scale every board's gain alike. These are the standard errors of that scale: from
 # the model's form, and from fitting it to one board. benchmarks/README.md tells how they were measured.
-_ERROR_OF_FORM, _ERROR_OF_FIT = 0.04, 0.4
+_ERROR_OF_FORM, _ERROR_OF_FIT = 0.05, 0.5
 
 
 @dataclass(frozen=True, slots=True)
