@@ -1,10 +1,8 @@
 """The settings that a league's games depend on: its rules, clock and seed, and the bots that it names."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 
-from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError, suggestion
+from arena.league.entries.reference import due_reference_bots
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.rules.ruleset import Rules, stated_rules
@@ -12,6 +10,7 @@ from arena.store.database import Reading, Writing
 from arena.store.entries import newest_entries
 from arena.store.league_state import league_state, set_rules_and_clock, set_seeded_secret
 from arena.store.matches import count_games
+from arena.user_messages.errors import InputError, suggestion
 
 _NEW_LEAGUE = "or start a new league with `arena -C NEW init --from DIR`"
 
@@ -50,11 +49,12 @@ def check_settings_fit_games(session: Reading, settings: Settings) -> None:
     """Refuse an edit of `league.toml` under which an open league's games would be misread."""
     if count_games(session) and not league_state(session).revealed:
         check_locked_settings(session, settings)
-        require_named_bots(settings, newest_entries(session))
+        require_named_bots(session, settings)
 
 
-def require_named_bots(settings: Settings, newest: Mapping[str, Entry]) -> None:
+def require_named_bots(session: Reading, settings: Settings) -> None:
     """Refuse a name in `teams` or `gauntlet` that has no bot, since its games would drop out of the table."""
+    newest = newest_entries(session) | {each.name: each for each in due_reference_bots(session, settings)}
     for name in (name for team in settings.teams for name in team if name not in newest):
         raise InputError(
             f"'teams' in league.toml names '{name}', which is not entered; {suggestion(name, newest)}"

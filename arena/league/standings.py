@@ -20,7 +20,7 @@ from arena.records.result import GameResult
 from arena.rules.deals import secret_hash
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading
-from arena.store.entries import newest_entries, playing_entries
+from arena.store.entries import playing_entries
 from arena.store.games import results_by_board
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, store_hashes, stored_matches
@@ -118,7 +118,7 @@ def read_table(
     playing = playing_entries(session) if playing is None else playing
     entries = {entry.label: entry for entry in playing.values()}
     if matches and not league.revealed:
-        require_named_bots(settings, newest_entries(session))
+        require_named_bots(session, settings)
     pairing, boards = pairing_of(settings), league.boards or settings.boards
     line_ups = list(pairing.schedule(entries, boards))
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}

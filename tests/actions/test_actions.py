@@ -13,13 +13,13 @@ from filelock import FileLock
 from arena.actions.backup import back_up
 from arena.actions.rounds import begin_round
 from arena.actions.upload_queue import MAX_TRIES, settle_uploads
-from arena.user_messages.errors import InputError, MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.server import accounts
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import accept_upload
 from arena.store.server.uploads import store_upload, upload_with_id
+from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 from tests.support.reading import export, opened, published, table
@@ -176,4 +176,6 @@ def test_a_misspelt_gauntlet_drops_no_game_from_the_server_or_the_grades(played)
         assert "did you mean 'bob'" in played.error("retire", "bob")
         played("submit", stdio_bot(played.folder.parent / "bobb"), "--trusted")
         assert (live.now().settings.gauntlet, live.problem) == (["bobb", "cy"], None)
+        edit(played.folder, gauntlet=["bob", "cy", "greedy"])
+        assert "greedy" in live.now().settings.gauntlet
     assert "bob@1" in table(played.folder).entries

@@ -1,10 +1,10 @@
 """A gauntlet, and the final that follows a league."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.retiring import retire
 from arena.league.entries.versions import known_entries
 from arena.league.folder import Folder
@@ -19,6 +19,7 @@ from arena.records.result import GameResult
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.rules.ruleset import CLASSIC
 from arena.store.games import add_boards
+from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.reading import exported_games, opened, table
 
@@ -123,10 +124,12 @@ def test_a_final_needs_standings(tmp_path):
     assert not (tmp_path / "final").exists()
 
 
-def test_a_retired_gauntlet_bot_stops_the_run_with_the_way_back(tmp_path):
+def test_a_gauntlets_bot_is_not_retired_and_one_that_was_stops_the_run_with_the_way_back(tmp_path):
     fill_league(tmp_path, ["ada", "boss", "wild"], 1, SETTINGS, published=False)
     with opened(tmp_path) as league:
-        retire(league, "boss")
+        with pytest.raises(InputError, match="boss is in the gauntlet"):
+            retire(league, "boss")
+        retire(replace(league, settings=league.settings.model_copy(update={"gauntlet": []})), "boss")
     with pytest.raises(InputError, match="arena reinstate boss"):
         fill_league(tmp_path, [], 1)
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError
 from arena.execution.units import Terms
 from arena.league.entries.reference import due_reference_bots, enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
@@ -14,8 +13,8 @@ from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.store.database import Reading, Writing
-from arena.store.entries import newest_entries
 from arena.store.league_state import league_state, note_change, set_boards
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +42,7 @@ def read_setup(
     refuse_if_closed(session)
     check_locked_settings(session, settings, seed)
     due = {entry.name: entry for entry in due_reference_bots(session, settings)}
-    require_named_bots(settings, newest_entries(session) | due)
+    require_named_bots(session, settings)
     if settings.teams and settings.partnerships != "teams":
         raise InputError("league.toml lists 'teams', so set partnerships = \"teams\", or remove the list")
     playing, of_the_round = entries_to_play(session, round_name)

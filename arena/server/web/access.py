@@ -32,7 +32,7 @@ def _by_cookie(request: Request, service: Served) -> Account:
 
 
 def _by_token(bearer: _Bearer, service: Served) -> Account:
-    """The token's account. The token's account. The API takes no cookie, so no other site can make a browser call it."""
+    """The token's account. The API takes no cookie, so no other site can make a browser call it."""
     if not bearer:
         raise RefusedError(HTTPStatus.UNAUTHORIZED, "send your token, as `Authorization: Bearer TOKEN`")
     if account := holder(service.league, "token", bearer.credentials):
