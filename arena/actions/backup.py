@@ -7,10 +7,10 @@ from pathlib import Path
 
 from arena.actions.upload_queue import settle_uploads
 from arena.bots.running.cleanup import Owner
-from arena.user_messages.errors import ArenaError, InputError
 from arena.league.entries.prune import pruning_lock
 from arena.league.folder import Folder
 from arena.league.opening import League
+from arena.user_messages.errors import ArenaError, InputError
 
 _log = logging.getLogger(__name__)
 

@@ -3,7 +3,6 @@
 from contextlib import AbstractContextManager
 
 from arena.actions.upload_queue import settle_for_good
-from arena.user_messages.errors import InputError
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
@@ -13,6 +12,7 @@ from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
 from arena.publishing.overwriting import require_own_site
 from arena.store.rounds import drop_round
+from arena.user_messages.errors import InputError
 
 
 def begin_round(league: League, name: str, seconds: float | None = None) -> None:

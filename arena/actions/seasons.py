@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 from arena.actions.upload_queue import settle_for_good
 from arena.bots.entry import Entry
-from arena.user_messages.errors import RejectedError
 from arena.league import seasons
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
@@ -13,6 +12,7 @@ from arena.league.standings import LeagueTable, current_table
 from arena.publishing.overwriting import require_own_site
 from arena.publishing.site import publish
 from arena.store.league_state import league_state
+from arena.user_messages.errors import RejectedError
 from arena.user_messages.text import counted
 
 

@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from filelock import FileLock, Timeout
 
 from arena.bots.sandbox.engine import NoEngineError, find_engine, last_line
-from arena.user_messages.errors import ArenaError, InputError, MachineError
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.entries.submit import kept_output, submit_or_refuse
 from arena.league.locked_settings import check_settings_fit_games
@@ -19,6 +18,7 @@ from arena.report.text.blocks import Note
 from arena.report.text.matches.check import check_text
 from arena.store.league_state import league_state
 from arena.store.server.uploads import Upload, failed_uploads, store_upload, waiting_uploads
+from arena.user_messages.errors import ArenaError, InputError, MachineError
 from arena.user_messages.text import counted, one_line
 
 _log = logging.getLogger(__name__)

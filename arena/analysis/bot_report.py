@@ -12,7 +12,6 @@ from arena.analysis.play_counts import PlayCounts, count_play
 from arena.analysis.sample import Sample, read_sample
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import kind_of
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.opening import League
 from arena.league.standings import LeagueTable, read_table
@@ -34,6 +33,7 @@ from arena.store.faults import faults_by_kind
 from arena.store.matches import StoredMatch, stored_matches
 from arena.store.move_times import move_times
 from arena.store.voids import VoidedGame, voided_games
+from arena.user_messages.errors import InputError
 
 
 class ResultByBot(NamedTuple):

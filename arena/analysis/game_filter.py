@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from arena.user_messages.errors import InputError, suggestion
 from arena.records.label import Label
 from arena.records.line_up import half_points
 from arena.records.packing import bids_and_tricks
@@ -15,6 +14,7 @@ from arena.records.record import FaultKind, GameRecord
 from arena.records.result import GameResult
 from arena.rules.scoring import NIL
 from arena.rules.seats import SEATS, partner_of, partnership_of
+from arena.user_messages.errors import InputError, suggestion
 
 _Kept = TypeVar("_Kept")
 RESULTS = ("loss", "draw", "win")

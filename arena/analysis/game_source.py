@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.analysis.game_filter import GameFilter, game_in_file, games_in_file
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.records.record import GameRecord
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from arena.analysis.game_filter import GameFilter
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import open_league
@@ -17,6 +16,7 @@ from arena.store.games import games_of, games_with_results
 from arena.store.league_state import league_state
 from arena.store.matches import find_matches, match_with_id
 from arena.store.voids import with_voided_games
+from arena.user_messages.errors import InputError
 
 GAMES_AT_A_TIME = 30
 

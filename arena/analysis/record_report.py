@@ -7,13 +7,13 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from arena.analysis.play_counts import PlayCounts, count_play
-from arena.user_messages.errors import InputError, suggestion
 from arena.ratings.outcomes import Outcomes
 from arena.records.label import Label
 from arena.records.line_up import half_points
 from arena.records.reading import read_games
 from arena.records.record import GameRecord
 from arena.rules.ruleset import Rules
+from arena.user_messages.errors import InputError, suggestion
 
 _GAMES_COUNTED_AT_ONCE = 1000
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from arena.user_messages.errors import InputError
 from arena.records.decisions import count_turns, numbered_moves, written_move
 from arena.records.record import GameRecord
 from arena.rules.hand import Question
+from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from arena.user_messages.errors import InputError
 from arena.records.label import Label
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,13 +13,13 @@ from arena.analysis.steps import steps_of
 from arena.cli import options
 from arena.cli.terminal import say_json, show, show_either
 from arena.documents.games import GameList
-from arena.user_messages.errors import InputError
 from arena.matches.recorded_turn import RecordedTurn
 from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
 from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
 from arena.report.text.replay import replay_text
 from arena.rules.deals import parse_secret
+from arena.user_messages.errors import InputError
 
 _ROWS_SHOWN = 50
 

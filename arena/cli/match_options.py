@@ -12,10 +12,10 @@ from typer import Option
 from arena.bots.program import LogOptions, NamedProgram, with_options
 from arena.bots.sources.resolver import BotResolver
 from arena.cli.terminal import note
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.rules.ruleset import Rules
 from arena.rules.typed_rules import written_value
+from arena.user_messages.errors import InputError
 
 By = Annotated[
     Literal["games", "hands"],

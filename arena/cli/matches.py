@@ -11,15 +11,15 @@ from arena.cli import match_options, options
 from arena.cli.progress import games_progress, status_line
 from arena.cli.rule_options import chosen_rules
 from arena.cli.terminal import note, say_json, show, show_either
-from arena.execution.units import Terms
 from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS
-from arena.protocol.limits import MAX_TABLES
+from arena.execution.units import Terms
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import Comparison
 from arena.matches.estimates import play_boards, verdict
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
+from arena.protocol.limits import MAX_TABLES
 from arena.ratings.sequential import SequentialTest
 from arena.records.record import GameRecord
 from arena.records.recording import keep_for_replay, recording

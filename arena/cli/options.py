@@ -8,8 +8,8 @@ from typer import Option
 
 from arena.bots.entry import Entry
 from arena.bots.sources.resolver import BotResolver
-from arena.league.folder import Folder
 from arena.execution.limits import MAX_BOARDS, MAX_JOBS, MAX_MEMORY_MB, MAX_MS
+from arena.league.folder import Folder
 from arena.protocol.limits import MAX_TABLES
 from arena.referee.clock import Clock
 from arena.rules.ruleset import MAX_HANDS, MAX_TARGET

@@ -10,8 +10,8 @@ from arena.analysis.logs import read_logs
 from arena.analysis.record_report import read_record_report
 from arena.cli import options
 from arena.cli.terminal import show_either
-from arena.league.opening import open_league
 from arena.execution.limits import MAX_BOARDS
+from arena.league.opening import open_league
 from arena.report.json.bot_report import logs_json, record_report_json, report_json
 from arena.report.text.bot_report import report_text
 from arena.report.text.logs import logs_text

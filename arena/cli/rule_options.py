@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.user_messages.errors import InputError
 from arena.rules.ruleset import PRESETS, Rules
 from arena.rules.typed_rules import NONE, typed_value
+from arena.user_messages.errors import InputError
 
 
 def chosen_rules(

@@ -12,13 +12,13 @@ from arena.cli import options
 from arena.cli.terminal import note, say, say_json
 from arena.documents.organising import BackupDocument
 from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
-from arena.user_messages.errors import RejectedError
 from arena.execution.cores import all_cores
 from arena.league.opening import League, open_league
 from arena.server import accounts, serving
 from arena.server.addresses import public_url
 from arena.server.client import Client, origin
 from arena.store.server.accounts import all_accounts
+from arena.user_messages.errors import RejectedError
 
 
 def serve(

@@ -9,9 +9,9 @@ from arena.cli import match_options, options
 from arena.cli.progress import status_line
 from arena.cli.rule_options import chosen_rules
 from arena.cli.terminal import note, show, show_either
+from arena.execution.limits import DEFAULT_TABLES
 from arena.execution.units import Terms
 from arena.files.writing import write_whole
-from arena.execution.limits import DEFAULT_TABLES
 from arena.matches.match import OneOffMatch
 from arena.matches.tuning.ranges import read_ranges
 from arena.matches.tuning.saved import PLOT

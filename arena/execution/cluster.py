@@ -16,7 +16,6 @@ from distributed.comm import get_address_host_port
 from arena.bots.entry import Entry
 from arena.bots.images.shared_files import SHARED
 from arena.bots.sources.entry_files import entry_files
-from arena.user_messages.errors import ArenaError, InputError, MachineError
 from arena.execution.cluster_worker import (
     CHUNK_BYTES,
     Assignment,
@@ -33,6 +32,7 @@ from arena.execution.planner import Planner
 from arena.execution.pool import Job
 from arena.execution.units import Results
 from arena.records.record import GameRecord
+from arena.user_messages.errors import ArenaError, InputError, MachineError
 
 _log = logging.getLogger(__name__)
 

@@ -22,10 +22,10 @@ from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.sources.entry_files import ready_program
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.user_messages.errors import MachineError
 from arena.execution.pool import play_units
 from arena.execution.units import Results, Unit
 from arena.records.record import GameRecord
+from arena.user_messages.errors import MachineError
 
 CHUNK_BYTES = 4 * 2**20
 # A task gives up on a coordinator that has been silent for this long.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from arena.bots.cost import Cost
 from arena.bots.program import Program
-from arena.user_messages.errors import InputError
 from arena.execution.backlog import Backlog
 from arena.execution.costs import UNMEASURED, memory_mb, time_for
 from arena.execution.splitting import (
@@ -24,6 +23,7 @@ from arena.execution.splitting import (
 from arena.execution.units import Fixture, GameKey, Terms, Unit, bots_of, processes
 from arena.records.line_up import LEGS
 from arena.referee.room import SECONDS_IN_PLAY, usual_hands
+from arena.user_messages.errors import InputError
 
 MAX_LIVE_BOTS = 40
 """Bot processes in one unit, and so for each job."""

@@ -18,10 +18,10 @@ from typing import TypeAlias
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.own_process import OwnProcess, remove_containers_in_background
 from arena.bots.sandbox.engine import Engine, find_engine
-from arena.user_messages.errors import ArenaError, MachineError
 from arena.execution.planner import Planner
 from arena.execution.units import GameKey, Notice, Results, Unit
 from arena.records.record import GameRecord
+from arena.user_messages.errors import ArenaError, MachineError
 
 _log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ import traceback
 
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.own_process import become_cleaner, messages_from_parent
-from arena.user_messages.errors import ArenaError, MachineError
 from arena.execution.play_unit import play_unit
 from arena.execution.units import Notice, Unit
+from arena.user_messages.errors import ArenaError, MachineError
 
 
 class _ToCoordinator(logging.Handler):

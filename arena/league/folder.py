@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.files.config_file import read_text
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.settings import TEMPLATE, Settings, changed
+from arena.user_messages.errors import InputError
 
 STANDINGS = "leaderboard.json"
 ROUNDS = "rounds"

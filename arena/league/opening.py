@@ -10,13 +10,13 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.entries.reference import enter_reference_bots
 from arena.league.folder import ROUNDS, Folder
 from arena.league.settings import TEMPLATE, Settings, changed
 from arena.store.database import Database, Reading, Writing
 from arena.store.league_state import found, is_founded
+from arena.user_messages.errors import InputError
 
 _Found = TypeVar("_Found")
 

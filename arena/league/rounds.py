@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError, suggestion
 from arena.league.course.entrants import find_entry
 from arena.league.names import checked_name
 from arena.league.opening import League
@@ -35,6 +34,7 @@ from arena.store.rounds import (
     unchecked_round_games,
 )
 from arena.store.voids import voided_games
+from arena.user_messages.errors import InputError, suggestion
 
 _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
 

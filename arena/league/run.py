@@ -13,7 +13,6 @@ from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import Engine, find_engine
 from arena.bots.sources.entry_files import ready_program
-from arena.user_messages.errors import InputError, MachineError
 from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
@@ -32,6 +31,7 @@ from arena.store.entries import all_entries
 from arena.store.games import add_boards
 from arena.store.move_times import add_move_times
 from arena.store.voids import add_replays
+from arena.user_messages.errors import InputError, MachineError
 
 
 @dataclass(frozen=True, slots=True)

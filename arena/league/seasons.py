@@ -9,7 +9,6 @@ from dataclasses import replace
 from arena.bots.entry import Entry
 from arena.bots.sources.entry_files import entry_files
 from arena.bots.sources.reference import IN_A_DEFAULT_LEAGUE
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import League, found_league, open_league
@@ -24,6 +23,7 @@ from arena.store.league_state import league_state, note_event, set_revealed
 from arena.store.roster import all_people, store_people
 from arena.store.server.uploads import waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, all_receipts
+from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
 _log = logging.getLogger(__name__)

@@ -11,9 +11,9 @@ import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from arena.bots.sandbox.limits import Runtime, Sandbox
+from arena.execution.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.files.config_file import Section, parse_config
 from arena.league.names import checked_name
-from arena.execution.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
 from arena.protocol.revisions import beyond_revision_1
 from arena.records.line_up import Partnerships
 from arena.referee.clock import Clock

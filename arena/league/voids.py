@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
@@ -16,6 +15,7 @@ from arena.records.record import game_id
 from arena.store.database import Reading
 from arena.store.entries import playing_entries
 from arena.store.voids import Forfeit, add_void, all_forfeits
+from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
 MAX_REASON_CHARACTERS = 200

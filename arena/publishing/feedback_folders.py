@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from arena.analysis.feedback import read_feedback
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.course.roster import Person
 from arena.league.opening import League
 from arena.report.text.league.feedback import CONTENTS, SUMMARY, feedback_files
+from arena.user_messages.errors import InputError
 
 _FILES = {SUMMARY, *CONTENTS}
 _SAFE_NAME = re.compile(r"[A-Za-z0-9]([\w.@+-]{0,98}\w)?", re.ASCII)

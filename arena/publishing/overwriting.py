@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from arena.user_messages.errors import InputError
 from arena.league.folder import STANDINGS
 from arena.league.opening import League
 from arena.rules.deals import secret_hash
 from arena.store.league_state import Event, history, league_state
+from arena.user_messages.errors import InputError
 
 
 class _Origin(BaseModel):

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from arena.user_messages.errors import InputError
 from arena.ratings.differences import Differences
 from arena.ratings.likelihood import misfit
+from arena.user_messages.errors import InputError
 
 Verdict: TypeAlias = Literal["better", "not-better", "undecided"]
 

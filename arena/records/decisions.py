@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import count
 
-from arena.user_messages.errors import InputError
 from arena.records.record import GameRecord
 from arena.records.replay import FalseRecordError, replay
 from arena.rules.cards import spelled
 from arena.rules.game import Game
 from arena.rules.hand import PlainMove, Question
+from arena.user_messages.errors import InputError
 
 
 def numbered_moves(record: GameRecord) -> Iterator[tuple[int | None, Game, PlainMove | None]]:

@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, get_args
 
-from arena.user_messages.errors import InputError
 from arena.records.json_lines import FORMAT_VERSION
 from arena.records.line_up import LineUp
 from arena.records.packing import pack_hands
@@ -16,6 +15,7 @@ from arena.records.record import Fault, FaultKind, GameRecord
 from arena.rules.cards import DECK, Card, Cards, in_order
 from arena.rules.game import Ending, PlayedHand
 from arena.rules.ruleset import ALLOWED_BY_RULE, MAX_BAG_LIMIT, MAX_HANDS, ORIGINAL_RULES, Between, Rules
+from arena.user_messages.errors import InputError
 
 MAX_LINE_CHARACTERS = 128 * 1024 * 1024
 """A line of this length has room for a game of `MAX_HANDS` hands."""

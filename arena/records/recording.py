@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_line, numbered_lines
 from arena.records.record import GameRecord, PlayedBoard
+from arena.user_messages.errors import InputError
 
 _OWN_LINE = re.compile(r'{"format_version":\d+,"id":"[0-9a-f]+-\d+-[01]"')
 

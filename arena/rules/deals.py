@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from arena.user_messages.errors import InputError
 from arena.rules.cards import Cards, in_order
+from arena.user_messages.errors import InputError
 
 Deal: TypeAlias = tuple[Cards, ...]
 """Thirteen cards for each seat, in order."""

@@ -10,7 +10,6 @@ import secrets
 import time
 from dataclasses import dataclass, field, replace
 
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entrant, names_in_use, reserved_names
 from arena.league.names import checked_name
 from arena.league.opening import League
@@ -31,6 +30,7 @@ from arena.store.server.accounts import (
     store_account,
 )
 from arena.store.server.state import store_switches, switches
+from arena.user_messages.errors import InputError
 
 DAYS_VALID: dict[CredentialKind, int] = {"invitation": 14, "session": 30}
 MOST_WAITING = 500

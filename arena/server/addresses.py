@@ -6,9 +6,9 @@ import ipaddress
 import socket
 from typing import TYPE_CHECKING
 
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.folder import Folder
+from arena.user_messages.errors import InputError
 
 if TYPE_CHECKING:  # The client needs no store, which is slow to import.
     from arena.league.opening import League

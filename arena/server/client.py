@@ -18,9 +18,9 @@ from pydantic import BaseModel
 
 from arena.bots.sources.snapshot import snapshot
 from arena.documents.server import Me, Refusal, UploadDocument
-from arena.user_messages.errors import InputError, MachineError, RejectedError
 from arena.files.writing import replacing
 from arena.server.addresses import is_loopback
+from arena.user_messages.errors import InputError, MachineError, RejectedError
 
 _log = logging.getLogger(__name__)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from arena.user_messages.errors import InputError
 from arena.league.locked_settings import check_settings_fit_games
 from arena.league.opening import League
+from arena.user_messages.errors import InputError
 
 
 class LiveLeague:

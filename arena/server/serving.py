@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 from arena.actions.upload_queue import requeue_interrupted
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import NoEngineError, find_engine
-from arena.user_messages.errors import InputError, MachineError
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.run import require_dask
@@ -22,6 +21,7 @@ from arena.server.background.pages import stamp_of
 from arena.server.background.processes import TaskOptions, in_background
 from arena.server.background.slots import divide
 from arena.server.snapshot import Snapshot
+from arena.user_messages.errors import InputError, MachineError
 
 _log = logging.getLogger(__name__)
 

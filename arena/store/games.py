@@ -9,7 +9,6 @@ from sqlalchemy import delete, insert, text
 from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
-from arena.user_messages.errors import MachineError
 from arena.records.hashes import game_hash
 from arena.records.line_up import LineUp
 from arena.records.packing import count_hands
@@ -20,6 +19,7 @@ from arena.store.database import Reading, Writing
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, add_to_totals, open_match, stored_matches
 from arena.store.tables import FaultRow, GameRow, MatchRow
+from arena.user_messages.errors import MachineError
 
 _ROWS_AT_A_TIME = 1000
 # A server asks this for every page of games, and building it each time would take longer than running it.

@@ -5,11 +5,11 @@ import pytest
 from arena.analysis import sample
 from arena.analysis.bot_report import read_report
 from arena.cli.terminal import show
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.report.json.bot_report import report_json
 from arena.report.text.bot_report import report_text
+from arena.user_messages.errors import InputError
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 

@@ -7,8 +7,8 @@ import pytest
 from arena.bots.options import environment, read_settings
 from arena.bots.program import LocalProgram, options_in_label, with_options
 from arena.bots.sources.manifest import read_manifest
-from arena.user_messages.errors import InputError
 from arena.sdk import option
+from arena.user_messages.errors import InputError
 from tests.support.small_bots import sdk_bot
 
 DECLARED = {"depth": 3, "caution": 0.6, "bold": False, "style": "calm"}

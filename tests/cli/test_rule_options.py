@@ -6,10 +6,10 @@ import re
 import pytest
 
 from arena.cli.rule_options import chosen_rules, rule_changes
-from arena.user_messages.errors import InputError
 from arena.league.settings import TEMPLATE, changed
 from arena.report.rule_words import house_rules_sentence
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
+from arena.user_messages.errors import InputError
 from tests.support.small_bots import stdio_bot
 
 EVERY_KIND = ["preset=low-club", "target=900", "losing_score=-200", "nil=false", "first_trick=lead"]

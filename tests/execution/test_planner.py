@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 from arena.bots.cost import Cost
-from arena.user_messages.errors import InputError
 from arena.execution.costs import memory_mb
 from arena.execution.planner import MAX_LIVE_BOTS, Capacity, Planner
 from arena.execution.splitting import in_windows
@@ -15,6 +14,7 @@ from arena.execution.units import Fixture, Terms, Unit, bots_of, processes
 from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.ruleset import CLASSIC
+from arena.user_messages.errors import InputError
 
 
 def league(count, partnerships="twins"):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from arena.user_messages.errors import MachineError
 from arena.execution.pool import Job
 from arena.execution.units import Fixture, Results, Terms, Unit
 from arena.execution.whole_boards import whole_boards
 from arena.rules.ruleset import CLASSIC
+from arena.user_messages.errors import MachineError
 from tests.support.playouts import random_record
 
 GAME = random_record(CLASSIC.adjusted(max_hands=1), 0)

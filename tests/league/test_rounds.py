@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.rounds import RoundResult, close_round
@@ -16,6 +15,7 @@ from arena.league.standings_documents import leaderboard_json
 from arena.publishing import publish
 from arena.report.site.plots import rank_plot
 from arena.store.rounds import RoundPlace
+from arena.user_messages.errors import InputError
 from tests.support.filled_league import SEED, fill_league, plan_run
 from tests.support.reading import (
     export,

@@ -6,12 +6,12 @@ import re
 import pytest
 
 from arena.bots.sources.manifest import read_manifest
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.locked_settings import lock_settings
 from arena.league.names import checked_name
 from arena.league.opening import init_league, open_league
 from arena.league.settings import TEMPLATE, Settings, changed
+from arena.user_messages.errors import InputError
 from tests.support.random_league import play
 
 

@@ -9,12 +9,12 @@ from contextlib import closing
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.folder import Folder
 from arena.publishing import publish
 from arena.report.text.league.course import retired_text
 from arena.report.text.league.leaderboard import leaderboard_markdown
+from arena.user_messages.errors import InputError
 from tests.promises.release import copy_of_league
 from tests.support.command import COMMAND, Arena
 from tests.support.filled_league import SEED, fill_league, plan_run

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.rounds import close_round
 from arena.league.seasons import reveal
@@ -19,6 +18,7 @@ from arena.records.record import Fault
 from arena.report.text.blocks import plain_text
 from arena.report.text.league.leaderboard import leaderboard_text
 from arena.store.voids import add_replays
+from arena.user_messages.errors import InputError
 from tests.support.command import Arena
 from tests.support.filled_league import SEED, fill_league, plan_run, played_game
 from tests.support.reading import (

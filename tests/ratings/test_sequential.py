@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.ratings.intervals import Z_AFTER_STOPPING, interval
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.sequential import SequentialTest
+from arena.user_messages.errors import InputError
 
 DEFAULT = SequentialTest()
 

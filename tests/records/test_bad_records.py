@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_json, game_from_line, read_games
 from arena.records.replay import FalseRecordError, check_record
 from arena.rules.ruleset import CLASSIC, LOW_CLUB, ORIGINAL_RULES
+from arena.user_messages.errors import InputError
 from tests.support.playouts import random_record
 
 RECORD = random_record(CLASSIC.adjusted(max_hands=3), 0)

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.records.json_lines import game_json, game_line
 from arena.records.recording import recording
 from arena.rules.ruleset import CLASSIC
+from arena.user_messages.errors import InputError
 from tests.support.playouts import random_record
 
 GAME = random_record(CLASSIC.adjusted(max_hands=1), 0)

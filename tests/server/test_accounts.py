@@ -6,7 +6,6 @@ import time
 import pytest
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster
@@ -18,6 +17,7 @@ from arena.server import accounts
 from arena.store.entrants import disqualified_names
 from arena.store.entries import add_entry
 from arena.store.roster import Person
+from arena.user_messages.errors import InputError
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.xdist_group("club")

@@ -10,13 +10,13 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event
 from sqlmodel import SQLModel, select
 
-from arena.user_messages.errors import InputError, MachineError
 from arena.records.line_up import LineUp
 from arena.rules.ruleset import CLASSIC
 from arena.store.database import SCHEMA, Database
 from arena.store.games import add_boards, all_games, games_of
 from arena.store.matches import count_games, match_hashes, store_hashes, stored_matches
 from arena.store.tables import FaultRow, LeagueRow, MatchRow
+from arena.user_messages.errors import InputError, MachineError
 from tests.support.playouts import random_record
 
 RULES = CLASSIC.adjusted(max_hands=1)

@@ -14,8 +14,8 @@ from arena.bots.sandbox.limits import Runtimes
 from arena.bots.sandbox.platforms import folder_for_engine
 from arena.bots.sources.kits import KITS, language_named
 from arena.bots.sources.snapshot import folder_digest
-from arena.user_messages.errors import InputError, MachineError, suggestion
 from arena.files.shipped import shipped
+from arena.user_messages.errors import InputError, MachineError, suggestion
 
 PYTHON_BASE = "spades-arena-python"
 

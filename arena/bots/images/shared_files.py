@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.user_messages.errors import MachineError
 from arena.files.writing import write_whole
+from arena.user_messages.errors import MachineError
 
 SHARED = "shared"
 LIST_SUFFIX = ".list"

@@ -21,8 +21,8 @@ from arena.bots.images.shared_files import SHARED, SharedFiles
 from arena.bots.options import OptionValue, options_of_image
 from arena.bots.program import ImageProgram, Transport
 from arena.bots.sandbox.engine import Engine
-from arena.user_messages.errors import InputError, MachineError
 from arena.files.writing import write_whole
+from arena.user_messages.errors import InputError, MachineError
 
 IMAGE_FILE = "image.json"
 

@@ -27,12 +27,12 @@ from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.transport.grpc_link import GrpcLink
 from arena.bots.transport.stdio_link import StdioLink
-from arena.user_messages.errors import MachineError
 from arena.protocol.rules_message import rules_to_message
 from arena.protocol.wire import REVISION, pb
 from arena.referee.clock import Clock
 from arena.referee.player import Failure, PlayerFailedError
 from arena.rules.ruleset import Rules
+from arena.user_messages.errors import MachineError
 from arena.user_messages.text import printable
 
 _log = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from pathlib import Path
 from arena.bots.program import Transport
 from arena.bots.running.memory import ProcessTree, count_memory_kills
 from arena.bots.running.output import Output
-from arena.user_messages.errors import MachineError
 from arena.referee.player import Failure, PlayerFailedError
+from arena.user_messages.errors import MachineError
 
 _MACHINE_IS_SHORT = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 

@@ -16,10 +16,10 @@ from arena.bots.sandbox.applied_limits import MEND, confirm_before_start
 from arena.bots.sandbox.engine import Engine, find_engine, last_line
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sandbox.platforms import selinux_is_enforcing
-from arena.user_messages.errors import ArenaError, MachineError
 from arena.referee.clock import Clock
 from arena.referee.player import PlayerFailedError
 from arena.rules.ruleset import CLASSIC
+from arena.user_messages.errors import ArenaError, MachineError
 
 _TRIAL_MB = 32
 _HOG = f"b'x' * {3 * _TRIAL_MB} * 2**20"

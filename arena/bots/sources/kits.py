@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.sources.manifest import MANIFEST, read_manifest
-from arena.user_messages.errors import InputError, suggestion
 from arena.files.shipped import shipped
+from arena.user_messages.errors import InputError, suggestion
 
 
 @dataclass(frozen=True, slots=True)

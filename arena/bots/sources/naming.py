@@ -9,8 +9,8 @@ from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.user_messages.errors import InputError, suggestion
 from arena.records.label import Label
+from arena.user_messages.errors import InputError, suggestion
 
 IMAGE_PREFIX = "docker://"
 ATTACH = "attach"

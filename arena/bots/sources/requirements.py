@@ -16,8 +16,8 @@ from uv import find_uv_bin
 
 from arena.bots.sources.build_runner import run_build
 from arena.files.config_file import read_text
-from arena.user_messages.errors import InputError
 from arena.files.writing import user_cache
+from arena.user_messages.errors import InputError
 
 REQUIREMENTS = "requirements.txt"
 MAX_REQUIREMENTS = 500

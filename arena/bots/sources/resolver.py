@@ -28,8 +28,8 @@ from arena.bots.sources.naming import IMAGE_PREFIX, is_code, kind_of
 from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
-from arena.user_messages.errors import InputError
 from arena.records.label import Label
+from arena.user_messages.errors import InputError
 
 _log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from arena.bots.sources.build_runner import run_build
-from arena.user_messages.errors import InputError, MachineError
-from arena.files.writing import user_cache
 from arena.files.shipped import shipped
+from arena.files.writing import user_cache
+from arena.user_messages.errors import InputError, MachineError
 
 _log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from arena.bots.transport.link import OVERSIZED, GarbledError, HungUpError
-from arena.user_messages.errors import MachineError
 from arena.protocol.revisions import refusal
 from arena.protocol.wire import MAX_MESSAGE_BYTES, METHOD, SERVICE, pb
+from arena.user_messages.errors import MachineError
 
 _OPTIONS = [
     # Or two referees could share a port in silence.

@@ -12,12 +12,11 @@ from arena.actions.upload_queue import settle_uploads
 from arena.cli import options
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.course import FeedbackDocument
-from arena.user_messages.errors import InputError
-from arena.publishing.feedback_folders import write_feedback
 from arena.league.course import retiring
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import read_roster
 from arena.league.opening import open_league
+from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import republishing
 from arena.report.course_csv import grades_csv, roster_csv
 from arena.report.json.course import grades_json, roster_json
@@ -28,6 +27,7 @@ from arena.report.text.league.course import (
     roster_change_text,
     roster_text,
 )
+from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
 _Names = Annotated[list[str], typer.Argument(metavar="NAME...", help="Bots' names, or ids from the roster.")]

@@ -10,7 +10,6 @@ from arena.cli import match_options, options
 from arena.cli.serving import submit_to
 from arena.cli.terminal import note, say_json, show, show_either
 from arena.documents.entries import BotsDocument
-from arena.user_messages.errors import InputError, RejectedError
 from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit_typed
@@ -21,6 +20,7 @@ from arena.league.times import read_time
 from arena.report.json.entries import bulk_json, submitted_json, unread_json
 from arena.report.text.league.entries import bulk_text, entries_text, progress_line, submitted_text
 from arena.store.entries import all_entries
+from arena.user_messages.errors import InputError, RejectedError
 
 
 def submit(

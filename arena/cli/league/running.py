@@ -14,6 +14,7 @@ from arena.cli.progress import games_progress
 from arena.cli.rule_options import rule_changes
 from arena.cli.terminal import note, show, show_either
 from arena.execution.cores import all_cores
+from arena.execution.limits import DEFAULT_TABLES
 from arena.league import voids
 from arena.league.export import export_lines
 from arena.league.opening import League, open_league
@@ -23,7 +24,6 @@ from arena.league.schedule.estimate import estimate
 from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
-from arena.execution.limits import DEFAULT_TABLES
 from arena.publishing.site import publish, republishing
 from arena.report.json.run import estimate_json, void_json
 from arena.report.standings_csv import leaderboard_csv

@@ -12,13 +12,13 @@ from arena.cli.progress import replay_progress
 from arena.cli.rule_options import rule_changes
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.organising import RevealDocument
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.times import read_time
 from arena.league.verify.verification import verify_export, verify_league
 from arena.report.json.run import verification_json
 from arena.report.text.league.verify import reveal_text, verification_text
+from arena.user_messages.errors import InputError
 
 
 def init(

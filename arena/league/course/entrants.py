@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH, entry_named
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.league.settings import Settings
@@ -16,6 +15,7 @@ from arena.store.entries import all_entries, newest_entries
 from arena.store.roster import all_people
 from arena.store.server.accounts import all_accounts
 from arena.store.submissions import all_receipts
+from arena.user_messages.errors import InputError
 
 
 def find_entrant(session: Reading, typed: str) -> Entrant | None:

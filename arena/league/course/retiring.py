@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entrant, find_entry, newest_entry_of
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
@@ -12,6 +11,7 @@ from arena.league.standings import count_rated_games
 from arena.store.database import Reading
 from arena.store.entrants import disqualified_names, entrant_with_name, set_disqualified
 from arena.store.entries import newest_entries, set_retired
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import names_in_use, reserved_names
 from arena.league.course.file_names import Download, Senders
 from arena.league.course.made_up_names import made_up_name
@@ -20,6 +19,7 @@ from arena.store.roster import Person as Person
 from arena.store.roster import all_people, current_roster, store_people
 from arena.store.server.accounts import all_accounts
 from arena.store.submissions import all_receipts
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

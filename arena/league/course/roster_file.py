@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from arena.files.config_file import read_text
-from arena.user_messages.errors import InputError
 from arena.league.names import checked_name
 from arena.store.roster import Person
+from arena.user_messages.errors import InputError
 
 MAX_ROSTER_BYTES = 8 * 2**20
 MAX_ENTRANTS = 10_000

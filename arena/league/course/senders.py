@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from arena.user_messages.errors import InputError
 from arena.league.course.file_names import ARCHIVE_ENDINGS, Senders, as_download, name_of
 from arena.league.course.made_up_names import made_up_name
 from arena.league.course.roster import known_roster
@@ -17,6 +16,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.store.entrants import all_entrants, ensure_entrant
 from arena.store.roster import Person, all_people, store_people
+from arena.user_messages.errors import InputError
 
 _DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".txt", ".html", ".png", ".jpg", ".jpeg")
 

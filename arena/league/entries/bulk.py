@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.sources.snapshot import is_litter
-from arena.user_messages.errors import InputError
 from arena.league.course.file_names import name_of
 from arena.league.course.senders import by_sender
 from arena.league.entries.submission import Submission, Submitted
@@ -13,6 +12,7 @@ from arena.league.entries.submit import identical_entries, refuse, submit_or_ref
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.user_messages.errors import InputError
 
 
 def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequence[str]) -> list[Submission]:

@@ -25,11 +25,11 @@ from arena.bots.sources.requirements import pins, resolve_locally
 from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import fingerprint, snapshot
 from arena.bots.sources.unpacking import Unpacked, named_as_sent, open_source
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
 from arena.league.entries.submission import Submission
 from arena.league.entries.versions import is_same
 from arena.league.settings import Settings
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,6 @@ from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.images.stored_image import IMAGE_FILE, StoredImage, stored_name
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.entry_files import shared_layers
-from arena.user_messages.errors import InputError, MachineError
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.folder import Folder
 from arena.league.opening import League
@@ -22,6 +21,7 @@ from arena.league.rounds import unfinished_round
 from arena.store.database import Reading
 from arena.store.entries import all_entries, playing_entries, set_pruned
 from arena.store.submissions import all_receipts
+from arena.user_messages.errors import InputError, MachineError
 
 _IN_PROGRESS = "in-progress"
 _SUBMITTING = "submitting.lock"

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from arena.bots.entry import Entry
 from arena.bots.sources.entry_files import ready_program
-from arena.user_messages.errors import InputError
 from arena.league.opening import League
 from arena.matches.check import check_bot
 from arena.rules.ruleset import Rules, house_rules, stated_rules
 from arena.rules.typed_rules import written_rules
 from arena.store.matches import stored_matches
+from arena.user_messages.errors import InputError
 from arena.user_messages.text import one_line
 
 # No bot can fail for these, which only say when a game ends.

@@ -12,7 +12,6 @@ from pathlib import Path
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH, default_name
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.user_messages.errors import BAD_PATH_ERRORS, InputError, RejectedError
 from arena.league.course.entrants import find_entrant
 from arena.league.course.lateness import (
     as_first_sent,
@@ -53,6 +52,7 @@ from arena.store.submissions import (
     late_entries,
     receipts_by_label,
 )
+from arena.user_messages.errors import BAD_PATH_ERRORS, InputError, RejectedError
 from arena.user_messages.text import one_line, printable
 
 _KEPT_CHARACTERS = 16_000

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError, RejectedError
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.store.database import Reading, Writing
 from arena.store.entrants import disqualified_names, entrant_with_name
 from arena.store.entries import add_entry, all_entries, newest_entries, set_retired
 from arena.store.league_state import league_state
+from arena.user_messages.errors import InputError, RejectedError
 
 
 def known_entries(folder: Folder) -> Sequence[Entry]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Protocol, TypeAlias
 
-from arena.user_messages.errors import InputError
 from arena.league.schedule.whist_movement import whist_movement
 from arena.records.label import Label
 from arena.records.line_up import LineUp, Side
+from arena.user_messages.errors import InputError
 
 Schedule: TypeAlias = dict[LineUp, int]
 """A league's matches, in the order in which they are rated, and the number of boards in each."""

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from arena.files.config_file import read_text
 from arena.documents.standings import PublishedStandings
-from arena.user_messages.errors import InputError
+from arena.files.config_file import read_text
 from arena.league.schedule.pairing import Schedule, pairing_of
+from arena.user_messages.errors import InputError
 
 MAX_STANDINGS_BYTES = 256 * 2**20
 MAX_BOTS = 2000

@@ -13,8 +13,8 @@ from typing import TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from arena.files.config_file import read_text
 from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
+from arena.files.config_file import read_text
 from arena.league.schedule.pairing import pairing_of
 from arena.league.standings import is_uneven
 from arena.league.standings_documents import crosstable_cells, recounted_row

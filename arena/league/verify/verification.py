@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from arena.documents.standings import PublishedStandings
-from arena.user_messages.errors import InputError, suggestion
 from arena.league.folder import ROUNDS, STANDINGS, Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import closed_round, closed_rounds, round_table
@@ -31,6 +30,7 @@ from arena.store.league_state import league_state
 from arena.store.matches import count_games, stored_matches
 from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
 from arena.store.voids import with_voided_games
+from arena.user_messages.errors import InputError, suggestion
 from arena.user_messages.text import counted
 
 Progress: TypeAlias = Callable[[int | None], AbstractContextManager[Callable[[int], None]]]

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena.user_messages.errors import InputError
 from arena.files.writing import write_whole
+from arena.user_messages.errors import InputError
 
 STATE = "tuning.json"
 PLOT = "paths.svg"

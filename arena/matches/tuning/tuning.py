@@ -7,7 +7,6 @@ from pathlib import Path
 
 from arena.bots.options import Options, written
 from arena.bots.program import digest_of, options_of, with_options
-from arena.user_messages.errors import InputError, RejectedError
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import Comparison
@@ -18,6 +17,7 @@ from arena.matches.tuning.saved import MatchResult, SavedTuning, folder_name
 from arena.matches.tuning.spsa import Spsa
 from arena.referee.room import usual_hands
 from arena.rules.ruleset import stated_rules
+from arena.user_messages.errors import InputError, RejectedError
 from arena.user_messages.text import one_line
 
 _FEWEST_STEPS, _STEPS_AN_OPTION = 40, 8

@@ -10,10 +10,10 @@ from arena.documents.entries import (
     CheckProblem,
     SubmitDocument,
 )
-from arena.user_messages.errors import ArenaError
 from arena.league.entries.submission import Submission, Submitted
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
+from arena.user_messages.errors import ArenaError
 from arena.user_messages.text import one_line
 
 

@@ -4,14 +4,13 @@ from contextlib import closing
 from time import monotonic
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
-from arena.user_messages.errors import ArenaError, InputError
+from arena.execution.limits import DEFAULT_TABLES
 from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, engine_if_any, play_plan
 from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import begin_run
-from arena.execution.limits import DEFAULT_TABLES
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -20,6 +19,7 @@ from arena.store.entries import labels_as_entered
 from arena.store.league_state import league_state
 from arena.store.server.state import last_event, read_stamp, switches
 from arena.store.server.uploads import waiting_uploads
+from arena.user_messages.errors import ArenaError, InputError
 from arena.user_messages.text import counted
 
 _SECONDS_BEFORE_GIVING_WAY = 15

@@ -19,7 +19,6 @@ from filelock import FileLock
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.own_process import OwnProcess, become_cleaner, messages_from_parent
-from arena.user_messages.errors import ArenaError
 from arena.files.writing import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import open_league
@@ -27,6 +26,7 @@ from arena.league.run import engine_if_any
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile, Task
 from arena.server.live_league import LiveLeague
+from arena.user_messages.errors import ArenaError
 
 _log = logging.getLogger("arena")
 

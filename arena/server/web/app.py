@@ -16,7 +16,6 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.documents.server import Refusal
-from arena.user_messages.errors import InputError, MachineError, RejectedError
 from arena.league.opening import League
 from arena.server.background.processes import TaskOptions
 from arena.server.refusals import RefusedError
@@ -24,6 +23,7 @@ from arena.server.web import api, entrant, organiser, signing_in, spectating
 from arena.server.web.access import API, address_of
 from arena.server.web.rates import Rate
 from arena.server.web.service import Service
+from arena.user_messages.errors import InputError, MachineError, RejectedError
 from arena.user_messages.text import one_line
 
 _log = logging.getLogger(__name__)

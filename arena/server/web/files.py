@@ -8,8 +8,8 @@ from pathlib import Path
 
 from fastapi import Request, Response
 
-from arena.user_messages.errors import BAD_PATH_ERRORS
 from arena.server.refusals import RefusedError
+from arena.user_messages.errors import BAD_PATH_ERRORS
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][\w.@-]*", re.ASCII)
 _TYPES = mimetypes.MimeTypes()  # Python's own table, and not the machine's.

@@ -10,7 +10,6 @@ from argon2.exceptions import VerificationError
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from arena.user_messages.errors import InputError
 from arena.server import accounts
 from arena.server.refusals import RefusedError
 from arena.server.web import rates
@@ -19,6 +18,7 @@ from arena.server.web.forms import Fields, form_page, set_cookie
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account, account_named
 from arena.store.server.state import switches
+from arena.user_messages.errors import InputError
 
 routes = APIRouter()
 

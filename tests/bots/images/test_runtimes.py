@@ -12,10 +12,10 @@ from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import read_manifest
-from arena.user_messages.errors import InputError, MachineError
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit, submit_or_refuse
 from arena.league.folder import Folder
+from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import BASE_IMAGE, run
 from tests.support.packed import contents, publish, publish_wheel, tar, written, zipped

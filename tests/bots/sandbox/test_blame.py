@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.user_messages.errors import MachineError
 from arena.referee.clock import Clock
 from arena.referee.player import PlayerFailedError
+from arena.user_messages.errors import MachineError
 from tests.support.containers import contained, containers, run, stand_in
 from tests.support.real_bots import BRISK, ask_for_a_bid
 

@@ -22,10 +22,10 @@ from arena.bots.sandbox import platforms
 from arena.bots.sandbox.applied_limits import unapplied_limits
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sources.entry_files import entry_program
-from arena.user_messages.errors import MachineError
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.folder import Folder
+from arena.user_messages.errors import MachineError
 from tests.support.command import REPOSITORY
 from tests.support.containers import BASE_IMAGE, contained, run, stand_in
 from tests.support.engines import STATE

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.entrants import find_entry
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire
@@ -22,6 +21,7 @@ from arena.report.json.course import grade_json
 from arena.server import accounts
 from arena.store.entries import playing_entries
 from arena.store.roster import Person
+from arena.user_messages.errors import InputError
 from tests.promises.class_release import copy_of_class
 from tests.support.reading import opened
 from tests.support.small_bots import stdio_bot

@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from arena.user_messages.errors import InputError, RejectedError
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster
@@ -16,6 +15,7 @@ from arena.league.opening import init_league
 from arena.league.times import read_time
 from arena.report.json.course import grade_json
 from arena.store.roster import Person
+from arena.user_messages.errors import InputError, RejectedError
 from tests.support.reading import opened
 from tests.support.small_bots import stdio_bot
 

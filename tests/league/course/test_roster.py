@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.user_messages.errors import InputError
 from arena.league.course.file_names import Senders
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import MAX_ENTRANTS, read_roster
@@ -16,6 +15,7 @@ from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.report.course_csv import roster_csv
 from arena.store.roster import Person
+from arena.user_messages.errors import InputError
 from tests.support.reading import opened
 
 CLEAN = """id,name,email,bot

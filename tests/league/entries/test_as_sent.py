@@ -10,7 +10,6 @@ from arena.bots.program import runnable
 from arena.bots.sources.entry_files import entry_program
 from arena.bots.sources.requirements import plain_requirements, require_allowed
 from arena.bots.sources.resolver import program_from_code
-from arena.user_messages.errors import InputError
 from arena.league.course.retiring import reinstate, retire
 from arena.league.entries.prune import prune
 from arena.league.entries.submission import Submission
@@ -18,6 +17,7 @@ from arena.league.entries.submit import submit
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.store.submissions import all_receipts
+from arena.user_messages.errors import InputError
 from tests.support.command import REPOSITORY
 from tests.support.packed import contents, git, publish_wheel, written, zipped
 from tests.support.small_bots import sdk_bot, stdio_bot

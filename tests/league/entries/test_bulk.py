@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.course.file_names import name_of
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.store.submissions import all_receipts
+from arena.user_messages.errors import InputError
 from tests.support.small_bots import stdio_bot
 
 CLASSIC_ONLY = """

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.seasons import reveal
 from arena.publishing import publish
+from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.reading import export, opened, verified, verified_by_a_stranger
 

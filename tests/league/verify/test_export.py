@@ -6,12 +6,12 @@ import tracemalloc
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.league.folder import Folder
 from arena.league.verify.verification import verify_export
 from arena.records.json_lines import game_json
 from arena.records.reading import game_from_json
 from arena.rules.deals import match_key
+from arena.user_messages.errors import InputError
 from tests.support.random_league import no_progress, random_game
 
 

@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from arena.bots.entry import Entry
-from arena.user_messages.errors import InputError, MachineError
 from arena.league.course.retiring import retire
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit
@@ -17,6 +16,7 @@ from arena.league.opening import open_league
 from arena.league.seasons import init_from, reveal
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
+from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import QUICK, Arena
 from tests.support.random_league import play
 from tests.support.small_bots import stdio_bot

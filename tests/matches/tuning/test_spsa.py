@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from arena.user_messages.errors import InputError
 from arena.matches.tuning.ranges import OptionRange, read_ranges
 from arena.matches.tuning.spsa import Spsa
+from arena.user_messages.errors import InputError
 
 DECLARED = {"depth": 3, "caution": 0.6, "bold": False, "style": "a..b"}
 

@@ -12,10 +12,10 @@ import pytest
 from arena.reference_bots.tactician import Tactician
 from hypothesis import given
 
+from arena.files.shipped import shipped
 from arena.rules.cards import Card, in_order, parse_cards
 from arena.rules.hand import Hand, Question, bidding_order
 from arena.sdk import CLASSIC, LOW_CLUB
-from arena.files.shipped import shipped
 from tests.support.playouts import (
     EAST,
     NORTH,

@@ -8,7 +8,6 @@ from unittest.mock import Mock
 import pytest
 
 from arena.actions.upload_queue import MAX_TRIES, next_in_turn
-from arena.user_messages.errors import MachineError
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server.accounts import invite
@@ -18,6 +17,7 @@ from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import accept_upload
 from arena.store.server.uploads import Upload, store_upload, upload_with_id
+from arena.user_messages.errors import MachineError
 from tests.support.command import Arena
 from tests.support.containers import stand_in
 from tests.support.filled_league import fill_league

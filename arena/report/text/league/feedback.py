@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.analysis.feedback import Feedback, BotFeedback
+from arena.analysis.feedback import BotFeedback, Feedback
 from arena.analysis.game_filter import GameFilter
 from arena.league.course.grades import Grade
 from arena.records.json_lines import game_line
