@@ -1,6 +1,5 @@
 """Commands for someone who is writing a bot."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +8,7 @@ import typer
 from arena.bots.sources.kits import write_kit
 from arena.bots.sources.naming import written_as_path
 from arena.cli import match_options, options
-from arena.cli.rule_options import chosen_rules
+from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import say, show_either
 from arena.matches.check import check_bot
 from arena.report.json.entries import check_json
@@ -29,7 +28,6 @@ def new_bot(
 
 
 def check(
-    context: typer.Context,
     bot: Annotated[str, typer.Argument(metavar="BOT")],
     rules: Annotated[
         Literal["classic", "low-club"] | None,
@@ -37,26 +35,18 @@ def check(
     ] = None,
     rule: options.Rule = None,
     option: match_options.BotOptions = None,
-    log_dir: match_options.LogDir = None,
-    trace: match_options.Trace = False,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
+    *,
+    logging: match_options.BotLogging,
+    running: options.BotRunning,
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
 ) -> None:
     """In a league's folder, it uses that league's clock and limits, as `submit` does."""
-    folder = options.league_folder(context)
-    _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
+    settings, clock = running.league_settings()
     rule_sets = settings.rules.to_check()
     if rules or rule:
-        rule_sets = {"the given" if rule else str(rules): chosen_rules(rules, None, None, rule)}
-    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
-    label, program = match_options.bot_finder(resolver, log_dir, trace, plays_copies=False)(bot, option)
-    clock = replace(settings.clock.resolved(), running=not no_clock)
+        rule_sets = {"the given" if rule else str(rules): RuleOptions(rules, rule=rule).chosen()}
+    label, program = logging.bot_finder(running.resolver(listen), plays_copies=False)(bot, option)
     report = check_bot(program, rule_sets, clock, settings.sandbox)
     show_either(format_, check_json, check_text, label, report)
     if report.problem:

@@ -49,10 +49,13 @@ COMMANDS = {
 
 
 def load_command(name: str) -> Any:
+    from arena.cli.option_groups import with_groups_expanded
+
     module, summary = COMMANDS[name]
     function = getattr(import_module(f"arena.cli.{module}"), name.replace("-", "_"))
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
-    alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function) or ''}".strip())(function)
+    help_text = f"{summary}\n\n{inspect.getdoc(function) or ''}".strip()
+    alone.command(name, help=help_text)(with_groups_expanded(function))
     return get_command(alone)
 
 

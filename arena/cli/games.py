@@ -1,6 +1,5 @@
 """Finding games, and stepping through them."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,6 +12,7 @@ from arena.analysis.steps import steps_of
 from arena.cli import options
 from arena.cli.terminal import say_json, show, show_either
 from arena.documents.games import GameList
+from arena.league.folder import Folder
 from arena.matches.recorded_turn import RecordedTurn
 from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
@@ -32,7 +32,7 @@ _Record = Annotated[
 
 
 def games(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[
         str | None, typer.Option("--bot", metavar="BOT", help="Games that this bot played.")
     ] = None,
@@ -65,7 +65,7 @@ def games(
         raise InputError(f"--result {result} needs a side to see it from; add --bot BOT")
     if limit is None and format_ == "table":
         limit = _ROWS_SHOWN
-    found = GameSource(options.league_folder(context), record).games(wanted)
+    found = GameSource(folder, record).games(wanted)
     if format_ == "json":
         listed, more = first_games(found, limit or None, lambda game: listed_game_json(game, wanted))
         say_json(GameList(games=len(listed), more=more, found=listed))
@@ -74,7 +74,7 @@ def games(
 
 
 def replay(
-    context: typer.Context,
+    folder: Folder,
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game's id, from `arena games`.")],
     record: _Record = None,
     hand: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only this hand.")] = None,
@@ -98,12 +98,8 @@ def replay(
         bytes | None,
         typer.Option(metavar="S", parser=parse_secret, help="The same for an export: its league's secret."),
     ] = None,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
+    *,
+    running: options.BotRunning,
     listen: options.Listen = options.LOOPBACK,
     format_: options.Format = "table",
 ) -> None:
@@ -113,7 +109,6 @@ def replay(
         raise InputError("--option is for the bot that is asked; add --ask BOT and --turn N")
     if turn is not None and (hand or step):
         raise InputError("--turn counts through the whole game, and shows one turn; omit --hand and --step")
-    folder = options.league_folder(context)
     source = GameSource(folder, record)
     played = source.voided_game(game) if voided else source.game(game)
     if turn is None:
@@ -122,10 +117,9 @@ def replay(
         show_either(format_, turn_json, turn_text, RecordedTurn(played, turn, None))
     else:
         asked = RecordedTurn(played, turn, source.board_of(played, seed, secret))
-        _, settings = folder.read_settings({"clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms})
-        resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
+        settings, clock = running.league_settings()
+        resolver = running.resolver(listen)
         label, program = resolver.resolve_as_in_game(ask, asked.bot, option or ())
-        clock = replace(settings.clock.resolved(), running=not no_clock)
         answer = asked.ask(program, clock, settings.sandbox)
         show(seed_warning(asked))
         show_either(format_, answer_json, answer_text, asked, label, answer)

@@ -10,13 +10,14 @@ from arena.bots.sandbox.engine import find_engine
 from arena.cli import options
 from arena.cli.terminal import show_either
 from arena.league.entries.prune import prune as prune_league
+from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.report.json.machine import doctor_json, pruned_json
 from arena.report.text.machine import doctor_text, pruned_text
 
 
-def doctor(context: typer.Context, format_: options.Format = "table") -> None:
-    _, settings = options.league_folder(context).read_settings()
+def doctor(folder: Folder, format_: options.Format = "table") -> None:
+    _, settings = folder.read_settings()
     findings = list(examine(settings.sandbox, settings.runtimes))
     show_either(format_, doctor_json, doctor_text, findings)
     if not all(finding.works for finding in findings):
@@ -24,12 +25,12 @@ def doctor(context: typer.Context, format_: options.Format = "table") -> None:
 
 
 def prune(
-    context: typer.Context,
+    folder: Folder,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be freed.")] = False,
     format_: options.Format = "table",
 ) -> None:
     """Their games stay."""
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         show_either(format_, pruned_json, pruned_text, prune_league(league, dry_run), dry_run)
 
 

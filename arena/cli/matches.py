@@ -1,18 +1,17 @@
 """Playing two bots against each other, with no league."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli import match_options, options
+from arena.cli.match_options import MatchOptions
 from arena.cli.progress import games_progress, status_line
-from arena.cli.rule_options import chosen_rules
-from arena.cli.terminal import note, say_json, show, show_either
+from arena.cli.terminal import note, show, show_either
 from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS
-from arena.execution.units import Terms
 from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import Comparison
@@ -23,9 +22,8 @@ from arena.protocol.limits import MAX_TABLES
 from arena.ratings.sequential import SequentialTest
 from arena.records.record import GameRecord
 from arena.records.recording import keep_for_replay, recording
-from arena.report.json.matches import comparison_json, estimate_json, match_json
-from arena.report.text.matches.compare import comparison_text
-from arena.report.text.matches.estimate import estimate_status, estimate_text
+from arena.report.json.matches import comparison_json, match_json
+from arena.report.text.matches.compare import comparison_text, estimate_status
 from arena.report.text.matches.match import forfeits_text, match_text
 
 _DEFAULT_MAX_BOARDS = 100_000
@@ -45,72 +43,36 @@ def _share(given: str | float) -> float:
 
 
 def match(
-    context: typer.Context,
     a: Annotated[str, typer.Argument(metavar="A", help="A BOT. The result is from its side.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another BOT.")],
     boards: options.Boards = None,
     by: match_options.By = "games",
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
-    seed: options.Seed = None,
-    partner: options.Partner = None,
-    option_a: match_options.OptionsOfA = None,
-    option_b: match_options.OptionsOfB = None,
-    record: options.Record = None,
-    log_dir: match_options.LogDir = None,
-    trace: match_options.Trace = False,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
-    listen: options.Listen = options.LOOPBACK,
-    jobs: options.Jobs = None,
-    memory_mb: options.MemoryMb = None,
+    *,
+    shared: MatchOptions,
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
-    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
-    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
-    find, boards = match_options.bot_finder(resolver, log_dir, trace), boards or DEFAULT_BOARDS
-    sides = find(a, option_a), find(b, option_b)
-    match = OneOffMatch.between(
-        sides, None if partner is None else find(partner, ()), None, terms, seed, memory_mb
-    )
-    match_options.note_other_rules(options.league_folder(context), terms.rules)
+    match, boards = shared.match(a, b, None, tables), boards or DEFAULT_BOARDS
     if by == "hands":
-        _play_and_show(match, by, None, boards, jobs, record, format_)
+        _play_and_show(match, by, None, boards, shared, format_)
         return
     score = MatchScore()
     try:
         with (
-            _recording(match, record) as write,
+            _recording(match, shared.record) as write,
             games_progress(2 * boards, not match.is_attached) as progress,
-            closing(match.boards(boards, jobs, progress.add_results)) as played,
+            closing(match.boards(boards, shared.jobs, progress.add_results)) as played,
         ):
             for board in played:
                 write(board)
                 score.add(board)
     except KeyboardInterrupt:
         score.is_interrupted = True
-    with _then_exit(score, succeeded=score.has_win_rate):
-        show(
-            forfeits_text(
-                score.forfeits, record or keep_for_replay(score.first_forfeits.values()), match.seed
-            )
-        )
-        if format_ == "json":
-            say_json(match_json(match, score))
-        else:
-            show(match_text(match.bots, score))
+    with _ending(match, score, shared.record, succeeded=score.has_win_rate):
+        show_either(format_, match_json, match_text, match, score)
 
 
 def compare(
-    context: typer.Context,
     new: Annotated[str, typer.Argument(metavar="NEW", help="A BOT. The result is from its side.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The BOT to beat.")],
     by: match_options.By = "games",
@@ -127,26 +89,8 @@ def compare(
     error: Annotated[
         float, typer.Option(metavar="PERCENT", parser=_share, help="The risk of a wrong answer, each way.")
     ] = 5,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
-    seed: options.Seed = None,
-    partner: options.Partner = None,
-    option_a: match_options.OptionsOfA = None,
-    option_b: match_options.OptionsOfB = None,
-    record: options.Record = None,
-    log_dir: match_options.LogDir = None,
-    trace: match_options.Trace = False,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
-    listen: options.Listen = options.LOOPBACK,
-    jobs: options.Jobs = None,
-    memory_mb: options.MemoryMb = None,
+    *,
+    shared: MatchOptions,
     tables: Annotated[
         int | None,
         typer.Option(
@@ -160,29 +104,14 @@ def compare(
 ) -> None:
     """The exit status is 0 if it is, and 1 if it is not or there is no verdict."""
     test = SequentialTest(low, high, error)
-    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
-    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(
-        chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables or DEFAULT_TABLES
-    )
-    find = match_options.bot_finder(resolver, log_dir, trace)
-    sides = find(new, option_a), find(old, option_b)
-    with_partner, third = (None if bot is None else find(bot, ()) for bot in (partner, against))
-    match = OneOffMatch.between(sides, with_partner, third, terms, seed, memory_mb)
-    match_options.note_other_rules(options.league_folder(context), terms.rules)
+    match = shared.match(new, old, against, tables or DEFAULT_TABLES)
     if tables is None:
-        match = match.with_open_boards((1 if by == "hands" else 2) * test.fewest_boards, jobs)
-    _play_and_show(match, by, test, max_boards, jobs, record, format_)
+        match = match.with_open_boards((1 if by == "hands" else 2) * test.fewest_boards, shared.jobs)
+    _play_and_show(match, by, test, max_boards, shared, format_)
 
 
 def _play_and_show(
-    match: OneOffMatch,
-    by: str,
-    test: SequentialTest | None,
-    boards: int,
-    jobs: int | None,
-    record: Path | None,
-    format_: str,
+    match: OneOffMatch, by: str, test: SequentialTest | None, boards: int, shared: MatchOptions, format_: str
 ) -> None:
     """Play a comparison and print its result. With no `test`, it plays every board."""
 
@@ -193,37 +122,31 @@ def _play_and_show(
     estimate = (HandsEstimate if by == "hands" else AgainstEstimate if match.against else Comparison)(match)
     try:
         with (
-            _recording(match, record) as write,
+            _recording(match, shared.record) as write,
             status_line("playing the first boards", animate=not match.is_attached) as show_status,
         ):
-            play_boards(estimate, boards, jobs, watch, test)
+            play_boards(estimate, boards, shared.jobs, watch, test)
     except KeyboardInterrupt:
         estimate.score.is_interrupted = True
         if test and estimate.score.has_win_rate:
             note(f"Interrupted at {estimate_status(estimate, test)}")
     # A second table's hands are no whole games, so the --record file does not hold them.
-    whole, score = record if by == "games" else None, estimate.score
-    with _then_exit(score, verdict(estimate, test) == "better" if test else score.has_win_rate):
-        show(
-            forfeits_text(score.forfeits, whole or keep_for_replay(score.first_forfeits.values()), match.seed)
-        )
+    whole, score = shared.record if by == "games" else None, estimate.score
+    with _ending(match, score, whole, verdict(estimate, test) == "better" if test else score.has_win_rate):
         examples = whole or keep_for_replay(estimate.boards_to_replay)
-        if isinstance(estimate, Comparison):
-            assert test
-            show_either(format_, comparison_json, comparison_text, estimate, test, examples)
-        else:
-            show_either(format_, estimate_json, estimate_text, estimate, test, examples)
+        show_either(format_, comparison_json, comparison_text, estimate, test, examples)
 
 
 @contextmanager
-def _then_exit(score: MatchScore, succeeded: bool) -> Iterator[None]:
-    """Set the exit status, once the block has printed the result."""
+def _ending(match: OneOffMatch, score: MatchScore, record: Path | None, succeeded: bool) -> Iterator[None]:
+    """Print the forfeits, let the block print the result, and set the exit status."""
+    record = record or keep_for_replay(score.first_forfeits.values())
+    # Ctrl-C has ended any reader of a pipe too. Rich answers a broken pipe by exiting.
+    with suppress(BrokenPipeError, SystemExit) if score.is_interrupted else nullcontext():
+        show(forfeits_text(score.forfeits, record, match.seed))
+        yield
     if score.is_interrupted:
-        # Ctrl-C has ended any reader of a pipe too. Rich answers a broken pipe by exiting.
-        with suppress(BrokenPipeError, SystemExit):
-            yield
         raise typer.Abort
-    yield
     if not succeeded:
         raise typer.Exit(1)
 

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,9 +11,9 @@ from arena.bots.entry import Entry
 from arena.bots.sources.resolver import BotResolver
 from arena.execution.limits import MAX_BOARDS, MAX_JOBS, MAX_MEMORY_MB, MAX_MS
 from arena.league.folder import Folder
+from arena.league.settings import Settings
 from arena.protocol.limits import MAX_TABLES
 from arena.referee.clock import Clock
-from arena.rules.ruleset import MAX_HANDS, MAX_TARGET
 
 
 def _not_blank(value: str | None) -> str | None:
@@ -29,11 +30,6 @@ def _address(value: str) -> str:
 
 
 Format = Annotated[Literal["table", "json"], Option("--format", help="How to print the result.")]
-Preset = Annotated[
-    Literal["classic", "low-club"] | None, Option("--rules", help="The rule set. [default: classic]")
-]
-Target = Annotated[int | None, Option(metavar="N", min=1, max=MAX_TARGET, help="The score that ends a game.")]
-MaxHands = Annotated[int | None, Option(metavar="N", min=1, max=MAX_HANDS, help="The most hands in a game.")]
 Rule = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="Change any rule, such as bidding=whiz. It can be repeated."),
@@ -71,10 +67,6 @@ MoveMs = Annotated[
 ReserveMs = Annotated[
     int | None, Option(metavar="MS", min=0, max=MAX_MS, help="Spare time for slow turns. [default: 5000]")
 ]
-NoClock = Annotated[bool, Option("--no-clock", help="Switch the time limits off, for a bot in a debugger.")]
-InSandbox = Annotated[
-    bool, Option("--sandbox", help="Build files and folders into containers, and run them there.")
-]
 Dockerfile = Annotated[
     bool,
     Option("--dockerfile", help="Make its container by its own Dockerfile, which is built with no limits."),
@@ -97,37 +89,48 @@ Round = Annotated[
 LOOPBACK = "127.0.0.1:0"
 
 
-def league_folder(context: typer.Context) -> Folder:
-    return Folder(context.obj)
+@dataclass(frozen=True, slots=True)
+class BotRunning:
+    """The options that say how a command outside a league's run builds and times its bots."""
 
+    folder: Folder
+    move_ms: MoveMs = None
+    reserve_ms: ReserveMs = None
+    no_clock: Annotated[
+        bool, Option("--no-clock", help="Switch the time limits off, for a bot in a debugger.")
+    ] = False
+    sandbox: Annotated[
+        bool, Option("--sandbox", help="Build files and folders into containers, and run them there.")
+    ] = False
+    dockerfile: Dockerfile = False
+    build_args: BuildArgs = None
 
-def chosen_clock(move_ms: int | None, reserve_ms: int | None, no_clock: bool = False) -> Clock:
-    return Clock(**_given(move_ms=move_ms, reserve_ms=reserve_ms), running=not no_clock)
+    def clock(self) -> Clock:
+        """The default clock, with these options' changes."""
+        times = {"move_ms": self.move_ms, "reserve_ms": self.reserve_ms}
+        return Clock(**{name: ms for name, ms in times.items() if ms is not None}, running=not self.no_clock)
 
+    def league_settings(self) -> tuple[Settings, Clock]:
+        """The folder's settings and clock, with these options' changes."""
+        changes = {"clock.move_ms": self.move_ms, "clock.reserve_ms": self.reserve_ms}
+        _, settings = self.folder.read_settings(changes)
+        return settings, replace(settings.clock.resolved(), running=not self.no_clock)
 
-def _given(**options: int | None) -> dict[str, int]:
-    return {name: value for name, value in options.items() if value is not None}
+    def resolver(self, listen: str = LOOPBACK) -> BotResolver:
+        """Names mean the entries of the league in the `-C` folder, if there is one."""
+        _, settings = self.folder.read_settings()
+        dockerfiles = self.dockerfile or settings.sandbox.dockerfiles
+        return BotResolver(
+            settings.sandbox.model_copy(update={"dockerfiles": dockerfiles}),
+            self._find_entry,
+            self.folder.bots_folder,
+            self.sandbox or self.dockerfile,
+            self.build_args or (),
+            listen,
+            settings.runtimes,
+        )
 
-
-def bot_resolver(
-    context: typer.Context, in_sandbox: bool, dockerfile: bool, build_args: list[str] | None, listen: str
-) -> BotResolver:
-    """Names mean the entries of the league in the `-C` folder, if there is one."""
-    folder = league_folder(context)
-
-    def find_entry(typed: str) -> Entry:
+    def _find_entry(self, typed: str) -> Entry:
         from arena.league.course.entrants import find_entry_in  # Most matches need no database.
 
-        return find_entry_in(folder, typed)
-
-    _, settings = folder.read_settings()
-    sandbox = settings.sandbox.model_copy(update={"dockerfiles": dockerfile or settings.sandbox.dockerfiles})
-    return BotResolver(
-        sandbox,
-        find_entry,
-        folder.bots_folder,
-        in_sandbox or dockerfile,
-        build_args or (),
-        listen,
-        settings.runtimes,
-    )
+        return find_entry_in(self.folder, typed)

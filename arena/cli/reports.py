@@ -11,6 +11,7 @@ from arena.analysis.record_report import read_record_report
 from arena.cli import options
 from arena.cli.terminal import show_either
 from arena.execution.limits import MAX_BOARDS
+from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.report.json.bot_report import logs_json, record_report_json, report_json
 from arena.report.text.bot_report import report_text
@@ -19,7 +20,7 @@ from arena.report.text.record_report import record_report_text
 
 
 def report(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry of the league, such as ada or ada@2.")],
     record: Annotated[
         list[Path] | None,
@@ -30,19 +31,19 @@ def report(
     if record:
         show_either(format_, record_report_json, record_report_text, read_record_report(record, bot))
         return
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         found = read_report(league, bot)
     show_either(format_, report_json, report_text, *found)
 
 
 def logs(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry, such as ada or ada@2.")],
     limit: Annotated[
         int, typer.Option(metavar="N", min=0, max=MAX_BOARDS, help="The most faults of each kind to show.")
     ] = 3,
     format_: options.Format = "table",
 ) -> None:
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         found = read_logs(league, bot, limit)
     show_either(format_, logs_json, logs_text, found)

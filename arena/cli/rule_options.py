@@ -1,41 +1,50 @@
 """What `--rules`, `--target`, `--max-hands` and `--rule` together ask for."""
 
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
 
-from arena.rules.ruleset import PRESETS, Rules
+from typer import Option
+
+from arena.cli import options
+from arena.rules.ruleset import MAX_HANDS, MAX_TARGET, PRESETS, Rules
 from arena.rules.typed_rules import NONE, typed_value
 from arena.user_messages.errors import InputError
 
-
-def chosen_rules(
-    preset: str | None, target: int | None, max_hands: int | None, typed: Sequence[str] | None
-) -> Rules:
-    """The rules of a game outside a league."""
-    keys = _keys(preset, target, max_hands, typed)
-    try:
-        return PRESETS[keys.pop("preset", "classic")].adjusted(**keys)
-    except ValueError as error:
-        raise InputError(str(error)) from None
+_Preset = Annotated[
+    Literal["classic", "low-club"] | None, Option("--rules", help="The rule set. [default: classic]")
+]
+_Target = Annotated[
+    int | None, Option(metavar="N", min=1, max=MAX_TARGET, help="The score that ends a game.")
+]
+_Hands = Annotated[int | None, Option(metavar="N", min=1, max=MAX_HANDS, help="The most hands in a game.")]
 
 
-def rule_changes(
-    preset: str | None, target: int | None, max_hands: int | None, typed: Sequence[str] | None
-) -> dict[str, object]:
-    """The keys to set in `league.toml`."""
-    keys = _keys(preset, target, max_hands, typed)
-    return {f"rules.{key}": NONE if value is None else value for key, value in keys.items()}
+@dataclass(frozen=True, slots=True)
+class RuleOptions:
+    rules: _Preset = None
+    target: _Target = None
+    max_hands: _Hands = None
+    rule: options.Rule = None
 
+    def chosen(self) -> Rules:
+        """The rules of a game outside a league."""
+        keys = self._keys()
+        try:
+            return PRESETS[keys.pop("preset", "classic")].adjusted(**keys)
+        except ValueError as error:
+            raise InputError(str(error)) from None
 
-def _keys(
-    preset: str | None, target: int | None, max_hands: int | None, typed: Sequence[str] | None
-) -> dict[str, Any]:
-    own_options = {"preset": preset, "target": target, "max_hands": max_hands}
-    keys: dict[str, Any] = {key: value for key, value in own_options.items() if value is not None}
-    for key, value in map(_key_and_value, typed or ()):
-        if keys.setdefault(key, value) != value:
-            raise InputError(f"--rule: {key} is given twice, with different values; keep one")
-    return keys
+    def changes(self) -> dict[str, object]:
+        """The keys to set in `league.toml`."""
+        return {f"rules.{key}": NONE if value is None else value for key, value in self._keys().items()}
+
+    def _keys(self) -> dict[str, Any]:
+        own_options = {"preset": self.rules, "target": self.target, "max_hands": self.max_hands}
+        keys: dict[str, Any] = {key: value for key, value in own_options.items() if value is not None}
+        for key, value in map(_key_and_value, self.rule or ()):
+            if keys.setdefault(key, value) != value:
+                raise InputError(f"--rule: {key} is given twice, with different values; keep one")
+        return keys
 
 
 def _key_and_value(text: str) -> tuple[str, object]:

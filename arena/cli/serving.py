@@ -13,6 +13,7 @@ from arena.cli.terminal import note, say, say_json
 from arena.documents.organising import BackupDocument
 from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
 from arena.execution.cores import all_cores
+from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.server import accounts, serving
 from arena.server.addresses import public_url
@@ -22,7 +23,7 @@ from arena.user_messages.errors import RejectedError
 
 
 def serve(
-    context: typer.Context,
+    folder: Folder,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 is any free one.")] = 8000,
     trusted: Annotated[
@@ -34,7 +35,7 @@ def serve(
 ) -> None:
     """Ctrl-C stops it, and loses nothing. The other commands keep working on the same folder."""
     chosen = serving.ServeOptions(host, port, trusted, jobs or all_cores(), memory_mb, cluster)
-    serving.serve(options.league_folder(context), chosen, _announce)
+    serving.serve(folder, chosen, _announce)
 
 
 def _announce(league: League, url: str) -> None:
@@ -46,12 +47,12 @@ def _announce(league: League, url: str) -> None:
 
 
 def invite(
-    context: typer.Context,
+    folder: Folder,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The bot's name, or an id from the roster.")],
     organiser: Annotated[bool, typer.Option("--organiser", help="Let them run the league too.")] = False,
     format_: options.Format = "table",
 ) -> None:
-    with open_league(options.league_folder(context), create=True) as league:
+    with open_league(folder, create=True) as league:
         made = accounts.invite(league, name, organiser)
         name, link = made.account.name, made.link(public_url(league))
     if format_ == "json":
@@ -80,12 +81,12 @@ def login(
 
 
 def backup(
-    context: typer.Context,
+    folder: Folder,
     into: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
     format_: options.Format = "table",
 ) -> None:
     """To restore it, use the copy as its folder."""
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         back_up(league, into)
     if format_ == "json":
         say_json(BackupDocument(folder=str(into)))

@@ -7,11 +7,12 @@ import typer
 from arena.bots.program import options_of
 from arena.cli import match_options, options
 from arena.cli.progress import status_line
-from arena.cli.rule_options import chosen_rules
+from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import note, show, show_either
 from arena.execution.limits import DEFAULT_TABLES
 from arena.execution.units import Terms
 from arena.files.writing import write_whole
+from arena.league.folder import Folder
 from arena.matches.match import OneOffMatch
 from arena.matches.tuning.ranges import read_ranges
 from arena.matches.tuning.saved import PLOT
@@ -23,7 +24,7 @@ from arena.report.tuning_plot import paths_svg
 
 
 def tune(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot with [options] in its bot.toml.")],
     option: Annotated[
         list[str] | None,
@@ -38,31 +39,21 @@ def tune(
         int, typer.Option(metavar="N", min=1, max=10**8, help="The hands to spend, with the confirmation's.")
     ] = 100_000,
     restart: Annotated[bool, typer.Option("--restart", help="Start again, in place of resuming.")] = False,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
+    *,
+    rule_options: RuleOptions,
     seed: options.Seed = None,
     partner: options.Partner = None,
-    log_dir: match_options.LogDir = None,
-    trace: match_options.Trace = False,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
+    logging: match_options.BotLogging,
+    running: options.BotRunning,
     jobs: options.Jobs = None,
     memory_mb: options.MemoryMb = None,
     tables: options.Tables = DEFAULT_TABLES,
     format_: options.Format = "table",
 ) -> None:
     """It changes no file of the bot. If it is stopped, the same command resumes it."""
-    folder = options.league_folder(context)
-    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, options.LOOPBACK)
-    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox, tables)
-    find = match_options.bot_finder(resolver, log_dir, trace)
+    resolver = running.resolver()
+    terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox, tables)
+    find = logging.bot_finder(resolver)
     ranges, fixed = read_ranges(options_of(find(bot, ())[1]), option or (), bot)
     with_partner, third = (None if each is None else find(each, ()) for each in (partner, against))
     match = OneOffMatch.between(

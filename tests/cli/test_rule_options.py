@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from arena.cli.rule_options import chosen_rules, rule_changes
+from arena.cli.rule_options import RuleOptions
 from arena.league.settings import TEMPLATE, changed
 from arena.report.rule_words import house_rules_sentence
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
@@ -16,19 +16,17 @@ EVERY_KIND = ["preset=low-club", "target=900", "losing_score=-200", "nil=false",
 
 
 def in_league(*typed, text=TEMPLATE):
-    return changed(text, rule_changes(None, None, None, typed), "league.toml")
+    return changed(text, RuleOptions(rule=typed).changes(), "league.toml")
 
 
 def test_every_kind_of_key_means_the_same_in_a_match_and_in_a_league():
     expected = LOW_CLUB.adjusted(target=900, max_hands=90, losing_score=-200, nil=False, first_trick="lead")
-    assert (
-        chosen_rules(None, None, None, EVERY_KIND) == in_league(*EVERY_KIND)[1].rules.resolved() == expected
-    )
+    assert RuleOptions(rule=EVERY_KIND).chosen() == in_league(*EVERY_KIND)[1].rules.resolved() == expected
 
 
 @pytest.mark.parametrize("typed", ['bidding = "whiz"', "bidding=Whiz", " bidding='whiz' "])
 def test_a_rule_may_be_typed_as_it_stands_in_the_file(typed):
-    assert chosen_rules(None, None, None, [typed, "bag-limit=10"]) == CLASSIC.adjusted(bidding="whiz")
+    assert RuleOptions(rule=[typed, "bag-limit=10"]).chosen() == CLASSIC.adjusted(bidding="whiz")
 
 
 def test_none_takes_a_losing_score_out_of_a_league():
@@ -55,7 +53,7 @@ def test_none_takes_a_losing_score_out_of_a_league():
 )
 def test_a_bad_key_value_or_mixture_is_named_with_the_choices(typed, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        chosen_rules(None, None, 2, typed)
+        RuleOptions(max_hands=2, rule=typed).chosen()
 
 
 @pytest.mark.parametrize(

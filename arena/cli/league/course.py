@@ -15,6 +15,7 @@ from arena.documents.course import FeedbackDocument
 from arena.league.course import retiring
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import read_roster
+from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import republishing
@@ -38,7 +39,7 @@ _Format = Annotated[
 
 
 def roster(
-    context: typer.Context,
+    folder: Folder,
     file: Annotated[
         Path | None,
         typer.Argument(metavar="[FILE]", help="CSV with id and name, and optionally email and bot."),
@@ -57,7 +58,7 @@ def roster(
         raise InputError("--public-ids and --owner apply to a roster's file; name it: arena roster FILE")
     owners = [each.partition("=")[::2] for each in owner or ()]
     given = read_roster(file) if file else None
-    with open_league(options.league_folder(context), create=given is not None) as league:
+    with open_league(folder, create=given is not None) as league:
         change = replace_roster(league, given, public_ids, owners) if given else None
     entrants = known_roster(league.folder)
     if format_ in ("csv", "excel"):
@@ -68,9 +69,9 @@ def roster(
         show(roster_change_text(change))
 
 
-def grades(context: typer.Context, format_: _Format = "csv") -> None:
+def grades(folder: Folder, format_: _Format = "csv") -> None:
     """It has a row for each entrant, with columns for each closed round."""
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         found, warnings = settled_grades(league)
     if format_ in ("csv", "excel"):
         _write_utf8(grades_csv(found, for_excel=format_ == "excel"))
@@ -81,12 +82,12 @@ def grades(context: typer.Context, format_: _Format = "csv") -> None:
 
 
 def feedback(
-    context: typer.Context,
+    folder: Folder,
     into: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or one of earlier feedback.")],
     format_: options.Format = "table",
 ) -> None:
     """Each holds their check, report, logs and games."""
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         settle_uploads(league)
         folders = write_feedback(league, into)
     if format_ == "json":
@@ -96,17 +97,17 @@ def feedback(
 
 
 def retire(
-    context: typer.Context,
+    folder: Folder,
     names: _Names,
     disqualify: Annotated[bool, typer.Option("--disqualify", help="Refuse their submissions too.")] = False,
 ) -> None:
-    with open_league(options.league_folder(context)) as league, republishing(league):
+    with open_league(folder) as league, republishing(league):
         change = retire_bots(league, names, disqualify)
     show(retired_text(change, league.settings, disqualify))
 
 
-def reinstate(context: typer.Context, names: _Names) -> None:
-    with open_league(options.league_folder(context)) as league, republishing(league):
+def reinstate(folder: Folder, names: _Names) -> None:
+    with open_league(folder) as league, republishing(league):
         change = retiring.reinstate(league, *names)
     show(reinstated_text(change, league.settings))
 

@@ -24,7 +24,7 @@ from arena.user_messages.errors import InputError, RejectedError
 
 
 def submit(
-    context: typer.Context,
+    folder: Folder,
     source: Annotated[
         str,
         typer.Argument(
@@ -69,7 +69,6 @@ def submit(
             raise InputError(f"with --to, the server names the bot and runs it as sent; leave out {flag}")
         raise typer.Exit(0 if submit_to(to, source, format_) else 1)
 
-    folder = options.league_folder(context)
     asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
     asked = replace(asked, dockerfile=dockerfile)
     if submitted_at is not None:
@@ -114,8 +113,8 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
     return all(each.entry or each.is_superseded for each in results)
 
 
-def bots(context: typer.Context, format_: options.Format = "table") -> None:
-    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
+def bots(folder: Folder, format_: options.Format = "table") -> None:
+    with open_league(folder) as league, league.database.reading() as session:
         entries = all_entries(session)
     if format_ == "json":
         say_json(BotsDocument(entries=listed_entries(entries)))

@@ -11,12 +11,13 @@ import typer
 from arena.actions import rounds
 from arena.cli import options
 from arena.cli.progress import games_progress
-from arena.cli.rule_options import rule_changes
+from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import note, show, show_either
 from arena.execution.cores import all_cores
 from arena.execution.limits import DEFAULT_TABLES
 from arena.league import voids
 from arena.league.export import export_lines
+from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import close_round, table_of
 from arena.league.run import RunOptions, play_plan
@@ -43,7 +44,7 @@ _TableFormat = Annotated[
 
 
 def run_league(
-    context: typer.Context,
+    folder: Folder,
     boards: options.Boards = None,
     seed: options.Seed = None,
     round_name: Annotated[
@@ -56,10 +57,8 @@ def run_league(
         bool, typer.Option("--dry-run", help="Only say what is missing, and its time and memory.")
     ] = False,
     cluster: options.Cluster = None,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
+    *,
+    rule_options: RuleOptions,
     partnerships: options.Partnerships = None,
     move_ms: options.MoveMs = None,
     reserve_ms: options.ReserveMs = None,
@@ -69,15 +68,15 @@ def run_league(
     format_: _TableFormat = "table",
 ) -> None:
     """Options for the rules, the partnerships and the clock are saved to league.toml."""
-    changes: dict[str, object] = rule_changes(rules, target, max_hands, rule)
+    changes: dict[str, object] = rule_options.changes()
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
     run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round_name, memory_mb)
     if dry_run:
-        estimated = estimate(options.league_folder(context), run)
+        estimated = estimate(folder, run)
         show(warnings_text(estimated.plan))
         show_either(format_, estimate_json, estimate_text, estimated)
         return
-    with rounds.prepared_run(options.league_folder(context), run) as (league, plan):
+    with rounds.prepared_run(folder, run) as (league, plan):
         show(warnings_text(plan))
         show(start_text(plan))
         if plan.missing_games:
@@ -90,15 +89,15 @@ def run_league(
 
 
 def cancel_round(
-    context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME", help="The round's name.")]
+    folder: Folder, name: Annotated[str, typer.Argument(metavar="NAME", help="The round's name.")]
 ) -> None:
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         rounds.cancel_round(league, name)
     note(f"Round {name} is cancelled. Its games are kept, and its name can be used again.")
 
 
 def void(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry: ada, or ada@2.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="What went wrong. It is published.")],
     fault_kind: Annotated[
@@ -110,29 +109,29 @@ def void(
     """It is for a failure of the machine that was charged to the bot. A game can be voided once,
     and never for an illegal move. The voided games stay in the export and the published history.
     """
-    with open_league(options.league_folder(context)) as league, republishing(league):
+    with open_league(folder) as league, republishing(league):
         voided = voids.void(league, bot, reason, fault_kind)
     show_either(format_, void_json, void_text, voided)
 
 
 def leaderboard(
-    context: typer.Context,
+    folder: Folder,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Each bot against each other.")] = False,
     round_name: options.Round = None,
     format_: _TableFormat = "table",
 ) -> None:
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         _print_table(table_of(league, round_name), format_, crosstable)
 
 
 def export(
-    context: typer.Context,
+    folder: Folder,
     bot: Annotated[
         str | None, typer.Option("--bot", metavar="BOT", help="Only the games of this entry: ada, or ada@2.")
     ] = None,
     round_name: options.Round = None,
 ) -> None:
-    with open_league(options.league_folder(context)) as league, league.database.reading() as session:
+    with open_league(folder) as league, league.database.reading() as session:
         sys.stdout.writelines(export_lines(session, bot, round_name))
 
 

@@ -9,7 +9,7 @@ import typer
 from arena.actions import seasons
 from arena.cli import options
 from arena.cli.progress import replay_progress
-from arena.cli.rule_options import rule_changes
+from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.organising import RevealDocument
 from arena.league.folder import Folder
@@ -22,11 +22,8 @@ from arena.user_messages.errors import InputError
 
 
 def init(
-    context: typer.Context,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
+    folder: Folder,
+    rule_options: RuleOptions,
     partnerships: options.Partnerships = None,
     name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading for the pages.")] = None,
@@ -57,7 +54,6 @@ def init(
         raise InputError("--top takes the best bots of an earlier league; name it with --from DIR")
     if gauntlet and no_gauntlet:
         raise InputError("give either --gauntlet or --no-gauntlet")
-    folder = options.league_folder(context)
     changes: dict[str, object] = {
         "name": name,
         "title": title,
@@ -66,7 +62,7 @@ def init(
         "reference_bots": reference_bots,
         "partnerships": partnerships,
     }
-    changes |= rule_changes(rules, target, max_hands, rule)
+    changes |= rule_options.changes()
     if earlier is None:
         init_league(folder, changes)
     else:
@@ -76,7 +72,7 @@ def init(
 
 
 def reveal(
-    context: typer.Context,
+    folder: Folder,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even if games are missing.")] = False,
     format_: options.Format = "table",
 ) -> None:
@@ -89,7 +85,7 @@ def reveal(
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     can_answer = yes or (sys.stdin.isatty() and sys.stderr.isatty())
-    with open_league(options.league_folder(context)) as league:
+    with open_league(folder) as league:
         secret, table = seasons.reveal(league, agrees if can_answer else None)
     if format_ == "json":
         say_json(RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash))
@@ -99,7 +95,7 @@ def reveal(
 
 
 def verify(
-    context: typer.Context,
+    folder: Folder,
     export: Annotated[
         Path | None, typer.Argument(metavar="[EXPORT]", help="From `arena export`. [default: the database]")
     ] = None,
@@ -116,7 +112,6 @@ def verify(
     """It deals every hand again from the secret, replays every game and makes the table again. It names each
     game that was altered, left out or doubled, and then exits with status 1.
     """
-    folder = options.league_folder(context)
     if export is None:
         verdict = verify_league(folder, secret, standings, replay_progress, round_name)
     else:

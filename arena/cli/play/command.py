@@ -7,7 +7,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
-from arena.cli.rule_options import chosen_rules
+from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import note, say
 from arena.execution.units import Terms
 from arena.matches.human_game import seating, sit_down
@@ -18,7 +18,6 @@ _MAX_TIMER_SECONDS = 3600
 
 
 def play(
-    context: typer.Context,
     bot: Annotated[
         str, typer.Argument(metavar="[BOT]", help="It takes the other three seats.")
     ] = "tactician",
@@ -37,23 +36,15 @@ def play(
             help="Your time for a turn. Then a move is made for you.",
         ),
     ] = None,
-    rules: options.Preset = None,
-    target: options.Target = None,
-    max_hands: options.MaxHands = None,
-    rule: options.Rule = None,
+    *,
+    rule_options: RuleOptions,
     seed: options.Seed = None,
     record: options.Record = None,
-    move_ms: options.MoveMs = None,
-    reserve_ms: options.ReserveMs = None,
-    no_clock: options.NoClock = False,
-    sandbox: options.InSandbox = False,
-    dockerfile: options.Dockerfile = False,
-    build_args: options.BuildArgs = None,
+    running: options.BotRunning,
     listen: options.Listen = options.LOOPBACK,
 ) -> None:
-    resolver = options.bot_resolver(context, sandbox, dockerfile, build_args, listen)
-    clock = options.chosen_clock(move_ms, reserve_ms, no_clock)
-    terms = Terms(chosen_rules(rules, target, max_hands, rule), clock, resolver.sandbox)
+    resolver = running.resolver(listen)
+    terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
     line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])

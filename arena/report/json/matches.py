@@ -36,10 +36,14 @@ def match_json(match: OneOffMatch, score: MatchScore) -> MatchDocument:
     )
 
 
-def comparison_json(comparison: Comparison, test: SequentialTest, record: Path | None) -> CompareDocument:
+def comparison_json(
+    comparison: Estimate | Comparison, test: SequentialTest | None, record: Path | None
+) -> MatchDocument:
+    if not isinstance(comparison, Comparison):
+        return _estimate_json(comparison, test, record)
     return CompareDocument.of(
         match_json(comparison.match, comparison.score),
-        _verdict(comparison, test),
+        test and _verdict(comparison, test),
         worst_boards=[
             WorstBoard(board=each.number, points=each.points, game_ids=[game.id for game in each.games])
             for each in comparison.worst_boards
@@ -48,7 +52,7 @@ def comparison_json(comparison: Comparison, test: SequentialTest, record: Path |
     )
 
 
-def estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> EstimateDocument:
+def _estimate_json(estimate: Estimate, test: SequentialTest | None, record: Path | None) -> EstimateDocument:
     score = estimate.score
     fields: dict[str, object] = {"record": record and str(record)}
     if score.has_win_rate:

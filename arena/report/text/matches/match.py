@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.matches.match import OneOffMatch
 from arena.matches.score import Forfeit, MatchScore
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.text.blocks import Blocks, Note, indented
 from arena.user_messages.text import counted, one_line
 
 
-def match_text(bots: Sequence[str], score: MatchScore) -> Blocks:
+def match_text(match: OneOffMatch, score: MatchScore) -> Blocks:
     if score.has_win_rate:
-        yield from score_text(bots, score)
-    yield no_verdict(score) or stronger(bots, score.interval)
+        yield from score_text(match.bots, score)
+    yield no_verdict(score) or stronger(match.bots, score.interval)
 
 
 def stronger(bots: Sequence[str], bounds: tuple[float, float]) -> str:
