@@ -2,11 +2,7 @@
 
 from dataclasses import asdict
 
-<<<<<<< Updated upstream
 from arena.league.entries.reference import due_reference_bots
-=======
-from arena.bots.entry import Entry
->>>>>>> Stashed changes
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.rules.ruleset import Rules, stated_rules
