@@ -31,7 +31,10 @@ def arena(tmp_path_factory):
     for name in "broken", "absent":
         stdio_bot(folder / name, at_start="sys.exit('no model file')")
     stdio_bot(folder / "dying", before_move="os._exit(1)")
-    stdio_bot(folder / "stuck", before_move="open('../stuck.txt', 'w').write('yes'); time.sleep(600)")
+    stdio_bot(
+        folder / "stuck",
+        before_move=f"open({str(folder / 'stuck.txt')!r}, 'w').write('yes'); time.sleep(600)",
+    )
     return Arena(folder, TMPDIR=str(tmp_path_factory.mktemp("tmp")))
 
 

@@ -18,7 +18,7 @@ def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
     """The program of a built file or folder, in a copy that lasts until the arena exits.
 
     What is no part of the bot, such as a cache or the folder next door, is linked and not copied. Whatever
-    the bot writes in the copy, such as a profile, goes to its own folder at the end.
+    the bot writes in or beside the copy, such as a profile, goes to the real folder at the end.
     """
     assert program.folder
     folder, scratch = program.folder.resolve(), Path(tempfile.mkdtemp(prefix="spades-arena-bot-")).resolve()
@@ -30,7 +30,7 @@ def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:
     ignore = [] if source.is_file() else read_manifest(folder).ignore
     _mirror(folder, copy, _part_of_script(source) if source.is_file() else _part_of_folder(folder))
     times = dict(_file_times(copy))
-    atexit.register(_return_written_files, copy, folder, times)
+    atexit.register(_return_written_files, scratch, folder.parent, times)
     # Two builds of one source need not be the same, so the digest leaves them out.
     digest = files_digest(
         copy, [file for file in times if not _ignored_parent(file.relative_to(copy), ignore)]

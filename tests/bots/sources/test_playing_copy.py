@@ -53,9 +53,11 @@ def test_a_lone_file_takes_its_modules_and_the_files_that_it_names(tmp_path):
 def test_a_match_ignores_an_edit_and_keeps_the_edit_and_what_the_bot_wrote(arena, tmp_path):
     bot = arena.folder / "bot"
     start = f"open({str(bot / 'bid')!r}, 'w').write('9'); open('profile', 'w').write(os.getcwd())"
+    start += "; open('../beside', 'w')"
     written(stdio_bot(bot, bid="int(open('bid').read())", at_start=start), {"bid": "2"})
     arena("match", "./bot", "./bot", "--boards", 1, "--max-hands", 1, "--jobs", 1, "--record", "games.jsonl")
     games = map(json.loads, (arena.folder / "games.jsonl").read_text().splitlines())
     assert {bid for game in games for bid in game["hands"][0]["bids"]} == {2}
     assert (bot / "bid").read_text() == "9"
+    assert (arena.folder / "beside").exists()
     assert not Path((bot / "profile").read_text()).exists()
