@@ -31,10 +31,10 @@ from arena.league.schedule.run_setup import read_setup
 from arena.records.line_up import LineUp
 from arena.records.reading import read_games
 from arena.server.accounts import invite
-from arena.store.costs import add_costs, stored_costs
 from arena.store.entries import add_entry, newest_entries
 from arena.store.games import add_boards
 from arena.store.matches import find_matches, stored_matches
+from arena.store.measurements import add_costs, stored_costs
 
 ENTRANTS, BOARDS_STORED, READERS = 100, 94, 50
 KIT = kit_files("python", "mybot")["bot.py"]

@@ -30,9 +30,9 @@ from arena.referee.bot_health import MoveTime
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind
+from arena.store.history import VoidedGame, voided_games
 from arena.store.matches import StoredMatch, stored_matches
-from arena.store.move_times import move_times
-from arena.store.voids import VoidedGame, voided_games
+from arena.store.measurements import move_times
 from arena.user_messages.errors import InputError
 
 

@@ -20,7 +20,7 @@ from arena.execution.cluster_worker import (
     CHUNK_BYTES,
     Assignment,
     ChunkWanted,
-    Part,
+    EntryPart,
     PartsWanted,
     Played,
     Question,
@@ -30,7 +30,7 @@ from arena.execution.cluster_worker import (
 )
 from arena.execution.planner import Planner
 from arena.execution.pool import Job
-from arena.execution.units import Results
+from arena.execution.units import Results, bots_of
 from arena.records.record import GameRecord
 from arena.user_messages.errors import ArenaError, InputError, MachineError
 
@@ -93,7 +93,7 @@ def play_on_cluster(
         tempfile.TemporaryDirectory() as scratch,
         contextlib.closing(Queue(name, client, _QUEUED_MESSAGES)) as messages,
     ):
-        run = _Run(client, name, planner, entries, _Archives(bots_folder, Path(scratch)))
+        run = _Run(client, name, planner, entries, bots_folder, Path(scratch))
         try:
             yield from run.play(messages)
         except OSError as error:
@@ -105,30 +105,6 @@ def play_on_cluster(
             raise
 
 
-class _Archives:
-    """Each entry's files, to be sent to workers in chunks. A folder goes as a tar."""
-
-    def __init__(self, bots_folder: Path, scratch: Path) -> None:
-        self._bots_folder = bots_folder
-        self._scratch = scratch
-
-    def parts(self, entry: Entry) -> list[Part]:
-        return [
-            Part(path.name, is_shared=path.parent.name == SHARED, is_folder=path.is_dir())
-            for path in entry_files(self._bots_folder, entry)
-        ]
-
-    def chunk(self, entry: Entry, part: Part, offset: int) -> bytes:
-        path = self._bots_folder / (SHARED if part.is_shared else entry.location) / part.name
-        if part.is_folder:
-            folder, path = path, self._scratch / f"{entry.location}-{part.name}.tar"
-            if not path.exists():
-                shutil.make_archive(str(path.with_suffix("")), "tar", folder)
-        with path.open("rb") as file:
-            file.seek(offset)
-            return file.read(CHUNK_BYTES)
-
-
 class _Run:
     def __init__(
         self,
@@ -136,13 +112,15 @@ class _Run:
         name: str,
         planner: Planner,
         entries: Mapping[str, Entry],
-        archives: _Archives,
+        bots_folder: Path,
+        scratch: Path,
     ) -> None:
         self._client = client
         self._name = name
         self._planner = planner
         self._entries = entries
-        self._archives = archives
+        self._bots_folder = bots_folder
+        self._scratch = scratch
         self._numbers = count()
         self._jobs: dict[int, tuple[Job, Future]] = {}
 
@@ -156,7 +134,7 @@ class _Run:
                 with contextlib.suppress(TimeoutError):
                     arrived = [messages.get(timeout=_POLL_SECONDS)]
             for message in arrived:
-                yield from self._handle(pickle.loads(message))
+                yield from self._handle(*pickle.loads(message))
             for number in finished:
                 self._finish(number)
             if finished or not arrived:
@@ -185,24 +163,41 @@ class _Run:
         else:
             self._planner.ended(job.unit, job.played)
 
-    def _handle(self, message: Question | Played) -> Iterator[Results[GameRecord]]:
+    def _handle(self, message: Question | Played, reply_to: str) -> Iterator[Results[GameRecord]]:
         if isinstance(message, PartsWanted):
             _log.warning("Sending %s to a worker.", message.bot)
-            self._reply(message.reply_to, self._archives.parts(self._entries[message.bot]))
+            self._reply(reply_to, self._parts(self._entries[message.bot]))
         elif isinstance(message, ChunkWanted):
-            chunk = self._archives.chunk(self._entries[message.bot], message.part, message.offset)
-            self._reply(message.reply_to, chunk)
+            chunk = self._chunk(self._entries[message.bot], message.part, message.offset)
+            self._reply(reply_to, chunk)
         elif message.job not in self._jobs:
             return  # From a worker that was given up for lost.
         elif isinstance(message, UnitWanted):
             job, _ = self._jobs[message.job]
             left = job.left
-            bots = {bot for fixture in left.fixtures for bot in fixture.line_up.bots}
-            self._reply(message.reply_to, Assignment(left, {bot: self._entries[bot] for bot in bots}))
+            self._reply(
+                reply_to, Assignment(left, {bot: self._entries[bot] for bot in bots_of(left.fixtures)})
+            )
         else:
             job, _ = self._jobs[message.job]
             self._planner.learn(message.results.costs)
             yield job.news(message.results)
+
+    def _parts(self, entry: Entry) -> list[EntryPart]:
+        return [
+            EntryPart(path.name, is_shared=path.parent.name == SHARED, is_folder=path.is_dir())
+            for path in entry_files(self._bots_folder, entry)
+        ]
+
+    def _chunk(self, entry: Entry, part: EntryPart, offset: int) -> bytes:
+        path = self._bots_folder / (SHARED if part.is_shared else entry.location) / part.name
+        if part.is_folder:
+            folder, path = path, self._scratch / f"{entry.location}-{part.name}.tar"
+            if not path.exists():
+                shutil.make_archive(str(path.with_suffix("")), "tar", folder)
+        with path.open("rb") as file:
+            file.seek(offset)
+            return file.read(CHUNK_BYTES)
 
     def _reply(self, queue: str, answer: object) -> None:
         with contextlib.closing(Queue(queue, self._client)) as replies:

@@ -7,7 +7,6 @@ runs again repeats no finished board; and for each bot that this worker lacks, s
 import contextlib
 import pickle
 import shutil
-from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -36,10 +35,9 @@ class UnitWanted(NamedTuple):
     """A worker's request for what is left of a unit. It is answered with an `Assignment`."""
 
     job: int
-    reply_to: str
 
 
-class Part(NamedTuple):
+class EntryPart(NamedTuple):
     """One of an entry's `entry_files`. A folder is sent as a tar."""
 
     name: str
@@ -51,16 +49,14 @@ class PartsWanted(NamedTuple):
     """A worker's request for the list of an entry's parts."""
 
     bot: str
-    reply_to: str
 
 
 class ChunkWanted(NamedTuple):
     """A worker's request for some of one part. It is answered with bytes: none at the end."""
 
     bot: str
-    part: Part
+    part: EntryPart
     offset: int
-    reply_to: str
 
 
 Question: TypeAlias = UnitWanted | PartsWanted | ChunkWanted
@@ -91,8 +87,9 @@ def play_job(run: str, job: int, coordinators_arena: str) -> None:
             f"the worker at {worker.address} has arena {installed_arena()}, not {coordinators_arena}; "
             "install the same one everywhere"
         )
-    with _coordinator(run) as coordinator:
-        unit, entries = coordinator.ask(UnitWanted(job, coordinator.replies.name))
+    with contextlib.closing(Queue(run)) as messages, contextlib.closing(Queue()) as replies:
+        coordinator = _Coordinator(messages, replies)
+        unit, entries = coordinator.ask(UnitWanted(job))
         if not unit.fixtures:
             return
         bots_folder = Path(worker.local_directory) / "spades-arena"
@@ -111,18 +108,12 @@ class _Coordinator(NamedTuple):
     messages: Queue
     replies: Queue
 
-    def tell(self, message: object) -> None:
-        self.messages.put(pickle.dumps(message), timeout=_PATIENCE_SECONDS)
+    def tell(self, message: Question | Played) -> None:
+        self.messages.put(pickle.dumps((message, self.replies.name)), timeout=_PATIENCE_SECONDS)
 
     def ask(self, message: Question) -> Any:
         self.tell(message)
         return pickle.loads(self.replies.get(timeout=_PATIENCE_SECONDS))
-
-
-@contextlib.contextmanager
-def _coordinator(run: str) -> Iterator[_Coordinator]:
-    with contextlib.closing(Queue(run)) as messages, contextlib.closing(Queue()) as replies:
-        yield _Coordinator(messages, replies)
 
 
 def _program(bots_folder: Path, entry: Entry, coordinator: _Coordinator) -> Program:
@@ -144,14 +135,13 @@ def _fetch(entry: Entry, entry_folder: Path, coordinator: _Coordinator) -> None:
     draft.mkdir()
     shared.mkdir(exist_ok=True)
 
-    def download(part: Part, target: Path) -> Path:
+    def download(part: EntryPart, target: Path) -> Path:
         with target.open("wb") as file:
-            while chunk := coordinator.ask(ChunkWanted(entry.label, part, file.tell(), replies)):
+            while chunk := coordinator.ask(ChunkWanted(entry.label, part, file.tell())):
                 file.write(chunk)
         return target
 
-    replies = coordinator.replies.name
-    for part in coordinator.ask(PartsWanted(entry.label, replies)):
+    for part in coordinator.ask(PartsWanted(entry.label)):
         if part.is_shared:
             with FileLock(shared / f"{part.name}.lock"):
                 if not (shared / part.name).exists():

@@ -21,8 +21,8 @@ _CIRCUITS_A_HAND = 24
 _LONGEST_GAME = 2.0
 
 
-class Time(NamedTuple):
-    """Seconds of one job."""
+class JobSeconds(NamedTuple):
+    """The seconds that one job spends on starting its bots, and on playing."""
 
     starting: float
     playing: float
@@ -33,7 +33,9 @@ def memory_mb(fixtures: Sequence[Fixture], costs: Mapping[str, Cost]) -> float:
     return sum(costs.get(slot.bot, UNMEASURED).memory_mb for slot in processes(fixtures))
 
 
-def time_for(fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Terms, hands: float) -> Time:
+def time_for(
+    fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Terms, hands: float
+) -> JobSeconds:
     """How long one job takes over these fixtures, side by side, with this many hands in a game."""
     each = {slot: costs.get(slot.bot, UNMEASURED) for slot in processes(fixtures)}
     seats: Counter[str] = Counter()
@@ -63,4 +65,4 @@ def time_for(fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Term
         for slot, cost in each.items()
     )
     starting = sum(cost.start_seconds for cost in each.values())
-    return Time(starting, thinking + requesting + games * hands * _REFEREE_SECONDS_A_HAND)
+    return JobSeconds(starting, thinking + requesting + games * hands * _REFEREE_SECONDS_A_HAND)

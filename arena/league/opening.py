@@ -46,17 +46,14 @@ class League:
         # A server holds this lock for an instant whenever it looks at it.
         lock = FileLock(self.folder.private / _RUN_LOCK, timeout=_SECONDS_FOR_A_LOOK)
         try:
-            lock.acquire()
+            held = lock.acquire()
         except Timeout:
             raise InputError(
                 f"`arena run-league`, `reveal` or `prune` is already running in "
                 f"{self.folder.path.resolve()}; wait for it to end"
             ) from None
-        try:
-            with self.playing_lock():
-                yield
-        finally:
-            lock.release()
+        with held, self.playing_lock():
+            yield
 
     def playing_lock(self) -> FileLock:
         """The lock that is held while games are played. Its file has the name that older servers use."""

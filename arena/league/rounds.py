@@ -21,7 +21,8 @@ from arena.store.database import Reading, Writing
 from arena.store.entrants import entrant_with_name
 from arena.store.entries import all_entries, playing_entries
 from arena.store.games import undamaged
-from arena.store.league_state import history, league_state, note_event
+from arena.store.history import history, note_event, voided_games
+from arena.store.league_state import league_state
 from arena.store.matches import store_hashes
 from arena.store.rounds import (
     Closing,
@@ -33,7 +34,6 @@ from arena.store.rounds import (
     stored_rounds,
     unchecked_round_games,
 )
-from arena.store.voids import voided_games
 from arena.user_messages.errors import InputError, suggestion
 
 _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}

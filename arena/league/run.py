@@ -11,7 +11,7 @@ from arena.bots.cost import Cost
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
-from arena.bots.sandbox.engine import Engine, find_engine
+from arena.bots.sandbox.engine import engine_if_any
 from arena.bots.sources.entry_files import ready_program
 from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
@@ -26,12 +26,11 @@ from arena.league.opening import League, open_league
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.records.record import GameRecord
-from arena.store.costs import add_costs, stored_costs
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
-from arena.store.move_times import add_move_times
+from arena.store.measurements import add_costs, add_move_times, stored_costs
 from arena.store.voids import add_replays
-from arena.user_messages.errors import InputError, MachineError
+from arena.user_messages.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +69,6 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
 def require_dask() -> None:
     if not find_spec("distributed"):
         raise InputError('--cluster needs Dask; in the arena\'s folder, run: pip install ".[cluster]"')
-
-
-def engine_if_any() -> Engine | None:
-    """The engine, for cleaning up. Having none is an error only if a container has to play."""
-    with contextlib.suppress(MachineError):
-        return find_engine()
-    return None
 
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:

@@ -19,7 +19,8 @@ from arena.ratings.standings import is_clearly_ahead
 from arena.store.database import Reading, Writing
 from arena.store.entrants import all_entrants, store_entrants
 from arena.store.entries import add_entry, newest_entries
-from arena.store.league_state import league_state, note_event, set_revealed
+from arena.store.history import note_event
+from arena.store.league_state import league_state, set_revealed
 from arena.store.roster import all_people, store_people
 from arena.store.server.uploads import waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, all_receipts

@@ -22,10 +22,10 @@ from arena.rules.ruleset import Rules
 from arena.store.database import Reading
 from arena.store.entries import playing_entries
 from arena.store.games import results_by_board
+from arena.store.history import VoidedGame, voided_games
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, store_hashes, stored_matches
 from arena.store.ratings import store_ratings, stored_ratings
-from arena.store.voids import VoidedGame, voided_games
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from arena.records.line_up import LineUp
 from arena.records.record import game_id
 from arena.store.database import Reading
 from arena.store.entries import playing_entries
-from arena.store.voids import Forfeit, add_void, all_forfeits
+from arena.store.voids import StoredForfeit, add_void, all_forfeits
 from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
@@ -76,7 +76,7 @@ def _checked_reason(typed: str) -> str:
     return reason
 
 
-def _why_left(forfeit: Forfeit, fault_kind: str | None, in_play: set[LineUp]) -> str | None:
+def _why_left(forfeit: StoredForfeit, fault_kind: str | None, in_play: set[LineUp]) -> str | None:
     if forfeit.kind == "illegal":
         return "illegal"
     if fault_kind not in (None, forfeit.kind):

@@ -2,10 +2,12 @@
 
 from pydantic import BaseModel
 
+from arena.documents.standings import PublishedEvent
 from arena.league.folder import STANDINGS
 from arena.league.opening import League
 from arena.rules.deals import secret_hash
-from arena.store.league_state import Event, history, league_state
+from arena.store.history import history
+from arena.store.league_state import league_state
 from arena.user_messages.errors import InputError
 
 
@@ -13,7 +15,7 @@ class _Origin(BaseModel):
     """The fields of published standings that tell which league wrote them, and when."""
 
     secret_hash: str
-    history: list[Event]
+    history: list[PublishedEvent]
     matches: list[object]
 
 
@@ -25,7 +27,9 @@ def require_own_site(league: League) -> None:
         return
     with league.database.reading() as session:
         own_hash, events = secret_hash(league_state(session).secret), history(session)
-    if origin.matches and (origin.secret_hash, origin.history) != (own_hash, events[: len(origin.history)]):
+    published = [event.model_dump() for event in origin.history]
+    stored = [PublishedEvent.of(event).model_dump() for event in events[: len(published)]]
+    if origin.matches and (origin.secret_hash, published) != (own_hash, stored):
         raise InputError(
             f"the standings in {league.published} did not come from {league.folder.database}, so they are "
             f"not overwritten; restore the {league.folder.private.name} folder that they came from, "

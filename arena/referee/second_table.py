@@ -117,7 +117,7 @@ class Effort:
 
 @dataclass(frozen=True, slots=True)
 class SecondTable:
-    """Its line-up sits as in the other leg than the first table's, so it has processes of its own."""
+    """Who plays a game's hands again. They sit as in the other leg, so they have processes of their own."""
 
     line_up: LineUp
     effort: Effort
@@ -141,7 +141,7 @@ class ComparedBoard:
         self._is_seated = False
         self._record: GameRecord | None = None
         self._pairs_wanted: list[float] = []
-        """For each hand that the game has reached."""
+        """How many pairs to play for each hand that the game has reached."""
         self._waiting: dict[int, deque[_Replay]] = {leg: deque(), 1 - leg: deque()}
         self._playing: dict[Game, _Replay] = {}
         self._played: dict[tuple[int, _Replay], OneHand] = {}

@@ -6,7 +6,6 @@ Submissions, entries and the places in a round carry a bot's name, and so belong
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from sqlmodel import col, delete, select, update
 
@@ -27,12 +26,18 @@ class Entrant:
         return self.names[-1]
 
 
-def all_entrants(session: Reading) -> dict[int, Entrant]:
-    return _entrants_by_key(session)
+def all_entrants(session: Reading, only_key: int | None = None) -> dict[int, Entrant]:
+    query = select(BotNameRow.entrant, EntrantRow.is_disqualified, BotNameRow.name).join(EntrantRow)
+    if only_key is not None:
+        query = query.where(EntrantRow.key == only_key)
+    names = defaultdict(list)
+    for key, is_disqualified, name in session.exec(query.order_by(col(BotNameRow.id))):
+        names[key, is_disqualified].append(name)
+    return {key: Entrant(key, tuple(each), is_disqualified) for (key, is_disqualified), each in names.items()}
 
 
 def entrant_with_key(session: Reading, key: int) -> Entrant:
-    return _entrants_by_key(session, EntrantRow.key == key)[key]
+    return all_entrants(session, key)[key]
 
 
 def entrant_with_name(session: Reading, name: str) -> Entrant | None:
@@ -78,11 +83,3 @@ def disqualified_names(session: Reading) -> set[str]:
 def set_disqualified(session: Writing, name: str, is_disqualified: bool) -> None:
     if entrant := (ensure_entrant if is_disqualified else entrant_with_name)(session, name):
         session.get_one(EntrantRow, entrant.key).is_disqualified = is_disqualified
-
-
-def _entrants_by_key(session: Reading, *conditions: Any) -> dict[int, Entrant]:
-    query = select(BotNameRow.entrant, EntrantRow.is_disqualified, BotNameRow.name).join(EntrantRow)
-    names = defaultdict(list)
-    for key, is_disqualified, name in session.exec(query.where(*conditions).order_by(col(BotNameRow.id))):
-        names[key, is_disqualified].append(name)
-    return {key: Entrant(key, tuple(each), is_disqualified) for (key, is_disqualified), each in names.items()}

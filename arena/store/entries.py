@@ -10,19 +10,14 @@ from arena.records.label import Label
 from arena.records.record import GameRecord
 from arena.store.database import Reading, Writing
 from arena.store.entrants import ensure_entrant
-from arena.store.league_state import note_event
+from arena.store.history import note_event
 from arena.store.tables import EntryRow
 
 
-def all_entries(session: Reading) -> list[Entry]:
-    """Every version of every bot, by name and then by version."""
-    rows = session.exec(select(EntryRow).order_by(col(EntryRow.name), col(EntryRow.version)))
-    return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
-
-
-def versions_of(session: Reading, name: str) -> list[Entry]:
-    """One name's versions, oldest first."""
-    rows = session.exec(select(EntryRow).where(EntryRow.name == name).order_by(col(EntryRow.version)))
+def all_entries(session: Reading, name: str | None = None) -> list[Entry]:
+    """Every version of every bot, or of the one with this name, by name and then by version."""
+    query = select(EntryRow) if name is None else select(EntryRow).where(EntryRow.name == name)
+    rows = session.exec(query.order_by(col(EntryRow.name), col(EntryRow.version)))
     return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
 
 

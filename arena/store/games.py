@@ -17,7 +17,7 @@ from arena.records.result import GameResult
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
 from arena.store.league_state import league_state
-from arena.store.matches import StoredMatch, add_to_totals, open_match, stored_matches
+from arena.store.matches import StoredMatch, add_to_totals, open_match
 from arena.store.tables import FaultRow, GameRow, MatchRow
 from arena.user_messages.errors import MachineError
 
@@ -90,12 +90,6 @@ def missing_boards(session: Reading, wanted: Mapping[LineUp, int]) -> dict[LineU
         if lacking:
             missing[line_up] = lacking
     return missing
-
-
-def all_games(session: Reading) -> Iterator[GameRecord]:
-    """Every game, in the export's order: by line-up, then board, then leg."""
-    for match in stored_matches(session).values():
-        yield from games_of(session, match)
 
 
 def games_of(

@@ -69,7 +69,7 @@ class EventRow(SQLModel, table=True):
     subject: str
     games_before: int
     reason: str | None = None
-    """For a void only."""
+    """The organiser's reason for a void. No other event has one."""
 
 
 class MatchRow(SQLModel, table=True):

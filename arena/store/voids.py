@@ -6,7 +6,7 @@ two games, and a loss cannot be removed without being played again.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,16 +19,17 @@ from arena.records.record import GameRecord
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
 from arena.store.entries import with_deal_digests
-from arena.store.games import game_in_row, replace_games
-from arena.store.league_state import league_state, note_void
-from arena.store.matches import open_match
-from arena.store.tables import EventRow, FaultRow, GameRow, MatchRow, VoidedGameRow
+from arena.store.games import game_in_row, replace_games, unchecked_games_of
+from arena.store.history import note_event, voided_games
+from arena.store.league_state import league_state
+from arena.store.matches import open_match, stored_matches
+from arena.store.tables import FaultRow, GameRow, MatchRow, VoidedGameRow
 
 _KEY = "match_id", "board", "leg"
 _COPIED = "ending", "winner", "fault_seat", "fault_kind", "hash", "record"
 
 
-class Forfeit(NamedTuple):
+class StoredForfeit(NamedTuple):
     """A game that a bot forfeited, and that still counts."""
 
     line_up: LineUp
@@ -39,19 +40,7 @@ class Forfeit(NamedTuple):
     """Whether this game is voided already, or was played in place of a voided game."""
 
 
-@dataclass(frozen=True, slots=True)
-class VoidedGame:
-    line_up: LineUp
-    board: int
-    leg: int
-    bot: str
-    """The label of the version that forfeited the game."""
-    reason: str
-    """The organiser's reason for voiding the game."""
-    replayed: bool
-
-
-def all_forfeits(session: Reading, bot: str) -> list[Forfeit]:
+def all_forfeits(session: Reading, bot: str) -> list[StoredForfeit]:
     """The games that this version forfeited and that still count, in the export's order."""
     query = (
         select_columns(
@@ -67,12 +56,13 @@ def all_forfeits(session: Reading, bot: str) -> list[Forfeit]:
         .where(col(FaultRow.bot) == bot)
         .order_by(col(MatchRow.line_up), col(GameRow.board), col(GameRow.leg))
     )
-    return [Forfeit(LineUp.parse(row[0]), *row[1:]) for row in _rows(session, query)]
+    rows: Iterable[Any] = session.connection().execute(query)
+    return [StoredForfeit(LineUp.parse(row[0]), *row[1:]) for row in rows]
 
 
-def add_void(session: Writing, bot: str, reason: str, forfeits: Sequence[Forfeit]) -> None:
+def add_void(session: Writing, bot: str, reason: str, forfeits: Sequence[StoredForfeit]) -> None:
     """Put the void in the history, and keep a copy of each game."""
-    event_id = note_void(session, bot, reason)
+    event_id = note_event(session, "void", bot, reason)
     for line_up, its_forfeits in groupby(forfeits, key=lambda each: each.line_up):
         wanted = {(each.board, each.leg) for each in its_forfeits}
         query = (
@@ -103,23 +93,12 @@ def add_replays(session: Writing, games: Iterable[GameRecord]) -> None:
         replace_games(session, match, new)
 
 
-def voided_games(session: Reading, events: int | None = None) -> list[VoidedGame]:
-    """The voided games, oldest first. `events` keeps only those among the history's first so many events."""
-    query = (
-        select_columns(
-            col(MatchRow.line_up),
-            col(VoidedGameRow.board),
-            col(VoidedGameRow.leg),
-            col(EventRow.subject),
-            col(EventRow.reason),
-            col(VoidedGameRow.replayed),
-        )
-        .join_from(VoidedGameRow, MatchRow)
-        .join(EventRow)
-        .where(*_among_the_first(events))
-        .order_by(col(EventRow.id), col(MatchRow.line_up), col(VoidedGameRow.board), col(VoidedGameRow.leg))
+def unchecked_league_games(session: Reading, bot: str | None = None) -> Iterator[GameRecord]:
+    """The league's games, or only those of `bot`, in the export's order. A damaged game has no hands."""
+    matches = (match for match in stored_matches(session).values() if bot in (None, *match.line_up.bots))
+    return with_voided_games(
+        session, (game for each in matches for game in unchecked_games_of(session, each))
     )
-    return [VoidedGame(LineUp.parse(row[0]), *row[1:]) for row in _rows(session, query)]
 
 
 def with_voided_games(
@@ -139,19 +118,12 @@ def _replaced_games(
 ) -> dict[tuple[int, int], GameRecord]:
     rules, games = Rules(**league_state(session).rules), {}
     query = select(VoidedGameRow).join(MatchRow).where(MatchRow.line_up == str(line_up))
-    for row in session.exec(query.where(VoidedGameRow.replayed, *_among_the_first(events))):
+    if events is not None:
+        query = query.where(VoidedGameRow.event_id <= events)
+    for row in session.exec(query.where(VoidedGameRow.replayed)):
         game = game_in_row(row, line_up, rules)
         games[row.board, row.leg] = replace(game, fault=game.fault and replace(game.fault, reason=row.reason))
     return games
-
-
-def _rows(session: Reading, query: Any) -> Iterable[Any]:
-    return session.connection().execute(query).all()
-
-
-def _among_the_first(events: int | None) -> list[Any]:
-    # No event is ever deleted, so an event's id is its place in the history.
-    return [] if events is None else [VoidedGameRow.event_id <= events]
 
 
 def _same_game(one: Any, other: Any) -> Any:

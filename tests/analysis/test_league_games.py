@@ -11,8 +11,8 @@ from arena.analysis.league_games import board_with_game, search_games
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.store import matches
-from arena.store.games import all_games
 from tests.support.filled_league import fill_league
+from tests.support.stored_games import all_games
 
 NAMES = ["ada", "bob", "faulty", "wild"]
 LABELS = st.sampled_from([None, "ada@2", *(f"{name}@1" for name in NAMES)])

@@ -16,12 +16,12 @@ import httpx
 import psutil
 import pytest
 
-from arena.store.games import all_games
 from arena.store.server.uploads import latest_uploads
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import containers
 from tests.support.server import PASSWORD, eventually, served, zipped
 from tests.support.small_bots import stdio_bot, thinker
+from tests.support.stored_games import all_games
 
 # A group is started early, so that the long test of kills does not run alone at the end.
 pytestmark = pytest.mark.xdist_group("serving")

@@ -13,11 +13,12 @@ from sqlmodel import SQLModel, select
 from arena.records.line_up import LineUp
 from arena.rules.ruleset import CLASSIC
 from arena.store.database import SCHEMA, Database
-from arena.store.games import add_boards, all_games, games_of
+from arena.store.games import add_boards, games_of
 from arena.store.matches import count_games, match_hashes, store_hashes, stored_matches
 from arena.store.tables import FaultRow, LeagueRow, MatchRow
 from arena.user_messages.errors import InputError, MachineError
 from tests.support.playouts import random_record
+from tests.support.stored_games import all_games
 
 RULES = CLASSIC.adjusted(max_hands=1)
 LINE_UP = LineUp.parse("a@1+a@1 vs b@1+b@1")

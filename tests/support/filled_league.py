@@ -21,7 +21,7 @@ from arena.rules.game import Game
 from arena.rules.hand import Question
 from arena.store.entries import add_entry, all_entries
 from arena.store.games import add_boards
-from arena.store.move_times import add_move_times
+from arena.store.measurements import add_move_times
 from arena.store.voids import add_replays
 from tests.support.playouts import random_move
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from arena.bots.images.archive import read_archive
+from arena.bots.images.image_archive import read_archive
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.options import options_of_image
 from arena.bots.program import ImageProgram, Transport
@@ -131,14 +131,11 @@ def copying(file: Path) -> Callable[[IO[bytes]], None]:
 def with_layers(engine: Engine, base: str, layers: Sequence[Path], name: str) -> None:
     """Make the image `name`: `base`, with these tar files unpacked over it. Nothing is run."""
     flags = ["--pull=never", "--network=none", *(["--http-proxy=false"] if engine.is_podman else [])]
-    container = engine.call("create", *flags, base, "never-started")
-    try:
+    with engine.created(*flags, base, "never-started") as container:
         for layer in layers:
             if (done := engine.write_to("cp", "-", f"{container}:/", write=copying(layer))).returncode:
                 raise MachineError(f"`{engine.name} cp` failed: {last_line(done.stderr)}")
         engine.call("commit", container, name, patience=None)
-    finally:
-        engine.attempt("rm", "--force", "--volumes", container)
 
 
 def remove_images(engine: Engine, *names: str) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from arena.bots.images.archive import read_archive
 from arena.bots.images.dockerfile import build_image, require_same_program
 from arena.bots.images.engine_images import (
     TRANSPORT_LABEL,
@@ -19,6 +18,7 @@ from arena.bots.images.engine_images import (
     save_image,
     vetted,
 )
+from arena.bots.images.image_archive import read_archive
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.package_layers import FOLDER, Packages, install_packages

@@ -12,13 +12,12 @@ from pathlib import Path
 from arena.bots.images.layers import repack
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.applied_limits import confirm_before_start
-from arena.bots.sandbox.engine import Engine, last_line
+from arena.bots.sandbox.engine import KILLED, Engine, last_line
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import DAMAGE
 from arena.bots.sources.build_runner import BuildLimits, run_build
 from arena.user_messages.errors import InputError, MachineError
 
-_KILLED = 137
 _PROCESSES = 1024
 # The sleep ends a build that outlives the arena. The two small writes show a full disk that a tool hides.
 _SCRIPT = """
@@ -50,19 +49,18 @@ class LimitedBuild:
         """Run `command` on the layer `source`, which fills `/bot`. The layer `built` gets the result."""
         arguments = ["-c", _SCRIPT, str(self.sandbox.build_seconds + 60), *command]
         variables = [f"--env={name}={value}" for name, value in env.items()]
-        container = self.engine.call("create", *self._flags(), *variables, self.image, *arguments)
-        try:
-            with tempfile.TemporaryDirectory(dir=built.parent) as scratch:
-                confirm_before_start(self.engine, container, self.sandbox, Path(scratch))
-                stream = Path(scratch) / "stream"
-                output = self._start(container, source, stream)
-                self._require_success(container, command, output)
-                try:
-                    repack(stream, top, built, self.sandbox.build_disk_mb)
-                except DAMAGE as error:
-                    raise self._refusal(f"its files cannot be taken out: {error}", output) from None
-        finally:
-            self.engine.attempt("rm", "--force", "--volumes", container)
+        with (
+            self.engine.created(*self._flags(), *variables, self.image, *arguments) as container,
+            tempfile.TemporaryDirectory(dir=built.parent) as scratch,
+        ):
+            confirm_before_start(self.engine, container, self.sandbox, Path(scratch))
+            stream = Path(scratch) / "stream"
+            output = self._start(container, source, stream)
+            self._require_success(container, command, output)
+            try:
+                repack(stream, top, built, self.sandbox.build_disk_mb)
+            except DAMAGE as error:
+                raise self._refusal(f"its files cannot be taken out: {error}", output) from None
 
     def _flags(self) -> list[str]:
         sandbox = self.sandbox
@@ -100,7 +98,7 @@ class LimitedBuild:
         if "no space left on device" in output.lower():
             cause = f"it wrote more than {self.sandbox.build_disk_mb:,} MB of files (sandbox.build_disk_mb)"
         elif (
-            state["OOMKilled"] or state["ExitCode"] == _KILLED or re.search("Killed|SIGKILL|: killed", output)
+            state["OOMKilled"] or state["ExitCode"] == KILLED or re.search("Killed|SIGKILL|: killed", output)
         ):
             cause = (
                 f"it used more than {self.sandbox.build_memory_mb:,} MB of memory (sandbox.build_memory_mb)"

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from arena.bots.images.archive import write_archive
 from arena.bots.images.engine_images import (
     copying,
     image_id,
@@ -17,6 +16,7 @@ from arena.bots.images.engine_images import (
     load_image,
     with_layers,
 )
+from arena.bots.images.image_archive import write_archive
 from arena.bots.images.shared_files import SHARED, SharedFiles
 from arena.bots.options import OptionValue, options_of_image
 from arena.bots.program import ImageProgram, Transport

@@ -15,8 +15,7 @@ from time import monotonic
 from typing import Any
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
-from arena.bots.sandbox.engine import find_engine
-from arena.user_messages.errors import MachineError
+from arena.bots.sandbox.engine import engine_if_any
 
 
 class OwnProcess(subprocess.Popen[bytes]):
@@ -85,7 +84,4 @@ def _command(module: str, *arguments: str) -> list[str]:
 
 if __name__ == "__main__":
     league, worker, has_containers = sys.argv[1:]
-    engine = None
-    with contextlib.suppress(MachineError):
-        engine = find_engine() if has_containers == "True" else None
-    remove_leftovers(Owner(league, worker), engine)
+    remove_leftovers(Owner(league, worker), engine_if_any() if has_containers == "True" else None)

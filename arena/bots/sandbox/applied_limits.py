@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from arena.bots.sandbox.cgroup import CGROUPS, paths_by_controller
 from arena.bots.sandbox.engine import Engine
 from arena.bots.sandbox.limits import Sandbox
 from arena.user_messages.errors import MachineError
 
 _log = logging.getLogger(__name__)
 
-_ROOT = Path("/sys/fs/cgroup")
 # For each limit: its controller, and its file under version 1 and under version 2 of control groups.
 _FILES = {
     "memory": ("memory", "memory.limit_in_bytes", "memory.max"),
@@ -51,14 +51,11 @@ def confirm_running(engine: Engine, container: str, pid: int, sandbox: Sandbox) 
 
 def unapplied_limits(membership: str, container: str, root: Path) -> list[str]:
     """The limits that no group of the container has, from the text of its process's `/proc/PID/cgroup`."""
-    paths: dict[str, PurePosixPath] = {}
-    for line in membership.splitlines():
-        _, controllers, path = line.split(":", 2)
-        paths |= dict.fromkeys(controllers.split(","), PurePosixPath(path.lstrip("/")))
+    paths = paths_by_controller(membership)
     unapplied = []
     for name, (controller, version_1, version_2) in _FILES.items():
         top, file = (root / controller, version_1) if controller in paths else (root, version_2)
-        group = paths.get(controller, paths.get("", PurePosixPath()))
+        group = PurePosixPath(paths.get(controller, paths.get("", "")))
         # With systemd, the process may be in a group below the one that has the limits.
         own = [each for each in (group, *group.parents) if container in str(each)]
         if not any(_is_a_limit(top / each / file) for each in own):
@@ -73,7 +70,7 @@ def _unapplied_in(container: str, pid: int, is_local: bool) -> list[str] | None:
         membership = (process / "cgroup").read_text()
         if not is_local and container not in membership:
             return None
-        unapplied = unapplied_limits(membership, container, _ROOT)
+        unapplied = unapplied_limits(membership, container, CGROUPS)
         # A process that has died has left its group.
         return None if "(zombie)" in (process / "status").read_text() else unapplied
     except OSError:

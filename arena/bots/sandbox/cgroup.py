@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-_ROOT = Path("/sys/fs/cgroup")
+CGROUPS = Path("/sys/fs/cgroup")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Cgroup:
     def of_container(container_id: str, pid: int) -> "Cgroup | None":
         """A container's group, or `None` if it has exited or the engine runs it in another kernel."""
         try:
-            return Cgroup.from_membership(Path(f"/proc/{pid}/cgroup").read_text(), container_id, _ROOT)
+            return Cgroup.from_membership(Path(f"/proc/{pid}/cgroup").read_text(), container_id, CGROUPS)
         except OSError:
             return None
 
@@ -30,11 +30,7 @@ class Cgroup:
 
         A pid from an engine in a virtual machine is some other process here, so a path must hold the id.
         """
-        paths: dict[str, str] = {}
-        for line in membership.splitlines():
-            _, controllers, path = line.split(":", 2)
-            if container_id in path:
-                paths |= dict.fromkeys(controllers.split(","), path.lstrip("/"))
+        paths = {each: path for each, path in paths_by_controller(membership).items() if container_id in path}
         if "cpuacct" in paths and "freezer" in paths:
             return Cgroup(
                 root / "cpuacct" / paths["cpuacct"] / "cpuacct.usage",
@@ -60,6 +56,12 @@ class Cgroup:
             self.freezer.write_text(states[frozen])
 
 
+def paths_by_controller(membership: str) -> dict[str, str]:
+    """A process's groups, from the text of its `/proc/PID/cgroup`. Version 2 names no controller."""
+    lines = (line.split(":", 2) for line in membership.splitlines())
+    return {each: path.lstrip("/") for _, controllers, path in lines for each in controllers.split(",")}
+
+
 def thaw(container_ids: Sequence[str]) -> None:
     """Unfreeze containers. Under version 1 the engine cannot kill one that we have frozen."""
     for file in Path("/proc").glob("[0-9]*/cgroup"):
@@ -67,6 +69,6 @@ def thaw(container_ids: Sequence[str]) -> None:
             membership = file.read_text()
             for container_id in container_ids:
                 if container_id in membership and (
-                    group := Cgroup.from_membership(membership, container_id, _ROOT)
+                    group := Cgroup.from_membership(membership, container_id, CGROUPS)
                 ):
                     group.set_frozen(False)

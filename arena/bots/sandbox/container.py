@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from arena.bots.images.stored_image import ensure_loaded
 from arena.bots.options import environment
 from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
@@ -18,14 +17,13 @@ from arena.bots.running.process import BotProcess
 from arena.bots.sandbox.applied_limits import confirm_before_start, confirm_running
 from arena.bots.sandbox.cgroup import Cgroup
 from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard, GuardThread
-from arena.bots.sandbox.engine import PATIENCE_SECONDS, Engine, last_line
+from arena.bots.sandbox.engine import KILLED, PATIENCE_SECONDS, Engine, last_line
 from arena.bots.sandbox.engine_events import EngineEvents
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sandbox.platforms import socket_flags
 from arena.user_messages.errors import MachineError
 
 _SOCKET = "/run/arena.sock"
-_KILLED = 137
 _STALL_SECONDS = 2.0
 _SECONDS_FOR_LAST_WORDS = 0.2
 _FAULTS_OF_THE_IMAGE = ("exec: ", "executable file", "chdir to cwd")
@@ -45,6 +43,9 @@ class Containers:
         self._limits_seen = False
 
     def start(self, program: ImageProgram, socket: Path | None, token: str) -> "Container":
+        # It is slow to import, and a worker with only local bots never needs it.
+        from arena.bots.images.stored_image import ensure_loaded
+
         if program.image_id not in self._loaded:
             self._loaded[program.image_id] = ensure_loaded(self.engine, replace(program, options={}))
         name = f"spades-arena-{secrets.token_hex(8)}"
@@ -152,8 +153,8 @@ class Container(BotProcess):
         over_limit = f"using more than its {self._containers.sandbox.memory_mb} MB of memory"
         if state["OOMKilled"]:
             return f"was killed for {over_limit}"
-        if state["ExitCode"] == _KILLED:
-            return f"ended with status {_KILLED}, most likely killed for {over_limit}"
+        if state["ExitCode"] == KILLED:
+            return f"ended with status {KILLED}, most likely killed for {over_limit}"
         return f"exited with status {state['ExitCode']}"
 
     def stop(self, grace: float = 0) -> None:

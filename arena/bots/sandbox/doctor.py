@@ -13,7 +13,7 @@ from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.applied_limits import MEND, confirm_before_start
-from arena.bots.sandbox.engine import Engine, find_engine, last_line
+from arena.bots.sandbox.engine import KILLED, Engine, find_engine, last_line
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sandbox.platforms import selinux_is_enforcing
 from arena.referee.clock import Clock
@@ -24,7 +24,6 @@ from arena.user_messages.errors import ArenaError, MachineError
 _TRIAL_MB = 32
 _HOG = f"b'x' * {3 * _TRIAL_MB} * 2**20"
 _CONNECTS = ("python3", "-m", "arena.reference_bots.random")
-_KILLED = 137
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ class Finding:
 
 def examine(sandbox: Sandbox, runtimes: Runtimes) -> Iterator[Finding]:
     """Try each thing that the sandbox needs, and stop at a failure that prevents the other trials."""
-    trial = _Trial(sandbox, runtimes)
+    trial = _EngineTrial(sandbox, runtimes)
     for subject, step in ("engine", trial.engine), ("runtime", trial.runtime), ("container", trial.container):
         yield (finding := _tried(subject, step))
         if not finding.works:
@@ -55,7 +54,7 @@ def _tried(subject: str, step: Callable[[], str]) -> Finding:
         )
 
 
-class _Trial:
+class _EngineTrial:
     _engine: Engine
     _image: str
 
@@ -94,18 +93,15 @@ class _Trial:
     def limits(self) -> str:
         engine, strict = self._engine, self._sandbox.model_copy(update={"require_limits": True})
         flags = strict.model_copy(update={"memory_mb": _TRIAL_MB, "engine_flags": []}).flags(engine)
-        container = engine.call("create", *flags, "--entrypoint=python3", self._image, "-c", _HOG)
-        try:
+        with engine.created(*flags, "--entrypoint=python3", self._image, "-c", _HOG) as container:
             # Podman's monitor leaves a file in its folder when a container runs out of memory.
             with tempfile.TemporaryDirectory() as folder:
                 confirm_before_start(engine, container, strict, Path(folder))
                 engine.attempt("start", "--attach", container, folder=folder)
-            if engine.inspect(container, "State")["ExitCode"] != _KILLED:
+            if engine.inspect(container, "State")["ExitCode"] != KILLED:
                 raise MachineError(
                     f"a container used {3 * _TRIAL_MB} MB under a limit of {_TRIAL_MB}; {MEND}"
                 )
-        finally:
-            engine.attempt("rm", "--force", container)
         return "memory, CPU and processes are limited, and a container that took too much memory was stopped"
 
     def socket(self) -> str:

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -16,6 +16,8 @@ from arena.user_messages.errors import InputError, MachineError
 
 ENGINES = ("docker", "podman")
 PATIENCE_SECONDS = 60
+KILLED = 137
+"""The exit status of a container that SIGKILL ended, as it does at the limit of memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,19 @@ class Engine:
     def attempt(
         self, *arguments: str, patience: float | None = PATIENCE_SECONDS, folder: str | None = None
     ) -> subprocess.CompletedProcess[str]:
-        return _attempt(self.name, arguments, patience, folder)
+        try:
+            return subprocess.run(
+                [self.name, *arguments],
+                stdin=subprocess.DEVNULL,
+                cwd=folder,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=patience,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise MachineError(f"`{self.name} {arguments[0]}` did not answer within {patience} s") from None
 
     def call(self, *arguments: str, patience: float | None = PATIENCE_SECONDS) -> str:
         """Run an engine command and return its standard output. A failure raises `MachineError`."""
@@ -61,6 +75,15 @@ class Engine:
             errors = run.communicate()[1].decode(errors="replace")
         if run.returncode:
             raise MachineError(f"`{self.name} {arguments[0]}` failed: {last_line(errors)}")
+
+    @contextlib.contextmanager
+    def created(self, *arguments: str) -> Iterator[str]:
+        """Create a container and yield its id. It is removed at the end."""
+        container = self.call("create", *arguments)
+        try:
+            yield container
+        finally:
+            self.attempt("rm", "--force", "--volumes", container)
 
     def inspect(self, container: str, part: str) -> dict[str, Any]:
         found: dict[str, Any] = json.loads(
@@ -105,13 +128,20 @@ def find_engine() -> Engine:
     return _first_that_answers((chosen,) if chosen else ENGINES)
 
 
+def engine_if_any() -> Engine | None:
+    """The engine, for cleaning up. Having none is an error only if a container has to play."""
+    with contextlib.suppress(MachineError):
+        return find_engine()
+    return None
+
+
 @functools.cache
 def _first_that_answers(names: tuple[str, ...]) -> Engine:
     problems = []
     for name in names:
         if not shutil.which(name):
             problems.append(f"{name} is not installed")
-        elif (done := _attempt(name, ("version",), PATIENCE_SECONDS)).returncode:
+        elif (done := Engine(name, is_podman=False).attempt("version")).returncode:
             problems.append(f"{name} says: {last_line(done.stderr)}")
         else:
             # A `docker` command can be Podman under another name.
@@ -126,21 +156,3 @@ def _first_that_answers(names: tuple[str, ...]) -> Engine:
 def last_line(text: str) -> str:
     lines = [line for line in text.strip().splitlines() if line.strip() and "--help" not in line]
     return lines[-1].strip()[:400] if lines else "it gave no reason"
-
-
-def _attempt(
-    name: str, arguments: tuple[str, ...], patience: float | None, folder: str | None = None
-) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            [name, *arguments],
-            stdin=subprocess.DEVNULL,
-            cwd=folder,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=patience,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise MachineError(f"`{name} {arguments[0]}` did not answer within {patience} s") from None

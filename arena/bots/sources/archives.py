@@ -6,6 +6,7 @@ import functools
 import gzip
 import lzma
 import os
+import shutil
 import stat
 import tarfile
 import zipfile
@@ -20,7 +21,7 @@ from arena.user_messages.errors import BAD_PATH_ERRORS, InputError
 
 MAX_LISTED = 200_000
 """The most names in an archive, counting those that are left out."""
-ENDINGS = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -123,8 +124,7 @@ def _write(item: _Item, place: Path) -> None:
         place.symlink_to(item.link)
     elif item.kind == "file" and (content := item.open()):
         with content, place.open("xb") as file:
-            while chunk := content.read(2**20):
-                file.write(chunk)
+            shutil.copyfileobj(content, file)
         place.chmod(0o755 if item.mode & 0o100 else 0o644)
 
 

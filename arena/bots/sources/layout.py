@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from arena.bots.sources.archives import ENDINGS
+from arena.bots.sources.archives import ARCHIVE_ENDINGS
 from arena.bots.sources.kits import language_named
 from arena.bots.sources.manifest import DOCKERFILE, MAIN_FILES, MANIFEST, WITHOUT_DOCKERFILE, Manifest
 from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, is_litter, is_venv
@@ -40,7 +40,7 @@ def find_bot(folder: Path, shown_as: str, dockerfiles: bool = False) -> Path:
     for level in levels:
         if found := sorted({path.parent for path in level if path.suffix == ".py"}):
             return _the_only(found, folder, shown_as)
-    if archives := [path for path in files if path.name.lower().endswith(ENDINGS)]:
+    if archives := [path for path in files if path.name.lower().endswith(ARCHIVE_ENDINGS)]:
         return _the_only(archives, folder, shown_as)
     fix = f"add a {MANIFEST} with its `command` (`arena new-bot` writes one), or a bot.py"
     if any(path.name == DOCKERFILE for path in files):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.images.archive import is_image_archive
+from arena.bots.images.image_archive import is_image_archive
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.archives import unpack
 from arena.bots.sources.build_runner import BuildLimits, run_build

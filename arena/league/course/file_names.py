@@ -11,10 +11,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from arena.bots.sources.archives import ARCHIVE_ENDINGS
 from arena.store.roster import Person
 from arena.user_messages.errors import InputError
-
-ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
 _ENDING = re.compile(f"({'|'.join(map(re.escape, (*ARCHIVE_ENDINGS, '.py', '.git')))})+$", re.IGNORECASE)
 _CANVAS = re.compile(

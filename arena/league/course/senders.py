@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from arena.league.course.file_names import ARCHIVE_ENDINGS, Senders, as_download, name_of
+from arena.bots.sources.archives import ARCHIVE_ENDINGS
+from arena.league.course.file_names import Senders, as_download, name_of
 from arena.league.course.made_up_names import made_up_name
 from arena.league.course.roster import known_roster
 from arena.league.entries.submission import Submission

@@ -48,32 +48,26 @@ class Candidate:
     notes: Sequence[str] = ()
 
 
-@contextlib.contextmanager
-def pinned(
-    sent: Submission,
-    named: Callable[[str], str],
-    settings: Settings,
-    entry_folder: Path,
-    entries: Sequence[Entry],
-) -> Iterator[Candidate]:
-    """Copy a bot into `entry_folder`, and build it. `named` turns its default name into its name."""
-    with contextlib.ExitStack() as cleanup:
-        with named_as_sent(entry_folder, sent.shown_as):
-            candidate = _Pinning(sent, named, settings, entry_folder, entries, cleanup).candidate()
-        yield candidate
-
-
 @dataclass(frozen=True, slots=True)
-class _Pinning:
+class Pinning:
     sent: Submission
     named: Callable[[str], str]
+    """Turns the bot's default name into its name."""
     settings: Settings
     entry_folder: Path
     entries: Sequence[Entry]
-    cleanup: contextlib.ExitStack
+    cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
     notes: list[str] = field(default_factory=list)
 
-    def candidate(self) -> Candidate:
+    @contextlib.contextmanager
+    def candidate(self) -> Iterator[Candidate]:
+        """Copy the bot into `entry_folder`, and build it. An image that is not kept is removed at the end."""
+        with self.cleanup:
+            with named_as_sent(self.entry_folder, self.sent.shown_as):
+                candidate = self._pinned()
+            yield candidate
+
+    def _pinned(self) -> Candidate:
         source = self.sent.source
         kind = kind_of_source(source, self.entries) if self.sent.route == "typed" else "code"
         if kind == "attach":
@@ -142,7 +136,7 @@ class _Pinning:
 
     def _from_source(self, unpacked_bot: Unpacked) -> Candidate:
         copy = self.entry_folder / SOURCE
-        digest = self._copied(unpacked_bot.bot, copy)
+        digest = snapshot(unpacked_bot.bot, copy, self.settings.sandbox.image_mb, self.notes.append)
         own_name = read_manifest(copy).name if (copy / MANIFEST).is_file() else None
         name, content = self.named(own_name or default_name(self.sent.source)), fingerprint(copy)
         kind = "trusted" if self.sent.trusted else "image"
@@ -155,10 +149,6 @@ class _Pinning:
         else:
             candidate = self._trusted(entry, copy) if self.sent.trusted else self._built(entry, copy)
         return replace(candidate, fingerprint=content)
-
-    def _copied(self, bot: Path, copy: Path) -> str:
-        """Make the copy that is built or played, and return its digest."""
-        return snapshot(bot, copy, self.settings.sandbox.image_mb, self.notes.append)
 
     def _trusted(self, entry: Entry, copy: Path) -> Candidate:
         manifest = read_manifest(copy)

@@ -22,7 +22,7 @@ from arena.league.course.lateness import (
 from arena.league.course.latest_submission import is_same_file, superseding_receipt, waiting_receipts
 from arena.league.course.roster import known_roster
 from arena.league.course.senders import gathered, with_its_sender
-from arena.league.entries.pinning import Candidate, pinned
+from arena.league.entries.pinning import Candidate, Pinning
 from arena.league.entries.prune import in_progress
 from arena.league.entries.recheck import rules_text
 from arena.league.entries.submission import Route, Stage, Submission, Submitted
@@ -40,10 +40,10 @@ from arena.league.opening import League, open_league, read_league
 from arena.league.settings import Settings
 from arena.matches.check import CheckReport, check_bot
 from arena.records.label import Label
-from arena.store.costs import add_costs
 from arena.store.database import Reading, Writing
 from arena.store.entrants import entrant_with_name
 from arena.store.entries import all_entries, newest_entries, playing_entries
+from arena.store.measurements import add_costs
 from arena.store.submissions import (
     PassedCheck,
     Receipt,
@@ -87,9 +87,9 @@ def submit(
     with (
         _new_folder(folder) as new,
         gathered(submission) as source,
-        pinned(
+        Pinning(
             replace(submission, source=source), named, settings, new.path, [*entries, *waiting_late]
-        ) as candidate,
+        ).candidate() as candidate,
     ):
         name, report, is_new_here = candidate.entry.name, None, False
         receipts = _known_receipts(folder, name)

@@ -19,9 +19,9 @@ from arena.league.settings import Settings
 from arena.matches.check import check_bot
 from arena.records.line_up import LineUp
 from arena.referee.room import usual_hands
-from arena.store.costs import stored_costs
 from arena.store.database import Reading
 from arena.store.matches import stored_matches
+from arena.store.measurements import stored_costs
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class TimeSlice:
 
 
 class _Priority(NamedTuple):
-    """The least goes first."""
+    """A bot's claim to the next slice. The bot whose priority sorts lowest gets it."""
 
     has_had_first_games: bool
     is_new_reference_bot: bool

@@ -12,7 +12,7 @@ from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading
 from arena.store.games import missing_boards
-from arena.store.voids import voided_games
+from arena.store.history import voided_games
 
 
 @dataclass(frozen=True, slots=True)

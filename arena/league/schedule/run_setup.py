@@ -13,7 +13,8 @@ from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.store.database import Reading, Writing
-from arena.store.league_state import league_state, note_change, set_boards
+from arena.store.history import note_change
+from arena.store.league_state import league_state, set_boards
 from arena.user_messages.errors import InputError
 
 

@@ -9,13 +9,12 @@ from arena.league.settings import Settings
 from arena.league.standings import LeagueTable
 from arena.records.hashes import MatchHash
 from arena.records.line_up import LineUp
-from arena.records.record import game_id
 from arena.store.database import Reading
 from arena.store.entries import all_entries
-from arena.store.league_state import Event, history, league_state
+from arena.store.history import Event, history, voided_games
+from arena.store.league_state import league_state
 from arena.store.matches import match_hashes
 from arena.store.rounds import StoredRound, round_hashes
-from arena.store.voids import voided_games
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +40,7 @@ def read_proof(session: Reading, settings: Settings) -> Proof:
         entries=all_entries(session),
         history=history(session),
         matches=matches,
-        games_to_replay=[
-            game_id(each.line_up, each.board, each.leg) for each in voided_games(session) if not each.replayed
-        ],
+        games_to_replay=[each.id for each in voided_games(session) if not each.replayed],
     )
 
 

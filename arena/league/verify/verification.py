@@ -25,11 +25,10 @@ from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
 from arena.store.database import Reading
 from arena.store.entries import with_deal_digests
-from arena.store.games import unchecked_games_of
 from arena.store.league_state import league_state
-from arena.store.matches import count_games, stored_matches
+from arena.store.matches import count_games
 from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
-from arena.store.voids import with_voided_games
+from arena.store.voids import unchecked_league_games
 from arena.user_messages.errors import InputError, suggestion
 from arena.user_messages.text import counted
 
@@ -78,12 +77,7 @@ def verify_league(
                 stored = _stored_round(session, league, closed)
                 _replay(replayed, unchecked_round_games(session, closed), stored.games, progress)
                 return _check_with_database(replayed, stored, path, claims)
-            games = (
-                game
-                for each in stored_matches(session).values()
-                for game in unchecked_games_of(session, each)
-            )
-            _replay(replayed, with_voided_games(session, games), count_games(session), progress)
+            _replay(replayed, unchecked_league_games(session), count_games(session), progress)
             stored = published_standings(
                 read_table(session, league.settings), read_proof(session, league.settings)
             )

@@ -4,19 +4,20 @@ from contextlib import closing
 from time import monotonic
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
+from arena.bots.sandbox.engine import engine_if_any
 from arena.execution.limits import DEFAULT_TABLES
 from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
-from arena.league.run import RunOptions, engine_if_any, play_plan
+from arena.league.run import RunOptions, play_plan
 from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
-from arena.store.costs import stored_costs
 from arena.store.entries import labels_as_entered
 from arena.store.league_state import league_state
+from arena.store.measurements import stored_costs
 from arena.store.server.state import last_event, read_stamp, switches
 from arena.store.server.uploads import waiting_uploads
 from arena.user_messages.errors import ArenaError, InputError

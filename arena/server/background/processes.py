@@ -19,10 +19,10 @@ from filelock import FileLock
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.own_process import OwnProcess, become_cleaner, messages_from_parent
+from arena.bots.sandbox.engine import engine_if_any
 from arena.files.writing import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.league.run import engine_if_any
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile, Task
 from arena.server.live_league import LiveLeague

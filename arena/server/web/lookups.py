@@ -22,7 +22,7 @@ from arena.server.uploads import Quota, quota_of, refusal_of_uploads
 from arena.server.web.access import require_owner
 from arena.server.web.service import Served, Service
 from arena.store.database import Reading
-from arena.store.entries import versions_of
+from arena.store.entries import all_entries
 from arena.store.server.accounts import Account
 
 MOST_GAMES_A_PAGE = 200
@@ -108,7 +108,7 @@ def find_position(session: Reading, service: Service, account: Account) -> Posit
     league, now = service.league, time.time()
     # A sign-up that is waiting owns nothing yet.
     names = account.entrant.names if account.is_approved else ()
-    by_name = filter(None, (versions_of(session, name) for name in names))
+    by_name = filter(None, (all_entries(session, name) for name in names))
     versions = [each for group in sorted(by_name, key=lambda group: not group[-1].retired) for each in group]
     place = service.places().by_name.get(versions[-1].name) if versions else None
     is_current = place and versions and place.bot == versions[-1].label and not versions[-1].retired
@@ -119,7 +119,7 @@ def find_position(session: Reading, service: Service, account: Account) -> Posit
 
 def _entry(session: Reading, typed: str) -> Entry:
     """The entry that `ada` or `ada@2` names."""
-    for entry in reversed(versions_of(session, Label.parse(typed.strip()).name)):
+    for entry in reversed(all_entries(session, Label.parse(typed.strip()).name)):
         if typed.strip() in (entry.name, entry.label):
             return entry
     raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no bot named '{typed:.60}'")

@@ -14,7 +14,7 @@ from arena.store.tables import EventRow, RoundRow, ServerRow, VoidedGameRow
 class Switches:
     is_paused: bool = False
     join_code_hash: str | None = field(default=None, repr=False)
-    """The hash of the join code, or The hash of the join code, or `None` while nobody may sign up."""
+    """The hash of the join code, or `None` while nobody may sign up."""
 
 
 class Stamp(NamedTuple):

@@ -11,7 +11,7 @@ import tarfile
 import pytest
 import zstandard
 
-from arena.bots.images.archive import is_image_archive, read_archive, write_archive
+from arena.bots.images.image_archive import is_image_archive, read_archive, write_archive
 from arena.bots.images.layers import repack
 from arena.bots.images.shared_files import SharedFiles
 from arena.user_messages.errors import InputError

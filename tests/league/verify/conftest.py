@@ -8,8 +8,8 @@ from arena.league.opening import init_league, open_league
 from arena.league.seasons import reveal
 from arena.publishing import publish
 from arena.records.json_lines import game_line
-from arena.store.games import all_games
 from tests.support.random_league import play
+from tests.support.stored_games import all_games
 
 
 @pytest.fixture(scope="session")

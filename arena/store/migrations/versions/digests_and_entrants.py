@@ -1,13 +1,39 @@
-"""Give each entrant a key, and hang the roster, the accounts and the bots' names on it."""
+"""Give entries their deal digests, index the matches by bot and by id, and give each entrant a key."""
+
+import hashlib
 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0010"
-down_revision = "0009"
+revision = "0008"
+down_revision = "0007"
 
 
 def upgrade() -> None:
+    # Both are null in a stored entry, so it keeps its deals.
+    op.add_column("entry", sa.Column("deal_digest", sa.String))
+    op.add_column("entry", sa.Column("checked_rules", sa.String))
+    _index_matches()
+    _give_entrants_keys()
+
+
+def _index_matches() -> None:
+    op.add_column("match", sa.Column("public_id", sa.String, nullable=False, server_default=""))
+    op.create_index("ix_match_public_id", "match", ["public_id"])
+    op.create_table(
+        "match_bot",
+        sa.Column("bot", sa.String, primary_key=True),
+        sa.Column("line_up", sa.String, sa.ForeignKey("match.line_up"), primary_key=True),
+    )
+    run = op.get_bind().exec_driver_sql
+    for (line_up,) in run('SELECT line_up FROM "match"').all():
+        public_id = hashlib.sha256(line_up.encode()).hexdigest()[:12]
+        run('UPDATE "match" SET public_id = ? WHERE line_up = ?', (public_id, line_up))
+        for bot in set(line_up.replace(" vs ", "+").split("+")):
+            run("INSERT INTO match_bot VALUES (?, ?)", (bot, line_up))
+
+
+def _give_entrants_keys() -> None:
     op.rename_table("entrant", "old_roster")
     op.create_table(
         "entrant",
