@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from arena.bots.options import Options, read_settings, written
 
@@ -61,6 +61,9 @@ class AttachedProgram:
 
     listen: str = "127.0.0.1:0"
     logs: LogOptions | None = None
+    options: ClassVar[Options] = {}
+    advice: ClassVar[str] = ""
+    digest: ClassVar[str] = ""
 
 
 Program: TypeAlias = LocalProgram | ImageProgram | AttachedProgram
@@ -80,14 +83,6 @@ def runnable(command: tuple[str, ...], folder: Path | None) -> tuple[str, ...]:
     return (first, *command[1:])
 
 
-def options_of(program: Program) -> Options:
-    return {} if isinstance(program, AttachedProgram) else program.options
-
-
-def digest_of(program: Program) -> str:
-    return "" if isinstance(program, AttachedProgram) else program.digest
-
-
 def options_in_label(label: str, declared: Options) -> list[str]:
     """The flags that `with_options` wrote into this label, for those options that are `declared`."""
     found = re.search(r"\[(\w+=.*)\]$", label)
@@ -104,7 +99,7 @@ def options_in_label(label: str, declared: Options) -> list[str]:
 
 def with_options(label: str, program: Program, typed: Sequence[str]) -> NamedProgram:
     """A bot with options set by flags such as `depth=4`, and a label that shows them: `mybot[depth=4]`."""
-    values = read_settings(options_of(program), typed, label)
+    values = read_settings(program.options, typed, label)
     if not values or isinstance(program, AttachedProgram):
         return label, program
     settings = ",".join(f"{name}={written(value)}" for name, value in sorted(values.items()))

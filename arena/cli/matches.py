@@ -12,9 +12,8 @@ from arena.cli.match_options import MatchOptions
 from arena.cli.progress import games_progress, status_line
 from arena.cli.terminal import note, show, show_either
 from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS
-from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import HandsEstimate
-from arena.matches.compare import Comparison
+from arena.matches.compare import AgainstEstimate, Comparison
 from arena.matches.estimates import play_boards, verdict
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore

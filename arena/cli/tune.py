@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from arena.bots.program import options_of
 from arena.cli import match_options, options
 from arena.cli.progress import status_line
 from arena.cli.rule_options import RuleOptions
@@ -54,7 +53,7 @@ def tune(
     resolver = running.resolver()
     terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox, tables)
     find = logging.bot_finder(resolver)
-    ranges, fixed = read_ranges(options_of(find(bot, ())[1]), option or (), bot)
+    ranges, fixed = read_ranges(find(bot, ())[1].options, option or (), bot)
     with_partner, third = (None if each is None else find(each, ()) for each in (partner, against))
     match = OneOffMatch.between(
         (find(bot, fixed), find(bot, fixed)), with_partner, third, terms, seed, memory_mb

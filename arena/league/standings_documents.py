@@ -15,8 +15,13 @@ from arena.documents.standings import (
     StandingsRow,
 )
 from arena.league.standings import LeagueTable
-from arena.league.verify.proof import Proof
 from arena.ratings.standings import Standing
+from arena.store.database import Reading
+from arena.store.entries import all_entries
+from arena.store.history import history
+from arena.store.league_state import league_state
+from arena.store.matches import match_hashes
+from arena.store.rounds import StoredRound, round_hashes
 
 
 def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboard:
@@ -32,20 +37,37 @@ def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboar
     return leaderboard
 
 
-def published_standings(table: LeagueTable, proof: Proof) -> PublishedStandings:
+def published_standings(
+    session: Reading, table: LeagueTable, closed: StoredRound | None = None
+) -> PublishedStandings:
+    """The table, with all that commits the league to it, so that anyone can check it once it is revealed.
+
+    That is every entry, event and match, rated or not. A `closed` round has only its own.
+    """
+    league, events = league_state(session), history(session)
+    if closed:
+        assert closed.closing
+        entries, matches = list(table.entries.values()), round_hashes(session, closed)
+        events, to_replay = events[: closed.closing.events], []
+    else:
+        entries, matches = all_entries(session), match_hashes(session)
+        to_replay = [game.id for event in events for game in event.games if not game.replayed]
     return PublishedStandings.of(
         leaderboard_json(table, crosstable=True),
-        proof,
-        entries=listed_entries(proof.entries),
+        secret=league.revealed_secret,
+        clock=dict(league.clock) if league.clock and matches else table.settings.clock.model_dump(),
+        teams=table.settings.teams,
+        games_to_replay=to_replay,
+        entries=listed_entries(entries),
         history=[
             PublishedEvent.of(event)
             if event.games
             else PublishedEvent(kind=event.kind, subject=event.subject, games_before=event.games_before)
-            for event in proof.history
+            for event in events
         ],
         matches=[
             PublishedMatch.of(hashes, id=line_up.id, line_up=str(line_up), board_runs=hashes.boards)
-            for line_up, hashes in proof.matches.items()
+            for line_up, hashes in matches.items()
         ],
     )
 

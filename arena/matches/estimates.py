@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeAlias
 
-from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import FIT_AFTER_BOARDS, HandsEstimate
-from arena.matches.compare import Comparison
+from arena.matches.compare import AgainstEstimate, Comparison
 from arena.ratings.intervals import Z_AFTER_STOPPING
 from arena.ratings.sequential import SequentialTest, Verdict
 from arena.records.record import GameRecord

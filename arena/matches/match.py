@@ -99,8 +99,11 @@ class OneOffMatch:
         ) as played:
             yield from ((first, second) for first, second in played)
 
-    def boards_against(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
-        """Each board as side A's game against the third bot, and side B's from the same seats."""
+    def whole_games(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
+        """As `boards`. With a third bot, a board is side A's game, and side B's from the same seats."""
+        if self.against is None:
+            yield from self.boards(boards, jobs)
+            return
 
         def fixtures(some: range) -> list[Fixture]:
             return [

@@ -51,11 +51,11 @@ class MatchScore:
 
     def add(self, board: PlayedBoard) -> None:
         self.outcomes.add_board([game.half_points for game in board])
-        self.hands_played += sum(game.hands_played for game in board)
         self.add_games(board)
 
     def add_games(self, board: PlayedBoard, against_a_third: bool = False) -> None:
         for game in board:
+            self.hands_played += game.hands_played
             self.count_game([game.fault])
         self.add_forfeits(board, against_a_third)
 

@@ -13,12 +13,13 @@ from arena.league.opening import League
 from arena.league.rounds import closed_rounds, round_results, round_table
 from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import published_standings
-from arena.league.verify.proof import Proof, read_proof, round_proof
 from arena.publishing.overwriting import require_own_site
 from arena.report.site.pages import GENERATED_FILES, site_files
 from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.store.database import Reading
+from arena.store.league_state import league_state
+from arena.store.rounds import StoredRound
 
 
 def publish(league: League) -> LeagueTable:
@@ -46,29 +47,32 @@ def write_published(
 ) -> None:
     """Write the standings and the site. A caller that has analysed this table already passes `analysis`."""
     require_own_site(league)
-    secret = write_standings(session, table, league.published).secret
+    secret = write_standings(session, table, league.published)
     analysis = analysis or LeagueAnalysis(session, table)
     write_site(league.published, site_files(table, analysis, round_results(session), secret))
 
 
-def write_standings(session: Reading, table: LeagueTable, folder: Path) -> Proof:
-    """Write the table and each closed round's. A round's is written again only to add the secret."""
-    proof = read_proof(session, table.settings)
+def write_standings(session: Reading, table: LeagueTable, folder: Path) -> str | None:
+    """Write the table and each closed round's, and return the secret if it is revealed.
+
+    A round's table is written again only to add the secret.
+    """
+    secret = league_state(session).revealed_secret
     for closed in closed_rounds(session):
-        if proof.secret or not (folder / ROUNDS / closed.name / STANDINGS).exists():
+        if secret or not (folder / ROUNDS / closed.name / STANDINGS).exists():
             then = round_table(session, table.settings, closed)
-            _write_table(folder / ROUNDS / closed.name, then, round_proof(session, then, closed))
-    _write_table(folder, table, proof)
-    return proof
+            _write_table(session, folder / ROUNDS / closed.name, then, closed)
+    _write_table(session, folder, table, None)
+    return secret
 
 
-def _write_table(folder: Path, table: LeagueTable, proof: Proof) -> None:
+def _write_table(session: Reading, folder: Path, table: LeagueTable, closed: StoredRound | None) -> None:
     files = {
         "leaderboard.csv": leaderboard_csv(table),
         "leaderboard.md": leaderboard_markdown(table),
         "crosstable.csv": leaderboard_csv(table, crosstable=True),
         "crosstable.md": leaderboard_markdown(table, crosstable=True),
-        STANDINGS: published_standings(table, proof).json_text(),
+        STANDINGS: published_standings(session, table, closed).json_text(),
     }
     for name, text in files.items():
         write_whole(folder / name, text)

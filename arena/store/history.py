@@ -1,9 +1,10 @@
 """The league's public history: its entries, schedules, rounds and voids, in the order in which they came."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
@@ -63,15 +64,15 @@ def history(session: Reading) -> list[Event]:
 def voided_games(session: Reading, events: int | None = None) -> list[VoidedGame]:
     """The voided games, oldest first. `events` keeps only those among the history's first so many events."""
     place = col(MatchRow.line_up), col(VoidedGameRow.board), col(VoidedGameRow.leg)
-    void = col(VoidedGameRow.event_id), col(EventRow.subject).label("bot"), col(EventRow.reason)
+    void = col(VoidedGameRow.event_id), col(EventRow.subject), col(EventRow.reason)
     game = col(VoidedGameRow.replayed), col(VoidedGameRow.fault_kind), col(VoidedGameRow.hash)
     query = select_columns(*place, *void, *game).join_from(VoidedGameRow, MatchRow).join(EventRow)
     if events is not None:
         query = query.where(col(EventRow.id) <= events)
-    rows = session.connection().execute(query.order_by(col(EventRow.id), *place))
+    rows: Iterable[Any] = session.connection().execute(query.order_by(col(EventRow.id), *place))
     return [
-        VoidedGame(**row._asdict() | {"line_up": LineUp.parse(row.line_up), "hash": row.hash.hex()})
-        for row in rows
+        VoidedGame(LineUp.parse(line_up), board, leg, event_id, bot, reason, replayed, kind, hashed.hex())
+        for line_up, board, leg, event_id, bot, reason, replayed, kind, hashed in rows
     ]
 
 

@@ -23,6 +23,11 @@ class LeagueState:
     boards: int
     """The number of boards in each match that the last run asked for."""
 
+    @property
+    def revealed_secret(self) -> str | None:
+        """The secret as it is published, or `None` until it is revealed."""
+        return self.secret.hex() if self.revealed else None
+
 
 def is_founded(session: Reading) -> bool:
     return session.get(LeagueRow, 1) is not None

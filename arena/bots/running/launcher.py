@@ -103,7 +103,7 @@ class Launcher:
             bot.await_hello(math.inf if isinstance(program, AttachedProgram) else self._clock.start_seconds)
         except PlayerFailedError as error:
             failure = error.failure
-            if not isinstance(program, AttachedProgram) and program.advice:
+            if program.advice:
                 failure = failure._replace(reason=printable(f"{failure.reason}; {program.advice}"))
             if _is_the_machines_doing(program, bot):
                 raise CannotRunError.of(label, failure) from None

@@ -18,7 +18,6 @@ from arena.bots.sandbox.applied_limits import confirm_before_start, confirm_runn
 from arena.bots.sandbox.cgroup import Cgroup
 from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard, GuardThread
 from arena.bots.sandbox.engine import KILLED, PATIENCE_SECONDS, Engine, last_line
-from arena.bots.sandbox.engine_events import EngineEvents
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sandbox.platforms import socket_flags
 from arena.user_messages.errors import MachineError
@@ -37,7 +36,9 @@ class Containers:
         self.sandbox = sandbox
         self.owner = owner
         self.scratch = scratch
-        self.events = EngineEvents(engine, owner)
+        name = "{{.Name}}" if engine.is_podman else "{{.Actor.Attributes.name}}"
+        command = [engine.name, "events", "--filter=event=kill", "--filter=event=stop", f"--format={name}"]
+        self._events = BotProcess(command, {**os.environ, **owner.environment()}, None, "grpc")
         self.watch = GuardThread()
         self._loaded: dict[str, ImageProgram] = {}
         self._limits_seen = False
@@ -72,9 +73,20 @@ class Containers:
             confirm_running(self.engine, container_id, pid, self.sandbox)
             self._limits_seen = True
 
+    def require_not_ended_by_engine(self, container: str) -> None:
+        """Raise `MachineError` if the engine may have ended this container. No bot can fake its events.
+
+        When Docker restarts it kills every container, and each then looks like a bot that exited with 137.
+        """
+        # Podman has no daemon to lose, and can be set to keep no events.
+        if not self.engine.is_podman and self._events.has_exited():
+            raise MachineError(f"{self.engine.name} stopped or restarted while bots were playing")
+        if container in self._events.output.tail():
+            raise MachineError(f"{self.engine.name} was told to end a bot's container")
+
     def close(self) -> None:
         self.watch.close()
-        self.events.close()
+        self._events.stop()
 
 
 class Container(BotProcess):
@@ -140,7 +152,7 @@ class Container(BotProcess):
         self._lift_guard()
         client_status = self.popen.poll()
         state = self._state()
-        self._containers.events.require_not_ended_by_engine(self._name)
+        self._containers.require_not_ended_by_engine(self._name)
         if state["Paused"]:
             raise MachineError(f"{self._engine.name} has paused a bot's container")
         if client_status is None and state["Running"]:

@@ -16,7 +16,6 @@ from arena.bots.program import (
     NamedProgram,
     Program,
     options_in_label,
-    options_of,
     with_options,
 )
 from arena.bots.sandbox.engine import find_engine
@@ -73,7 +72,7 @@ class BotResolver:
     def resolve_as_in_game(self, typed: str, player: str, changes: Sequence[str]) -> NamedProgram:
         """The bot with the options that a recorded game's `player` had, and then with these `changes`."""
         label, program = self.resolve(typed)
-        declared, inherited = options_of(program), []
+        declared, inherited = program.options, []
         # An entry that is asked has its own values. Source stands for the entry that played.
         if declared and kind_of(typed) != "entry" and kind_of(name := player.partition("[")[0]) == "entry":
             try:

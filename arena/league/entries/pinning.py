@@ -13,7 +13,7 @@ from arena.bots.images.from_source import ImageMaker, is_built_by_dockerfile
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.images.stored_image import IMAGE_FILE, StoredImage
 from arena.bots.options import read_settings, written
-from arena.bots.program import ImageProgram, Program, options_of, with_options
+from arena.bots.program import ImageProgram, Program, with_options
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.entry_files import LOCK, OPTIONS, SOURCE, entry_program
@@ -100,7 +100,7 @@ class Pinning:
         if not (typed := self.sent.options):
             return candidate
         program, entry = candidate.program(), candidate.entry
-        defaults = options_of(program)
+        defaults = program.options
         values = read_settings(defaults, typed, self.sent.shown_as)
         if not (
             changed := {name: value for name, value in sorted(values.items()) if value != defaults[name]}

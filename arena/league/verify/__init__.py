@@ -1,1 +1,1 @@
-"""What a league publishes as proof, and the checks that anyone can make against it."""
+"""The checks that anyone can make of a league's games against its published standings."""

@@ -15,7 +15,6 @@ from arena.league.standings import read_table
 from arena.league.standings_documents import published_standings
 from arena.league.verify.game_checks import MAX_PROBLEMS, check_hashes, impossible_games, missing_games
 from arena.league.verify.history_checks import contradictions, differences_from_stored
-from arena.league.verify.proof import read_proof, round_proof
 from arena.league.verify.published import read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, standings_of_newest_versions
@@ -78,9 +77,7 @@ def verify_league(
                 _replay(replayed, unchecked_round_games(session, closed), stored.games, progress)
                 return _check_with_database(replayed, stored, path, claims)
             _replay(replayed, unchecked_league_games(session), count_games(session), progress)
-            stored = published_standings(
-                read_table(session, league.settings), read_proof(session, league.settings)
-            )
+            stored = published_standings(session, read_table(session, league.settings))
             verdict = _check_with_database(replayed, stored, path, claims)
             return _with_rounds(verdict, _stored_rounds(session, league, replayed))
 
@@ -143,8 +140,7 @@ def _check_with_database(
 
 
 def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
-    table = round_table(session, league.settings, closed)
-    return published_standings(table, round_proof(session, table, closed))
+    return published_standings(session, round_table(session, league.settings, closed), closed)
 
 
 def _stored_rounds(session: Reading, league: League, replayed: ReplayedGames) -> Iterator[Verification]:

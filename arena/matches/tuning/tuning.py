@@ -6,10 +6,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from arena.bots.options import Options, written
-from arena.bots.program import digest_of, options_of, with_options
-from arena.matches.against import AgainstEstimate
+from arena.bots.program import with_options
 from arena.matches.by_hands.estimate import HandsEstimate
-from arena.matches.compare import Comparison
+from arena.matches.compare import AgainstEstimate, Comparison
 from arena.matches.match import OneOffMatch
 from arena.matches.score import Forfeit, MatchScore
 from arena.matches.tuning.ranges import OptionRange
@@ -44,7 +43,7 @@ class Tuning:
         self.saved = (not restart and SavedTuning.read(self.folder)) or SavedTuning(
             seed=match.seed, hands_a_step=hands_a_step
         )
-        digests = [digest_of(program) for program in match.programs.values()]
+        digests = [program.digest for program in match.programs.values()]
         if self.saved.digests not in (None, digests):
             raise InputError(
                 f"the files of {' or '.join(match.programs)} have changed since this tuning began; "
@@ -116,7 +115,7 @@ class Tuning:
         count = max(1, int(hands / self._hands_a_board() * _HANDS_PLAYED_A_HAND_OF_A_GAME / 2))
         games = AgainstEstimate(match) if match.against else Comparison(match)
         score = games.score
-        with closing((match.boards_against if match.against else match.boards)(count, jobs)) as boards:
+        with closing(match.whole_games(count, jobs)) as boards:
             for board in boards:
                 if score.hands_played and score.hands_played + sum(g.hands_played for g in board) > hands:
                     break
@@ -168,7 +167,7 @@ def _as_flags(values: Options) -> list[str]:
 def _settings(match: OneOffMatch, ranges: Sequence[OptionRange]) -> Mapping[str, object]:
     return {
         "ranges": [asdict(each) for each in ranges],
-        "options": dict(options_of(match.programs[match.bots[0]])),
+        "options": dict(match.programs[match.bots[0]].options),
         "partner": match.partner,
         "against": match.against,
         "rules": stated_rules(match.terms.rules),

@@ -90,7 +90,7 @@ def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> Le
     places = {row.name: Place.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
     write_whole(snapshot.leaderboard, leaderboard.json_text())
     write_whole(snapshot.places, Places(by_name=places, ranked=len(table.ranked)).model_dump_json())
-    secret = write_standings(session, table, snapshot.site).secret
+    secret = write_standings(session, table, snapshot.site)
     analysis, templates = LeagueAnalysis(session, table), served_templates()
     templates.globals["provisional"] = provisional
     write_site(snapshot.site, site_files(table, analysis, round_results(session), secret, templates))

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from arena.matches.against import AgainstEstimate
 from arena.matches.by_hands.estimate import Example, HandsEstimate
-from arena.matches.compare import BoardMargin, Comparison, scores_by_side
+from arena.matches.compare import AgainstEstimate, BoardMargin, Comparison, scores_by_side
 from arena.matches.estimates import Estimate, evidence, verdict, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
 from arena.records.line_up import LEGS
