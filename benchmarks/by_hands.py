@@ -116,8 +116,8 @@ def main() -> None:
                 if not (file := folder / f"{seed}.pickle").exists():
                     file.write_bytes(pickle.dumps(play(pair, by, seed, PRESETS[options.rules], folder)))
         shares[pair] = report(pair, folder, options.draws)
-    if close := [share for pair, share in shares.items() if pair in (*FLAWS, "searcher")]:
-        print(f"Close pairs with no forfeits need {geometric_mean(close):.0%} of the hands (target: 40%).")
+    if sound := [share for pair, share in shares.items() if pair in (*FLAWS, "searcher")]:
+        print(f"Pairs with no forfeits need {geometric_mean(sound):.0%} of the hands (target: 40%).")
 
 
 if __name__ == "__main__":
