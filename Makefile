@@ -9,7 +9,7 @@ REQUIRE_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	'error: Spades Arena needs Python 3.11 or later, and this is Python %d.%d. ' % sys.version_info[:2] + \
 	'Name a newer one, for example: make $(or $(MAKECMDGOALS),league) PYTHON=python3.12')
 
-.PHONY: league serve test lint lock proto benchmarks leaderboards install
+.PHONY: league serve test lint lock manual proto benchmarks leaderboards install
 
 # Play the reference league and print its table. Twenty boards a match are enough to separate its bots.
 league: install
@@ -34,6 +34,9 @@ lint: $(VENV)/.lint .tools/eslint/.ready
 lock: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.lock $(ARGS)
+
+manual: install
+	$(BIN)/python docs/generate_commands.py
 
 benchmarks: $(VENV)/.peer
 	$(BIN)/python benchmarks/run.py $(ONLY)

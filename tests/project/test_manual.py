@@ -5,14 +5,25 @@ import runpy
 
 import pytest
 
+from arena.bots.sandbox.limits import Runtime
+from arena.bots.sources.manifest import Manifest
 from arena.cli.commands import COMMANDS, load_command
+from arena.files.config_file import Section
+from arena.league.settings import Settings
 from arena.sdk import LOW_CLUB, Bot, SelfPlay, View
 from tests.support.command import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CONTRIBUTING.md",
+    REPOSITORY / "CHANGELOG.md",
+    REPOSITORY / "benchmarks" / "README.md",
+    *sorted((REPOSITORY / "docs").glob("*.md")),
+]
+SETTINGS = (REPOSITORY / "docs" / "settings.md").read_text()
 WRITING_A_BOT = (REPOSITORY / "docs" / "writing-a-bot.md").read_text()
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
 
 
 def anchors(page):
@@ -48,7 +59,32 @@ def test_every_path_named_in_the_repository_exists(page):
 
 
 def test_the_readme_links_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+    readme = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if f"({page.relative_to(REPOSITORY).as_posix()})" not in readme] == []
+
+
+def test_every_file_named_on_the_architecture_page_exists():
+    named = re.findall(r"`((?!tests/)\w+/[\w/]+\.py)`", (REPOSITORY / "docs/architecture.md").read_text())
+    assert named
+    assert [path for path in named if not (REPOSITORY / "arena" / path).exists()] == []
+
+
+def test_the_command_reference_is_what_the_commands_say():
+    generated = runpy.run_path(str(REPOSITORY / "docs/generate_commands.py"))["command_reference"]()
+    assert (REPOSITORY / "docs/commands.md").read_text(encoding="utf-8") == generated, "run `make manual`"
+
+
+def test_every_key_of_the_settings_files_is_described_under_its_own_heading():
+    tables = {name: type(value) for name, value in Settings() if isinstance(value, Section)}
+    keys_by_heading = {
+        "league.toml": Settings.model_fields.keys() - {*tables, "runtimes"},
+        **{f"`[{name}]`": table.model_fields for name, table in tables.items()},
+        "`[runtimes.NAME]`": Runtime.model_fields,
+        "bot.toml": Manifest.model_fields,
+    }
+    for heading, keys in keys_by_heading.items():
+        section = SETTINGS.partition(f"# {heading}\n")[2].partition("\n#")[0]
+        assert set(re.findall(r"^(?:\| )?`(\w+)`", section, re.MULTILINE)) == set(keys), heading
 
 
 def test_every_field_of_the_view_is_described():

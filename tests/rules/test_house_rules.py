@@ -290,7 +290,7 @@ def test_a_record_that_breaks_its_own_house_rules_is_refused():
 
 
 def test_the_manual_has_one_table_of_every_rule_with_its_defaults_and_range():
-    page = (REPOSITORY / "docs/rules.md").read_text().partition("## Changing the rules")[2]
+    page = (REPOSITORY / "docs/settings.md").read_text().partition("### `[rules]`")[2].partition("###")[0]
     rows = [re.sub('[`"]', "", line).split(" | ") for line in page.splitlines() if line.startswith("| `")]
 
     def row(name, allowed):
