@@ -12,7 +12,7 @@ from arena.referee.room import SECONDS_IN_PLAY
 
 UNMEASURED = Cost(memory_mb=0.0, start_seconds=0.25)
 
-# The arena's own costs, from docs/performance.md, and the shape of a hand.
+# The arena's own costs, from benchmarks/README.md, and the shape of a hand.
 _REFEREE_SECONDS_A_HAND = 46 * 15e-6
 _REFEREE_SECONDS_A_REQUEST = 0.0002
 _TURNS_A_HAND = 46

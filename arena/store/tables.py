@@ -1,4 +1,4 @@
-"""The schema. A change here needs a migration; see docs/formats.md."""
+"""The schema. A change here needs a migration; see CONTRIBUTING.md."""
 
 from typing import Any
 
