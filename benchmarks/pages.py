@@ -14,7 +14,7 @@ from time import process_time
 
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.publishing import publish
+from arena.publishing.site import publish
 from tests.support.browser import BROWSERS, opened
 from tests.support.filled_league import fill_league
 

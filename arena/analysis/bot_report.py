@@ -73,6 +73,21 @@ class BotReport:
     league_faults_a_game: float | None
 
 
+@dataclass(frozen=True, slots=True)
+class TimesAndFaults:
+    """What `arena report` adds to a bot's report. The static site has no times."""
+
+    time: MoveTime
+    league_seconds_a_move: float | None
+    league_slowest: float | None
+    """The mean, over the bots in play, of each one's slowest turn."""
+    faults_by_kind: Mapping[str, int]
+
+    @property
+    def seconds_a_move(self) -> float | None:
+        return self.time.seconds / self.time.turns if self.time.turns else None
+
+
 class LeagueAnalysis:
     """Reads the league once, for any number of reports. It lasts as long as its session."""
 
@@ -146,9 +161,15 @@ class LeagueAnalysis:
             else None,
         )
 
-    def times_and_faults(self, entry: Entry) -> "TimesAndFaults":
-        matches = self.matches_of(entry.label).values()
-        return _read_times_and_faults(self._session, entry.label, matches, self._table.entries)
+    def times_and_faults(self, entry: Entry) -> TimesAndFaults:
+        times = move_times(self._session)
+        league = [times[each] for each in self._table.entries if each in times and times[each].turns]
+        return TimesAndFaults(
+            time=times.get(entry.label, MoveTime()),
+            league_seconds_a_move=fmean(each.seconds / each.turns for each in league) if league else None,
+            league_slowest=fmean(each.slowest for each in league) if league else None,
+            faults_by_kind=self.faults_by_kind(entry.label),
+        )
 
     def _by_match(self, bot: str) -> Mapping[LineUp, Outcomes]:
         if bot in self._standings:
@@ -177,34 +198,6 @@ def _league_rates(results: Iterable[Mapping[str, Sequence[Outcomes]]]) -> dict[s
         for bot, matches in by_bot.items():
             pooled[bot] = sum(matches, pooled[bot])
     return {bot: outcomes.win_rate for bot, outcomes in pooled.items() if outcomes.games}
-
-
-@dataclass(frozen=True, slots=True)
-class TimesAndFaults:
-    """What `arena report` adds to a bot's report. The static site has no times."""
-
-    time: MoveTime
-    league_seconds_a_move: float | None
-    league_slowest: float | None
-    """The mean, over the bots in play, of each one's slowest turn."""
-    faults_by_kind: Mapping[str, int]
-
-    @property
-    def seconds_a_move(self) -> float | None:
-        return self.time.seconds / self.time.turns if self.time.turns else None
-
-
-def _read_times_and_faults(
-    session: Reading, bot: str, matches: Iterable[StoredMatch], playing: Iterable[str]
-) -> TimesAndFaults:
-    times = move_times(session)
-    league = [times[each] for each in playing if each in times and times[each].turns]
-    return TimesAndFaults(
-        time=times.get(bot, MoveTime()),
-        league_seconds_a_move=fmean(each.seconds / each.turns for each in league) if league else None,
-        league_slowest=fmean(each.slowest for each in league) if league else None,
-        faults_by_kind=faults_by_kind(session, bot, matches),
-    )
 
 
 def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, TimesAndFaults]:

@@ -18,7 +18,6 @@ from arena.store.database import Reading
 from arena.store.games import games_of
 from arena.store.matches import StoredMatch
 
-FAULTS_OF_A_KIND = 3
 EXAMPLE_BOARDS = 12
 
 
@@ -47,7 +46,7 @@ def read_feedback(league: League) -> Iterator[Feedback]:
         for grade in read_grades(session, table).rows:
             played = None
             if entry := grade.entry:
-                logs = logs_of(session, league.folder, entry.label, FAULTS_OF_A_KIND)
+                logs = logs_of(session, league.folder, entry.label)
                 games = _example_games(session, analysis.matches_of(entry.label), analysis.stored, logs)
                 played = BotFeedback(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
             yield Feedback(table, grade, played)

@@ -15,6 +15,9 @@ from arena.store.database import Reading
 from arena.store.faults import faults_by_kind, forfeits_of
 from arena.store.matches import find_matches
 
+FAULTS_OF_A_KIND = 3
+"""How many forfeits of each kind are shown, unless more are asked for."""
+
 
 @dataclass(frozen=True, slots=True)
 class BotLogs:
@@ -31,7 +34,7 @@ def read_logs(league: League, typed: str, limit: int) -> BotLogs:
         return logs_of(session, league.folder, bot, limit)
 
 
-def logs_of(session: Reading, folder: Folder, bot: str, limit: int) -> BotLogs:
+def logs_of(session: Reading, folder: Folder, bot: str, limit: int = FAULTS_OF_A_KIND) -> BotLogs:
     matches = {match.line_up: match for match in find_matches(session, bot)}
     counts = faults_by_kind(session, bot, matches.values())
     forfeits = [game for kind in counts for game in forfeits_of(session, matches, bot, kind, limit)]

@@ -16,8 +16,7 @@ from arena.league.folder import Folder
 from arena.matches.recorded_turn import RecordedTurn
 from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
-from arena.report.text.recorded_turn import answer_text, seed_warning, turn_text
-from arena.report.text.replay import replay_text
+from arena.report.text.replay import answer_text, replay_text, seed_warning, turn_text
 from arena.rules.deals import parse_secret
 from arena.user_messages.errors import InputError
 

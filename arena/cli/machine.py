@@ -12,7 +12,7 @@ from arena.cli.terminal import show_either
 from arena.league.entries.prune import prune as prune_league
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.report.json.machine import doctor_json, pruned_json
+from arena.report.json.organising import doctor_json, pruned_json
 from arena.report.text.machine import doctor_text, pruned_text
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.analysis.bot_report import read_report
-from arena.analysis.logs import read_logs
+from arena.analysis.logs import FAULTS_OF_A_KIND, read_logs
 from arena.analysis.record_report import read_record_report
 from arena.cli import options
 from arena.cli.terminal import show_either
@@ -14,9 +14,8 @@ from arena.execution.limits import MAX_BOARDS
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.report.json.bot_report import logs_json, record_report_json, report_json
-from arena.report.text.bot_report import report_text
+from arena.report.text.bot_report import record_report_text, report_text
 from arena.report.text.logs import logs_text
-from arena.report.text.record_report import record_report_text
 
 
 def report(
@@ -41,7 +40,7 @@ def logs(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="An entry, such as ada or ada@2.")],
     limit: Annotated[
         int, typer.Option(metavar="N", min=0, max=MAX_BOARDS, help="The most faults of each kind to show.")
-    ] = 3,
+    ] = FAULTS_OF_A_KIND,
     format_: options.Format = "table",
 ) -> None:
     with open_league(folder) as league:

@@ -13,7 +13,7 @@ from arena.report.text.blocks import Blocks, Note, Pause, TextTable
 from arena.user_messages.text import printable
 
 if TYPE_CHECKING:
-    from arena.documents.document import Part
+    from arena.documents.document import JsonObject
 
 _UNLIMITED_WIDTH = 100_000
 _Result = ParamSpec("_Result")
@@ -29,7 +29,7 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def say_json(document: "Part") -> None:
+def say_json(document: "JsonObject") -> None:
     sys.stdout.write(document.json_text())
 
 
@@ -53,7 +53,7 @@ def show(blocks: Blocks) -> None:
 
 def show_either(
     format_: str,
-    as_json: Callable[_Result, "Part"],
+    as_json: Callable[_Result, "JsonObject"],
     as_text: Callable[_Result, Blocks],
     *result: _Result.args,
     **named: _Result.kwargs,

@@ -16,7 +16,7 @@ from arena.matches.match import OneOffMatch
 from arena.matches.tuning.ranges import read_ranges
 from arena.matches.tuning.saved import PLOT
 from arena.matches.tuning.tuning import Tuning
-from arena.report.json.tuning import tuning_json
+from arena.report.json.matches import tuning_json
 from arena.report.text.matches.match import forfeits_text
 from arena.report.text.matches.tuning import resuming_text, tuning_status, tuning_text
 from arena.report.tuning_plot import paths_svg

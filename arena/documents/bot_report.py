@@ -2,23 +2,23 @@
 
 from pydantic import Field
 
-from arena.documents.document import BotLabel, Part, Rank, Reply, Rounded, Score, Version
+from arena.documents.document import ApiDocument, BotLabel, JsonObject, Rank, Rounded, Score, Version
 from arena.documents.games import KindOfFault, Seat
 
 
-class _Bot(Part):
+class _Bot(JsonObject):
     bot: BotLabel
 
 
-class _Opponent(Part):
+class _Opponent(JsonObject):
     opponent: str = Field(description="The bot that it played against.")
 
 
-class _Partner(Part):
+class _Partner(JsonObject):
     partner: str = Field(description="The bot that it played with.")
 
 
-class _Faults(Part):
+class _Faults(JsonObject):
     faults: int = Field(description="Games that it forfeited.")
     faults_by_kind: dict[str, int] = Field(description="Those games, counted by the kind of fault.")
 
@@ -39,25 +39,25 @@ class VersionScore(_ComparedScore, _Bot):
     """The games of one version of a bot."""
 
 
-class ComparedFigure(Part):
+class ComparedFigure(JsonObject):
     value: Rounded | None = Field(description="The bot's figure, or null if there is nothing to count.")
     league_average: Rounded | None = Field(description="The same figure for the whole league.")
     out_of: int = Field(description="How many hands, bids, nils or turns the bot's figure rests on.")
 
 
-class BidFigures(Part):
+class BidFigures(JsonObject):
     bid: int = Field(description="The bid. 0 is nil.")
     share: ComparedFigure = Field(description="The share of its bids that were this one.")
     mean_tricks: ComparedFigure = Field(description="The tricks that it took after this bid.")
 
 
-class SampleSize(Part):
+class SampleSize(JsonObject):
     complete: bool = Field(description="Whether the sample holds all of its games.")
     boards: int = Field(description="How many of each match's first boards are in the sample.")
     hands_played: int = Field(description="The bot's hands in the sample.")
 
 
-class _League(Part):
+class _League(JsonObject):
     league: str = Field(description="The league's name.")
 
 
@@ -66,7 +66,7 @@ class _RatedVersion(Version):
     rating: Rounded | None = Field(description="Its rating, or null if it is out of play.")
 
 
-class ReportDocument(_Faults, Score, _RatedVersion, _League, Reply):
+class ReportDocument(_Faults, Score, _RatedVersion, _League, ApiDocument):
     """What `arena report --format json` prints."""
 
     voided: int = Field(description="Forfeits of its own that the organiser voided.")
@@ -96,7 +96,7 @@ class RecordReportDocument(_Faults, _Bot):
     by_opponent: list[RecordedOpponentScore]
 
 
-class LoggedForfeit(Part):
+class LoggedForfeit(JsonObject):
     game: str = Field(description="The game's id.")
     bot: BotLabel
     seat: Seat
@@ -106,7 +106,7 @@ class LoggedForfeit(Part):
     output: str = Field(description="The last that the bot printed.")
 
 
-class LogsDocument(_Faults, _Bot, Reply):
+class LogsDocument(_Faults, _Bot, ApiDocument):
     """What `arena logs --format json` prints."""
 
     forfeits: list[LoggedForfeit] = Field(description="The first few forfeits of each kind.")

@@ -1,26 +1,26 @@
 """The documents of `roster`, `grades` and `feedback`."""
 
-from arena.documents.document import Part, Rounded
+from arena.documents.document import JsonObject, Rounded
 
 
-class ListedEntrant(Part):
+class ListedEntrant(JsonObject):
     id: str
     name: str
     email: str
     bot: str
 
 
-class RosterDocument(Part):
+class RosterDocument(JsonObject):
     entrants: list[ListedEntrant]
 
 
-class RoundMark(Part):
+class RoundMark(JsonObject):
     bot: str | None
     rank: int | None
     win_rate: Rounded | None
 
 
-class ListedGrade(Part):
+class ListedGrade(JsonObject):
     id: str
     name: str
     bot: str
@@ -35,12 +35,12 @@ class ListedGrade(Part):
     rounds: dict[str, RoundMark]
 
 
-class GradesDocument(Part):
+class GradesDocument(JsonObject):
     league: str
     missing_games: int
     rounds: list[str]
     grades: list[ListedGrade]
 
 
-class FeedbackDocument(Part):
+class FeedbackDocument(JsonObject):
     folders: list[str]

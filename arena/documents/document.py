@@ -11,7 +11,7 @@ from arena.rules.ruleset import ORIGINAL_RULES, Rules, stated_rules
 _ABSENT = object()
 
 
-class Part(BaseModel):
+class JsonObject(BaseModel):
     """A JSON object. Its fields are written in order, those of its last base class first.
 
     A field with a default is left out of the JSON unless it was given.
@@ -39,7 +39,7 @@ class Part(BaseModel):
         return json.dumps({"format_version": FORMAT_VERSION, **self.json_fields()}, indent=indent) + "\n"
 
 
-class Reply(Part):
+class ApiDocument(JsonObject):
     """A document that the API serves, whose description must list `format_version`."""
 
     model_config = ConfigDict(json_schema_extra=lambda schema: schema["required"].insert(0, "format_version"))
@@ -66,7 +66,7 @@ BotLabel = Annotated[str, Field(description="The bot's name and version, such as
 Rank = Annotated[int | None, Field(description="From 1, or null for a bot that is not ranked.")]
 
 
-class Version(Part):
+class Version(JsonObject):
     """One version of a bot."""
 
     bot: BotLabel
@@ -75,7 +75,7 @@ class Version(Part):
     digest: str = Field(description="SHA-256 of the image or files that are run.")
 
 
-class Score(Part):
+class Score(JsonObject):
     games: int = Field(description="How many games count.")
     wins: int = Field(description="Games won.")
     draws: int = Field(description="Games drawn.")

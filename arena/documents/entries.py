@@ -1,9 +1,9 @@
 """The documents of `check`, `submit`, `bots` and `prune`."""
 
-from arena.documents.document import Part
+from arena.documents.document import JsonObject
 
 
-class CheckProblem(Part):
+class CheckProblem(JsonObject):
     kind: str
     reason: str
     rule_set: str
@@ -12,7 +12,7 @@ class CheckProblem(Part):
     output: str
 
 
-class CheckDocument(Part):
+class CheckDocument(JsonObject):
     bot: str
     passed: bool
     questions: dict[str, int]
@@ -27,7 +27,7 @@ class CheckDocument(Part):
     problem: CheckProblem | None
 
 
-class SubmitDocument(Part):
+class SubmitDocument(JsonObject):
     entered: bool
     bot: str | None = None
     name: str | None = None
@@ -45,7 +45,7 @@ class SubmitDocument(Part):
     check: CheckDocument | None
 
 
-class _Sent(Part):
+class _Sent(JsonObject):
     source: str
     name: str | None = None
 
@@ -54,11 +54,11 @@ class BulkResult(SubmitDocument, _Sent):
     """One source of `submit --each`."""
 
 
-class BulkDocument(Part):
+class BulkDocument(JsonObject):
     results: list[BulkResult]
 
 
-class ListedEntry(Part):
+class ListedEntry(JsonObject):
     bot: str
     name: str
     version: int
@@ -68,11 +68,11 @@ class ListedEntry(Part):
     deal_digest: str | None = None
 
 
-class BotsDocument(Part):
+class BotsDocument(JsonObject):
     entries: list[ListedEntry]
 
 
-class PruneDocument(Part):
+class PruneDocument(JsonObject):
     pruned: list[str]
     freed_bytes: int
     kept_bytes: int

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from arena.documents.document import Part, Reply, StatedRules
+from arena.documents.document import ApiDocument, JsonObject, StatedRules
 from arena.records.record import FaultKind
 from arena.rules.game import Ending
 from arena.rules.hand import Question
@@ -13,7 +13,7 @@ Seat = Annotated[int, Field(description="0 is North, 1 is East, 2 is South and 3
 KindOfFault = Annotated[FaultKind, Field(description="What the bot did wrong.")]
 
 
-class GameFault(Part):
+class GameFault(JsonObject):
     seat: Seat
     kind: KindOfFault
 
@@ -23,7 +23,7 @@ _Winner = Annotated[int | None, Field(description="0 for North-South, 1 for East
 _Fault = Annotated[GameFault | None, Field(description="The fault that forfeited the game, if any.")]
 
 
-class _Seating(Part):
+class _Seating(JsonObject):
     id: str = Field(description="The game's id, which `arena replay` takes.")
     board: int = Field(description="The board's number in its match, from 0.")
     leg: int = Field(description="0 or 1. The two legs of a board have the same deals, and swapped seats.")
@@ -39,7 +39,7 @@ class ListedGame(_Seating):
     failed_nil_hands: list[int] = Field(description="The hands, from 1, in which a sought bot failed a nil.")
 
 
-class GameList(Reply):
+class GameList(ApiDocument):
     """What `arena games --format json` prints."""
 
     games: int = Field(description="How many games are listed.")
@@ -53,7 +53,7 @@ class GamePage(GameList):
     next: str | None = Field(description="The path of the next page, if there is one.")
 
 
-class ExportedHand(Part):
+class ExportedHand(JsonObject):
     dealer: Seat
     deal: list[list[str]] = Field(description="The cards dealt to each seat, such as AS or TH.")
     blind_nil_declines: int = Field(description="How many seats were offered a blind nil, and declined.")
@@ -67,7 +67,7 @@ class ExportedHand(Part):
     bags: list[int] = Field(description="The bags of North-South and East-West after the hand.")
 
 
-class ExportedGame(_Seating, Reply):
+class ExportedGame(_Seating, ApiDocument):
     """A line of `arena export`. `records/json_lines.py` writes it, since a bot may not need pydantic."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
@@ -84,7 +84,7 @@ class ExportedGame(_Seating, Reply):
     )
 
 
-class ListedDecision(Part):
+class ListedDecision(JsonObject):
     turn: int = Field(description="The turn's number, which `arena replay --turn` takes.")
     hand_number: int = Field(description="The hand, from 1.")
     trick_number: int | None = Field(description="The trick, from 1, if a card was asked for.")
@@ -99,7 +99,7 @@ class ReplayDocument(ExportedGame):
     decisions: list[ListedDecision] = Field(description="Every turn at which a bot was asked.")
 
 
-class TurnDocument(Part):
+class TurnDocument(JsonObject):
     game: str
     turn: int
     hand_number: int

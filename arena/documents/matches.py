@@ -1,29 +1,29 @@
 """The documents of `match`, `compare` and `tune`."""
 
-from arena.documents.document import Part, Rounded, StatedRules
+from arena.documents.document import JsonObject, Rounded, StatedRules
 
 _Interval = tuple[Rounded, Rounded]
 
 
-class ListedForfeit(Part):
+class ListedForfeit(JsonObject):
     game: str
     side: str
     bot: str
     kind: str
 
 
-class WorstBoard(Part):
+class WorstBoard(JsonObject):
     board: int
     points: int | None = None
     game_ids: list[str]
 
 
-class Gain(Part):
+class Gain(JsonObject):
     gain: Rounded
     interval: _Interval
 
 
-class ExampleDeal(Part):
+class ExampleDeal(JsonObject):
     board: int
     hand: int
     trick: int | None
@@ -32,7 +32,7 @@ class ExampleDeal(Part):
     game_ids: list[str]
 
 
-class DecisionGain(Part):
+class DecisionGain(JsonObject):
     decision: str
     deals: int
     gain: Rounded
@@ -41,7 +41,7 @@ class DecisionGain(Part):
     best: ExampleDeal | None
 
 
-class MatchDocument(Part):
+class MatchDocument(JsonObject):
     bots: list[str]
     partner: str | None
     against: str | None
@@ -61,7 +61,7 @@ class MatchDocument(Part):
     forfeits: list[ListedForfeit]
 
 
-class SequentialVerdict(Part):
+class SequentialVerdict(JsonObject):
     """The fields that only `compare` gives."""
 
     verdict: str | None = None
@@ -89,14 +89,14 @@ class EstimateDocument(SequentialVerdict, _Estimated):
     """`match` or `compare`, with `--by hands` or `--against`."""
 
 
-class TuneConfirmation(Part):
+class TuneConfirmation(JsonObject):
     win_rate: Rounded
     interval: _Interval
     hands_played: int
     is_better: bool
 
 
-class TuneDocument(Part):
+class TuneDocument(JsonObject):
     bot: str
     partner: str | None
     against: str | None

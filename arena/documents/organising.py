@@ -1,9 +1,9 @@
 """The documents of `run-league --dry-run`, `void`, `reveal`, `backup` and `doctor`."""
 
-from arena.documents.document import Part
+from arena.documents.document import JsonObject
 
 
-class DryRunDocument(Part):
+class DryRunDocument(JsonObject):
     boards: int
     missing_games: int
     unfinished_matches: int
@@ -14,7 +14,7 @@ class DryRunDocument(Part):
     peak_memory_mb: dict[str, int]
 
 
-class VoidDocument(Part):
+class VoidDocument(JsonObject):
     bot: str
     reason: str
     voided: int
@@ -22,22 +22,22 @@ class VoidDocument(Part):
     not_voided: dict[str, int]
 
 
-class RevealDocument(Part):
+class RevealDocument(JsonObject):
     league: str
     secret: str
     secret_hash: str
 
 
-class BackupDocument(Part):
+class BackupDocument(JsonObject):
     folder: str
 
 
-class DoctorFinding(Part):
+class DoctorFinding(JsonObject):
     subject: str
     works: bool
     detail: str
 
 
-class DoctorDocument(Part):
+class DoctorDocument(JsonObject):
     works: bool
     findings: list[DoctorFinding]

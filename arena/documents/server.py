@@ -4,16 +4,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from arena.documents.document import Part, Rank, Reply
+from arena.documents.document import ApiDocument, JsonObject, Rank
 
 _Status = Literal["queued", "building", "checking", "entered", "refused"]
 
 
-class Refusal(Reply):
+class Refusal(ApiDocument):
     reason: str = Field(description="What was wrong, and what to do about it.")
 
 
-class UploadDocument(Reply):
+class UploadDocument(ApiDocument):
     """An upload, and how far it has got."""
 
     id: int = Field(description="The upload's number.")
@@ -26,7 +26,7 @@ class UploadDocument(Reply):
     received_at: str = Field(description="When it arrived, in ISO 8601.")
 
 
-class Me(Reply):
+class Me(ApiDocument):
     """The account that the token belongs to."""
 
     name: str = Field(description="The account's name.")
@@ -40,20 +40,20 @@ class Me(Reply):
     cannot_upload: str | None = Field(description="Why an upload would be refused now.")
 
 
-class InviteDocument(Part):
+class InviteDocument(JsonObject):
     name: str
     organiser: bool
     link: str
     token: str
 
 
-class LoginDocument(Part):
+class LoginDocument(JsonObject):
     url: str
     name: str
     file: str
 
 
-class _Entered(Part):
+class _Entered(JsonObject):
     entered: bool
 
 

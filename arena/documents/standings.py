@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from arena.documents.document import Part, Rank, Reply, Rounded, Score, StatedRules, Version
+from arena.documents.document import ApiDocument, JsonObject, Rank, Rounded, Score, StatedRules, Version
 from arena.documents.entries import ListedEntry
 from arena.execution.limits import MAX_BOARDS
 from arena.records.hashes import MatchHash, game_number
 from arena.records.line_up import LineUp, Partnerships
 
 
-class _Ranked(Part):
+class _Ranked(JsonObject):
     rank: Rank
 
 
@@ -29,7 +29,7 @@ class StandingsRow(Score, _Rated):
     voided: int = Field(default=0, description="Forfeits of its own that the organiser voided.")
 
 
-class Leaderboard(Reply):
+class Leaderboard(ApiDocument):
     """The standings, as `arena leaderboard --format json` prints them."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)  # They describe the fields of `Rules`.
@@ -48,7 +48,7 @@ class Leaderboard(Reply):
     standings: list[StandingsRow] = Field(description="A row for each bot in play, best first.")
 
 
-class _Pair(Part):
+class _Pair(JsonObject):
     bot: str
     opponent: str
 
@@ -72,7 +72,7 @@ _Board = Annotated[int, Field(ge=0, lt=MAX_BOARDS)]
 _Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class PublishedVoidedGame(Part):
+class PublishedVoidedGame(JsonObject):
     id: str = Field(pattern="^[0-9a-f]{12}-(0|[1-9][0-9]{0,8})-[01]$")
     fault_kind: str
     hash: _Hash
@@ -86,7 +86,7 @@ class PublishedVoidedGame(Part):
         return game_number(*map(int, self.id.split("-")[1:]))
 
 
-class PublishedEvent(Part):
+class PublishedEvent(JsonObject):
     kind: str
     subject: str
     games_before: int
@@ -94,7 +94,7 @@ class PublishedEvent(Part):
     games: list[PublishedVoidedGame] = Field(default=[])
 
 
-class PublishedMatch(Part):
+class PublishedMatch(JsonObject):
     id: str
     line_up: str = Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")
     board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_require_rising)]
@@ -165,13 +165,13 @@ class RecountedRow(Score):
     faults: int
 
 
-class VerifyProblem(Part):
+class VerifyProblem(JsonObject):
     kind: str
     game: str | None
     message: str
 
 
-class VerifyDocument(Part):
+class VerifyDocument(JsonObject):
     verified: bool
     secret_hash: str
     games: int

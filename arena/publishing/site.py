@@ -14,8 +14,8 @@ from arena.league.rounds import closed_rounds, round_results, round_table
 from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import published_standings
 from arena.publishing.overwriting import require_own_site
+from arena.report.csv_files import leaderboard_csv
 from arena.report.site.pages import GENERATED_FILES, site_files
-from arena.report.standings_csv import leaderboard_csv
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.store.database import Reading
 from arena.store.league_state import league_state

@@ -1,5 +1,7 @@
 """How figures are written, wherever they appear."""
 
+from collections.abc import Mapping
+
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
@@ -28,3 +30,8 @@ def duration(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.1f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+def by_kind(counts: Mapping[str, int]) -> str:
+    """Such as `3 timeout, 1 crash`."""
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items())

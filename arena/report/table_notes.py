@@ -1,12 +1,23 @@
-"""The notes under the standings, for both the terminal and the site."""
+"""The headings over the standings and the notes under them, for both the terminal and the site."""
 
+from arena.league.settings import Settings
 from arena.league.standings import LeagueTable
+from arena.rules.ruleset import PRESETS
 from arena.user_messages.text import counted
 
 EXCUSED_NOTE = (
     "Opposite cells need not add up to 100%: when a bot forfeits, its opponents win that game, "
     "but it is left out of its partner's record."
 )
+
+
+def league_title(settings: Settings) -> str:
+    return settings.title or f"League {settings.name}"
+
+
+def rule_set_name(table: LeagueTable) -> str:
+    unchanged = (name for name, rules in PRESETS.items() if rules == table.rules)
+    return next(unchanged, f"adjusted {table.settings.rules.preset}")
 
 
 def gauntlet_note(table: LeagueTable) -> str:

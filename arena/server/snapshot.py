@@ -10,13 +10,16 @@ from arena.documents.standings import StandingsRow
 from arena.league.folder import Folder
 
 
-class Place(StandingsRow):
+class ServedRow(StandingsRow):
     provisional: bool
 
 
-class Places(BaseModel):
-    by_name: dict[str, Place] = {}
-    ranked: int = 0
+class ServedStandings(BaseModel):
+    by_name: dict[str, ServedRow] = {}
+
+    @property
+    def ranked(self) -> int:
+        return sum(row.rank is not None for row in self.by_name.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Snapshot:
         return self.folder.serving / "leaderboard.json"
 
     @property
-    def places(self) -> Path:
+    def standings(self) -> Path:
         return self.folder.serving / "standings-by-name.json"
 
     @property

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from arena.analysis.record_report import read_record_report
-from arena.report.text.record_report import record_report_text
+from arena.report.text.bot_report import record_report_text
 from arena.user_messages.errors import InputError
 from tests.support.command import QUICK, Arena
 from tests.support.small_bots import stdio_bot

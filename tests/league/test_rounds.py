@@ -12,7 +12,7 @@ from arena.league.folder import Folder
 from arena.league.rounds import RoundResult, close_round
 from arena.league.seasons import reveal
 from arena.league.standings_documents import leaderboard_json
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.report.site.plots import rank_plot
 from arena.store.rounds import RoundPlace
 from arena.user_messages.errors import InputError

@@ -11,7 +11,7 @@ import pytest
 
 from arena.league.course.retiring import reinstate, retire
 from arena.league.folder import Folder
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.report.text.league.course import retired_text
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.user_messages.errors import InputError

@@ -10,7 +10,7 @@ from arena.league.course.retiring import reinstate, retire
 from arena.league.rounds import close_round
 from arena.league.seasons import reveal
 from arena.league.voids import void
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.records.hashes import game_hash
 from arena.records.json_lines import game_line
 from arena.records.reading import UnreadableGameError, game_from_json, game_from_line

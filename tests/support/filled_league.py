@@ -11,7 +11,7 @@ from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
 from arena.league.schedule.plan import make_plan
 from arena.league.schedule.run_setup import begin_run
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.records.line_up import LEGS
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord

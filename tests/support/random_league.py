@@ -6,7 +6,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.schedule.plan import make_plan
 from arena.league.schedule.run_setup import begin_run
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.records.packing import pack_hands
 from arena.records.record import Fault, GameRecord
 from arena.rules.deals import Board

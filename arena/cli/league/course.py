@@ -19,7 +19,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import republishing
-from arena.report.course_csv import grades_csv, roster_csv
+from arena.report.csv_files import grades_csv, roster_csv
 from arena.report.json.course import grades_json, roster_json
 from arena.report.text.league.course import (
     grades_text,

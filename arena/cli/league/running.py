@@ -26,12 +26,12 @@ from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
 from arena.publishing.site import publish, republishing
-from arena.report.json.run import estimate_json, void_json
-from arena.report.standings_csv import leaderboard_csv
+from arena.report.csv_files import leaderboard_csv
+from arena.report.json.organising import dry_run_json, void_json
 from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
 from arena.report.text.league.run import (
+    dry_run_text,
     end_text,
-    estimate_text,
     interruption_text,
     start_text,
     void_text,
@@ -74,7 +74,7 @@ def run_league(
     if dry_run:
         estimated = estimate(folder, run)
         show(warnings_text(estimated.plan))
-        show_either(format_, estimate_json, estimate_text, estimated)
+        show_either(format_, dry_run_json, dry_run_text, estimated)
         return
     with rounds.prepared_run(folder, run) as (league, plan):
         show(warnings_text(plan))

@@ -16,7 +16,7 @@ from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.times import read_time
 from arena.league.verify.verification import verify_export, verify_league
-from arena.report.json.run import verification_json
+from arena.report.json.organising import verification_json
 from arena.report.text.league.verify import reveal_text, verification_text
 from arena.user_messages.errors import InputError
 

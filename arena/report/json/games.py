@@ -20,12 +20,11 @@ def replay_json(record: GameRecord, steps: Iterable[Step]) -> ReplayDocument:
 
 
 def turn_json(turn: RecordedTurn) -> TurnDocument:
-    return TurnDocument(
+    return TurnDocument.of(
+        turn,
+        turn.view,
         game=turn.record.id,
         turn=turn.number,
-        hand_number=turn.hand_number,
-        seat=turn.view.seat,
-        question=turn.view.question,
         position=describe_position(turn.view),
         recorded_bot=turn.bot,
         recorded_move=turn.move,

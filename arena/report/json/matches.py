@@ -1,4 +1,4 @@
-"""The results of `match` and `compare`."""
+"""The results of `match`, `compare` and `tune`."""
 
 from pathlib import Path
 
@@ -11,13 +11,17 @@ from arena.documents.matches import (
     ListedForfeit,
     MatchDocument,
     SequentialVerdict,
+    TuneConfirmation,
+    TuneDocument,
     WorstBoard,
 )
 from arena.matches.by_hands.estimate import Example, HandsEstimate
 from arena.matches.compare import Comparison
-from arena.matches.estimates import Estimate, evidence, verdict, win_rate, win_rate_interval
+from arena.matches.estimates import Estimate, as_win_rate, evidence, verdict, win_rate, win_rate_interval
 from arena.matches.match import OneOffMatch
 from arena.matches.score import MatchScore
+from arena.matches.tuning.saved import PLOT
+from arena.matches.tuning.tuning import Tuning
 from arena.ratings.differences import Differences
 from arena.ratings.sequential import SequentialTest
 
@@ -103,4 +107,31 @@ def _example(example: Example) -> ExampleDeal:
         hand=example.games[0].hands_played,
         trick=example.difference.trick,
         game_ids=[game.id for game in example.games],
+    )
+
+
+def tuning_json(tuning: Tuning) -> TuneDocument:
+    spsa, match, saved, confirmation = tuning.spsa, tuning.match, tuning.saved, tuning.confirmation
+    assert confirmation
+    return TuneDocument.of(
+        tuning,
+        match,
+        bot=match.bots[0],
+        seed=saved.seed,
+        rules=match.terms.rules,
+        options=spsa.best(),
+        ranges={each.name: [each.low, each.high] for each in spsa.ranges},
+        paths={
+            each.name: [each.value(places[column]) for places in spsa.path]
+            for column, each in enumerate(spsa.ranges)
+        },
+        steps=spsa.steps,
+        forfeits=sum(each.forfeits for each in (*saved.steps, confirmation)),
+        confirmation=TuneConfirmation.of(
+            win_rate=as_win_rate(confirmation.gain),
+            interval=list(map(as_win_rate, confirmation.interval)),
+            hands_played=confirmation.hands,
+            is_better=confirmation.interval[0] > 0,
+        ),
+        plot=str(tuning.folder / PLOT),
     )

@@ -18,7 +18,6 @@ from arena.report.rule_words import house_rules_sentence
 from arena.report.site.boards import boards_script
 from arena.report.site.crosstable import CROSSTABLE_PAGES, divide_crosstable
 from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
-from arena.rules.ruleset import PRESETS
 from arena.user_messages.text import counted
 
 _BOT_PAGES, _LOSS_PAGES = "bots", "losses"
@@ -139,12 +138,11 @@ def _table_globals(table: LeagueTable) -> dict[str, object]:
     return {
         "table": table,
         "settings": table.settings,
-        "title": table.settings.title or f"League {table.settings.name}",
+        "title": table_notes.league_title(table.settings),
         "notes": table_notes,
         # It reads every match, so it is worked out once for all the pages.
         "excuses_a_partner": table.excuses_a_partner,
-        "rule_set": next((name for name, rules in PRESETS.items() if rules == table.rules), None)
-        or f"adjusted {table.settings.rules.preset}",
+        "rule_set": table_notes.rule_set_name(table),
         "house_rules": house_rules_sentence(table.rules),
         "pages": {label: bot_page(entry.name) for label, entry in table.entries.items()},
     }

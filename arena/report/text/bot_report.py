@@ -1,13 +1,15 @@
-"""A bot's report, as tables."""
+"""A bot's report, from a league or from recorded games."""
 
 from collections.abc import Sequence
 
 from arena.analysis.bot_report import BotReport, ResultByBot, TimesAndFaults
 from arena.analysis.record_report import RecordReport
 from arena.league.standings import LeagueTable
-from arena.report.figures import is_too_close, percent, percent_range
+from arena.ratings.intervals import interval
+from arena.ratings.outcomes import Outcomes
+from arena.report.figures import by_kind, is_too_close, percent, percent_range
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, sample_note, time_figures
-from arena.report.text.blocks import Blocks, TextTable
+from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.rules.ruleset import Rules
 from arena.user_messages.text import counted, one_line
 
@@ -16,7 +18,7 @@ def report_text(table: LeagueTable, report: BotReport, times: TimesAndFaults, lo
     yield _headline(table, report)
     if not report.games_played:
         return
-    yield from play_text(report, report.entry.label, table.rules)
+    yield from _play_text(report, report.entry.label, table.rules)
     yield from _results_text("Against", report.by_opponent)
     if table.settings.partnerships != "twins" or len(report.by_partner) > 1:
         yield from _results_text("With", report.by_partner)
@@ -29,14 +31,13 @@ def report_text(table: LeagueTable, report: BotReport, times: TimesAndFaults, lo
     yield f"\n{sample_note(report)} Results and faults are from every game."
     yield "League is the average of the bots in play. ~ marks a result too close to call."
     if report.faults:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in times.faults_by_kind.items())
         where = logs_file or f"arena logs {report.entry.label}"
-        yield f"{counted(report.faults, 'fault')}: {kinds}. See why: {where}"
+        yield f"{counted(report.faults, 'fault')}: {by_kind(times.faults_by_kind)}. See why: {where}"
     for reason, count in report.voids.items():
         yield f"The organiser voided {counted(count, 'forfeit')}: {one_line(reason)}"
 
 
-def play_text(report: BotReport | RecordReport, bot: str, rules: Rules, beside: str = "League") -> Blocks:
+def _play_text(report: BotReport | RecordReport, bot: str, rules: Rules, beside: str = "League") -> Blocks:
     """How the bot bids and plays. `beside` heads the column that it is compared with."""
     for heading, figures in play_figures(report, rules).items():
         yield from _figures_text(heading, figures, bot, beside)
@@ -102,3 +103,31 @@ def _result_row(result: ResultByBot) -> list[str]:
 
 def _value_and_average(figure: Figure) -> tuple[str, str]:
     return figure.written(figure.value), figure.written(figure.league_average)
+
+
+def record_report_text(report: RecordReport) -> Blocks:
+    results = report.results
+    matches = {} if results.picked else results.by_opponents
+    if len(report.rule_sets) > 1:
+        yield Note(f"These games have {len(report.rule_sets)} different rule sets, and the figures mix them.")
+    yield f"{report.bot} in {counted(results.games_played, 'recorded game')}."
+    if results.picked:
+        yield (
+            "These include the worst boards or other examples that a match picked out, so they give no win "
+            "rate, and the figures below are not typical. For a fair sample, give --record FILE to the match."
+        )
+    if (outcomes := sum(matches.values(), Outcomes())).games:
+        bounds = percent_range(interval(*matches.values()))
+        games = counted(outcomes.games, "game")
+        yield f"It won {percent(outcomes.win_rate)} of {games} (95% interval {bounds})."
+    yield from _play_text(report, report.bot, report.rules, beside="Others")
+    if matches:
+        rows = [
+            [opponents, f"{each.games:,}", percent(each.win_rate), percent_range(interval(each))]
+            for opponents, each in matches.items()
+        ]
+        yield ""
+        yield TextTable(("Against", "Games", "Won", "95% interval"), rows)
+    yield f"\nPlay figures are from its {counted(report.play.hands, 'hand')}. Others is the rest's average."
+    if faults := results.faults_by_kind:
+        yield f"{counted(faults.total(), 'fault')}: {by_kind(faults)}."

@@ -1,6 +1,7 @@
 """A bot's faults and output, for its author."""
 
 from arena.analysis.logs import BotLogs, view_at_forfeit
+from arena.report.figures import by_kind
 from arena.report.positions import describe_position
 from arena.report.text.blocks import Blocks, indented
 from arena.user_messages.text import counted, one_line
@@ -8,8 +9,8 @@ from arena.user_messages.text import counted, one_line
 
 def logs_text(logs: BotLogs, can_show_more: bool = True) -> Blocks:
     total = sum(logs.counts.values())
-    kinds = ", ".join(f"{count:,} {kind}" for kind, count in logs.counts.items())
-    yield f"{logs.bot} has {counted(total, 'fault')}: {kinds}." if total else f"{logs.bot} has no faults."
+    faults = f"{counted(total, 'fault')}: {by_kind(logs.counts)}" if total else "no faults"
+    yield f"{logs.bot} has {faults}."
     for game in logs.forfeits:
         assert game.fault
         yield f"\n{logs.bot} forfeits game {game.id} ({game.fault.kind}): it {one_line(game.fault.reason)}."

@@ -1,15 +1,16 @@
-"""A game, trick by trick."""
+"""What `replay` prints: a game trick by trick, or one turn and what a bot makes of it now."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from arena.analysis.steps import Step
-from arena.matches.recorded_turn import RecordedTurn
+from arena.matches.recorded_turn import RecordedTurn, SecondAnswer
 from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
+from arena.report.figures import duration
 from arena.report.positions import describe_position
 from arena.report.rule_words import house_rules_sentence
-from arena.report.text.blocks import Blocks, Note, Pause
+from arena.report.text.blocks import Blocks, Note, Pause, indented
 from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
 from arena.rules.bids import limits_bids
 from arena.rules.cards import Suit, only, spelled
@@ -130,3 +131,30 @@ def _ending(record: GameRecord, turns: int) -> str:
         limit = f", as {PARTNERSHIP_NAMES[1 - winner]} have fallen to the losing score"
     lines.append(f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record, winner)}) win {how}{limit}.")
     return "\n".join(lines)
+
+
+def seed_warning(turn: RecordedTurn) -> Blocks:
+    if not turn.has_its_seed:
+        yield Note(
+            "warning: a record holds no turn seeds, so this turn's was 0, and a bot that uses it may answer "
+            "differently. Give the match's --seed, or the league's --secret."
+        )
+
+
+def turn_text(turn: RecordedTurn) -> Blocks:
+    yield f"Game {turn.record.id}, hand {turn.hand_number}, turn {turn.number}"
+    yield describe_position(turn.view)
+    fault = turn.record.fault
+    outcome = f"forfeited ({fault.kind})" if fault and turn.move is None else f"answered {turn.move}"
+    yield f"In the game, {turn.bot} {outcome}."
+
+
+def answer_text(turn: RecordedTurn, bot: str, answer: SecondAnswer) -> Blocks:
+    yield from turn_text(turn)
+    if output := answer.whole_output:
+        yield f"What {bot} printed:\n{indented(output)}"
+    if answer.failure:
+        yield f"Now {bot} would forfeit ({answer.failure.kind}): it {one_line(answer.failure.reason)}."
+    else:
+        likeness = "the same move" if answer.repeats(turn.move) else "a different move"
+        yield f"Now {bot} answers {answer.move} in {duration(answer.seconds)}: {likeness}."

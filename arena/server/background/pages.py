@@ -18,7 +18,7 @@ from arena.report.json.bot_report import report_json
 from arena.report.site.pages import site_files
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
-from arena.server.snapshot import Place, Places, Snapshot
+from arena.server.snapshot import ServedRow, ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.store.database import Reading
 from arena.store.entries import all_entries
@@ -87,9 +87,9 @@ def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> Le
     """Write the ranks, which are quick, and then the site and the reports on the bots in play."""
     provisional = table.provisional
     leaderboard = leaderboard_json(table)
-    places = {row.name: Place.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
+    rows = {row.name: ServedRow.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
     write_whole(snapshot.leaderboard, leaderboard.json_text())
-    write_whole(snapshot.places, Places(by_name=places, ranked=len(table.ranked)).model_dump_json())
+    write_whole(snapshot.standings, ServedStandings(by_name=rows).model_dump_json())
     secret = write_standings(session, table, snapshot.site)
     analysis, templates = LeagueAnalysis(session, table), served_templates()
     templates.globals["provisional"] = provisional

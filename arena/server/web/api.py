@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from arena.analysis.steps import steps_of
 from arena.documents.bot_report import LogsDocument, ReportDocument
-from arena.documents.document import Reply
+from arena.documents.document import ApiDocument
 from arena.documents.games import GamePage, ReplayDocument
 from arena.documents.server import Me, Refusal, UploadDocument
 from arena.documents.standings import Leaderboard
@@ -22,11 +22,11 @@ from arena.server.web.lookups import (
     FEW_AT_ONCE,
     GameQuery,
     UploadId,
+    find_account_state,
     find_board,
     find_entry,
     find_games,
     find_logs,
-    find_position,
 )
 from arena.server.web.service import Served, once_written
 from arena.store.server.uploads import Upload
@@ -74,17 +74,17 @@ def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Up
 @routes.get("/me")
 def read_my_account(account: TokenHolder, service: Served) -> Me:
     with service.league.database.reading() as session:
-        position = find_position(session, service, account)
+        state = find_account_state(session, service, account)
     return Me(
         name=account.name,
         organiser=account.is_organiser,
-        bot=position.in_play.label if position.in_play else None,
-        rank=position.place.rank if position.place else None,
-        provisional=bool(position.place and position.place.provisional),
+        bot=state.in_play.label if state.in_play else None,
+        rank=state.row.rank if state.row else None,
+        provisional=bool(state.row and state.row.provisional),
         upload_mb=service.league.settings.server.upload_mb,
-        uploads_a_day=position.quota.a_day,
-        uploads_left=position.quota.left,
-        cannot_upload=position.cannot_upload,
+        uploads_a_day=state.quota.a_day,
+        uploads_left=state.quota.left,
+        cannot_upload=state.cannot_upload,
     )
 
 
@@ -125,18 +125,10 @@ def read_a_game(id: str, service: Served) -> Response:
     return _document(replay_json(game, steps_of(game)))
 
 
-def _document(document: Reply) -> Response:
+def _document(document: ApiDocument) -> Response:
     return Response(document.json_text(indent=None), media_type="application/json")
 
 
 def _submission(upload: Upload) -> UploadDocument:
-    return UploadDocument(
-        id=upload.id,
-        status=upload.status,
-        bot=upload.bot,
-        reason=upload.reason,
-        report=upload.report,
-        name=upload.account,
-        file=upload.file_name,
-        received_at=datetime.fromtimestamp(upload.received, UTC).isoformat(timespec="seconds"),
-    )
+    received_at = datetime.fromtimestamp(upload.received, UTC).isoformat(timespec="seconds")
+    return UploadDocument.of(upload, name=upload.account, file=upload.file_name, received_at=received_at)

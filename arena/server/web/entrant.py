@@ -14,7 +14,7 @@ from arena.server.addresses import public_url
 from arena.server.refusals import RefusedError
 from arena.server.web.access import SignedIn, own_upload, require_owner
 from arena.server.web.forms import Fields, form_page, receive_upload
-from arena.server.web.lookups import UploadId, find_logs, find_position
+from arena.server.web.lookups import UploadId, find_account_state, find_logs
 from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
 from arena.store.server.accounts import Account, account_named, all_accounts
@@ -82,15 +82,15 @@ def _account_page(
     request: Request, service: Service, viewer: Account, shown: Account, before: int
 ) -> Response:
     with service.league.database.reading() as session:
-        position = find_position(session, service, shown)
+        state = find_account_state(session, service, shown)
         uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.name, before)
         queue = waiting_uploads(session)
     values = {
         "viewer": viewer,
         "account": shown,
-        "position": position,
-        "versions": list(reversed(statuses(position.versions).items())),
-        "ranked": service.places().ranked,
+        "state": state,
+        "versions": list(reversed(statuses(state.versions).items())),
+        "ranked": service.standings().ranked,
         "uploads": uploads[:_UPLOADS_A_PAGE],
         "has_older": len(uploads) > _UPLOADS_A_PAGE,
         "is_latest": not before,

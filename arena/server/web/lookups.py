@@ -17,7 +17,7 @@ from arena.bots.entry import Entry
 from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
 from arena.server.refusals import RefusedError
-from arena.server.snapshot import Place
+from arena.server.snapshot import ServedRow
 from arena.server.uploads import Quota, quota_of, refusal_of_uploads
 from arena.server.web.access import require_owner
 from arena.server.web.service import Served, Service
@@ -26,7 +26,6 @@ from arena.store.entries import all_entries
 from arena.store.server.accounts import Account
 
 MOST_GAMES_A_PAGE = 200
-_FAULTS_OF_A_KIND = 3
 
 UploadId = Annotated[int, Path(ge=1, le=2**31 - 1)]
 
@@ -50,11 +49,11 @@ class FoundGames:
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
-    """Where an account stands."""
+class AccountState:
+    """An account's versions, its rank, and whether it may upload."""
 
     versions: Sequence[Entry]
-    place: Place | None
+    row: ServedRow | None
     """The rank and results of the account's version in play, once the standings have them."""
     quota: Quota
     cannot_upload: str | None
@@ -101,20 +100,20 @@ def find_entry(service: Service, typed: str) -> Entry:
 def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
     require_owner(account, typed)
     with service.league.database.reading() as session:
-        return logs_of(session, service.league.folder, _entry(session, typed).label, _FAULTS_OF_A_KIND)
+        return logs_of(session, service.league.folder, _entry(session, typed).label)
 
 
-def find_position(session: Reading, service: Service, account: Account) -> Position:
+def find_account_state(session: Reading, service: Service, account: Account) -> AccountState:
     league, now = service.league, time.time()
     # A sign-up that is waiting owns nothing yet.
     names = account.entrant.names if account.is_approved else ()
     by_name = filter(None, (all_entries(session, name) for name in names))
     versions = [each for group in sorted(by_name, key=lambda group: not group[-1].retired) for each in group]
-    place = service.places().by_name.get(versions[-1].name) if versions else None
-    is_current = place and versions and place.bot == versions[-1].label and not versions[-1].retired
+    row = service.standings().by_name.get(versions[-1].name) if versions else None
+    is_current = row and versions and row.bot == versions[-1].label and not versions[-1].retired
     refusal = refusal_of_uploads(session, league, account, now)
     quota = quota_of(session, league, account.name, now)
-    return Position(versions, place if is_current else None, quota, str(refusal) if refusal else None)
+    return AccountState(versions, row if is_current else None, quota, str(refusal) if refusal else None)
 
 
 def _entry(session: Reading, typed: str) -> Entry:

@@ -11,7 +11,7 @@ from arena.actions import rounds
 from arena.actions.grades import settled_grades
 from arena.actions.retiring import retire_bots
 from arena.league.course.retiring import reinstate
-from arena.report.course_csv import grades_csv, invitations_csv
+from arena.report.csv_files import grades_csv, invitations_csv
 from arena.server import accounts
 from arena.server.addresses import public_url
 from arena.server.organising import read_entrants, read_overview

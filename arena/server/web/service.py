@@ -12,11 +12,12 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from arena.league.opening import League
+from arena.report.table_notes import league_title
 from arena.rules.deals import secret_hash
 from arena.server.background.processes import TaskOptions
 from arena.server.live_league import LiveLeague
 from arena.server.refusals import RefusedError
-from arena.server.snapshot import Places, Snapshot
+from arena.server.snapshot import ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.server.web.rates import Rates
 from arena.store.league_state import league_state
@@ -41,14 +42,14 @@ class Service:
     def league(self) -> League:
         return self.live.now()
 
-    def places(self) -> Places:
-        path = self.snapshot.places
-        return _read_places(path, _version(path.stat())) if path.exists() else Places()
+    def standings(self) -> ServedStandings:
+        path = self.snapshot.standings
+        return _read_standings(path, _version(path.stat())) if path.exists() else ServedStandings()
 
     def page(self, template: str, status: int = HTTPStatus.OK, /, **values: object) -> HTMLResponse:
         settings = self.league.settings
         common = {"root": "/", "replays": "replay.html", "settings": settings, "is_live": False}
-        common["title"] = settings.title or f"League {settings.name}"
+        common["title"] = league_title(settings)
         return HTMLResponse(self._templates.get_template(template).render(common | values), status)
 
 
@@ -77,5 +78,5 @@ def _version(stat: os.stat_result) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1)
-def _read_places(path: Path, version: tuple[int, int]) -> Places:
-    return Places.model_validate_json(path.read_bytes())
+def _read_standings(path: Path, version: tuple[int, int]) -> ServedStandings:
+    return ServedStandings.model_validate_json(path.read_bytes())

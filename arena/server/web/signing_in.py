@@ -77,14 +77,12 @@ def sign_out(request: Request, _: Fields, service: Served) -> Response:
 @routes.get("/invite/{code}")
 def invitation_page(code: str, request: Request, service: Served) -> Response:
     """Opening the link does not use the invitation up, since mail programs open links by themselves."""
-    return form_page(
-        request, service, "invitation.html", account=_invited(request, service, code), **_LENGTHS
-    )
+    return form_page(request, service, "invitation.html", account=_invited(service, code), **_LENGTHS)
 
 
 @routes.post("/invite/{code}", dependencies=_IN_TURN)
 def accept_invitation(code: str, request: Request, fields: Fields, service: Served) -> Response:
-    invited = _invited(request, service, code)
+    invited = _invited(service, code)
     try:
         account = accounts.accept_invitation(service.league, code, _hashed(fields.get("password", "")))
     except InputError as error:
@@ -134,7 +132,7 @@ def _signed_in(request: Request, service: Service, account: Account, back: str) 
     return response
 
 
-def _invited(request: Request, service: Service, code: str) -> Account:
+def _invited(service: Service, code: str) -> Account:
     if account := accounts.holder(service.league, "invitation", code):
         return account
     raise RefusedError(HTTPStatus.NOT_FOUND, _USED_UP)

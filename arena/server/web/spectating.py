@@ -66,9 +66,9 @@ for _path in (*_TOP_FILES, "losses/{file}", "crosstable/{file}", "rounds/{name}/
 @routes.get("/bots/{name}")
 async def page_of_a_bot(name: str, request: Request, service: Served) -> Response:
     """Send a bot's page. `/bots/ada` leads to `/bots/ada.html`."""
-    if place := service.places().by_name.get(Label.parse(name).name):
-        return RedirectResponse(f"/{bot_page(place.bot.partition('@')[0])}")
-    if any(bot_page(each) == f"bots/{name}" for each in service.places().by_name if name.startswith(each)):
+    if row := service.standings().by_name.get(Label.parse(name).name):
+        return RedirectResponse(f"/{bot_page(row.bot.partition('@')[0])}")
+    if any(bot_page(each) == f"bots/{name}" for each in service.standings().by_name if name.startswith(each)):
         await once_written(service.snapshot.site / "bots" / name)
     return await site_file(request, service)
 
@@ -77,13 +77,13 @@ async def page_of_a_bot(name: str, request: Request, service: Served) -> Respons
 async def search(service: Served, q: str = "") -> Response:
     if read_game_id(typed := q.strip().lower()):
         return RedirectResponse(f"/games/{typed}")
-    found = [place for place in service.places().by_name.values() if typed in place.bot.lower()]
+    found = [row for row in service.standings().by_name.values() if typed in row.bot.lower()]
     return service.page("search.html", typed=q, found=found)
 
 
 @routes.get("/games", dependencies=[FEW_AT_ONCE])
 def games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
-    values = {"query": query, "names": service.places().by_name}
+    values = {"query": query, "names": service.standings().by_name}
     try:
         found = find_games(service, query)
     except RefusedError as error:

@@ -12,9 +12,9 @@ from arena.league.course.retiring import retire
 from arena.league.course.roster import replace_roster
 from arena.league.folder import Folder
 from arena.league.seasons import init_from
-from arena.publishing import publish
 from arena.publishing.feedback_folders import write_feedback
-from arena.report.course_csv import grades_csv
+from arena.publishing.site import publish
+from arena.report.csv_files import grades_csv
 from arena.store.roster import Person
 from arena.store.submissions import Receipt, add_receipt
 from arena.user_messages.errors import InputError

@@ -13,7 +13,7 @@ from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import MAX_ENTRANTS, read_roster
 from arena.league.folder import Folder
 from arena.league.opening import init_league
-from arena.report.course_csv import roster_csv
+from arena.report.csv_files import roster_csv
 from arena.store.roster import Person
 from arena.user_messages.errors import InputError
 from tests.support.reading import opened

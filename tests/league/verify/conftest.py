@@ -6,7 +6,7 @@ import pytest
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.seasons import reveal
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.records.json_lines import game_line
 from tests.support.random_league import play
 from tests.support.stored_games import all_games

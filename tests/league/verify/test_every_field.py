@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from arena.league.seasons import reveal
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.reading import export, opened, verified, verified_by_a_stranger

@@ -9,7 +9,7 @@ from arena.league.course.retiring import retire
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.seasons import reveal
-from arena.publishing import publish
+from arena.publishing.site import publish
 from arena.report.site import crosstable
 from arena.rules.deals import secret_from_seed
 from tests.support.filled_league import SEED, fill_league

@@ -8,6 +8,7 @@ from arena.league.course.grades import Grade
 from arena.records.json_lines import game_line
 from arena.records.label import Label
 from arena.report.figures import duration, percent
+from arena.report.table_notes import league_title
 from arena.report.text.blocks import Blocks, TextTable, indented, plain_text
 from arena.report.text.bot_report import report_text
 from arena.report.text.games import game_list_text, game_row
@@ -46,7 +47,7 @@ def feedback_files(feedback: Feedback) -> dict[str, str]:
 
 def _summary(feedback: Feedback, files: list[str]) -> Blocks:
     table, grade = feedback.table, feedback.grade
-    yield table.settings.title or f"League {table.settings.name}"
+    yield league_title(table.settings)
     yield f"Feedback for {grade.person.name} ({grade.person.id})\n"
     yield f"Your bot, {grade.entry.label if grade.entry else grade.person.bot}, {_STATUSES[grade.status]}."
     if grade.counted:

@@ -6,9 +6,8 @@ from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.rule_words import house_rules_sentence
-from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, uneven_note, voided_note
+from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, rule_set_name, uneven_note, voided_note
 from arena.report.text.blocks import Blocks, TextTable
-from arena.rules.ruleset import PRESETS
 from arena.user_messages.text import counted
 
 _HEADINGS = ("#", "Bot", "Rating", "Games", "Won", "95% interval", "Faults")
@@ -19,22 +18,19 @@ def leaderboard_markdown(table: LeagueTable, crosstable: bool = False) -> str:
     headings, rows, notes = _grid(table, crosstable)
     rule = [":--" if place == 1 else "--:" for place in range(len(headings))]
     lines = [f"| {' | '.join(row)} |" for row in (headings, rule, *rows)]
-    text = "\n\n".join([summary(table), "\n".join(lines), *notes]) + "\n"
+    text = "\n\n".join([_summary(table), "\n".join(lines), *notes]) + "\n"
     return text.replace("_", r"\_").replace("~", r"\~")
 
 
 def leaderboard_text(table: LeagueTable, crosstable: bool = False) -> Blocks:
     headings, rows, notes = _grid(table, crosstable)
-    yield summary(table) + "\n"
+    yield _summary(table) + "\n"
     yield TextTable(headings, rows, left=[1])
     yield "\n" + "\n".join(notes)
 
 
-def summary(table: LeagueTable) -> str:
-    settings = table.settings
-    preset = next(
-        (name for name, rules in PRESETS.items() if rules == table.rules), f"adjusted {settings.rules.preset}"
-    )
+def _summary(table: LeagueTable) -> str:
+    settings, preset = table.settings, rule_set_name(table)
     name = f"{settings.name}, round {table.round}" if table.round else settings.name
     schedule = "a gauntlet" if settings.gauntlet else settings.partnerships
     return (

@@ -43,7 +43,7 @@ def void_text(void: Void) -> Blocks:
         yield f"Closed rounds do not change: {', '.join(void.closed_rounds)}."
 
 
-def estimate_text(estimate: Estimate) -> Blocks:
+def dry_run_text(estimate: Estimate) -> Blocks:
     plan = estimate.plan
     if plan.missing_games:
         yield (

@@ -7,7 +7,7 @@ from arena.league.folder import STANDINGS
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import recounted_row
 from arena.league.verify.verification import Verification
-from arena.report.figures import percent
+from arena.report.figures import by_kind, percent
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.user_messages.text import counted, one_line
 
@@ -41,9 +41,8 @@ def verification_text(verification: Verification) -> Blocks:
 def _conclusion(verification: Verification) -> str:
     games = f"{counted(verification.games, 'game')} ({counted(verification.hands, 'hand')})"
     if verification.problems:
-        kinds = Counter(problem.kind for problem in verification.problems)
-        listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
-        return f"Not verified: {counted(kinds.total(), 'problem')} ({listed}) in {games}."
+        kinds: Counter[str] = Counter(problem.kind for problem in verification.problems)
+        return f"Not verified: {counted(kinds.total(), 'problem')} ({by_kind(kinds)}) in {games}."
     if not verification.checked_against:
         return f"Verified in part: in {games}, every deal comes from the secret and every move is legal."
     *others, last = verification.checked_against

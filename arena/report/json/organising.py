@@ -1,16 +1,20 @@
-"""The estimate of a league's run, a void, and what `verify` found."""
+"""The results of `run-league --dry-run`, `void`, `verify`, `prune` and `doctor`."""
 
 import math
+from collections.abc import Sequence
 
-from arena.documents.organising import DryRunDocument, VoidDocument
+from arena.bots.sandbox.doctor import Finding
+from arena.documents.entries import PruneDocument
+from arena.documents.organising import DoctorDocument, DryRunDocument, VoidDocument
 from arena.documents.standings import VerifyDocument
+from arena.league.entries.prune import Pruned
 from arena.league.schedule.estimate import Estimate
 from arena.league.standings_documents import recounted_row
 from arena.league.verify.verification import Verification
 from arena.league.voids import Void
 
 
-def estimate_json(estimate: Estimate) -> DryRunDocument:
+def dry_run_json(estimate: Estimate) -> DryRunDocument:
     plan = estimate.plan
     return DryRunDocument(
         boards=plan.setup.boards,
@@ -35,3 +39,11 @@ def verification_json(verification: Verification) -> VerifyDocument:
         hands_played=verification.hands,
         standings=list(map(recounted_row, verification.standings)),
     )
+
+
+def pruned_json(pruned: Pruned, dry_run: bool) -> PruneDocument:
+    return PruneDocument.of(pruned, pruned=[entry.label for entry in pruned.entries], dry_run=dry_run)
+
+
+def doctor_json(findings: Sequence[Finding]) -> DoctorDocument:
+    return DoctorDocument.of(works=all(each.works for each in findings), findings=findings)

@@ -1,21 +1,35 @@
-"""The roster and the grades as CSV. People typed their text, so none of it may act as a formula."""
+"""The standings, the roster and the grades as CSV. No text that people typed may act as a formula."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from arena.league.course.grades import Grades
 from arena.league.course.roster import Person
+from arena.league.standings import LeagueTable
+from arena.league.standings_documents import crosstable_cells, leaderboard_json
 from arena.report.json.course import grade_json
 
+_OF_A_SCORE = "games", "wins", "draws", "losses", "win_rate", "interval_low", "interval_high"
+_OF_A_VERSION = "bot", "name", "version", "digest"
+_OF_A_STANDING = "rank", *_OF_A_VERSION, "rating", "mu", "sigma", *_OF_A_SCORE, "too_close_to_next", "faults"
+_OF_A_PAIR = "bot", "opponent", *_OF_A_SCORE, "too_close"
 _OF_A_PERSON = "id", "name", "email", "bot"
-_COLUMNS = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
+_OF_A_GRADE = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
 _OF_A_ROUND = "rank", "win_rate"
 # The list is OWASP's, from its page "CSV Injection".
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
+
+
+def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
+    documents = crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
+    header, rows = _OF_A_PAIR if crosstable else _OF_A_STANDING, [each.json_fields() for each in documents]
+    for row in rows:
+        row["interval_low"], row["interval_high"] = row["interval"]
+    return _csv(header, map(itemgetter(*header), rows), for_excel=False)
 
 
 def roster_csv(roster: Sequence[Person], for_excel: bool = False) -> str:
@@ -28,10 +42,10 @@ def invitations_csv(links: Mapping[Person, str]) -> str:
 
 
 def grades_csv(grades: Grades, for_excel: bool = False) -> str:
-    header = [*_COLUMNS, *(f"{name}_{key}" for name in grades.rounds for key in _OF_A_ROUND)]
+    header = [*_OF_A_GRADE, *(f"{name}_{key}" for name in grades.rounds for key in _OF_A_ROUND)]
     rows = (
         [
-            *(row[key] for key in _COLUMNS),
+            *(row[key] for key in _OF_A_GRADE),
             *(each[key] for each in row["rounds"].values() for key in _OF_A_ROUND),
         ]
         for row in (grade_json(grade).json_fields() for grade in grades.rows)
