@@ -334,6 +334,7 @@ def test_a_real_run_plays_only_the_voided_game_of_a_board(tmp_path):
     assert arena.json("void", "ada", "--reason", "no licence")["game_ids"] == [forfeit["id"]]
     assert "Playing 1 game in 1 match" in arena("run-league", "--boards", 1, "--jobs", 1).stderr
     new, kept = exported_games(arena.folder)
+    assert new["deal_digests"] == forfeit.pop("deal_digests")  # The line gives them once, for both games.
     assert (new["fault"], new["voided_game"], kept) == (None, forfeit, other_leg)
     assert new["hands"][0]["deal"] == forfeit["hands"][0]["deal"]
     assert set(seats.read_text().split()) == {"1", "3"}

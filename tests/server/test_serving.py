@@ -64,12 +64,8 @@ def test_the_manuals_unit_runs_the_server_and_stopping_it_leaves_nothing(arena, 
 
 @pytest.mark.containers
 def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, arena, tmp_path):
-    rng, label, accepted, stopping = (
-        random.Random(15),
-        f"test={tmp_path.name}-{time.time()}",
-        [],
-        threading.Event(),
-    )
+    label, accepted = f"test={tmp_path.name}-{time.time()}", []
+    arriving, stopping = threading.Event(), threading.Event()
     changes = {"boards": 30, "sandbox__engine_flags": [f"--label={label}"], "server__uploads_a_day": 1000}
     with served(arena, "--jobs", 2, gauntlet=["random"], **changes) as server, server.league() as league:
         entrants = [server.entrant(name, signed_in=False) for name in ("ada", "bob")]
@@ -81,7 +77,9 @@ def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, are
             with (bot / "bot.toml").open("a") as manifest:
                 manifest.write('build = ["sleep", "1"]\n')
             yield b'--x\r\nContent-Disposition: form-data; name="file"; filename="bot.zip"\r\n\r\n'
+            arriving.set()
             time.sleep(1)
+            arriving.clear()
             yield zipped(bot) + b"\r\n--x--\r\n"
 
         def keep_uploading():
@@ -111,9 +109,13 @@ def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, are
 
         (uploader := threading.Thread(target=keep_uploading)).start()
         try:
-            for wait_for_a_point in [playing, at("building"), at("checking"), lambda: None] * 5:
+            for wait_for_a_point in [
+                playing,
+                at("building"),
+                at("checking"),
+                lambda: eventually(arriving.is_set),
+            ] * 5:
                 wait_for_a_point()
-                time.sleep(rng.uniform(0, 1))
                 stored = state()[1]
                 server.kill()
                 server.start()

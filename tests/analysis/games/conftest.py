@@ -51,7 +51,7 @@ def recorded(bots):
 def league(tmp_path_factory, bots):
     """dice, plain and faulty, which forfeits every game. export.jsonl and turns.log are in its folder."""
     arena = Arena(tmp_path_factory.mktemp("league"))
-    arena("init", "--no-reference-bots")
+    arena("init", "--no-reference-bots", "--rules", "low-club")
     for name in ("dice", "plain"):
         arena("submit", bots / name, "--name", name, "--trusted")
     # It has to pass the check, so it turns bad only in the league.
