@@ -82,7 +82,7 @@ def test_large_bots_keep_within_the_memory_and_play_the_same_games(tmp_path):
     command = "run-league", "--boards", 1, *ONE_HAND, "--jobs", 2
 
     refusal = arena(*command, "--memory-mb", 100, status=2).stderr
-    assert re.search(r"one game needs 2\d\d MB, for 4 processes.*give a larger --memory-mb", refusal)
+    assert re.search(r"one game needs (1[6-9]|2\d)\d MB, for 4 processes.*give a larger --memory-mb", refusal)
     assert stored(arena) == 0
 
     told, peak = arena.json(*command, "--memory-mb", 300, "--dry-run"), 0

@@ -55,7 +55,7 @@ def test_the_table_and_its_marks_do_not_depend_on_the_order_of_completion(tmp_pa
     close = {cell["bot"].partition("@")[0] for cell in document["crosstable"] if cell["too_close"]}
     assert close == {"careful", "greedy"}
     assert leaderboard_markdown(in_order).count(r"\~ |") == 1
-    assert leaderboard_markdown(in_order, crosstable=True).json_fields().count(r"%\~ |") == 2
+    assert leaderboard_markdown(in_order, crosstable=True).count(r"%\~ |") == 2
 
 
 def skills(folder):

@@ -33,7 +33,7 @@ PRIVATE_OUTPUT = "\x1b[31mprivate output"
 def fill_league(
     path, names, boards, changes=None, seconds_a_move=0.001, published=True, round_name=None, **faults
 ):
-    """Enter each name, as a new version if it is there already, and play what is missing.
+    """Enter each name, as a new version if it is there already, and play what is missing, unless `boards` is 0.
 
     Names may differ only in case, as they can in a league that release 0.1.0 stored.
     A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
@@ -48,7 +48,7 @@ def fill_league(
                 add_entry(session, _next_version(session, name))
             plan = plan_run(session, league.settings, boards, SEED, round_name)
             play = partial(played_game, league.settings.rules.resolved(), **faults)
-            for fixture in plan.fixtures:
+            for fixture in plan.fixtures if boards != 0 else ():
                 played = [
                     tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards
                 ]

@@ -3,8 +3,10 @@
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from tests.support.command import Arena
 from tests.support.real_bots import eventually, marked
@@ -56,7 +58,12 @@ def await_progress(arena, run):
 
 
 def workers(arena):
-    return [process for process in marked(arena.folder) if "arena.execution.worker" in process.cmdline()]
+    def command(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.cmdline()
+        return []
+
+    return [process for process in marked(arena.folder) if "arena.execution.worker" in command(process)]
 
 
 def outcome(arena):
