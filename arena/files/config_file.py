@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
 
+import webencodings
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from arena.user_messages.errors import InputError, suggestion
@@ -21,18 +22,29 @@ class Section(BaseModel):
 _Model = TypeVar("_Model", bound=Section)
 
 
-def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not an ordinary file")
         if path.stat().st_size > limit:
             size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit // 2**10} KiB"
             raise InputError(f"{path} is over the limit of {size}")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(
+    path: Path, limit: int = MAX_BYTES, encoding: str = "UTF-8", remedy: str = "save it as UTF-8"
+) -> str:
+    """A user's text file, with a line feed ending each line. A byte order mark overrules `encoding`."""
+    try:
+        text, _ = webencodings.decode(read_bytes(path, limit), encoding, errors="strict")
+    except LookupError:
+        raise InputError(f"'{encoding:.40}' is not an encoding; name one such as windows-1252") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not {encoding} text; {remedy}") from None
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def read_config(path: Path, model: type[_Model]) -> _Model:

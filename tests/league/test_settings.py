@@ -61,7 +61,7 @@ def test_a_flag_is_saved_with_the_comments_kept():
         ("boards =\u00a05", "retype the no-break space"),
         ("```toml\nboards = 5\n```", "line 1, column 1) in ````toml`"),
         ("boards = 5\nboards = 6\n", "Cannot overwrite a value (at line 2"),
-        ("boards = 5".encode("utf-16"), "save it as UTF-8"),
+        ('title = "Zoë"'.encode("cp1252"), "save it as UTF-8"),
         pytest.param("a = " + "[" * 5000, "nested too deeply", id="nested"),
         pytest.param("boards = " + "9" * 5000, "not valid TOML", id="long number"),
         pytest.param("#" * 300_000, "over the limit of 256 KiB", id="large"),

@@ -68,7 +68,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (CLEAN.encode("utf-16"), "is not UTF-8 text; save it as UTF-8"),
+        ("id,name\n1,Zoë".encode("cp1252"), "is not UTF-8 text"),
         ("", "needs a header with the columns id and name"),
         ("number;who\n1;Ada", "its columns seem to be number, who"),
         ("id,name\n", "no entrants"),
