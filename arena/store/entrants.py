@@ -6,6 +6,7 @@ Submissions, entries and the places in a round carry a bot's name, and so belong
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlmodel import col, delete, select, update
 
@@ -19,6 +20,8 @@ class Entrant:
     names: tuple[str, ...]
     """Every public name that its bot has had, with the current one last."""
     is_disqualified: bool = False
+    extension: datetime | None = None
+    """The deadline that `extend` gave it. It counts only until the league's own deadline is later."""
 
     @property
     def bot(self) -> str:
@@ -27,13 +30,17 @@ class Entrant:
 
 
 def all_entrants(session: Reading, only_key: int | None = None) -> dict[int, Entrant]:
-    query = select(BotNameRow.entrant, EntrantRow.is_disqualified, BotNameRow.name).join(EntrantRow)
+    columns = BotNameRow.entrant, EntrantRow.is_disqualified, EntrantRow.extension, BotNameRow.name
+    query = select(*columns).join(EntrantRow)
     if only_key is not None:
         query = query.where(EntrantRow.key == only_key)
     names = defaultdict(list)
-    for key, is_disqualified, name in session.exec(query.order_by(col(BotNameRow.id))):
-        names[key, is_disqualified].append(name)
-    return {key: Entrant(key, tuple(each), is_disqualified) for (key, is_disqualified), each in names.items()}
+    for key, is_disqualified, extension, name in session.exec(query.order_by(col(BotNameRow.id))):
+        names[key, is_disqualified, extension].append(name)
+    return {
+        key: Entrant(key, tuple(each), is_disqualified, datetime.fromisoformat(until) if until else None)
+        for (key, is_disqualified, until), each in names.items()
+    }
 
 
 def entrant_with_key(session: Reading, key: int) -> Entrant:
@@ -64,6 +71,7 @@ def store_entrants(session: Writing, entrants: Collection[Entrant]) -> None:
     for each in entrants:
         session.add(row := rows.get(each.key) or EntrantRow(key=each.key))
         row.is_disqualified = each.is_disqualified
+        row.extension = each.extension.isoformat() if each.extension else None
     session.flush()
     session.add_all(BotNameRow(name=name, entrant=each.key) for each in entrants for name in each.names)
 

@@ -1,6 +1,6 @@
 """The people behind the entrants. None of this is ever published."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -24,6 +24,10 @@ class Person:
     """Their entrant's key, once they are stored."""
     known_from: KnownFrom = "roster"
     """Someone who leaves the roster is kept, so that their work is theirs again if they come back."""
+    team: str = ""
+    """People with one team share an entrant."""
+    earlier_bots: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By a closed round's name, the name of the bot that played it for them before their team changed."""
 
 
 def all_people(session: Reading) -> list[Person]:
@@ -37,6 +41,11 @@ def current_roster(session: Reading) -> list[Person]:
     people = all_people(session)
     listed = [each for each in people if each.known_from == "roster"]
     return listed or [each for each in people if each.known_from == "download"]
+
+
+def dropped_entrants(session: Reading) -> set[int]:
+    """The keys of the entrants who were taken off the roster."""
+    return set(session.exec(select(PersonRow.entrant).where(PersonRow.known_from == "earlier roster")))
 
 
 def store_people(session: Writing, people: Iterable[Person]) -> None:

@@ -220,6 +220,7 @@ class EntrantRow(SQLModel, table=True):
     __tablename__ = "entrant"
     key: int | None = Field(default=None, primary_key=True)
     is_disqualified: bool = False
+    extension: str | None = None
 
 
 class BotNameRow(SQLModel, table=True):
@@ -241,6 +242,8 @@ class PersonRow(SQLModel, table=True):
     email: str
     known_from: str
     entrant: int = Field(foreign_key="entrant.key", index=True)
+    team: str = ""
+    earlier_bots: dict[str, str] = Field(sa_column=Column(JSON, nullable=False))
 
 
 class AccountRow(SQLModel, table=True):
@@ -252,6 +255,7 @@ class AccountRow(SQLModel, table=True):
     is_approved: bool
     password_hash: str | None
     entrant: int = Field(foreign_key="entrant.key", nullable=True)
+    person: str | None = None
 
 
 class CredentialRow(SQLModel, table=True):

@@ -15,12 +15,14 @@ CredentialKind: TypeAlias = Literal["invitation", "session", "token"]
 @dataclass(frozen=True, slots=True)
 class Account:
     name: str
-    """The name to sign in with. It is the name that its entrant's bot had when the account was made."""
+    """A name to sign in with. What the account owns is decided by `entrant`, and never by this."""
     entrant: Entrant
     is_organiser: bool = False
     is_approved: bool = True
     password_hash: str | None = field(default=None, repr=False)
     """It is `None` until the account's invitation is accepted."""
+    person: str | None = None
+    """Its holder's id on the roster, if they have one."""
 
 
 def all_accounts(session: Reading) -> list[Account]:
@@ -32,6 +34,12 @@ def account_named(session: Reading, name: str) -> Account | None:
     """The account with this name, in any case. No two accounts differ only in case."""
     row = session.exec(select(AccountRow).where(col(AccountRow.name).collate("NOCASE") == name)).first()
     return _account(row, entrant_with_key(session, row.entrant)) if row else None
+
+
+def account_to_sign_in(session: Reading, typed: str) -> Account | None:
+    """The account with this name, or else that of the person with this id on the roster."""
+    query = select(AccountRow.name).where(col(AccountRow.person).collate("NOCASE") == typed)
+    return account_named(session, typed) or account_named(session, session.exec(query).first() or "")
 
 
 def store_account(session: Writing, account: Account) -> None:
@@ -58,6 +66,12 @@ def holder_of(session: Reading, kind: CredentialKind, hashed: str, now: float) -
         query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind, is_current)
     ).first()
     return _account(row, entrant_with_key(session, row.entrant)) if row else None
+
+
+def accounts_with_invitations(session: Reading, now: float) -> set[str]:
+    """The names of the accounts that have a link which still works."""
+    is_good = CredentialRow.kind == "invitation", col(CredentialRow.expires) > now
+    return set(session.exec(select(CredentialRow.account).where(*is_good)))
 
 
 def remove_credential(session: Writing, hashed: str) -> None:
