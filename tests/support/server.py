@@ -133,6 +133,11 @@ class Visitor(httpx.Client):
         """Post a form, as a browser on this site does."""
         return self.post(path, data={"guard": self.guard(), **fields}, files=files)
 
+    def hidden_fields(self, page, action):
+        """The hidden fields of a page's first form that is posted to `action`."""
+        form = re.search(rf'action="{action}".*?</form>', self.get(page).text, re.DOTALL)[0]
+        return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
+
     def secret(self, path, /, **fields):
         """Post a form, and return the link, code or token that its answer shows."""
         return re.search(r'id="secret"[^>]*>([^<]+)', self.fill(path, **fields).text)[1]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from http import HTTPStatus
 from importlib.metadata import version
-from urllib.parse import quote
+from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -21,7 +21,9 @@ from arena.server.background.processes import TaskOptions
 from arena.server.refusals import RefusedError
 from arena.server.web import api, entrant, organiser, signing_in, spectating
 from arena.server.web.access import API, address_of
+from arena.server.web.mistakes import address_asked_for, form_again, section_of
 from arena.server.web.rates import Rate
+from arena.server.web.sent_forms import AlreadyAnsweredError, SentForms
 from arena.server.web.service import Service
 from arena.user_messages.errors import InputError, MachineError, RejectedError
 from arena.user_messages.text import one_line
@@ -45,7 +47,7 @@ _EXPECTED = (
 def make_app(league: League, options: TaskOptions) -> FastAPI:
     # FastAPI's own pages of documentation load their scripts from another host.
     app = FastAPI(title="Spades Arena", version=version("spades-arena"), docs_url=None, redoc_url=None)
-    app.state.service = Service(league, options)
+    app.state.service = service = Service(league, options)
     for routes in (
         spectating.routes,
         spectating.open_routes,
@@ -57,6 +59,8 @@ def make_app(league: League, options: TaskOptions) -> FastAPI:
     app.include_router(api.routes)
     for kind in _EXPECTED:
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(AlreadyAnsweredError, lambda _, answered: answered.response)
+    app.add_middleware(SentForms, folder=league.folder.serving / "answers", cookie=service.cookie)
     app.add_middleware(_EveryRequest)
     return app
 
@@ -91,13 +95,25 @@ async def _refuse(request: Request, error: Exception) -> Response:
     status, reason, headers = _explained(error)
     if request.scope["path"].startswith(f"{API}/"):
         return JSONResponse(Refusal(reason=reason).model_dump(), status, headers)
+    is_form = request.method == "POST"
     if status == HTTPStatus.UNAUTHORIZED:
-        query = request.scope["query_string"].decode("latin-1")
-        back = quote(request.scope["path"]) + (query and f"?{query}") if request.method == "GET" else "/me"
-        return RedirectResponse(f"/sign-in?next={quote(back)}", HTTPStatus.SEE_OTHER)
+        query = (
+            {"next": section_of(request), "unsent": 1} if is_form else {"next": address_asked_for(request)}
+        )
+        return RedirectResponse(f"/sign-in?{urlencode(query, safe='/')}", HTTPStatus.SEE_OTHER)
+    if status == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
+        # After a form, the address bar holds the path that it was posted to.
+        is_organisers = section_of(request) == organiser.routes.prefix
+        return RedirectResponse(organiser.routes.prefix if is_organisers else "/me", HTTPStatus.SEE_OTHER)
     service: Service = request.app.state.service
-    is_live = status == HTTPStatus.SERVICE_UNAVAILABLE and request.method == "GET"
-    page = service.page("refused.html", status, heading=status.phrase, reason=reason, is_live=is_live)
+    is_live = status == HTTPStatus.SERVICE_UNAVAILABLE and not is_form
+    page = (is_form and await form_again(request, status, reason)) or service.page(
+        "refused.html",
+        status,
+        heading="That was not done" if is_form else status.phrase,
+        reason=reason,
+        is_live=is_live,
+    )
     page.headers.update(headers)
     return page
 

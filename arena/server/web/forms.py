@@ -9,6 +9,7 @@ import hmac
 import secrets
 import time
 from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -21,9 +22,11 @@ from starlette.types import Message
 from arena.server.accounts import DAYS_VALID
 from arena.server.addresses import public_host
 from arena.server.refusals import RefusedError
-from arena.server.uploads import accept_upload, require_may_upload
+from arena.server.uploads import accept_upload, refusal_of_uploads
 from arena.server.web.access import address_of
+from arena.server.web.mistakes import Mistake, address_asked_for
 from arena.server.web.rates import UPLOADS
+from arena.server.web.sent_forms import require_first_sending
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload
@@ -33,12 +36,29 @@ _MAX_FIELDS = 100
 _MB = 2**20
 
 
+@dataclass(frozen=True, slots=True)
+class Guard:
+    """What the macros of `forms.html` need to write one page's forms."""
+
+    against_other_sites: str
+    page: str
+    """The page's address, where a form that is refused is shown again."""
+    mistake: Mistake | None
+
+    def once(self) -> str:
+        return secrets.token_hex(16)
+
+
 def form_page(
     request: Request, service: Service, template: str, status: int = HTTPStatus.OK, /, **values: object
 ) -> Response:
     """Render a page whose forms carry a guard against other sites, made from this browser's cookie."""
     secret = request.cookies.get(service.cookie) or secrets.token_hex(24)
-    page = service.page(template, status, guard=_guard(secret), **values)
+    mistake, request.state.has_forms = getattr(request.state, "mistake", None), True
+    if mistake:
+        values["is_live"] = False  # An update would take the message away.
+    guard = Guard(_guard(secret), address_asked_for(request), mistake)
+    page = service.page(template, status, guard=guard, **values)
     if not request.cookies.get(service.cookie):
         set_cookie(request, service, page, secret)
     return page
@@ -53,8 +73,7 @@ def set_cookie(request: Request, service: Service, response: Response, secret: s
 async def guarded_fields(request: Request, service: Served) -> Mapping[str, str]:
     too_large = f"a form may hold {MAX_FORM_BYTES // 1024} KiB"
     async with _read(request, MAX_FORM_BYTES, too_large, files=0) as form:
-        _require_guard(request, service, form)
-        return {name: value for name, value in form.items() if isinstance(value, str)}
+        return await _admitted(request, service, form)
 
 
 Fields = Annotated[Mapping[str, str], Depends(guarded_fields)]
@@ -66,7 +85,10 @@ async def receive_upload(request: Request, service: Service, account: Account, i
 
     def admit() -> None:
         with league.database.reading() as session:
-            require_may_upload(session, league, account, time.time())
+            refusal = refusal_of_uploads(session, league, account, time.time())
+        # This may be a second click, after the first took the last of the quota.
+        if refusal and not (is_form and refusal.status == HTTPStatus.TOO_MANY_REQUESTS):
+            raise refusal
 
     if service.options.trusted:
         _require_local(request, league.settings.server.url)
@@ -76,9 +98,10 @@ async def receive_upload(request: Request, service: Service, account: Account, i
     too_large = f"an upload may be {limit_mb:,} MB; leave out what the bot does not need to build and play"
     async with _read(request, limit_mb * _MB + MAX_FORM_BYTES, too_large, files=1) as form:
         if is_form:
-            _require_guard(request, service, form)
+            await _admitted(request, service, form)
         if not isinstance(file := form.get("file"), UploadFile) or not file.size:
-            reason = "no file was sent, or it is empty; send a zip or a Python file, in the field `file`"
+            reason = "no file was sent, or it is empty; send a zip or a Python file"
+            reason += "" if is_form else ", in the field `file`"
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, reason)
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
@@ -113,12 +136,17 @@ async def _read(request: Request, limit: int, too_large: str, files: int) -> Asy
         yield form
 
 
-def _require_guard(request: Request, service: Service, form: FormData) -> None:
-    secret, given = request.cookies.get(service.cookie), str(form.get("guard", "")).encode(errors="replace")
-    is_foreign = request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none")
-    if is_foreign or not secret or not hmac.compare_digest(given, _guard(secret).encode()):
-        reason = "this form is out of date, or came from another site; load its page again, with cookies on"
+async def _admitted(request: Request, service: Service, form: FormData) -> Mapping[str, str]:
+    """The form's text, unless it came from another site or was sent before."""
+    reason = "this form is out of date, or came from another site; send it again, with cookies on"
+    if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
         raise RefusedError(HTTPStatus.FORBIDDEN, reason)
+    await require_first_sending(request, form)  # The first sending may have changed the cookie.
+    secret, given = request.cookies.get(service.cookie), str(form.get("guard", "")).encode(errors="replace")
+    if not secret or not hmac.compare_digest(given, _guard(secret).encode()):
+        raise RefusedError(HTTPStatus.FORBIDDEN, reason)
+    request.state.typed = typed = {name: value for name, value in form.items() if isinstance(value, str)}
+    return typed
 
 
 def _guard(secret: str) -> str:

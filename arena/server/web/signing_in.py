@@ -1,8 +1,7 @@
 """The ways in: an invitation, a join code, and a password."""
 
-import re
 import unicodedata
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from http import HTTPStatus
 
 from argon2 import PasswordHasher
@@ -15,6 +14,7 @@ from arena.server.refusals import RefusedError
 from arena.server.web import rates
 from arena.server.web.access import address_of
 from arena.server.web.forms import Fields, form_page, set_cookie
+from arena.server.web.mistakes import OWN_PATH
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account, account_named
 from arena.store.server.state import switches
@@ -25,7 +25,6 @@ routes = APIRouter()
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 _LENGTHS = {"shortest": SHORTEST_PASSWORD, "longest": LONGEST_PASSWORD}
 _HASHER = PasswordHasher()
-_OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
 _USED_UP = (
     f"this invitation was used already, or is over {accounts.DAYS_VALID['invitation']} days old; "
     "sign in, or ask the organiser for a new one"
@@ -42,8 +41,8 @@ _IN_TURN = [Depends(_one_at_a_time, scope="function")]
 
 
 @routes.get("/sign-in")
-def sign_in_page(request: Request, service: Served, next: str = "/me") -> Response:
-    return _sign_in_form(request, service, {"next": next})
+def sign_in_page(request: Request, service: Served, next: str = "/me", unsent: bool = False) -> Response:
+    return form_page(request, service, "sign-in.html", next=next, unsent=unsent, is_open=_is_open(service))
 
 
 @routes.post("/sign-in", dependencies=_IN_TURN)
@@ -63,7 +62,7 @@ def sign_in(request: Request, fields: Fields, service: Served) -> Response:
     for rate, whose in limits.items():
         service.rates.count(rate, *whose)
     problem = "the name or the password is wrong. If you have lost it, ask the organiser for a new invitation"
-    return _sign_in_form(request, service, fields, problem)
+    raise RefusedError(HTTPStatus.FORBIDDEN, problem)
 
 
 @routes.post("/sign-out")
@@ -82,12 +81,8 @@ def invitation_page(code: str, request: Request, service: Served) -> Response:
 
 @routes.post("/invite/{code}", dependencies=_IN_TURN)
 def accept_invitation(code: str, request: Request, fields: Fields, service: Served) -> Response:
-    invited = _invited(service, code)
-    try:
-        account = accounts.accept_invitation(service.league, code, _hashed(fields.get("password", "")))
-    except InputError as error:
-        values = {"account": invited, "problem": str(error), **_LENGTHS}
-        return form_page(request, service, "invitation.html", HTTPStatus.UNPROCESSABLE_ENTITY, **values)
+    _invited(service, code)
+    account = accounts.accept_invitation(service.league, code, _hashed(fields.get("password", "")))
     if not account:
         raise RefusedError(HTTPStatus.NOT_FOUND, _USED_UP)
     return _signed_in(request, service, account, "/organiser" if account.is_organiser else "/me")
@@ -95,7 +90,7 @@ def accept_invitation(code: str, request: Request, fields: Fields, service: Serv
 
 @routes.get("/join")
 def sign_up_page(request: Request, service: Served) -> Response:
-    return form_page(request, service, "join.html", is_open=_is_open(service), typed={}, **_LENGTHS)
+    return form_page(request, service, "join.html", is_open=_is_open(service), **_LENGTHS)
 
 
 @routes.post("/join", dependencies=_IN_TURN)
@@ -104,30 +99,15 @@ def sign_up(request: Request, fields: Fields, service: Served) -> Response:
     league, address = service.league, address_of(request)
     service.rates.count(rates.SIGN_UPS, address)
     service.rates.require_room(rates.WRONG_CODES, address)
-    try:
-        if not accounts.is_join_code(league, fields.get("code", "")):
-            service.rates.count(rates.WRONG_CODES, address)
-            raise InputError("that is not this league's join code; ask the organiser for it")
-        account = accounts.sign_up(
-            league, fields.get("name", "").strip(), _hashed(fields.get("password", ""))
-        )
-    except InputError as error:
-        values = {"is_open": _is_open(service), "typed": fields, "problem": str(error), **_LENGTHS}
-        return form_page(request, service, "join.html", HTTPStatus.UNPROCESSABLE_ENTITY, **values)
+    if not accounts.is_join_code(league, fields.get("code", "")):
+        service.rates.count(rates.WRONG_CODES, address)
+        raise InputError("that is not this league's join code; ask the organiser for it")
+    account = accounts.sign_up(league, fields.get("name", "").strip(), _hashed(fields.get("password", "")))
     return _signed_in(request, service, account, "/me")
 
 
-def _sign_in_form(
-    request: Request, service: Service, typed: Mapping[str, str], problem: str = ""
-) -> Response:
-    status = HTTPStatus.FORBIDDEN if problem else HTTPStatus.OK
-    return form_page(
-        request, service, "sign-in.html", status, typed=typed, problem=problem, is_open=_is_open(service)
-    )
-
-
 def _signed_in(request: Request, service: Service, account: Account, back: str) -> Response:
-    response = RedirectResponse(back if _OWN_PATH.fullmatch(back) else "/me", HTTPStatus.SEE_OTHER)
+    response = RedirectResponse(back if OWN_PATH.fullmatch(back) else "/me", HTTPStatus.SEE_OTHER)
     set_cookie(request, service, response, accounts.start_session(service.league, account.name))
     return response
 

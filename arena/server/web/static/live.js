@@ -7,6 +7,7 @@ let shownVersion = null;
 
 function patch(shown, fresh) {
   if (shown.isEqualNode(fresh)) return;
+  if (shown.name === "once" && fresh.name === "once") return; // By it the server knows a second click.
   if (shown.nodeName !== fresh.nodeName || shown.id !== fresh.id) return shown.replaceWith(fresh);
   if (shown.nodeType !== Node.ELEMENT_NODE) return void (shown.nodeValue = fresh.nodeValue);
   for (const { name } of [...shown.attributes]) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
