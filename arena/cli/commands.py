@@ -17,6 +17,7 @@ COMMANDS = {
     "check": ("authoring", "Put a bot through every kind of turn."),
     "match": ("matches", "Play A with A against B with B."),
     "compare": ("matches", "Play until it is clear whether NEW is better than OLD."),
+    "tournament": ("tournament", "Play every two of several bots, and rank them."),
     "tune": ("tune", "Find good values of a bot's numeric options, by play."),
     "play": ("play.command", "Play a game yourself, in the terminal."),
     "report": ("reports", "Show how a bot bids, plays and fares, beside the others."),

@@ -54,7 +54,7 @@ def _holds_only_games(path: Path) -> bool:
 
 def keep_for_replay(boards: Iterable[PlayedBoard]) -> Path | None:
     """Write a few boards to a temporary file. It is named for its content, so a repeat adds no file."""
-    in_order = sorted({board[0].board: board for board in boards}.items())
+    in_order = sorted({(board[0].board, board[0].line_up): board for board in boards}.items())
     games = (replace(game, picked=True) for _, board in in_order for game in board)
     if not (text := "".join(map(game_line, games))):
         return None
