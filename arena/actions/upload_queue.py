@@ -154,7 +154,12 @@ def _verdict(league: League, upload: Upload, trusted: bool) -> Upload:
     file, received = league.folder.uploads / upload.location, datetime.fromtimestamp(upload.received, UTC)
     # What strangers sent to a sandbox stays in one, even if the server is started again with --trusted.
     sent = Submission(
-        str(file), upload.account, trusted and upload.is_trusted, route="upload", received=received
+        str(file),
+        upload.account,
+        trusted and upload.is_trusted,
+        route="upload",
+        received=received,
+        note=upload.note,
     )
     try:
         submitted = submit_or_refuse(

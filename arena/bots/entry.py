@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from arena.records.label import Label
 from arena.user_messages.errors import InputError
+from arena.user_messages.text import one_line
+
+LONGEST_NOTE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ class Entry:
     """
     checked_rules: str | None = None
     """The rules under which it passed its check, as `--rule` takes them, if that is known."""
+    note: str = ""
+    """What its author said of it. Only they and the organiser see this."""
 
     @property
     def pruned(self) -> bool:
@@ -49,6 +54,15 @@ class Entry:
             raise InputError(
                 f"the files of {self.label} were freed by `arena prune`; submit its source again"
             )
+
+
+def checked_note(typed: str) -> str:
+    """A note on a version, as one line that is safe to show."""
+    if len(typed) > LONGEST_NOTE:
+        raise InputError(
+            f"a note may have {LONGEST_NOTE} characters, and this has {len(typed):,}; shorten it"
+        )
+    return one_line(typed)
 
 
 def deal_digests(entries: Iterable[Entry]) -> dict[str, str]:

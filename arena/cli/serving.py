@@ -94,11 +94,11 @@ def backup(
         say(f"Copied the league to {into}. The copy holds its secret, so keep it private.")
 
 
-def submit_to(url: str, source: str, format_: str) -> bool:
+def submit_to(url: str, source: str, message: str, format_: str) -> bool:
     """Upload a bot, print its verdict, and return whether it was entered."""
     client = Client(url)
     try:
-        sent = client.upload(Path(source))
+        sent = client.upload(Path(source), message)
     except RejectedError as error:
         if format_ == "json":
             say_json(NotSentDocument(entered=False, id=None, status="refused", bot=None, reason=str(error)))

@@ -28,7 +28,9 @@ from arena.user_messages.errors import InputError
 
 
 def tournament(
-    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Two or more, such as ./bot ada@1 ada@2.")],
+    bots: Annotated[
+        list[str], typer.Argument(metavar="BOT...", help="Two or more, such as ./bot ada@1 ada@2.")
+    ],
     boards: options.Boards = None,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Each bot against each other.")] = False,
     *,
@@ -67,9 +69,13 @@ def tournament(
 
 def _programs(bots: Sequence[str], find: BotFinder) -> dict[str, Program]:
     if len(bots) < 2:
-        raise InputError(f"a tournament needs two bots or more; add another, as in `{bots[0]} careful greedy`")
+        raise InputError(
+            f"a tournament needs two bots or more; add another, as in `{bots[0]} careful greedy`"
+        )
     if ATTACH in bots:
-        raise InputError("an attached bot would see both sides of a deal, so it is not rated; name its folder")
+        raise InputError(
+            "an attached bot would see both sides of a deal, so it is not rated; name its folder"
+        )
     programs: dict[str, Program] = {}
     for typed in bots:
         label, program = find(typed, ())

@@ -68,8 +68,15 @@ class ListedEntry(JsonObject):
     deal_digest: str | None = None
 
 
+class NotedEntry(ListedEntry):
+    """An entry with what is never published."""
+
+    entered_at: str | None
+    note: str
+
+
 class BotsDocument(JsonObject):
-    entries: list[ListedEntry]
+    entries: list[NotedEntry]
 
 
 class PruneDocument(JsonObject):

@@ -53,7 +53,7 @@ class Client:
             json.dump(_saved_tokens() | {self.url: self._token}, file, indent=2)
         return path
 
-    def upload(self, source: Path) -> UploadDocument:
+    def upload(self, source: Path, note: str = "") -> UploadDocument:
         """Upload a bot. The server's limits are read first, so that nothing large is sent in vain."""
         me = self.me()
         if me.cannot_upload:
@@ -64,7 +64,13 @@ class Client:
                     f"{source} is {size:,.1f} MB, and this league takes {me.upload_mb:,} MB; "
                     "list spare files under `ignore` in bot.toml"
                 )
-            return self._call(UploadDocument, "POST", "submissions", files={"file": (packed.name, file)})
+            return self._call(
+                UploadDocument,
+                "POST",
+                "submissions",
+                data={"note": note},
+                files={"file": (packed.name, file)},
+            )
 
     def verdict(self, sent: UploadDocument, changed: Callable[[UploadDocument], None]) -> UploadDocument:
         """Wait until the upload is entered or refused. The server may restart meanwhile."""

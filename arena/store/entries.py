@@ -11,7 +11,7 @@ from arena.records.record import GameRecord
 from arena.store.database import Reading, Writing
 from arena.store.entrants import ensure_entrant
 from arena.store.history import note_event
-from arena.store.tables import EntryRow
+from arena.store.tables import EntryRow, EventRow
 
 
 def all_entries(session: Reading, name: str | None = None) -> list[Entry]:
@@ -25,6 +25,11 @@ def labels_as_entered(session: Reading) -> list[str]:
     """Every version's label, in the order in which they were entered."""
     rows = session.exec(select(EntryRow.name, EntryRow.version).order_by(col(EntryRow.id)))
     return [str(Label(name, version)) for name, version in rows]
+
+
+def times_entered(session: Reading) -> dict[str, str]:
+    """When each version was entered, in ISO 8601, by label."""
+    return dict(session.exec(select(EventRow.subject, EventRow.at).where(EventRow.kind == "submit")).all())
 
 
 def newest_entries(session: Reading) -> dict[str, Entry]:
@@ -57,10 +62,19 @@ def set_retired(session: Writing, entry: Entry, retired: bool) -> Entry:
     if not retired:
         entry.require_files()
     if entry.retired != retired:
-        same = select(EntryRow).where(EntryRow.name == entry.name, EntryRow.version == entry.version)
-        session.exec(same).one().retired = retired
+        _row(session, entry).retired = retired
         note_event(session, "retire" if retired else "reinstate", entry.label)
     return replace(entry, retired=retired)
+
+
+def set_note(session: Writing, entry: Entry, note: str) -> Entry:
+    _row(session, entry).note = note
+    return replace(entry, note=note)
+
+
+def _row(session: Reading, entry: Entry) -> EntryRow:
+    same = select(EntryRow).where(EntryRow.name == entry.name, EntryRow.version == entry.version)
+    return session.exec(same).one()
 
 
 def set_pruned(session: Writing, locations: Collection[str]) -> None:

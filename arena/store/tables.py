@@ -39,6 +39,7 @@ class EntryRow(SQLModel, table=True):
     retired: bool = False
     deal_digest: str | None = None
     checked_rules: str | None = None
+    note: str = ""
 
 
 class SubmissionRow(SQLModel, table=True):
@@ -284,6 +285,7 @@ class UploadRow(SQLModel, table=True):
     reason: str | None = None
     report: str = ""
     failure: str | None = None
+    note: str = ""
 
 
 class ServerRow(SQLModel, table=True):

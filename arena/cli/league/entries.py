@@ -6,20 +6,19 @@ from typing import Annotated
 
 import typer
 
+from arena.bots.entry import checked_note
 from arena.cli import match_options, options
 from arena.cli.serving import submit_to
-from arena.cli.terminal import note, say_json, show, show_either
-from arena.documents.entries import BotsDocument
+from arena.cli.terminal import note, say_json, show_either
 from arena.league.entries.bulk import submissions_in, submit_each, with_later_twins
 from arena.league.entries.submission import Submission
 from arena.league.entries.submit import submit_typed
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.league.standings_documents import listed_entries
 from arena.league.times import read_time
-from arena.report.json.entries import bulk_json, submitted_json, unread_json
+from arena.report.json.entries import bots_json, bulk_json, submitted_json, unread_json
 from arena.report.text.league.entries import bulk_text, entries_text, progress_line, submitted_text
-from arena.store.entries import all_entries
+from arena.store.entries import all_entries, times_entered
 from arena.user_messages.errors import InputError, RejectedError
 
 
@@ -35,6 +34,12 @@ def submit(
     name: Annotated[
         str | None, typer.Option(metavar="N", help="Its name in the league. [default: from SOURCE]")
     ] = None,
+    message: Annotated[
+        str,
+        typer.Option(
+            "--message", "-m", metavar="TEXT", help="A private note on this version.", show_default=False
+        ),
+    ] = "",
     each: Annotated[
         bool, typer.Option("--each", help="SOURCE is a folder, and each child of it is one entrant's bot.")
     ] = False,
@@ -67,10 +72,10 @@ def submit(
         local |= {"--dockerfile": dockerfile}
         if flag := next((flag for flag, value in local.items() if value), None):
             raise InputError(f"with --to, the server names the bot and runs it as sent; leave out {flag}")
-        raise typer.Exit(0 if submit_to(to, source, format_) else 1)
+        raise typer.Exit(0 if submit_to(to, source, checked_note(message), format_) else 1)
 
     asked = Submission(source, name, trusted, build_args or (), accept_late=accept_late, options=option or ())
-    asked = replace(asked, dockerfile=dockerfile)
+    asked = replace(asked, dockerfile=dockerfile, note=checked_note(message))
     if submitted_at is not None:
         deadline = folder.read_settings()[1].deadline
         received = read_time(submitted_at, "--submitted-at", deadline.tzinfo if deadline else None)
@@ -102,6 +107,7 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
             is_time_given=asked.is_time_given,
             accept_late=asked.accept_late,
             dockerfile=asked.dockerfile,
+            note=asked.note,
         )
         for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
     ]
@@ -115,8 +121,5 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
 
 def bots(folder: Folder, format_: options.Format = "table") -> None:
     with open_league(folder) as league, league.database.reading() as session:
-        entries = all_entries(session)
-    if format_ == "json":
-        say_json(BotsDocument(entries=listed_entries(entries)))
-    else:
-        show(entries_text(entries))
+        entries, entered_at = all_entries(session), times_entered(session)
+    show_either(format_, bots_json, entries_text, entries, entered_at)

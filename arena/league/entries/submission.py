@@ -41,6 +41,8 @@ class Submission:
     """Values for its options, as they are typed: `depth=4`."""
     dockerfile: bool = False
     """Whether to build its Dockerfile even if the league's settings do not say so."""
+    note: str = ""
+    """The author's note on this version."""
 
     @property
     def shown_as(self) -> str:

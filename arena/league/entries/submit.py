@@ -116,6 +116,7 @@ def submit(
             entry = replace(entry, checked_rules=rules_text(settings.rules.resolved()))
             receipt = replace(receipt, check=_passed(report))
 
+        entry = replace(entry, note=submission.note or entry.note)
         if accepted and candidate.entry.location != new.path.name:
             receipt = replace(accepted, name=name, reason=None, late_entry=None)
         with open_league(folder, create=True) as league, new.storing(league) as session:

@@ -8,7 +8,7 @@ from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.store.database import Reading, Writing
 from arena.store.entrants import disqualified_names, entrant_with_name
-from arena.store.entries import add_entry, all_entries, newest_entries, set_retired
+from arena.store.entries import add_entry, all_entries, newest_entries, set_note, set_retired
 from arena.store.league_state import league_state
 from arena.user_messages.errors import InputError, RejectedError
 
@@ -51,7 +51,7 @@ def enter(session: Writing, candidate: Entry) -> Entry:
             set_retired(session, newest_by_name[name], True)
     newest = newest_by_name.get(candidate.name)
     if newest and is_same(newest, candidate):
-        return set_retired(session, newest, False)
+        return set_retired(session, set_note(session, newest, candidate.note or newest.note), False)
     is_pinned_by_its_label = candidate.kind == "reference" and candidate.name == candidate.location
     entry = replace(
         candidate,

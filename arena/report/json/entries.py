@@ -1,16 +1,20 @@
 """A bot's check, and its submission."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from arena.bots.entry import Entry
 from arena.documents.document import Version
 from arena.documents.entries import (
+    BotsDocument,
     BulkDocument,
     BulkResult,
     CheckDocument,
     CheckProblem,
+    NotedEntry,
     SubmitDocument,
 )
 from arena.league.entries.submission import Submission, Submitted
+from arena.league.standings_documents import listed_entries
 from arena.matches.check import CheckReport
 from arena.report.positions import describe_position
 from arena.user_messages.errors import ArenaError
@@ -70,5 +74,14 @@ def bulk_json(submissions: Sequence[Submission], results: Sequence[Submitted]) -
                 source=sent.source, **{"name": each.name} | submitted_json(sent.source, each).json_fields()
             )
             for sent, each in zip(submissions, results, strict=True)
+        ]
+    )
+
+
+def bots_json(entries: Sequence[Entry], entered_at: Mapping[str, str]) -> BotsDocument:
+    return BotsDocument(
+        entries=[
+            NotedEntry.of(listed, entry, entered_at=entered_at.get(entry.label))
+            for listed, entry in zip(listed_entries(entries), entries, strict=True)
         ]
     )

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from arena.analysis.steps import steps_of
+from arena.bots.entry import LONGEST_NOTE
 from arena.documents.bot_report import LogsDocument, ReportDocument
 from arena.documents.document import ApiDocument
 from arena.documents.games import GamePage, ReplayDocument
@@ -40,7 +41,14 @@ routes = APIRouter(
 
 _A_FILE = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary", "minLength": 1}},
+    "properties": {
+        "file": {"type": "string", "format": "binary", "minLength": 1},
+        "note": {
+            "type": "string",
+            "maxLength": LONGEST_NOTE,
+            "description": "A private note on this version.",
+        },
+    },
     "required": ["file"],
 }
 # An empty requirement says that a token is optional: only a private league asks for one.

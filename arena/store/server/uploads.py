@@ -38,6 +38,8 @@ class Upload:
     """Its check's report, or the end of its build's output."""
     failure: str | None = None
     """What went wrong with the machine or the arena in its last try. Only an organiser sees this."""
+    note: str = ""
+    """The sender's note on the version."""
 
     @property
     def is_waiting(self) -> bool:
@@ -48,9 +50,13 @@ class Upload:
         return PurePosixPath(self.location).name
 
 
-def add_upload(session: Writing, account: str, location: str, received: float, is_trusted: bool) -> Upload:
+def add_upload(
+    session: Writing, account: str, location: str, received: float, is_trusted: bool, note: str = ""
+) -> Upload:
     session.add(
-        row := UploadRow(account=account, location=location, received=received, is_trusted=is_trusted)
+        row := UploadRow(
+            account=account, location=location, received=received, is_trusted=is_trusted, note=note
+        )
     )
     session.flush()
     return Upload(**row.model_dump())

@@ -1,9 +1,11 @@
 import os
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.support.command import REPOSITORY
+from tests.support.filled_league import fill_league
 from tests.support.small_bots import sdk_bot, stdio_bot
 
 EXAMPLE = REPOSITORY / "docker" / "example-bot"
@@ -21,6 +23,22 @@ def test_an_entry_is_pinned_to_what_was_submitted(arena, tmp_path):
     stdio_bot(folder, bid=9)
     arena("run-league", "--boards", 1, "--jobs", 1)
     assert arena.games()[0]["hands"][0]["bids"] == [2, 5, 2, 5]
+
+
+@pytest.mark.slow
+def test_a_note_is_listed_with_its_versions_date_and_is_never_published(arena, tmp_path):
+    arena("init", "--no-reference-bots", "--max-hands", "1")
+    arena("submit", stdio_bot(tmp_path / "ada"), "--trusted", "-m", "first thoughts")
+    arena("submit", tmp_path / "ada", "--trusted", "-m", "secret\nplan \x1b[2J")
+    arena("submit", tmp_path / "ada", "--trusted")
+    assert "shorten it" in arena.error("submit", tmp_path / "ada", "--trusted", "-m", "x" * 201)
+    [entry] = arena.json("bots")["entries"]
+    assert entry["note"] == r"secret plan \x1b[2J"
+    entered = datetime.fromisoformat(entry["entered_at"])
+    assert abs(datetime.now(UTC) - entered) < timedelta(hours=1)
+    assert f"{entered.astimezone():%Y-%m-%d %H:%M}  secret plan" in arena("bots").stdout
+    site = fill_league(arena.folder, ["bob"], 1)
+    assert [file for file in site.rglob("*.*") if "secret plan" in file.read_text("utf-8")] == []
 
 
 def test_a_bot_that_fails_its_trial_leaves_no_trace(arena, tmp_path):

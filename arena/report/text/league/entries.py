@@ -1,6 +1,7 @@
 """A league's entries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from arena.bots.entry import Entry, statuses
 from arena.league.entries.submission import Submission, Submitted
@@ -11,12 +12,19 @@ from arena.user_messages.text import one_line
 _LINES_SHOWN = 5
 
 
-def entries_text(entries: Sequence[Entry]) -> Blocks:
+def entries_text(entries: Sequence[Entry], entered_at: Mapping[str, str]) -> Blocks:
     if not entries:
         yield "No bots yet. Enter one with `arena submit`."
         return
-    rows = [[each.label, status, each.kind, each.digest[:19]] for each, status in statuses(entries).items()]
-    yield TextTable(("Bot", "Status", "Kind", "Digest"), rows, left=range(4))
+    rows = [
+        [each.label, status, each.kind, each.digest[:19], _local_time(entered_at.get(each.label)), each.note]
+        for each, status in statuses(entries).items()
+    ]
+    yield TextTable(("Bot", "Status", "Kind", "Digest", "Entered", "Note"), rows, left=range(6))
+
+
+def _local_time(at: str | None) -> str:
+    return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}" if at else "-"
 
 
 def submitted_text(source: str, submitted: Submitted) -> Blocks:
