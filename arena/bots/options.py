@@ -81,7 +81,8 @@ def named_option(declared: Options, setting: str, bot: str) -> tuple[str, str]:
         raise InputError(f"write the option '{setting}' as NAME=VALUE")
     if not declared:
         raise InputError(
-            f"{bot} has no options; declare '{typed.strip()}' and its default under [options] in its bot.toml"
+            f"{bot} has no options; declare '{typed.strip()}' and its default under [options] in its "
+            "bot.toml. If that file has a `command`, name the bot by its folder"
         )
     names = {name.lower(): name for name in declared}
     if (name := names.get(typed.strip().lower())) is None:

@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import time
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -33,6 +34,7 @@ from arena.store.server.uploads import (
 from arena.user_messages.text import counted
 
 _DAY = 86_400
+_NAME_BYTES = 96
 _SECONDS_TO_ARRIVE = 600
 """A file that is older than this, and is in no upload, was left by a crash."""
 
@@ -101,8 +103,12 @@ def accept_upload(
 
 
 def plain_file_name(sent_as: str) -> str:
-    """The name that a client gave a file, made safe for a path, a header and a command."""
-    name = re.sub(r"[^A-Za-z0-9._-]+", "-", re.split(r"[/\\]", sent_as)[-1])[-80:]
+    """The name that a client gave a file, in any script, without what a path or a shell would misread."""
+    name = "".join(
+        each if unicodedata.category(each)[0] in "LMN" or each in "._- ()" else "-"
+        for each in re.split(r"[/\\]", sent_as)[-1]
+    )
+    name = name.encode()[-_NAME_BYTES:].decode(errors="ignore")
     return name if name[:1].isalnum() else f"bot{name}"
 
 

@@ -82,7 +82,7 @@ def test_a_pipe_in_place_of_the_file_is_refused_and_not_waited_for(tmp_path):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("", "'command' is missing"),
+        ("", "needs a bot.toml with the bot's `command`"),
         ('comand = ["x"]', "did you mean 'command'?"),
         ('command = "python bot.py"', 'should be a list, such as ["python", "bot.py"]'),
         ("command = []", "at least 1 item"),

@@ -161,7 +161,7 @@ def test_submit_names_what_is_wrong_before_it_sends(server, author):
 def test_any_file_name_becomes_a_plain_one(sent_as):
     name = plain_file_name(sent_as)
     assert name[0].isalnum()
-    assert len(name) < 100
-    assert name.isascii()
-    assert all(each.isalnum() or each in "._-" for each in name)
+    assert len(name.encode()) < 100
+    assert name.isprintable()
+    assert not set(name) & set("/\\\"'<>$`;&|*")
     assert name.endswith(".py") or not sent_as.endswith(".py")

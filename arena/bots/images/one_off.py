@@ -14,14 +14,14 @@ from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import named_as_sent, open_source
+from arena.bots.sources.unpacking import Unpacked, named_as_sent
 from arena.files.writing import user_cache
 
 _log = logging.getLogger(__name__)
 
 
 def one_off_program(
-    source: Path, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
+    unpacked_bot: Unpacked, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
 ) -> ImageProgram:
     """Build an image that is removed when the arena exits. Its packages stay in the user's cache."""
     engine = find_engine()
@@ -31,7 +31,8 @@ def one_off_program(
         files = SharedFiles(user_cache() / "layers", scratch / "draft")
         maker = ImageMaker(engine, sandbox, runtimes, files, shown_as, keeps_runtime=False)
         atexit.register(maker.remove_made)
-        unpacked_bot = open_source(str(source), scratch, sandbox, shown_as)
+        for note in unpacked_bot.notes:
+            _log.warning(note)
         if unpacked_bot.is_image:
             image, program = maker.from_archive(unpacked_bot.bot)
             digest = image.digest

@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Literal, NamedTuple
 
-from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, VENV_MARK, is_litter
+from arena.bots.sources.listing import MAX_DEPTH, MAX_FILES, VENV_MARK, is_litter
 from arena.user_messages.errors import BAD_PATH_ERRORS, InputError
 
 MAX_LISTED = 200_000
@@ -85,6 +85,16 @@ def unpack(archive: Path, target: Path, limit_mb: int, shown_as: str) -> None:
         raise InputError(f"{shown_as} is damaged or cut short; pack it and send it again") from None
 
 
+def not_a_bot(file: Path, shown_as: str) -> InputError:
+    """The refusal of a file of the wrong kind. Its advice holds for an upload too, so it offers no image."""
+    fix = "send one Python file, whose name ends in .py, or a zip of the bot's folder"
+    if file.suffix.lower() == ".ipynb":
+        fix = f"copy the notebook's code into a plain file, and {fix}"
+    elif ".py." in file.name.lower():
+        fix = "rename it so that its name ends in .py"
+    return InputError(f"{shown_as} is not a bot: {fix}")
+
+
 def _wanted(items: Iterator[_Item], limit_mb: int, shown_as: str) -> list[_Item]:
     """What to write, judged from the archive's list alone. No reader gives more than the listed size."""
     listed, size = [], 0
@@ -140,10 +150,7 @@ def _items(archive: Path, shown_as: str) -> Iterator[Iterator[_Item]]:
         try:
             tar = stack.enter_context(tarfile.open(archive, tarinfo=BoundedMember))
         except tarfile.ReadError:
-            raise InputError(
-                f"{shown_as} is not a bot: send a folder, a Python file, a zip, "
-                "a tar (plain, gzip, bzip2 or xz), or an image from `docker save`"
-            ) from None
+            raise not_a_bot(archive, shown_as) from None
         yield (_tar_item(tar, member) for member in tar)
 
 

@@ -1,13 +1,22 @@
 """Finding the bot among what was sent, and telling its language."""
 
-from collections.abc import Iterator
-from itertools import islice
+import os
+import re
 from pathlib import Path
 
 from arena.bots.sources.archives import ARCHIVE_ENDINGS
 from arena.bots.sources.kits import language_named
-from arena.bots.sources.manifest import DOCKERFILE, MAIN_FILES, MANIFEST, WITHOUT_DOCKERFILE, Manifest
-from arena.bots.sources.snapshot import MAX_DEPTH, MAX_FILES, is_litter, is_venv
+from arena.bots.sources.listing import (
+    code_in,
+    is_litter,
+    is_ordinary_file,
+    is_python,
+    is_tooling,
+    levels_of,
+)
+from arena.bots.sources.main_script import MAIN_FILES
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE, Manifest
+from arena.bots.sources.requirements import REQUIREMENTS
 from arena.user_messages.errors import InputError
 
 _TOOLS = {
@@ -32,17 +41,21 @@ def find_bot(folder: Path, shown_as: str, dockerfiles: bool = False) -> Path:
     """Find the bot's folder at or below this one, or else the one archive that may hold it."""
     levels = []
     marks = {MANIFEST, *MAIN_FILES, *([DOCKERFILE] if dockerfiles else [])}
-    for level in _levels(folder, shown_as):
+    for level in levels_of(folder, shown_as):
         levels.append(level)
         if found := sorted({path.parent for path in level if path.name in marks}):
-            return _the_only(found, folder, shown_as)
-    files = [path for level in levels for path in level if path.is_file() and not path.is_symlink()]
+            bot = _the_only(found, folder, shown_as)
+            says_how_to_start = any((bot / name).exists() for name in marks - {*MAIN_FILES})
+            return bot if says_how_to_start else _with_what_it_uses(bot, folder, shown_as)
+    files = [path for level in levels for path in level if is_ordinary_file(path)]
     for level in levels:
-        if found := sorted({path.parent for path in level if path.suffix == ".py"}):
-            return _the_only(found, folder, shown_as)
+        if found := sorted({path.parent for path in level if is_python(path)}):
+            return _with_what_it_uses(_the_only(found, folder, shown_as), folder, shown_as)
     if archives := [path for path in files if path.name.lower().endswith(ARCHIVE_ENDINGS)]:
         return _the_only(archives, folder, shown_as)
     fix = f"add a {MANIFEST} with its `command` (`arena new-bot` writes one), or a bot.py"
+    if notebook := next((path for path in files if path.suffix == ".ipynb"), None):
+        fix = f"copy the code of {notebook.name} into a plain file called bot.py"
     if any(path.name == DOCKERFILE for path in files):
         fix = f"{fix}; {WITHOUT_DOCKERFILE}"
     if near := next((path for path in files if path.name.lower().startswith((MANIFEST, "bot.py"))), None):
@@ -63,20 +76,27 @@ def language_of(folder: Path, manifest: Manifest) -> str | None:
     return by_files or ("python" if is_own else None)
 
 
-def _levels(folder: Path, shown_as: str) -> Iterator[list[Path]]:
-    """What is in the folder, then what is in its folders, and so on down."""
-    folders, room = [folder], MAX_FILES
-    for _ in range(MAX_DEPTH):
-        inside = (path for each in folders for path in each.iterdir())
-        level = list(islice((path for path in inside if not is_litter(path.name)), room + 1))
-        yield level
-        if (room := room - len(level)) < 0:
-            raise InputError(f"{shown_as} holds over {MAX_FILES:,} files; send only the bot's own")
-        folders = [path for path in level if path.is_dir() and not (path.is_symlink() or _is_others(path))]
+def left_outside(bot: Path, top: Path) -> list[Path]:
+    """What `top` holds outside the bot's folder, apart from litter and editors' files."""
+    on_the_way = [each for each in (bot, *bot.parents) if top in each.parents]
+    beside = (path for each in on_the_way for path in sorted(each.parent.iterdir()) if path != each)
+    return [path for path in beside if not (is_litter(path.name) or is_tooling(path))]
 
 
-def _is_others(folder: Path) -> bool:
-    return folder.name == "node_modules" or folder.name.startswith(".") or is_venv(folder)
+def _with_what_it_uses(scripts: Path, top: Path, shown_as: str) -> Path:
+    """The lowest folder that holds these scripts, their requirements, and each file that they name."""
+    if not (outside := left_outside(scripts, top)):
+        return scripts
+    code = code_in(path for level in levels_of(scripts, shown_as) for path in level)
+    words = set(re.findall(rb"\w+", code))
+
+    def is_used(path: Path) -> bool:
+        if (scripts / path.name).exists():
+            return False
+        name = os.fsencode(path.stem if is_python(path) else path.name)
+        return path.name == REQUIREMENTS or (words.issuperset(re.findall(rb"\w+", name)) and name in code)
+
+    return next((path.parent for path in reversed(outside) if is_used(path)), scripts)
 
 
 def _the_only(found: list[Path], top: Path, shown_as: str) -> Path:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +12,14 @@ from pydantic import Field, PlainValidator
 from arena.bots.options import OptionValue, checked_options
 from arena.bots.program import LocalProgram, Transport, runnable
 from arena.bots.sources.build_runner import run_build
-from arena.bots.sources.start_advice import start_advice
-from arena.files.config_file import Section, read_config
+from arena.bots.sources.listing import is_ordinary_file
+from arena.bots.sources.main_script import main_script, starting_command
+from arena.bots.sources.start_advice import advice_for, start_advice
+from arena.files.config_file import Section, parse_config, read_config, read_text
 from arena.user_messages.errors import InputError
 
 MANIFEST = "bot.toml"
 DOCKERFILE = "Dockerfile"
-MAIN_FILES = ("bot.py", "main.py")
 WITHOUT_DOCKERFILE = (
     "its Dockerfile is not built, so if it needs that, give the organiser an image "
     "(`docker build -t NAME . && docker save NAME -o bot.tar`), or add --dockerfile if you trust it"
@@ -28,8 +30,9 @@ _Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 class Manifest(Section):
     name: str | None = None
-    command: Annotated[list[_Word], Field(min_length=1)]
-    build: list[_Word] = []  # noqa: RUF012 (pydantic copies a default)
+    command: Annotated[list[_Word], Field(min_length=1)] = []  # noqa: RUF012 (pydantic copies a default)
+    """If a Python bot gives none, `read_manifest` makes one up."""
+    build: list[_Word] = []  # noqa: RUF012
     build_stamp: Annotated[str, Field(pattern=r"^[^\x00]*\.stamp$")] | None = None
     """A file in which the arena notes a build, so as to skip `build` until a file of the bot changes."""
     env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], _Word] = {}  # noqa: RUF012
@@ -42,20 +45,23 @@ class Manifest(Section):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """The folder's `bot.toml`. Without one, a Python bot's is made up from the file that must be its main."""
-    if (folder / MANIFEST).is_file():
-        return read_config(folder / MANIFEST, Manifest)
-    scripts = sorted(path.name for path in folder.glob("[!.]*.py") if path.is_file())
-    match [name for name in scripts if name in MAIN_FILES] or scripts:
-        case [main]:
-            return Manifest(command=["python", f"./{main}" if main.startswith("-") else main])
-        case []:
-            raise InputError(f"{folder} has no {MANIFEST}; add one with the bot's `command`")
-        case several:
-            raise InputError(
-                f"{folder} has no {MANIFEST}, and any of {', '.join(several[:5])} could be the bot; "
-                f'add a {MANIFEST} with a line such as command = ["python", "{several[0]}"]'
-            )
+    """The folder's `bot.toml`. A Python bot needs no `command` in it, or no such file at all."""
+    manifest = read_config(folder / MANIFEST, Manifest) if (folder / MANIFEST).is_file() else Manifest()
+    if manifest.command:
+        return manifest
+    script = main_script(folder)
+    # Then a script in `src/` can import what lies at the top.
+    env = {} if script.parent == folder else {"PYTHONPATH": "."}
+    return manifest.model_copy(
+        update={"command": starting_command(folder, script), "env": env | manifest.env}
+    )
+
+
+def settings_beside(script: Path) -> str:
+    """The text of the `bot.toml` beside a lone Python file. One with a `command` is the whole folder's."""
+    file = script.with_name(MANIFEST)
+    text = read_text(file) if is_ordinary_file(file) else ""
+    return "" if re.search(r"""^\s*["']?command["']?\s*=""", text, re.MULTILINE) else text
 
 
 def local_program(source: Path, packages: Path | None = None) -> LocalProgram:
@@ -63,9 +69,13 @@ def local_program(source: Path, packages: Path | None = None) -> LocalProgram:
     source = source.absolute()
     if source.is_file():
         command = ("python", str(source))
-        return LocalProgram(command, source.parent, advice=start_advice(source.parent, command))
+        manifest = parse_config(settings_beside(source), Manifest, str(source.with_name(MANIFEST)))
+        advice = start_advice(source.parent, command)
+        return LocalProgram(
+            command, source.parent, manifest.env, manifest.transport, manifest.options, advice=advice
+        )
     manifest = read_manifest(source)
-    env, advice = _environment(manifest, packages), start_advice(source, manifest.command)
+    env, advice = _environment(manifest, packages), advice_for(source, manifest.command)
     return LocalProgram(
         tuple(manifest.command), source, env, manifest.transport, manifest.options, advice=advice
     )

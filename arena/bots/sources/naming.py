@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
+from arena.bots.sources.archives import ARCHIVE_ENDINGS
 from arena.bots.sources.reference import REFERENCE_BOTS
 from arena.records.label import Label
 from arena.user_messages.errors import InputError, suggestion
@@ -17,7 +18,9 @@ ATTACH = "attach"
 
 NameKind: TypeAlias = Literal["attach", "image", "code", "reference", "entry"]
 
-_FILE_ENDINGS = (".py", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zip", "/")
+_FILE_ENDINGS = (".py", *ARCHIVE_ENDINGS)
+_REPOSITORY_URL = re.compile(r"git\+|(https?|ssh|git|file)://|git@[\w.-]+:")
+_TAGGED_IMAGE = re.compile(r"[\w.-]+:[\w.-]+")
 
 
 def kind_of(typed: str) -> NameKind:
@@ -26,8 +29,12 @@ def kind_of(typed: str) -> NameKind:
         return "attach"
     if typed.startswith(IMAGE_PREFIX):
         return "image"
-    if "/" in typed or os.sep in typed or typed.endswith(".py") or typed in (".", ".."):
+    if "/" in typed or os.sep in typed or typed in (".", ".."):
         return "code"
+    if typed.lower().endswith(_FILE_ENDINGS) or _REPOSITORY_URL.match(typed):
+        return "code"
+    if _TAGGED_IMAGE.fullmatch(typed):
+        return "image"
     name, version = Label.parse(typed)
     if name in REFERENCE_BOTS and version in (None, REFERENCE_BOTS[name]):
         return "reference"
@@ -49,14 +56,14 @@ def kind_of_source(typed: str, entries: Sequence[Entry]) -> NameKind:
         return "code"
     if any(Label.parse(typed).name == entry.name for entry in entries):
         return "entry"
-    if typed.startswith((".", "/", "~")) or typed.endswith(_FILE_ENDINGS):
+    if typed.startswith((".", "/", "~")) or typed.lower().endswith((*_FILE_ENDINGS, "/")):
         raise InputError(f"there is no file or folder {typed}")
     return "image"
 
 
 def is_repository(typed: str) -> bool:
     """Whether a source is git's to fetch: a URL, or a bare repository. A working copy is just a folder."""
-    if re.match(r"git\+|(https?|ssh|git|file)://|git@[\w.-]+:", typed):
+    if _REPOSITORY_URL.match(typed):
         return True
     return (Path(typed) / "HEAD").is_file() and (Path(typed) / "objects").is_dir()
 
@@ -65,10 +72,6 @@ def written_as_path(path: Path) -> str:
     """How to name this file or folder as a `BOT`, in a shell."""
     typed = path.as_posix()
     return shlex.quote(typed if kind_of(typed) == "code" else f"./{typed}")
-
-
-def is_code(path: Path) -> bool:
-    return path.is_dir() or (path.is_file() and path.suffix == ".py")
 
 
 def entry_named(entries: Sequence[Entry], typed: str, others: Sequence[str] = ()) -> Entry:

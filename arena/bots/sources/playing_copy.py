@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.program import LocalProgram
+from arena.bots.sources.listing import is_litter, is_venv
 from arena.bots.sources.manifest import read_manifest
-from arena.bots.sources.snapshot import files_digest, is_left_out, is_litter, is_venv
+from arena.bots.sources.snapshot import files_digest, is_left_out
 
 
 def playing_copy(source: Path, program: LocalProgram) -> LocalProgram:

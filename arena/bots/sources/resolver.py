@@ -1,7 +1,10 @@
 """From a `BOT` as it was typed to its label and a program that is ready to start."""
 
+import atexit
 import logging
 import os
+import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,12 +24,14 @@ from arena.bots.program import (
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.entry_files import entry_options, entry_program
-from arena.bots.sources.layout import find_bot, language_of
+from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
-from arena.bots.sources.naming import IMAGE_PREFIX, is_code, kind_of
+from arena.bots.sources.naming import IMAGE_PREFIX, is_repository, kind_of
 from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
+from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.unpacking import named_as_sent, open_source, without_login
 from arena.records.label import Label
 from arena.user_messages.errors import InputError
 
@@ -60,7 +65,7 @@ class BotResolver:
                 return typed, replace(image, digest=image.image_id)
             case "code":
                 sandbox = self.sandbox if self.in_sandbox else None
-                return typed, program_from_code(
+                return without_login(typed), program_from_code(
                     typed, sandbox, self.build_args, self.runtimes, self.plays_copies
                 )
             case "reference":
@@ -92,20 +97,27 @@ def program_from_code(
     runtimes: Runtimes | None = None,
     as_copy: bool = False,
 ) -> Program:
-    """Build a file or folder, to run as a local process or, with a `sandbox`, as an image."""
-    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
-    if not path.exists():
+    """Build a file, folder, archive or repository, to run as a process or, with a `sandbox`, as an image."""
+    source = os.path.expanduser(typed)  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not (is_repository(source) or Path(source).exists()):
         raise InputError(f"there is no file or folder {typed}")
-    if sandbox is not None:
-        return one_off_program(path, sandbox, runtimes or {}, build_args, typed)
-    if not is_code(path := find_bot(path, typed) if path.is_dir() else path):
-        raise InputError(
-            f"{typed} is not a Python file; put it in a folder with a bot.toml, and name the folder. "
-            "Unpack an archive first, or use --sandbox"
-        )
+    shown_as, limits = without_login(typed), sandbox or Sandbox()
+    scratch = Path(tempfile.mkdtemp(prefix="spades-arena-source-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    with named_as_sent(scratch, shown_as):
+        found = open_source(source, scratch, limits, shown_as, may_fetch=True)
+        if sandbox or found.is_image:
+            return one_off_program(found, limits, runtimes or {}, build_args, shown_as)
+        bot = found.bot
+        if bot.is_relative_to(scratch):  # The copy refuses a link that leads out of an archive.
+            snapshot(found.bot, bot := scratch / "copy", limits.image_mb, _log.warning)
+        return _built_program(bot, shown_as, as_copy)
+
+
+def _built_program(path: Path, shown_as: str, as_copy: bool) -> Program:
     is_python = path.is_dir() and language_of(path, read_manifest(path)) == "python"
-    packages = own_packages(path, typed) if is_python else None
-    build(path, typed, packages)
+    packages = own_packages(path, shown_as) if is_python else None
+    build(path, shown_as, packages)
     program = local_program(path, packages)
     return playing_copy(path, program) if as_copy else program
 

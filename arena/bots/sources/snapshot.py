@@ -9,41 +9,17 @@ from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
-from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
+from arena.bots.sources.listing import MAX_DEPTH, MAX_FILES, is_litter, is_venv
+from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest, settings_beside
+from arena.bots.sources.start_advice import lfs_advice
 from arena.user_messages.errors import InputError
 
-MAX_FILES = 20_000
-"""The most files and folders in one bot."""
-MAX_DEPTH = 64
-VENV_MARK = "pyvenv.cfg"
-
-# `.arena` holds a league's secret, and a bot's folder is often the league's too.
-_NEVER = {
-    ".arena",
-    ".git",
-    ".venv",
-    "__pycache__",
-    ".mypy_cache",
-    ".pytest_cache",
-    ".ruff_cache",
-    *(".DS_Store", "__MACOSX", ".Spotlight-V100", ".Trashes", ".fseventsd", "Icon\r"),
-    *("Thumbs.db", "desktop.ini", "Desktop.ini", "$RECYCLE.BIN", "System Volume Information"),
-}
 _LEAGUE_FILES = ("league.toml", "leaderboards")
-
-
-def is_litter(name: str) -> bool:
-    """Whether a file or folder is never part of a bot, wherever it lies."""
-    return name in _NEVER or name.startswith("._") or name.endswith(":Zone.Identifier")
 
 
 def is_left_out(name: str, ignore: list[str]) -> bool:
     """Whether this path within a bot's folder is a league's, or matches `ignore` in its `bot.toml`."""
     return any(fnmatch(name, pattern.removeprefix("./").strip("/")) for pattern in (*_LEAGUE_FILES, *ignore))
-
-
-def is_venv(path: Path) -> bool:
-    return not path.is_symlink() and (path / VENV_MARK).is_file()
 
 
 def snapshot(
@@ -63,8 +39,11 @@ def snapshot(
         shutil.copyfile(file, target / name)
         (target / name).chmod(0o755 if file.stat().st_mode & 0o100 or name in programs else 0o644)
     if source.is_file():
-        (target / MANIFEST).write_text('command = ["python", "bot.py"]\n')
+        settings = f'command = ["python", "bot.py"]\n{settings_beside(source)}'
+        (target / MANIFEST).write_text(settings, encoding="utf-8")
         (target / MANIFEST).chmod(0o644)
+    if advice := lfs_advice(target):
+        note(f"{advice}.")
     return folder_digest(target)
 
 

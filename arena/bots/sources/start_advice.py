@@ -1,11 +1,40 @@
 """Common mistakes that keep a bot from starting, in words to add to the system's own complaint."""
 
+import contextlib
 import json
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
+from arena.bots.sources.listing import is_ordinary_file, levels_of
+from arena.user_messages.errors import InputError
+from arena.user_messages.text import printable
+
 _SDK_IMPORTS = {"arena", "google", "grpc"}
+_LFS_HEADER = b"version https://git-lfs.github.com/spec/"
+_LFS_POINTER_BYTES = range(100, 1024)
+
+
+def advice_for(folder: Path, command: Sequence[str]) -> str:
+    """The likely cause and its fix, should the bot in this folder fail, or "" if none is seen."""
+    return start_advice(folder, command) or lfs_advice(folder)
+
+
+def lfs_advice(folder: Path) -> str:
+    """Name the files that Git LFS has left as pointers, as it does in a zip from a repository's page."""
+    pointers = []
+    with contextlib.suppress(OSError, InputError):
+        for path in chain.from_iterable(levels_of(folder, "")):
+            is_small = is_ordinary_file(path) and path.stat().st_size in _LFS_POINTER_BYTES
+            if is_small and path.read_bytes().startswith(_LFS_HEADER):
+                pointers.append(path.relative_to(folder).as_posix())
+    if not pointers:
+        return ""
+    return printable(
+        f"Git LFS has left a pointer in place of the real {', '.join(sorted(pointers)[:5])}; "
+        "run `git lfs pull` in your own copy, and send a zip of that folder"
+    )
 
 
 def start_advice(folder: Path, command: Sequence[str]) -> str:

@@ -4,17 +4,19 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.images.image_archive import is_image_archive
 from arena.bots.sandbox.limits import Sandbox
-from arena.bots.sources.archives import unpack
+from arena.bots.sources.archives import not_a_bot, unpack
 from arena.bots.sources.build_runner import BuildLimits, run_build
-from arena.bots.sources.layout import find_bot
+from arena.bots.sources.layout import find_bot, left_outside
+from arena.bots.sources.listing import is_document, is_python
 from arena.bots.sources.naming import is_repository, split_ref
 from arena.user_messages.errors import InputError, MachineError
+from arena.user_messages.text import printable
 
 MAX_NESTED_ARCHIVES = 3
 
@@ -28,10 +30,12 @@ class Unpacked:
     origin: str
     """The whole path, or the URL without any password."""
     commit: str | None = None
+    notes: Sequence[str] = ()
+    """What was sent beside the bot, and is left out."""
 
     @property
     def is_image(self) -> bool:
-        return self.bot.is_file() and self.bot.suffix != ".py"
+        return self.bot.is_file() and not is_python(self.bot)
 
 
 def open_source(
@@ -42,11 +46,15 @@ def open_source(
     if may_fetch and is_repository(source):
         origin = without_login(source)
         path, commit = _fetch(source, scratch / "repository", sandbox)
+    notes: list[str] = []
     for nesting in range(MAX_NESTED_ARCHIVES + 1):
-        if path.is_dir():
-            path = find_bot(path, shown_as, sandbox.dockerfiles)
-        if path.is_dir() or path.suffix == ".py":
-            return Unpacked(path, origin, commit)
+        if (top := path).is_dir():
+            path = find_bot(top, shown_as, sandbox.dockerfiles)
+            notes += _left_out_notes(path, top)
+        if path.is_dir() or is_python(path):
+            return Unpacked(path, origin, commit, notes)
+        if is_document(path):  # Word's files are zips.
+            raise not_a_bot(path, shown_as)
         if not path.is_file():
             raise InputError(f"{shown_as} is not an ordinary file or a folder")
         if is_image_archive(path, sandbox.image_mb):
@@ -55,6 +63,13 @@ def open_source(
             unpack(path, unpacked := scratch / str(nesting), sandbox.image_mb, shown_as)
             path = unpacked
     raise InputError(f"{shown_as} has archives nested over {MAX_NESTED_ARCHIVES} deep; send the innermost")
+
+
+def _left_out_notes(bot: Path, top: Path) -> list[str]:
+    if not (names := [path.relative_to(top).as_posix() for path in left_outside(bot, top)]):
+        return []
+    listed = ", ".join(names[:10]) + (", ..." if len(names) > 10 else "")
+    return [printable(f"Only {bot.relative_to(top).as_posix()} is taken. Left out: {listed}.")]
 
 
 @contextlib.contextmanager

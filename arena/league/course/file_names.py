@@ -5,6 +5,7 @@ Canvas names a download `lastfirst_[LATE_]USER_FILE_original`, where USER and FI
 folder, or else goes on with `_original` (`mod/assign/classes/downloader.php`).
 """
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -20,8 +21,11 @@ _CANVAS = re.compile(
     r"(?P<sender>[^ ]+?)(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:\d+_(?P<original>.+)|(?:text|link)\.html)"
 )
 _MOODLE = re.compile(r"(?P<sender>.+)_(?P<number>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<original>.*)")
-# Canvas numbers a file that the student has uploaded before: bot-1.py, bot-2.py.
-_REPEAT = re.compile(r"-\d+(?=\.[A-Za-z]+$)")
+# To a name that the student has uploaded before, Canvas adds -1 to -7, and after that a UUID. It goes before
+# all of the endings: table-1.json.gz (`make_unique_filename` in `app/models/attachment.rb`).
+_REPEAT = re.compile(
+    r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=((\.[A-Za-z]\w*)*\.\w*)?$)", re.ASCII
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Download:
     user_id: str = ""
     """Canvas's id for the sender, which a roster may use too. Moodle's number is for one assignment only."""
     original: str = ""
-    """The name that the sender gave the file. It is empty for a folder, or for text that they typed."""
+    """The file's name on the site. It is empty for a folder, or for text that the sender typed."""
     is_late: bool = False
     is_typed_text: bool = False
 
@@ -59,11 +63,27 @@ def as_download(file_name: str) -> Download | None:
             is_typed_text=found["kind"] != "file",
         )
     if found := _CANVAS.fullmatch(file_name):
-        original = _REPEAT.sub("", found["original"] or "")
+        original = found["original"] or ""
         return Download(
             found["sender"], found["user"], found["user"], original, bool(found["late"]), not original
         )
     return None
+
+
+def names_as_opened(downloads: Sequence[Download], code: bytes) -> list[str]:
+    """The name by which a bot with this code opens each of its files, without the number that Canvas adds.
+
+    The number is the student's own if the code has it, or if it tells apart files such as `layer-1.npy` and
+    `layer-2.npy`, whose shorter name the code never uses.
+    """
+    shorter = [_REPEAT.sub("", each.original) if each.user_id else each.original for each in downloads]
+
+    def is_own(name: str, short: str) -> bool:
+        is_one_of_a_series = shorter.count(short) > 1 and not short.endswith(".py")
+        return os.fsencode(name) in code or (is_one_of_a_series and os.fsencode(short) not in code)
+
+    pairs = zip((each.original for each in downloads), shorter, strict=True)
+    return [name if is_own(name, short) else short for name, short in pairs]
 
 
 class Senders:

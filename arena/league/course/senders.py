@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.bots.sources.archives import ARCHIVE_ENDINGS
-from arena.league.course.file_names import Senders, as_download, name_of
+from arena.bots.sources.listing import code_in, is_document
+from arena.league.course.file_names import Senders, as_download, name_of, names_as_opened
 from arena.league.course.made_up_names import made_up_name
 from arena.league.course.roster import known_roster
 from arena.league.entries.submission import Submission
@@ -18,8 +19,6 @@ from arena.league.opening import open_league
 from arena.store.entrants import all_entrants, ensure_entrant
 from arena.store.roster import Person, all_people, store_people
 from arena.user_messages.errors import InputError
-
-_DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".txt", ".html", ".png", ".jpg", ".jpeg")
 
 
 def with_its_sender(folder: Folder, submission: Submission) -> Submission:
@@ -101,7 +100,7 @@ def _as_one(group: Sequence[Submission]) -> Submission:
     files = [each for each, download in downloads if not download.is_typed_text]
     if not files:
         return replace(group[0], refusal="it is text that was typed in, and no file came with it")
-    first, *others = sorted(files, key=lambda each: _is_document(Path(each.source)))
+    first, *others = sorted(files, key=lambda each: is_document(Path(each.source)))
     is_late = any(download.is_late for _, download in downloads)
     return replace(first, other_files=[each.source for each in others], is_marked_late=is_late)
 
@@ -116,7 +115,7 @@ def gathered(submission: Submission) -> Iterator[str]:
     files = sorted(path.glob("[!.]*")) if path.is_dir() else [path, *map(Path, submission.other_files)]
     if link := next(filter(Path.is_symlink, files), None):
         raise InputError(f"{link.name} is a link; replace it with a copy")
-    code = [file for file in files if not _is_document(file)]
+    code = [file for file in files if not is_document(file)]
     if len(code) == 1 and code[0].name.lower().endswith(ARCHIVE_ENDINGS):
         yield str(code[0].absolute())
     elif path.is_dir() or len(files) == 1:
@@ -124,13 +123,9 @@ def gathered(submission: Submission) -> Iterator[str]:
     else:
         with TemporaryDirectory(prefix="spades-") as scratch:
             (folder := Path(scratch, "bot")).mkdir()
-            for file in files:
-                download = as_download(file.name)
-                if (copy := folder / (download.original if download else file.name)).exists():
+            downloads = [download for file in files if (download := as_download(file.name))]
+            for file, name in zip(files, names_as_opened(downloads, code_in(files)), strict=True):
+                if (copy := folder / name).exists():
                     raise InputError(f"two of its files are called {copy.name}; remove the older one")
                 shutil.copy(file, copy)
             yield str(folder)
-
-
-def _is_document(file: Path) -> bool:
-    return file.name.lower().endswith(_DOCUMENT_ENDINGS)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.bots.sources.snapshot import is_litter
+from arena.bots.sources.listing import is_litter
 from arena.league.course.file_names import name_of
 from arena.league.course.senders import by_sender
 from arena.league.entries.submission import Submission, Submitted

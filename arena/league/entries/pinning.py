@@ -123,6 +123,7 @@ class Pinning:
             self.named(sent.name)  # Before anything slow.
         (scratch := self.entry_folder / "unpacked").mkdir()
         unpacked_bot = open_source(sent.source, scratch, self._sandbox, sent.shown_as, sent.route == "typed")
+        self.notes.extend(unpacked_bot.notes)
         if not unpacked_bot.is_image:
             candidate = self._from_source(unpacked_bot)
         elif sent.route == "upload":

@@ -70,7 +70,13 @@ def test_a_script_from_a_windows_zip_may_be_run(take):
 
 @pytest.mark.parametrize(
     ("files", "main"),
-    [(["bot.py", "cards.py"], "bot.py"), (["in/main.py", "in/cards.py"], "main.py"), (["ada.py"], "ada.py")],
+    [
+        (["bot.py", "cards.py"], "bot.py"),
+        (["in/main.py", "in/cards.py"], "main.py"),
+        (["ada.py"], "ada.py"),
+        (["Bot.PY", "cards.py"], "Bot.PY"),
+        (["bot.toml", "bot.py"], "bot.py"),
+    ],
 )
 def test_a_python_bot_needs_no_bot_toml(take, tmp_path, files, main):
     _, copy = take(written(tmp_path, dict.fromkeys(files, "")))
@@ -115,7 +121,7 @@ def test_where_it_is_ambiguous_the_error_says_why_and_what_to_add(take, tmp_path
         (lambda out: zipped({f"{n}/{'d/' * 50}x": b"" for n in range(3)}), "holds over 100 files"),
         (lambda out: zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped(BOT)})})}), "nested over 3"),
         (lambda out: zipped(BOT)[:-30], "damaged or cut short"),
-        (lambda out: b"Rar!\x1a\x07", "is not a bot: send a folder"),
+        (lambda out: b"Rar!\x1a\x07", "is not a bot: send one Python file"),
     ],
 )
 def test_a_bad_archive_is_refused_and_touches_nothing_outside(take, tmp_path, monkeypatch, make, words):
