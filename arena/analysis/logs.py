@@ -1,7 +1,10 @@
 """A bot's faults and output, for its author. A position shows only what the bot itself was shown."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
@@ -12,11 +15,16 @@ from arena.records.replay import replay
 from arena.rules.seats import SEATS
 from arena.sdk.view import View, read_view
 from arena.store.database import Reading
-from arena.store.faults import faults_by_kind, forfeits_of
+from arena.store.faults import StoredFault, faults_by_kind, faults_of, forfeited_game
 from arena.store.matches import find_matches
 
 FAULTS_OF_A_KIND = 3
 """How many forfeits of each kind are shown, unless more are asked for."""
+
+
+_CARDS_AND_NUMBERS = re.compile(
+    r"(?:(?:0x[0-9a-f]+|[2-9TJQKA][CDHS]\b|\d+|clubs|diamonds|hearts|spades)\W*)+"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +32,9 @@ class BotLogs:
     bot: str
     counts: Mapping[str, int]
     forfeits: Sequence[GameRecord]
-    """The first few forfeited games of each kind of fault."""
+    """A few forfeited games of each kind of fault. Each cause has one before any has a second."""
+    causes: Sequence[Sequence[StoredFault]]
+    """Every fault, with the others of the same cause. The commonest cause is first."""
     output: str
 
 
@@ -37,9 +47,29 @@ def read_logs(league: League, typed: str, limit: int) -> BotLogs:
 def logs_of(session: Reading, folder: Folder, bot: str, limit: int = FAULTS_OF_A_KIND) -> BotLogs:
     matches = {match.line_up: match for match in find_matches(session, bot)}
     counts = faults_by_kind(session, bot, matches.values())
-    forfeits = [game for kind in counts for game in forfeits_of(session, matches, bot, kind, limit)]
+    causes = _by_cause(faults_of(session, bot))
+    in_turns = list(filter(None, chain.from_iterable(zip_longest(*causes))))
+    shown = [each for kind in counts for each in islice((it for it in in_turns if it.kind == kind), limit)]
+    forfeits = [forfeited_game(session, matches[each.line_up], each) for each in shown]
     log = folder.log_file(bot)
-    return BotLogs(bot, counts, forfeits, log.read_text("utf-8", "replace") if log.exists() else "")
+    return BotLogs(bot, counts, forfeits, causes, log.read_text("utf-8", "replace") if log.exists() else "")
+
+
+def _by_cause(faults: Sequence[StoredFault]) -> list[list[StoredFault]]:
+    """Faults have one cause if their reasons differ only in cards and numbers."""
+    causes = defaultdict(list)
+    for fault in faults:
+        # When a process dies, the reason is only its exit status, and its last line tells more.
+        last_line = fault.end_of_output.strip().rpartition("\n")[2] if fault.kind == "crash" else ""
+        causes[fault.kind, _CARDS_AND_NUMBERS.sub("", f"{fault.reason} {last_line}")].append(fault)
+    return sorted(causes.values(), key=len, reverse=True)
+
+
+def first_game_of_each(
+    session: Reading, bot: str, causes: Sequence[Sequence[StoredFault]]
+) -> list[GameRecord]:
+    matches = {match.line_up: match for match in find_matches(session, bot)}
+    return [forfeited_game(session, matches[first.line_up], first) for first, *_ in causes]
 
 
 def view_at_forfeit(game: GameRecord) -> View:

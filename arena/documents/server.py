@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from arena.documents.document import ApiDocument, JsonObject, Rank
+from arena.documents.document import ApiDocument, JsonObject, Rank, Score
 
 _Status = Literal["queued", "building", "checking", "entered", "refused"]
 
@@ -38,6 +38,32 @@ class Me(ApiDocument):
     uploads_a_day: int = Field(description="How many uploads it may make in 24 hours.")
     uploads_left: int = Field(description="How many of those it has left.")
     cannot_upload: str | None = Field(description="Why an upload would be refused now.")
+    state: str | None = Field(None, description="Where it stands, such as playing, refused or retired.")
+    deadline: str | None = Field(None, description="Its deadline in ISO 8601, with any extension.")
+    paused: bool = Field(False, description="Whether the organiser has paused play.")
+    challenges_left: int = Field(0, description="How many more challenges it may make in these 24 hours.")
+
+
+class ChallengeScore(Score):
+    """How the challenger did."""
+
+    faults: int = Field(description="Games that it forfeited.")
+    opponent_faults: int = Field(description="Games that the opponent forfeited.")
+    first_fault: str | None = Field(description="Why it forfeited the first of its own.")
+
+
+class ChallengeDocument(ApiDocument):
+    """A short match that is never rated."""
+
+    id: int = Field(description="The challenge's number.")
+    status: Literal["queued", "playing", "finished", "failed"] = Field(
+        description="It ends as finished or failed."
+    )
+    bot: str = Field(description="The challenger's version, such as ada@2.")
+    opponent: str = Field(description="The version that it plays against.")
+    received_at: str = Field(description="When it was asked for, in ISO 8601.")
+    reason: str | None = Field(description="Why it failed, or was cut short.")
+    result: ChallengeScore | None = Field(description="It is null until the match has finished.")
 
 
 class InviteDocument(JsonObject):

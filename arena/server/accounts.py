@@ -29,6 +29,7 @@ from arena.store.server.accounts import (
     remove_expired_credentials,
     store_account,
 )
+from arena.store.server.rejections import add_rejection, is_rejected_session
 from arena.store.server.state import store_switches, switches
 from arena.user_messages.errors import InputError
 
@@ -125,6 +126,7 @@ def decide_sign_up(league: League, name: str, approve: bool) -> None:
         if approve:
             store_account(session, replace(account, is_approved=True))
         else:
+            add_rejection(session, account)
             remove_account(session, account.name)
 
 
@@ -155,6 +157,22 @@ def end_session(league: League, secret: str) -> None:
         remove_credential(session, _hashed(secret))
 
 
+def was_rejected(league: League, secret: str) -> bool:
+    """Whether this session ended because the organiser rejected its sign-up."""
+    with league.database.reading() as session:
+        return is_rejected_session(session, _hashed(secret))
+
+
+def change_password(league: League, secret: str, password_hash: str) -> None:
+    """Set the password of this session's account, and end its other sessions."""
+    with league.database.writing() as session:
+        if not (account := _holder(session, "session", secret)):
+            raise InputError("your session has ended, so the password was not changed; sign in again")
+        store_account(session, replace(account, password_hash=password_hash))
+        remove_credentials(session, account.name, "session")
+        add_credential(session, "session", _hashed(secret), account.name, _expiry("session"))
+
+
 def renew_token(league: League, name: str) -> str:
     """A new token for the API. The account's earlier one stops working."""
     with league.database.writing() as session:
@@ -173,9 +191,13 @@ def _holder(session: Reading, kind: CredentialKind, secret: str) -> Account | No
 
 
 def _issue(session: Writing, kind: CredentialKind, name: str) -> str:
-    secret, days = secrets.token_hex(24), DAYS_VALID.get(kind)
-    add_credential(session, kind, _hashed(secret), name, days and time.time() + days * 86_400)
+    secret = secrets.token_hex(24)
+    add_credential(session, kind, _hashed(secret), name, _expiry(kind))
     return secret
+
+
+def _expiry(kind: CredentialKind) -> float | None:
+    return time.time() + DAYS_VALID[kind] * 86_400 if kind in DAYS_VALID else None
 
 
 def _hashed(secret: str) -> str:

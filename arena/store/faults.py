@@ -1,30 +1,53 @@
 """A bot's faults: how many of each kind, and the reason for each."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
+from sqlalchemy import select as select_columns
 from sqlmodel import col, func, select
 
 from arena.records.line_up import LineUp
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, game_id
 from arena.store.database import Reading
 from arena.store.games import games_of
 from arena.store.matches import StoredMatch
 from arena.store.tables import FaultRow, GameRow, MatchRow
 
+_END_OF_OUTPUT = 300
 
-def forfeits_of(
-    session: Reading, matches: Mapping[LineUp, StoredMatch], bot: str, kind: str, limit: int
-) -> Iterator[GameRecord]:
-    """The games that a bot forfeited in this way, earliest board first, with their reasons and output."""
-    query = select(FaultRow, MatchRow.line_up).select_from(FaultRow).join(GameRow).join(MatchRow)
-    query = query.where(FaultRow.bot == bot, GameRow.fault_kind == kind)
-    query = query.order_by(col(FaultRow.board), col(MatchRow.line_up), col(FaultRow.leg)).limit(limit)
-    for row, line_up in session.exec(query).all():
-        game = list(games_of(session, matches[LineUp.parse(line_up)], row.board))[row.leg]
-        assert game.fault
-        yield replace(game, fault=replace(game.fault, reason=row.reason, output=row.output))
+
+@dataclass(frozen=True, slots=True)
+class StoredFault:
+    line_up: LineUp
+    board: int
+    leg: int
+    kind: str
+    reason: str
+    end_of_output: str
+
+    @property
+    def game_id(self) -> str:
+        return game_id(self.line_up, self.board, self.leg)
+
+
+def faults_of(session: Reading, bot: str) -> list[StoredFault]:
+    """Every fault of a bot's, earliest board first."""
+    place = col(MatchRow.line_up), col(FaultRow.board), col(FaultRow.leg)
+    why = col(GameRow.fault_kind), col(FaultRow.reason), func.substr(FaultRow.output, -_END_OF_OUTPUT)
+    query = select_columns(*place, *why).select_from(FaultRow).join(GameRow).join(MatchRow)
+    query = query.where(col(FaultRow.bot) == bot).order_by(col(FaultRow.board), *place)
+    rows: Iterable[Any] = session.connection().execute(query)
+    return [StoredFault(LineUp.parse(line_up), *rest) for line_up, *rest in rows]
+
+
+def forfeited_game(session: Reading, match: StoredMatch, fault: StoredFault) -> GameRecord:
+    """The fault's game, with its reason and its whole output."""
+    row = session.get_one(FaultRow, (match.id, fault.board, fault.leg))
+    game = list(games_of(session, match, fault.board))[fault.leg]
+    assert game.fault
+    return replace(game, fault=replace(game.fault, reason=row.reason, output=row.output))
 
 
 def faults_by_kind(session: Reading, bot: str, matches: Iterable[StoredMatch]) -> dict[str, int]:

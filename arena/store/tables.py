@@ -288,6 +288,30 @@ class UploadRow(SQLModel, table=True):
     note: str = ""
 
 
+class ChallengeRow(SQLModel, table=True):
+    """A stored `Challenge`."""
+
+    __tablename__ = "challenge"
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(index=True)
+    bot: str
+    opponent: str
+    received: float
+    status: str = Field(default="queued", index=True)
+    tries: int = 0
+    reason: str | None = None
+    result: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+
+
+class RejectionRow(SQLModel, table=True):
+    """A rejected sign-up, with the hashes by which its owner is known."""
+
+    __tablename__ = "rejection"
+    name: str = Field(primary_key=True)
+    password_hash: str | None
+    sessions: list[str] = Field(sa_column=Column(JSON, nullable=False))
+
+
 class ServerRow(SQLModel, table=True):
     """The stored `Switches`, in a table of at most one row."""
 

@@ -12,7 +12,7 @@ from arena.bots.entry import LONGEST_NOTE
 from arena.documents.bot_report import LogsDocument, ReportDocument
 from arena.documents.document import ApiDocument
 from arena.documents.games import GamePage, ReplayDocument
-from arena.documents.server import Me, Refusal, UploadDocument
+from arena.documents.server import ChallengeDocument, Me, Refusal, UploadDocument
 from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
 from arena.report.json.games import listed_game_json, replay_json
@@ -21,15 +21,18 @@ from arena.server.web.files import file_response
 from arena.server.web.forms import receive_upload
 from arena.server.web.lookups import (
     FEW_AT_ONCE,
+    ChallengeId,
     GameQuery,
     UploadId,
     find_account_state,
     find_board,
+    find_challenge,
     find_entry,
     find_games,
     find_logs,
 )
 from arena.server.web.service import Served, once_written
+from arena.store.server.challenges import Challenge
 from arena.store.server.uploads import Upload
 from arena.store.voids import with_voided_games
 
@@ -79,6 +82,12 @@ def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Up
     return _submission(own_upload(service, account, id))
 
 
+@routes.get("/challenges/{id}")
+def read_a_challenge(id: ChallengeId, account: TokenHolder, service: Served) -> ChallengeDocument:
+    """For its challenger and organisers only."""
+    return _challenge(find_challenge(service, account, id))
+
+
 @routes.get("/me")
 def read_my_account(account: TokenHolder, service: Served) -> Me:
     with service.league.database.reading() as session:
@@ -93,6 +102,10 @@ def read_my_account(account: TokenHolder, service: Served) -> Me:
         uploads_a_day=state.quota.a_day,
         uploads_left=state.quota.left,
         cannot_upload=state.cannot_upload,
+        state=state.state,
+        deadline=state.deadline.isoformat() if state.deadline else None,
+        paused=state.is_paused,
+        challenges_left=state.challenges_left,
     )
 
 
@@ -138,5 +151,13 @@ def _document(document: ApiDocument) -> Response:
 
 
 def _submission(upload: Upload) -> UploadDocument:
-    received_at = datetime.fromtimestamp(upload.received, UTC).isoformat(timespec="seconds")
+    received_at = _iso_time(upload.received)
     return UploadDocument.of(upload, name=upload.account, file=upload.file_name, received_at=received_at)
+
+
+def _challenge(challenge: Challenge) -> ChallengeDocument:
+    return ChallengeDocument.of(challenge, received_at=_iso_time(challenge.received))
+
+
+def _iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

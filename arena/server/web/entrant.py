@@ -1,4 +1,4 @@
-"""An entrant's own pages: uploading, and their versions, checks, logs and token."""
+"""An entrant's own pages: uploads, versions, challenges, logs and token."""
 
 from http import HTTPStatus
 from typing import Annotated
@@ -6,23 +6,29 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from arena.bots.entry import statuses
-from arena.report.text.blocks import plain_text
-from arena.report.text.logs import logs_text
+from arena.analysis.logs import first_game_of_each, view_at_forfeit
+from arena.bots.entry import LONGEST_NOTE, statuses
+from arena.league.course.entrant_states import MEANINGS
+from arena.report.positions import describe_position
+from arena.server import challenges, own_versions
 from arena.server.accounts import renew_token
 from arena.server.addresses import public_url
 from arena.server.refusals import RefusedError
 from arena.server.web.access import SignedIn, own_upload, require_owner
 from arena.server.web.forms import Fields, form_page, receive_upload
 from arena.server.web.lookups import UploadId, find_account_state, find_logs
+from arena.server.web.rates import UPLOADS, WITHDRAWALS
 from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
 from arena.store.server.accounts import Account, account_named, all_accounts
+from arena.store.server.challenges import latest_challenges
 from arena.store.server.uploads import latest_uploads, waiting_uploads
 
 routes = APIRouter()
 
 _UPLOADS_A_PAGE = 20
+_CHALLENGES_SHOWN = 10
+_CAUSES_SHOWN, _LINKS_A_CAUSE = 20, 50
 _Before = Annotated[int, Query(ge=0, le=2**31 - 1)]
 
 
@@ -47,6 +53,27 @@ def entrants_page(
 async def upload(request: Request, account: SignedIn, service: Served) -> Response:
     await receive_upload(request, service, account, is_form=True)
     return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+
+
+@routes.post("/me/put-back")
+def put_a_version_back(account: SignedIn, fields: Fields, service: Served) -> Response:
+    service.rates.count(UPLOADS, account.name)
+    own_versions.put_back(service.league, account, fields.get("version", ""))
+    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+
+
+@routes.post("/me/withdraw")
+def withdraw_a_version(account: SignedIn, fields: Fields, service: Served) -> Response:
+    service.rates.require_room(WITHDRAWALS, account.entrant.bot)
+    own_versions.withdraw(service.league, account, fields.get("version", ""))
+    service.rates.count(WITHDRAWALS, account.entrant.bot)
+    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+
+
+@routes.post("/me/challenges")
+def challenge_a_bot(account: SignedIn, fields: Fields, service: Served) -> Response:
+    challenges.accept_challenge(service.league, account, fields.get("opponent", ""), service.options.trusted)
+    return RedirectResponse("/me#challenges", HTTPStatus.SEE_OTHER)
 
 
 @routes.post("/me/token")
@@ -75,7 +102,13 @@ def uploaded_file(upload_id: UploadId, account: SignedIn, service: Served) -> Re
 @routes.get("/bots/{name}/logs")
 def logs_page(name: str, account: SignedIn, service: Served) -> Response:
     logs = find_logs(service, account, name)
-    return service.page("logs.html", logs=logs, text=plain_text(logs_text(logs, can_show_more=False)))
+    with service.league.database.reading() as session:
+        games = first_game_of_each(session, logs.bot, causes := logs.causes[:_CAUSES_SHOWN])
+    examples = [
+        (cause, game.fault, describe_position(view_at_forfeit(game)))
+        for cause, game in zip(causes, games, strict=True)
+    ]
+    return service.page("logs.html", logs=logs, examples=examples, links_a_cause=_LINKS_A_CAUSE)
 
 
 def _account_page(
@@ -85,12 +118,19 @@ def _account_page(
         state = find_account_state(session, service, shown)
         uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.name, before)
         queue = waiting_uploads(session)
+        latest = latest_challenges(session, shown.entrant.names, _CHALLENGES_SHOWN)
+        made = [challenges.as_it_stands(session, each) for each in latest]
     values = {
         "viewer": viewer,
         "account": shown,
         "state": state,
         "versions": list(reversed(statuses(state.versions).items())),
-        "ranked": service.standings().ranked,
+        "meaning": MEANINGS[state.state],
+        "standings": service.standings(),
+        "challenges": made,
+        "challenge_games": 2 * challenges.BOARDS,
+        "challenges_a_day": challenges.A_DAY,
+        "longest_note": LONGEST_NOTE,
         "uploads": uploads[:_UPLOADS_A_PAGE],
         "has_older": len(uploads) > _UPLOADS_A_PAGE,
         "is_latest": not before,

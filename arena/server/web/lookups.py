@@ -3,6 +3,7 @@
 import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated, Literal
 from urllib.parse import urlencode
@@ -14,8 +15,12 @@ from arena.analysis.game_filter import GameFilter, first_games
 from arena.analysis.league_games import board_with_game, search_games
 from arena.analysis.logs import BotLogs, logs_of
 from arena.bots.entry import Entry
+from arena.league.course.entrant_states import State, account_state
+from arena.league.rounds import unfinished_round
 from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
+from arena.server.challenges import as_it_stands, challenges_left, refusal_of_challenges
+from arena.server.own_versions import refusal_of_withdrawal
 from arena.server.refusals import RefusedError
 from arena.server.snapshot import ServedRow
 from arena.server.uploads import Quota, quota_of, refusal_of_uploads
@@ -24,10 +29,13 @@ from arena.server.web.service import Served, Service
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.server.accounts import Account
+from arena.store.server.challenges import Challenge, challenge_with_id
+from arena.store.server.state import switches
 
 MOST_GAMES_A_PAGE = 200
 
 UploadId = Annotated[int, Path(ge=1, le=2**31 - 1)]
+ChallengeId = UploadId
 
 
 class GameQuery(BaseModel):
@@ -50,13 +58,21 @@ class FoundGames:
 
 @dataclass(frozen=True, slots=True)
 class AccountState:
-    """An account's versions, its rank, and whether it may upload."""
+    """An account's state, its versions, its rank, and what it may do."""
 
+    state: State
     versions: Sequence[Entry]
     row: ServedRow | None
     """The rank and results of the account's version in play, once the standings have them."""
     quota: Quota
     cannot_upload: str | None
+    deadline: datetime | None
+    may_withdraw: bool
+    challenges_left: int
+    cannot_challenge: str | None
+    is_paused: bool
+    waits_for_round: str | None
+    """The unfinished round that began before the version in play came, and so holds up its games."""
 
     @property
     def in_play(self) -> Entry | None:
@@ -103,6 +119,14 @@ def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
         return logs_of(session, service.league.folder, _entry(session, typed).label)
 
 
+def find_challenge(service: Service, account: Account, challenge_id: int) -> Challenge:
+    with service.league.database.reading() as session:
+        if not (challenge := challenge_with_id(session, challenge_id)):
+            raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no challenge {challenge_id}")
+        require_owner(account, challenge.name)
+        return as_it_stands(session, challenge)
+
+
 def find_account_state(session: Reading, service: Service, account: Account) -> AccountState:
     league, now = service.league, time.time()
     # A sign-up that is waiting owns nothing yet.
@@ -113,7 +137,20 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
     is_current = row and versions and row.bot == versions[-1].label and not versions[-1].retired
     refusal = refusal_of_uploads(session, league, account, now)
     quota = quota_of(session, league, account.name, now)
-    return AccountState(versions, row if is_current else None, quota, str(refusal) if refusal else None)
+    no_challenge, begun = refusal_of_challenges(session, league, account, now), unfinished_round(session)
+    return AccountState(
+        state=account_state(session, account),
+        versions=versions,
+        row=row if is_current else None,
+        quota=quota,
+        cannot_upload=str(refusal) if refusal else None,
+        deadline=league.settings.deadline,
+        may_withdraw=not refusal_of_withdrawal(session, league, account, now),
+        challenges_left=challenges_left(session, league, account.entrant, now),
+        cannot_challenge=str(no_challenge) if no_challenge else None,
+        is_paused=switches(session).is_paused,
+        waits_for_round=begun.name if begun and versions and versions[-1].label not in begun.bots else None,
+    )
 
 
 def _entry(session: Reading, typed: str) -> Entry:

@@ -25,6 +25,8 @@ WRONG_PASSWORDS_FROM_AN_ADDRESS = Rate("wrong passwords from your address", 300,
 SIGN_UPS = Rate("tries to sign up from your address", 300, 15)
 WRONG_CODES = Rate("wrong codes from your address", 30, 15)
 UPLOADS = Rate("uploads", 10, 1)
+# Each has the league rated again, and coming back is free.
+WITHDRAWALS = Rate("withdrawals", 3, 60)
 
 
 class Rates:

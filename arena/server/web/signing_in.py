@@ -1,8 +1,9 @@
-"""The ways in: an invitation, a join code, and a password."""
+"""The ways in, which are an invitation, a join code and a password; and changing a password."""
 
 import unicodedata
 from collections.abc import AsyncIterator
 from http import HTTPStatus
+from typing import Annotated
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -12,11 +13,12 @@ from fastapi.responses import RedirectResponse
 from arena.server import accounts
 from arena.server.refusals import RefusedError
 from arena.server.web import rates
-from arena.server.web.access import address_of
+from arena.server.web.access import SignedIn, address_of
 from arena.server.web.forms import Fields, form_page, set_cookie
 from arena.server.web.mistakes import OWN_PATH
 from arena.server.web.service import Served, Service
-from arena.store.server.accounts import Account, account_named
+from arena.store.server.accounts import Account, account_to_sign_in
+from arena.store.server.rejections import rejected_password_hash
 from arena.store.server.state import switches
 from arena.user_messages.errors import InputError
 
@@ -24,7 +26,9 @@ routes = APIRouter()
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 _LENGTHS = {"shortest": SHORTEST_PASSWORD, "longest": LONGEST_PASSWORD}
+_LONGEST_NAME = 254  # An id on the roster may be an email address.
 _HASHER = PasswordHasher()
+_REJECTED = "the organiser did not approve your sign-up; ask them why, or sign up again"
 _USED_UP = (
     f"this invitation was used already, or is over {accounts.DAYS_VALID['invitation']} days old; "
     "sign in, or ask the organiser for a new one"
@@ -37,32 +41,48 @@ async def _one_at_a_time(_: Fields, service: Served) -> AsyncIterator[None]:
         yield
 
 
-_IN_TURN = [Depends(_one_at_a_time, scope="function")]
+_Turn = Annotated[None, Depends(_one_at_a_time, scope="function")]
 
 
 @routes.get("/sign-in")
 def sign_in_page(request: Request, service: Served, next: str = "/me", unsent: bool = False) -> Response:
-    return form_page(request, service, "sign-in.html", next=next, unsent=unsent, is_open=_is_open(service))
+    notice = "your session had ended, so what you sent was not taken; sign in, and send it again" * unsent
+    if accounts.was_rejected(service.league, request.cookies.get(service.cookie, "")):
+        notice = _REJECTED
+    return form_page(request, service, "sign-in.html", next=next, notice=notice, is_open=_is_open(service))
 
 
-@routes.post("/sign-in", dependencies=_IN_TURN)
-def sign_in(request: Request, fields: Fields, service: Served) -> Response:
-    name, address = fields.get("name", "").strip()[:60].lower(), address_of(request)
-    limits = {
-        rates.WRONG_PASSWORDS: (name, address),
-        rates.WRONG_PASSWORDS_FOR_A_NAME: (name,),
-        rates.WRONG_PASSWORDS_FROM_AN_ADDRESS: (address,),
-    }
-    for rate, whose in limits.items():
-        service.rates.require_room(rate, *whose)
+@routes.post("/sign-in")
+def sign_in(request: Request, fields: Fields, _: _Turn, service: Served) -> Response:
+    name = fields.get("name", "").strip()[:_LONGEST_NAME].lower()
     with service.league.database.reading() as session:
-        account = account_named(session, name)
-    if _is_password_of(account, fields.get("password", "")) and account:
-        return _signed_in(request, service, account, fields.get("next", ""))
-    for rate, whose in limits.items():
-        service.rates.count(rate, *whose)
-    problem = "the name or the password is wrong. If you have lost it, ask the organiser for a new invitation"
-    raise RefusedError(HTTPStatus.FORBIDDEN, problem)
+        account = account_to_sign_in(session, name)
+        stored = account.password_hash if account else rejected_password_hash(session, name)
+    if not _is_right_password(request, service, name, stored, fields.get("password", "")):
+        reason = (
+            "the name or the password is wrong. If you have lost it, ask the organiser for a new invitation"
+        )
+        raise RefusedError(HTTPStatus.FORBIDDEN, reason)
+    if not account:
+        raise RefusedError(HTTPStatus.FORBIDDEN, _REJECTED)
+    return _signed_in(request, service, account, fields.get("next", ""))
+
+
+@routes.get("/me/password")
+def password_page(request: Request, account: SignedIn, service: Served, changed: bool = False) -> Response:
+    return form_page(request, service, "password.html", account=account, changed=changed, **_LENGTHS)
+
+
+@routes.post("/me/password")
+def change_password(
+    request: Request, account: SignedIn, fields: Fields, _: _Turn, service: Served
+) -> Response:
+    name, current = account.name.lower(), fields.get("current", "")
+    if not _is_right_password(request, service, name, account.password_hash, current):
+        raise RefusedError(HTTPStatus.FORBIDDEN, "that is not your current password; type it again")
+    new_hash = _hashed(fields.get("password", ""))
+    accounts.change_password(service.league, request.cookies[service.cookie], new_hash)
+    return RedirectResponse("/me/password?changed=1", HTTPStatus.SEE_OTHER)
 
 
 @routes.post("/sign-out")
@@ -79,8 +99,8 @@ def invitation_page(code: str, request: Request, service: Served) -> Response:
     return form_page(request, service, "invitation.html", account=_invited(service, code), **_LENGTHS)
 
 
-@routes.post("/invite/{code}", dependencies=_IN_TURN)
-def accept_invitation(code: str, request: Request, fields: Fields, service: Served) -> Response:
+@routes.post("/invite/{code}")
+def accept_invitation(code: str, request: Request, fields: Fields, _: _Turn, service: Served) -> Response:
     _invited(service, code)
     account = accounts.accept_invitation(service.league, code, _hashed(fields.get("password", "")))
     if not account:
@@ -93,8 +113,8 @@ def sign_up_page(request: Request, service: Served) -> Response:
     return form_page(request, service, "join.html", is_open=_is_open(service), **_LENGTHS)
 
 
-@routes.post("/join", dependencies=_IN_TURN)
-def sign_up(request: Request, fields: Fields, service: Served) -> Response:
+@routes.post("/join")
+def sign_up(request: Request, fields: Fields, _: _Turn, service: Served) -> Response:
     """The code is checked first, so that nobody without it learns which names are on the roster."""
     league, address = service.league, address_of(request)
     service.rates.count(rates.SIGN_UPS, address)
@@ -129,13 +149,33 @@ def _hashed(password: str) -> str:
     return _HASHER.hash(_as_bytes(password))
 
 
-def _is_password_of(account: Account | None, password: str) -> bool:
-    """Check a password. It takes as long with no account, so timing reveals no account's name."""
-    if not account or not account.password_hash:
+def _is_right_password(request: Request, service: Service, name: str, stored: str | None, typed: str) -> bool:
+    """Check a password, within the limits on wrong ones.
+
+    They count by the name as typed, or a lock-out would tell a stranger which id goes with which bot.
+    """
+    address = address_of(request)
+    limits = {
+        rates.WRONG_PASSWORDS: (name, address),
+        rates.WRONG_PASSWORDS_FOR_A_NAME: (name,),
+        rates.WRONG_PASSWORDS_FROM_AN_ADDRESS: (address,),
+    }
+    for rate, whose in limits.items():
+        service.rates.require_room(rate, *whose)
+    if _matches(stored, typed):
+        return True
+    for rate, whose in limits.items():
+        service.rates.count(rate, *whose)
+    return False
+
+
+def _matches(stored: str | None, password: str) -> bool:
+    """It takes as long with no stored hash, so timing reveals no account's name."""
+    if not stored:
         _HASHER.hash(_as_bytes(password))
         return False
     try:
-        return _HASHER.verify(account.password_hash, _as_bytes(password))
+        return _HASHER.verify(stored, _as_bytes(password))
     except VerificationError:
         return False
 

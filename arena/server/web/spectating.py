@@ -45,7 +45,9 @@ _TOP_FILES = (
 
 @open_routes.get("/static/{file}")
 async def static_file(file: str, request: Request) -> Response:
-    return file_response(request, _STATIC[file not in ("live.js", "server.css")], file, may_be_kept=True)
+    return file_response(
+        request, _STATIC[file not in ("live.js", "times.js", "server.css")], file, may_be_kept=True
+    )
 
 
 @routes.api_route("/", methods=["GET", "HEAD"])

@@ -91,9 +91,18 @@ def failed_uploads(session: Reading) -> list[Upload]:
 
 
 def times_counted(session: Reading, account: str, since: float) -> list[float]:
-    """The times of the uploads that count towards a quota, oldest first. The arena's failures do not."""
+    """The times of the uploads that count towards a quota, oldest first.
+
+    The arena's failures do not count, and nor does an upload of the version that was already the newest.
+    """
+    earlier = aliased(UploadRow)
+    is_unchanged = exists().where(
+        col(earlier.account) == UploadRow.account,
+        col(earlier.id) < UploadRow.id,
+        col(earlier.bot) == UploadRow.bot,
+    )
     query = select(UploadRow.received).where(UploadRow.account == account, UploadRow.received > since)
-    return sorted(session.exec(query.where(~_HAS_FAILED)))
+    return sorted(session.exec(query.where(~_HAS_FAILED, ~is_unchanged)))
 
 
 def last_starts(session: Reading) -> dict[str, float]:

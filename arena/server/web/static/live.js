@@ -30,6 +30,7 @@ function refresh() {
     if (path === "/sign-in") return location.reload(); // The reader has signed out, perhaps in another tab.
     if (request.status !== 200 || path !== location.pathname) return;
     shownVersion = request.getResponseHeader("ETag");
+    document.dispatchEvent(new CustomEvent("fresh-page", { detail: request.response }));
     document.title = request.response.title;
     for (const part of ["main", "footer"]) patch(document.querySelector(part), request.response.querySelector(part));
   };
