@@ -1,6 +1,6 @@
 # The runtime for Python, and the image that a Dockerfile may start from: `FROM spades-arena-python`.
 # `arena base-image` builds it from the installed SDK, and `arena submit` does so when a bot needs it.
-ARG BASE_IMAGE=docker.io/library/python:3.11-slim
+ARG BASE_IMAGE=docker.io/library/python:3.14-slim
 FROM ${BASE_IMAGE}
 
 RUN python3 -c "import grpc, google.protobuf.runtime_version" 2>/dev/null \

@@ -19,7 +19,7 @@ from arena.bots.images.engine_images import (
     vetted,
 )
 from arena.bots.images.image_archive import read_archive
-from arena.bots.images.layers import pack_folder
+from arena.bots.images.layers import pack_folder, split_layer
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.package_layers import FOLDER, Packages, install_packages
 from arena.bots.images.runtimes import PYTHON_BASE, build_python_base, find_runtime
@@ -32,7 +32,7 @@ from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sandbox.platforms import folder_for_engine
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE, read_manifest
-from arena.bots.sources.start_advice import start_advice
+from arena.bots.sources.start_advice import advice_for, start_advice
 from arena.user_messages.errors import InputError
 
 _ANY_SIZE_MB = 2**20
@@ -87,10 +87,11 @@ class ImageMaker:
                 self.assemble(image)
                 with _advised(start_advice(folder, manifest.build)):
                     replace(build, image=image.names[-1]).run(manifest.build, env, source, "bot", built)
-            image = replace(image, files=self.files.add(built if manifest.build else source))
+            large_files, rest = split_layer(built if manifest.build else source, self.files)
+            image = replace(image, large_files=large_files, files=rest)
         self.assemble(image)
         program = image.program(manifest.transport, None)
-        return image, replace(program, advice=start_advice(folder, manifest.command)), packages
+        return image, replace(program, advice=advice_for(folder, manifest.command)), packages
 
     def by_dockerfile(self, folder: Path, build_args: Sequence[str]) -> ImageProgram:
         """Build a bot's Dockerfile, which is not done in the sandbox."""
@@ -111,7 +112,7 @@ class ImageMaker:
             return program
         require_same_program(found, folder, manifest, self.shown_as)
         unset = {key: value for key, value in manifest.env.items() if key not in image_environment(found)}
-        return replace(program, env=unset, advice=start_advice(folder, manifest.command))
+        return replace(program, env=unset, advice=advice_for(folder, manifest.command))
 
     def saved(self, program: ImageProgram) -> StoredImage:
         """Take apart an image that the engine holds, so that its layers can be kept."""

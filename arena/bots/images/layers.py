@@ -5,9 +5,12 @@ import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
+from arena.bots.images.shared_files import SharedFiles
 from arena.bots.sources.archives import BoundedMember
 
 MAX_BUILT_FILES = 200_000
+LARGE_FILE_BYTES = 4 * 2**20
+"""A file of this size is kept once for all of a bot's versions."""
 
 _TIME = 1_000_000_000
 
@@ -53,6 +56,28 @@ def repack(built: Path, top: str, target: Path, limit_mb: int) -> None:
                 raise ValueError(f"it left {found.name!r:.80}, which cannot be kept")
             kinds[name] = kind
             layer.addfile(member, given.extractfile(found) if found.isreg() else None)
+
+
+def split_layer(layer: Path, files: SharedFiles) -> tuple[list[str], str]:
+    """Add one of our own layers to `files`, as a layer for each large file and one for the rest.
+
+    Return their names. Versions that differ only in small files then share the large ones.
+    """
+    large = []
+    with tarfile.open(layer, "r:") as whole, files.scratch_file() as rest:
+        # A hard link must be in the same layer as its file.
+        linked = {member.linkname for member in whole if member.islnk()}
+        with tarfile.open(rest, "w") as small:
+            for member in whole:
+                content = whole.extractfile(member) if member.isreg() else None
+                if member.size < LARGE_FILE_BYTES or member.name in linked:
+                    small.addfile(member, content)
+                    continue
+                with files.scratch_file() as own:
+                    with tarfile.open(own, "w") as alone:
+                        alone.addfile(member, content)
+                    large.append(files.add(own))
+        return large, files.add(rest)
 
 
 def _member(name: str, kind: bytes, mode: int = 0o755, size: int = 0) -> tarfile.TarInfo:

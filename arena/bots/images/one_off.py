@@ -41,10 +41,13 @@ def one_off_program(
             if is_built_by_dockerfile(copy, sandbox):
                 return replace(maker.by_dockerfile(copy, build_args), digest=digest)
             image, program, packages = maker.on_runtime(copy)
-            files.path(str(image.files)).unlink()
+            for note in packages.notes:
+                _log.warning(note)
+            for layer in (*image.large_files, str(image.files)):
+                files.path(layer).unlink()
             if packages.layers:
                 files.keep()
-                maker.made[:] = [each for each in maker.made if each == program.image_id]
+                maker.made[:] = [each for each in maker.made if each in image.names[2:]]
     # A name of its own, so that another command with the same bot cannot remove it.
     own_name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
     engine.call("tag", program.image_id, own_name)

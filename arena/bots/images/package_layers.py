@@ -7,7 +7,7 @@ import contextlib
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,18 +15,18 @@ from packaging.requirements import Requirement
 
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
+from arena.bots.images.package_refusals import (
+    is_for_a_gpu,
+    require_allowed,
+    require_room_for_torch,
+    unsatisfiable,
+)
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.images.stored_image import hash_of
 from arena.bots.sandbox.engine import last_line
 from arena.bots.sources.build_runner import BuildLimits, run_build
-from arena.bots.sources.requirements import (
-    REQUIREMENTS,
-    SDK_NEEDS,
-    is_met,
-    plain_requirements,
-    require_allowed,
-    uv_command,
-)
+from arena.bots.sources.requirements import SDK_NEEDS, is_met, uv_command
+from arena.bots.sources.requirements_file import REQUIREMENTS, Line, named_packages
 from arena.user_messages.errors import InputError, MachineError
 
 FOLDER = "packages"
@@ -40,6 +40,7 @@ print(json.dumps([platform.python_version(), platform.machine(), platform.libc_v
 _COMPILE = "python3 -I -m compileall -qq --invalidation-mode unchecked-hash .; find . -name '*.py' -delete"
 # The versions of glibc, 2.N, that uv has a target for.
 _GLIBC_TARGETS = (17, 28, *range(31, 41))
+_LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 _NO_SUCH_COMMAND = 127
 """The status of `docker run` and `podman run` when the image lacks the command."""
 # Only at the start of a line, since uv also quotes the entrant's own words.
@@ -53,31 +54,73 @@ class Packages:
     lock: str = ""
     """A requirements file with the exact version and the hashes of every package."""
     layers: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _RuntimePython:
+    version: str
+    machine: str
+    platform: str
+    """The platform, as uv names it."""
+    installed: Mapping[str, str]
+
+    @property
+    def flags(self) -> list[str]:
+        return [f"--python-version={self.version}", f"--python-platform={self.platform}"]
+
+    def needs(self, requirement: Requirement) -> bool:
+        """Whether this Python lacks a package, and the line is not meant for another system."""
+        here = {
+            "python_full_version": self.version,
+            "python_version": self.version.rpartition(".")[0],
+            "platform_machine": self.machine,
+            **_LINUX,
+        }
+        with contextlib.suppress(ValueError):  # Then uv judges the marker.
+            if requirement.marker and not requirement.marker.evaluate(here):
+                return False
+        return not is_met(requirement, self.installed)
+
+
+class _UnsatisfiableError(InputError):
+    """uv has found no set of versions. Its reasoning is in `details`."""
 
 
 def install_packages(folder: Path, build: LimitedBuild, files: SharedFiles) -> Packages:
     """Resolve a bot's `requirements.txt` for its runtime, and install it unless `files` has that set."""
-    if not (wanted := plain_requirements(folder, build.shown_as)):
-        return Packages()
-    target, installed = _describe(build)
-    if not (wanted := [each for each in wanted if not is_met(each, installed)]):
-        return Packages()
-    require_allowed(wanted, build.sandbox.packages, build.shown_as)
+    notes: list[str] = []
+    if not (wanted := named_packages(folder, build.shown_as, notes.append)):
+        return Packages(notes=notes)
+    python = _describe(build)
+    wanted = {line: each for line, each in wanted.items() if python.needs(each)}
+    if not (wanted := _for_a_processor(wanted) if build.sandbox.torch else wanted):
+        return Packages(notes=notes)
+    require_allowed(wanted.values(), build.sandbox, build.shown_as)
     files.draft.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=files.draft) as name:
         scratch = Path(name)
-        lock = _resolve(wanted, target, scratch, build)
-        key = hash_of([lock, target])
+        lock = _resolve(wanted, python, scratch, build)
+        require_room_for_torch(lock, build.sandbox, build.shown_as)
+        key = hash_of([lock, python.flags])
         if (layers := files.recall(key)) is None:
             install = ["install", "--no-deps", "--require-hashes", "--target=installed", "-r", "lock.txt"]
-            _uv([*install, *target], scratch, build)
+            _uv([*install, *python.flags], scratch, build)
             layers = _layers(scratch / "installed", build, files)
             files.remember(key, layers)
-    return Packages(lock, layers)
+    return Packages(lock, layers, notes)
 
 
-def _describe(build: LimitedBuild) -> tuple[list[str], dict[str, str]]:
-    """The flags that make uv choose wheels for the runtime's Python, and the packages that it has."""
+def _for_a_processor(wanted: Mapping[Line, Requirement]) -> dict[Line, Requirement]:
+    """The requirements without what `pip freeze` lists on a machine with a GPU, such as `+cu126`."""
+    return {
+        line: Requirement(re.sub(r"\+(cu|rocm)[\w.]+", "", str(each)))
+        for line, each in wanted.items()
+        if not is_for_a_gpu(each.name)
+    }
+
+
+def _describe(build: LimitedBuild) -> _RuntimePython:
     flags = ["--rm", *build.sandbox.flags(build.engine), "--entrypoint=python3"]
     done = build.engine.attempt("run", *flags, build.image, "-c", _DESCRIBE)
     if done.returncode == _NO_SUCH_COMMAND:
@@ -88,38 +131,50 @@ def _describe(build: LimitedBuild) -> tuple[list[str], dict[str, str]]:
     system = "unknown-linux-musl"
     if libc == "glibc":
         system = f"manylinux_2_{max(n for n in _GLIBC_TARGETS if n <= int(libc_version.split('.')[1]))}"
-    return [f"--python-version={version}", f"--python-platform={machine}-{system}"], installed
+    return _RuntimePython(version, machine, f"{machine}-{system}", installed)
 
 
-def _resolve(wanted: Sequence[Requirement], target: Sequence[str], scratch: Path, build: LimitedBuild) -> str:
-    (scratch / "wanted.txt").write_text("\n".join(map(str, wanted)), encoding="utf-8")
+def _resolve(
+    wanted: Mapping[Line, Requirement], python: _RuntimePython, scratch: Path, build: LimitedBuild
+) -> str:
+    """Write `lock.txt`, and return its text."""
     (scratch / "sdk.txt").write_text("\n".join(SDK_NEEDS), encoding="utf-8")
     output = ["--generate-hashes", "--no-header", "--no-annotate", "--output-file=lock.txt"]
-    _uv(["compile", "wanted.txt", "--constraints=sdk.txt", *output, *target], scratch, build)
+
+    def complaint_about(requirements: Iterable[Requirement]) -> str | None:
+        (scratch / "wanted.txt").write_text("\n".join(map(str, requirements)), encoding="utf-8")
+        try:
+            _uv(["compile", "wanted.txt", "--constraints=sdk.txt", *output, *python.flags], scratch, build)
+        except _UnsatisfiableError as error:
+            return error.details
+        return None
+
+    if complaint := complaint_about(wanted.values()):
+        described = f"Python {python.version.rpartition('.')[0]} on Linux"
+        raise unsatisfiable(wanted, complaint, complaint_about, described, build.shown_as)
     return (scratch / "lock.txt").read_text(encoding="utf-8")
 
 
 def _uv(arguments: Sequence[str], scratch: Path, build: LimitedBuild) -> None:
     """Run uv away from the bot's files, where it would read a `uv.toml`, with a cache that is not kept."""
-    command = uv_command(*arguments, "--only-binary=:all:", "--cache-dir=cache")
     doing, sandbox = f"install the packages of {build.shown_as}", build.sandbox
+    torch = {None: [], "cpu": ["--torch-backend=cpu"]}.get(sandbox.torch, [f"--index={sandbox.torch}"])
+    command = uv_command(*arguments, *torch, "--only-binary=:all:", "--cache-dir=cache")
     done = run_build(
         command, None, scratch, limits=BuildLimits(doing, sandbox.build_seconds, sandbox.image_mb)
     )
-    if done.returncode and _INDEX_IS_DOWN.search(done.stdout):
+    if not done.returncode:
+        return
+    if _INDEX_IS_DOWN.search(done.stdout):
         raise MachineError(
             f"cannot {doing}, since the package index does not answer; "
             "check the network, or name another index in UV_DEFAULT_INDEX",
             done.stdout,
         )
-    if done.returncode and "No space left on device" in done.stdout:
+    if "No space left on device" in done.stdout:
         raise MachineError(f"cannot {doing}, since the disk is full; free some space", done.stdout)
-    if done.returncode:
-        raise InputError(
-            f"cannot {doing}; each line of {REQUIREMENTS} must name a package that has a wheel for "
-            f"the sandbox's Python ({', '.join(each.partition('=')[2] for each in arguments[-2:])})",
-            done.stdout,
-        )
+    failure = _UnsatisfiableError if "No solution found" in done.stdout else InputError
+    raise failure(f"cannot {doing}; take the package that is named below out of {REQUIREMENTS}", done.stdout)
 
 
 def _layers(installed: Path, build: LimitedBuild, files: SharedFiles) -> list[str]:

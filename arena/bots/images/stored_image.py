@@ -6,6 +6,7 @@ import json
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from arena.bots.images.engine_images import (
@@ -40,6 +41,8 @@ class StoredImage:
     command: Sequence[str] = ()
     env: dict[str, str] = field(default_factory=dict)
     options: dict[str, OptionValue] = field(default_factory=dict)
+    large_files: Sequence[str] = ()
+    """A layer for each of the large files of `/bot`, which are not in `files`."""
 
     @staticmethod
     def read(file: Path) -> "StoredImage":
@@ -51,22 +54,33 @@ class StoredImage:
             ) from None
 
     def write(self, file: Path) -> None:
-        write_whole(file, json.dumps(asdict(self), indent=1) + "\n")
+        write_whole(file, json.dumps(self._fields, indent=1) + "\n")
 
     @property
     def parts(self) -> list[str]:
-        return [*self.base, *self.packages, *([self.files] if self.files else [])]
+        return [*self.base, *chain.from_iterable(self.additions)]
+
+    @property
+    def additions(self) -> list[Sequence[str]]:
+        """The groups of layers that go over the base, in order. Each makes an image of its own."""
+        groups = self.packages, self.large_files, [self.files] if self.files else []
+        return [layers for layers in groups if layers]
+
+    @property
+    def _fields(self) -> dict[str, object]:
+        """The fields to write and to hash. An image with no large file has the digest that it always had."""
+        return {key: value for key, value in asdict(self).items() if value or key != "large_files"}
 
     @property
     def digest(self) -> str:
         """A hash of the image. With nothing added it is that of its configuration, which is Podman's id."""
-        return "sha256:" + (hash_of(asdict(self)) if self.files or self.env else self.base[0])
+        return "sha256:" + (hash_of(self._fields) if self.files or self.env else self.base[0])
 
     @property
     def names(self) -> list[str]:
-        """The engine's names for the base, for the base with any packages, and for the whole image."""
+        """The engine's names for the base, and for the image after each of its `additions`."""
         keys = [self.base[0]]
-        for layers in filter(None, (self.packages, self.files)):
+        for layers in filter(None, (self.packages, self.large_files, self.files)):
             keys.append(hash_of([keys[-1], layers]))
         return [stored_name(key) for key in keys]
 
@@ -87,11 +101,10 @@ def stored_name(key: str) -> str:
 
 def assemble(engine: Engine, image: StoredImage, files: SharedFiles, shown_as: str) -> list[str]:
     """Give the engine whatever it lacks of an image, and return the names that are new to it."""
-    names, made = image.names, []
+    names, additions, made = image.names, image.additions, []
     last_present = next(
         (step for step in reversed(range(len(names))) if inspect_image(engine, names[step])), -1
     )
-    additions = [layers for layers in (image.packages, [image.files] if image.files else []) if layers]
     if last_present < 0:
         loaded = load_image(engine, functools.partial(write_archive, image.base, files), shown_as)
         engine.call("tag", loaded, names[0])

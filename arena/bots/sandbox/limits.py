@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from arena.bots.sandbox.engine import Engine
 from arena.files.config_file import Section
@@ -24,6 +24,12 @@ class Runtime(Section):
 Runtimes: TypeAlias = Mapping[str, Runtime]
 
 
+def _torch_source(value: str) -> str:
+    if value != "cpu" and not value.startswith(("https://", "http://", "file://")):
+        raise ValueError('write "cpu", or the URL of an index that has PyTorch without GPU libraries')
+    return value
+
+
 class Sandbox(Section):
     """The `[sandbox]` table of `league.toml`."""
 
@@ -42,6 +48,8 @@ class Sandbox(Section):
     """Whether a bot's Dockerfile is built, which is done outside the sandbox. An upload's never is."""
     packages: list[str] | None = None
     """The Python packages that a bot may ask for. If it is not set, any may be."""
+    torch: Annotated[str, AfterValidator(_torch_source)] | None = None
+    """Where PyTorch without GPU libraries comes from: `cpu` is its makers' index, and a URL is a mirror."""
 
     def flags(self, engine: Engine) -> list[str]:
         flags = [

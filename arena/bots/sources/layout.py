@@ -16,7 +16,7 @@ from arena.bots.sources.listing import (
 )
 from arena.bots.sources.main_script import MAIN_FILES
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE, Manifest
-from arena.bots.sources.requirements import REQUIREMENTS
+from arena.bots.sources.requirements_file import REQUIREMENTS
 from arena.user_messages.errors import InputError
 
 _TOOLS = {

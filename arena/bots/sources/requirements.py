@@ -1,4 +1,4 @@
-"""A bot's `requirements.txt`: reading it, and installing it for a bot that runs with no sandbox."""
+"""Installing a bot's `requirements.txt` with uv, for a bot that runs with no sandbox."""
 
 import hashlib
 import importlib.metadata
@@ -10,63 +10,22 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from arena.bots.sources.build_runner import run_build
-from arena.files.config_file import read_text
+from arena.bots.sources.requirements_file import REQUIREMENTS, lines_for_this_machine, plain_requirement
 from arena.files.writing import user_cache
 from arena.user_messages.errors import InputError
 
-REQUIREMENTS = "requirements.txt"
-MAX_REQUIREMENTS = 500
 SDK_NEEDS = ("grpcio>=1.76", "protobuf>=6.31.1")
-
-# `pip freeze` lists the arena itself, which every bot has already.
-_THE_ARENA = re.compile(r"(^|#egg=)spades[-_.]arena\b(?![-_.])", re.IGNORECASE)
-_FILE_ENDINGS = (".whl", ".zip", ".tar", ".gz", ".bz2", ".xz", ".tgz", ".txt")
-
-
-def requirement_lines(folder: Path) -> list[str]:
-    if not (folder / REQUIREMENTS).is_file():
-        return []
-    text = read_text(folder / REQUIREMENTS).replace("\\\n", " ")
-    lines = [re.sub(r"(^|\s)#.*", "", line).strip() for line in text.splitlines()]
-    return [line for line in lines if line and not _THE_ARENA.search(line)]
-
-
-def plain_requirements(folder: Path, shown_as: str) -> list[Requirement]:
-    """An untrusted bot's requirements. A line that could name anything but a package is refused."""
-    if len(lines := requirement_lines(folder)) > MAX_REQUIREMENTS:
-        raise InputError(f"the {REQUIREMENTS} of {shown_as} lists over {MAX_REQUIREMENTS} packages")
-    wanted = []
-    for line in lines:
-        if (requirement := _plain(line)) is None:
-            raise InputError(
-                f"the {REQUIREMENTS} of {shown_as} has {line!r:.80}; in the sandbox a line may only name a "
-                "package and its versions, such as numpy>=2, with no URL, path or option"
-            )
-        wanted.append(requirement)
-    return wanted
 
 
 def is_met(requirement: Requirement, installed: Mapping[str, str]) -> bool:
     versions = {canonicalize_name(name): version for name, version in installed.items()}
     version = versions.get(canonicalize_name(requirement.name))
     return bool(version and not requirement.extras and requirement.specifier.contains(version, True))
-
-
-def require_allowed(wanted: Sequence[Requirement], allowed: Sequence[str] | None, shown_as: str) -> None:
-    if allowed is None:
-        return
-    names = {canonicalize_name(name) for name in allowed}
-    # An extra can bring in any number of other packages.
-    if barred := [str(each) for each in wanted if each.name not in names or each.extras]:
-        raise InputError(
-            f"{shown_as} asks for {', '.join(barred[:5])}, which this league does not allow; "
-            f"it allows {', '.join(allowed) or 'no packages'} (sandbox.packages)"
-        )
 
 
 def pins(lock: str) -> list[str]:
@@ -81,17 +40,17 @@ def uv_command(*arguments: str) -> list[str]:
 
 def own_packages(folder: Path, shown_as: str) -> Path | None:
     """The folder of packages for an author's own bot, or `None` if the arena's Python has them all."""
-    if not (lines := requirement_lines(folder)):
+    if not (lines := lines_for_this_machine(folder)):
         return None
     installed = {each.name: each.version for each in importlib.metadata.distributions()}
-    if all((each := _plain(line)) and is_met(each, installed) for line in lines):
+    if all((each := plain_requirement(line)) and is_met(each, installed) for line in lines):
         return None
     return installed_packages("\n".join(lines), folder, shown_as)
 
 
 def resolve_locally(folder: Path, shown_as: str) -> str:
     """The exact versions that a trusted bot's requirements mean today, as a requirements file."""
-    lines = requirement_lines(folder)
+    lines = lines_for_this_machine(folder)
     arguments = ["compile", "-", "--no-header", "--no-annotate", "--emit-index-url", "--emit-find-links"]
     return _run_uv(arguments, "\n".join(lines), folder, shown_as) if lines else ""
 
@@ -100,7 +59,7 @@ def installed_packages(requirements: str, folder: Path, shown_as: str) -> Path:
     """A folder in the user's cache with these requirements installed. Bots with the same ones share it."""
     from filelock import FileLock  # It is slow to import, and most bots never need it.
 
-    is_portable = all(map(_plain, requirements.splitlines()))
+    is_portable = all(map(plain_requirement, requirements.splitlines()))
     key = [requirements, sys.version, sysconfig.get_platform(), "" if is_portable else folder.resolve()]
     target = user_cache() / "packages" / hashlib.sha256(ascii(key).encode()).hexdigest()[:24]
     if not target.exists():
@@ -128,14 +87,3 @@ def _run_uv(arguments: Sequence[str], requirements: str, folder: Path, shown_as:
         if done.returncode:
             raise InputError(f"cannot install the packages in the {REQUIREMENTS} of {shown_as}", done.stdout)
         return lock.read_text(encoding="utf-8")
-
-
-def _plain(line: str) -> Requirement | None:
-    try:
-        requirement = Requirement(line)
-    except (InvalidRequirement, RecursionError):
-        return None
-    if requirement.url or requirement.name.lower().endswith(_FILE_ENDINGS) or not line.isprintable():
-        return None
-    requirement.name = canonicalize_name(requirement.name)
-    return requirement

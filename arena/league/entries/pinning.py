@@ -1,6 +1,7 @@
 """Copying what was submitted into the league's folder, where no later edit or new tag changes it."""
 
 import contextlib
+import filecmp
 import hashlib
 import json
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from arena.bots.entry import Entry
 from arena.bots.images.from_source import ImageMaker, is_built_by_dockerfile
+from arena.bots.images.layers import LARGE_FILE_BYTES
 from arena.bots.images.shared_files import SharedFiles
 from arena.bots.images.stored_image import IMAGE_FILE, StoredImage
 from arena.bots.options import read_settings, written
@@ -153,6 +155,8 @@ class Pinning:
 
     def _trusted(self, entry: Entry, copy: Path) -> Candidate:
         manifest = read_manifest(copy)
+        earlier = (each for each in reversed(self.entries) if each.name == entry.name and not each.pruned)
+        _share_large_files(copy, [self.entry_folder.with_name(each.location) / SOURCE for each in earlier])
         entry = replace(entry, transport=manifest.transport)
         lock = resolve_locally(copy, self.sent.shown_as) if language_of(copy, manifest) == "python" else ""
         if lock.strip():
@@ -169,6 +173,7 @@ class Pinning:
                 self.notes.append(f"Its {DOCKERFILE} is not used: it runs on a runtime.")
             image, program, packages = maker.on_runtime(copy)
             lock = packages.lock
+            self.notes.extend(packages.notes)
         shutil.rmtree(copy)
         candidate = self._contained(entry.name, maker, image, program)
         entry = replace(candidate.entry, source_digest=entry.source_digest)
@@ -213,6 +218,17 @@ class Pinning:
                 f"--trusted takes source, and {self.sent.shown_as} is not; "
                 "an image always runs in the sandbox"
             )
+
+
+def _share_large_files(copy: Path, earlier_versions: Sequence[Path]) -> None:
+    """Make each large file that an earlier version has a hard link to that one, if the disk allows it."""
+    for file in [each for each in copy.rglob("*") if each.stat().st_size >= LARGE_FILE_BYTES]:
+        for twin in (folder / file.relative_to(copy) for folder in earlier_versions):
+            with contextlib.suppress(OSError):
+                if twin.stat().st_mode == file.stat().st_mode and filecmp.cmp(file, twin, shallow=False):
+                    (link := copy.with_name("link")).hardlink_to(twin)
+                    link.replace(file)
+                    break
 
 
 def _mixed(digest: str, *more: str) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,10 +81,10 @@ def prune(league: League, dry_run: bool = False) -> Pruned:
         names -= {name for image in _images(staying) for name in image.names}
         names -= {stored_name(each.digest) for each in entries if each.location in needed}
         gone += _unused_shared_files(bots_folder / SHARED, staying)
-        before, freed = _size(bots_folder), sum(map(_size, gone))
+        before, kept = _size(bots_folder, without=()), _size(bots_folder, without=set(gone))
         if not dry_run:
             _remove(gone, sorted(names))
-    return Pruned(spare, freed, before - freed)
+    return Pruned(spare, before - kept, kept)
 
 
 def _needed(session: Reading) -> set[str]:
@@ -118,8 +118,11 @@ def _unused_shared_files(shared: Path, folders: Sequence[Path]) -> list[Path]:
     return [file for file in shared.glob("*") if not is_used(file)]
 
 
-def _size(path: Path) -> int:
-    return sum(each.lstat().st_size for each in (path, *path.rglob("*")) if not each.is_dir())
+def _size(folder: Path, without: Collection[Path]) -> int:
+    """The bytes of a folder's files, but for these files and folders. Hard links to one file count once."""
+    files = (each for each in folder.rglob("*") if not each.is_dir())
+    found = (file.lstat() for file in files if not any(each in without for each in (file, *file.parents)))
+    return sum({status.st_ino: status.st_size for status in found}.values())
 
 
 def _remove(paths: Sequence[Path], images: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Source in the sandbox: runtimes, packages, builds with limits, and what is kept of each version."""
 
 import json
+import re
 import socket
 
 import pytest
@@ -71,8 +72,10 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     league = league_with(arena.folder)
     write_kit(bot := tmp_path / "ada", "python")
     checks = "import tally, arena.reference_bots.tactician; assert os.getuid() == 65534; os.listdir('data')"
+    checks += "; assert len(open('models/large', 'rb').read()) == 5 * 2**20"
     sdk_bot(bot / "main.py", at_start=f"{checks}; assert os.path.exists(tally.__cached__), {str(tmp_path)!r}")
     (bot / "data").mkdir()
+    written(bot, {"models/large": bytes(5 * 2**20)})
     written(
         bot, {"bot.toml": 'command = ["python3", "main.py"]', "bot.py": "1 / 0", "requirements.txt": "tally"}
     )
@@ -105,11 +108,42 @@ def test_no_code_of_an_untrusted_bots_packages_runs_on_this_machine(one_engine, 
         bot = written(stdio_bot(tmp_path / "ada"), {"requirements.txt": package, "uv.toml": "not = toml"})
         return submit_or_refuse(league, Submission(str(bot), "ada", route="upload")).reason
 
-    assert "must name a package that has a wheel" in reason("needy")
+    assert "line 1 (needy) names no package that can be installed" in reason("needy")
     assert reason("hooks") is None
     league_with(league.path, '[sandbox]\npackages = ["numpy"]')
     assert "asks for hooks<2, which this league does not allow" in reason("hooks<2")
     assert not (tmp_path / "ran").exists()
+
+
+def test_each_line_that_cannot_be_installed_is_named_and_its_remedy_works(one_engine, index, tmp_path):
+    publish_wheel(index, "tally", "2.0", requires=["marks>=2"])
+    for version in "1.0", "2.0":
+        publish_wheel(index, "marks", version)
+    publish_wheel(index, "protobuf", "4.25.3")
+    publish(index, "tally", "tally-1.0-cp27-cp27m-manylinux1_x86_64.whl", b"")
+    publish(index, "pywin32", "pywin32-306-py3-none-win_amd64.whl", b"")
+    publish_wheel(index, "torch", "2.0", requires=["nvidia-cublas"])
+    publish_wheel(index, "nvidia_cublas", "1.0")
+    (index / "nvidia_cublas").rename(index / "nvidia-cublas")
+    publish_wheel(tmp_path / "mirror", "torch", "2.0+cpu")
+    league = league_with(tmp_path / "league")
+
+    def sent(lines):
+        bot = stdio_bot(tmp_path / "ada", at_start="import tally, torch")
+        written(bot, {"requirements.txt": "\r\n".join(lines).encode("utf-16")})
+        return submit_or_refuse(league, Submission(str(bot), "ada", route="upload"))
+
+    reason = sent(["tally==1.0", "pywin32==306", "protobuf==4.25.3", "marks==1.0"]).reason
+    assert re.findall(r"line \d \((.*?)\) (\w+ \w+ \w+).*?: (.*?)(?:,|\. |$)", reason) == [
+        ("tally==1.0", "has no wheel", "write only tally"),
+        ("pywin32==306", "names no package", "delete the line"),
+        ("protobuf==4.25.3", "clashes with the", "delete the line"),
+        ("marks==1.0", "clashes with another", "write only marks"),
+    ]
+    mended = ["tally", "marks", "pywin32 ; os_name == 'nt'", "nvidia-cublas"]
+    assert "needs torch, which with its GPU libraries is over" in sent([*mended, "torch>=1.6"]).reason
+    league_with(league.path, f'[sandbox]\ntorch = "{(tmp_path / "mirror").as_uri()}"')
+    assert sent([*mended, "torch==2.0+cu126"]).packages == ["marks==2.0", "tally==2.0", "torch==2.0+cpu"]
 
 
 def test_a_missing_program_is_the_entrants_fault_and_an_index_that_is_down_is_not(

@@ -8,7 +8,6 @@ import pytest
 
 from arena.bots.program import runnable
 from arena.bots.sources.entry_files import entry_program
-from arena.bots.sources.requirements import plain_requirements, require_allowed
 from arena.bots.sources.resolver import program_from_code
 from arena.league.course.retiring import reinstate, retire
 from arena.league.entries.prune import prune
@@ -136,24 +135,15 @@ def test_an_arena_that_uv_tool_installed_has_no_pip_and_still_installs_packages(
     subprocess.run([tmp_path / "bin" / "arena", "check", bot, "--rules", "classic"], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        *("-e .", "-r /etc/hostname", "./local", "x-1-py3-none-any.whl", "six --no-binary :all:"),
-        *("--index-url https://example.invalid", "x @ file:///x", "git+https://example.invalid/x"),
-    ],
-)
-def test_an_untrusted_bot_may_name_only_packages(tmp_path, line):
-    with pytest.raises(InputError, match="no URL, path or option"):
-        plain_requirements(written(tmp_path, {"requirements.txt": f"six\n{line}\n"}), "ada")
-
-
-def test_an_organiser_chooses_which_packages_are_allowed(tmp_path):
-    wanted = plain_requirements(
-        written(tmp_path, {"requirements.txt": "Scikit_Learn<2\nsix\nnumpy[all]"}), "ada"
-    )
-    with pytest.raises(InputError, match=r"asks for six, numpy\[all\], which .* allows scikit-learn, numpy"):
-        require_allowed(wanted, ["scikit-learn", "numpy"], "ada")
+@pytest.mark.slow
+def test_the_versions_of_a_trusted_bot_share_a_large_file(league, tmp_path):
+    written(tmp_path / "ada", {"model": bytes(5 * 2**20)})
+    entries = [trust(league, stdio_bot(tmp_path / "ada", bid=bid)).entry for bid in (1, 2)]
+    first, second = (league.bots_folder / each.location / "source" / "model" for each in entries)
+    assert first.samefile(second)
+    with open_league(league) as opened:
+        assert prune(opened).freed_bytes < 100_000
+    assert (first.exists(), second.read_bytes()) == (False, bytes(5 * 2**20))
 
 
 @pytest.mark.slow
