@@ -35,6 +35,7 @@ COMMANDS = {
     "reveal": ("league.seasons", "Publish the secret, and close the league for good."),
     "verify": ("league.seasons", "Check a league's deals, games and table."),
     "roster": ("league.course", "Read the entrants from a file, or list them."),
+    "extend": ("league.course", "Give some entrants, or all, a later deadline."),
     "grades": ("league.course", "Print each entrant's submission, rank and win rates."),
     "feedback": ("league.course", "Write a private folder of results for each entrant."),
     "retire": ("league.course", "Take bots out of play and out of the ratings."),

@@ -1,4 +1,4 @@
-"""The documents of `roster`, `grades` and `feedback`."""
+"""The documents of `roster`, `extend`, `grades` and `feedback`."""
 
 from arena.documents.document import JsonObject, Rounded
 
@@ -8,10 +8,17 @@ class ListedEntrant(JsonObject):
     name: str
     email: str
     bot: str
+    team: str
 
 
 class RosterDocument(JsonObject):
     entrants: list[ListedEntrant]
+
+
+class ExtendDocument(JsonObject):
+    until: str
+    bots: list[str]
+    entered: list[str]
 
 
 class RoundMark(JsonObject):
@@ -33,6 +40,8 @@ class ListedGrade(JsonObject):
     version: int | None
     reason: str | None
     rounds: dict[str, RoundMark]
+    state: str
+    team: str
 
 
 class GradesDocument(JsonObject):

@@ -74,7 +74,7 @@ def init_from(
 
     def fill(session: Writing) -> None:
         store_entrants(session, entrants.values())
-        store_people(session, people)
+        store_people(session, (replace(each, earlier_bots={}) for each in people))
         for entry in entries:
             add_entry(session, entry)
         for receipt in receipts:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter, itemgetter
 
+from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.roster import Person
 from arena.league.standings import LeagueTable
@@ -33,7 +34,8 @@ def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
 
 
 def roster_csv(roster: Sequence[Person], for_excel: bool = False) -> str:
-    return _csv(_OF_A_PERSON, map(attrgetter(*_OF_A_PERSON), roster), for_excel)
+    header = (*_OF_A_PERSON, "team") if any(each.team for each in roster) else _OF_A_PERSON
+    return _csv(header, map(attrgetter(*header), roster), for_excel)
 
 
 def invitations_csv(links: Mapping[Person, str]) -> str:
@@ -53,13 +55,23 @@ def grades_csv(grades: Grades, for_excel: bool = False) -> str:
     return _csv(header, rows, for_excel)
 
 
+def gradebook_csv(gradebook: Gradebook) -> str:
+    """Only the names are guarded, since an import would store a change to any other cell."""
+    return _written(
+        [_cell(cell, False) if at in gradebook.name_columns else cell for at, cell in enumerate(row)]
+        for row in gradebook.rows
+    )
+
+
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]], for_excel: bool) -> str:
     """Excel needs a byte order mark to read UTF-8, and turns 007 into 7 unless it is written ="007"."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([_cell(value, for_excel) for value in row] for row in rows)
-    return "\ufeff" * for_excel + text.getvalue()
+    cells = ([_cell(value, for_excel) for value in row] for row in rows)
+    return "\ufeff" * for_excel + _written([header, *cells])
+
+
+def _written(rows: Iterable[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _cell(value: object, for_excel: bool) -> object:

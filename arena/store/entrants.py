@@ -3,7 +3,6 @@
 Submissions, entries and the places in a round carry a bot's name, and so belong to that name's key.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,17 +29,14 @@ class Entrant:
 
 
 def all_entrants(session: Reading, only_key: int | None = None) -> dict[int, Entrant]:
-    columns = BotNameRow.entrant, EntrantRow.is_disqualified, EntrantRow.extension, BotNameRow.name
-    query = select(*columns).join(EntrantRow)
-    if only_key is not None:
-        query = query.where(EntrantRow.key == only_key)
-    names = defaultdict(list)
-    for key, is_disqualified, extension, name in session.exec(query.order_by(col(BotNameRow.id))):
-        names[key, is_disqualified, extension].append(name)
-    return {
-        key: Entrant(key, tuple(each), is_disqualified, datetime.fromisoformat(until) if until else None)
-        for (key, is_disqualified, until), each in names.items()
-    }
+    query = select(EntrantRow, BotNameRow.name).join(BotNameRow).order_by(col(BotNameRow.id))
+    entrants: dict[int, Entrant] = {}
+    for row, name in session.exec(query if only_key is None else query.where(EntrantRow.key == only_key)):
+        assert row.key is not None
+        names = entrants[row.key].names if row.key in entrants else ()
+        extension = datetime.fromisoformat(row.extension) if row.extension else None
+        entrants[row.key] = Entrant(row.key, (*names, name), row.is_disqualified, extension)
+    return entrants
 
 
 def entrant_with_key(session: Reading, key: int) -> Entrant:
@@ -82,6 +78,12 @@ def merge_entrants(session: Writing, kept_key_by_old_key: Mapping[int, int]) -> 
         for table in (AccountRow, BotNameRow, PersonRow):
             session.exec(update(table).filter_by(entrant=old).values(entrant=kept))
         session.exec(delete(EntrantRow).filter_by(key=old))
+
+
+def remove_entrant(session: Writing, key: int) -> None:
+    """Free the names of an entrant that has nothing stored."""
+    session.exec(delete(BotNameRow).filter_by(entrant=key))
+    session.exec(delete(EntrantRow).filter_by(key=key))
 
 
 def disqualified_names(session: Reading) -> set[str]:

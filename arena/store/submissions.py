@@ -1,5 +1,6 @@
 """What was sent to the league, and what came of it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
@@ -78,6 +79,15 @@ def all_receipts(session: Reading, entrant: int | None = None) -> list[Receipt]:
         )
         for row, key in session.exec(query.order_by(col(SubmissionRow.id)))
     ]
+
+
+def amend_receipts(session: Writing, entrant: int, receipts: Sequence[Receipt]) -> None:
+    """Store changes to what `all_receipts` gave for this entrant's key. Each receipt keeps its place."""
+    names = select(BotNameRow.name).where(BotNameRow.entrant == entrant)
+    query = select(SubmissionRow).where(col(SubmissionRow.name).in_(names)).order_by(col(SubmissionRow.id))
+    for row, receipt in zip(session.exec(query).all(), receipts, strict=True):
+        fields = asdict(receipt)
+        row.sqlmodel_update(fields, update={"held": fields["late_entry"]})
 
 
 def late_entries(session: Reading) -> list[Entry]:

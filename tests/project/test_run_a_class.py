@@ -9,11 +9,12 @@ import zipfile
 
 import pytest
 
+from tests.support import course_sites as sites
 from tests.support.command import REPOSITORY, Arena
 from tests.support.small_bots import stdio_bot
 
 PAGE = (REPOSITORY / "docs/run-a-class.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL)
+*BLOCKS, WITH_A_SITE = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL)
 
 # These follow the page's own two rows.
 MORE_ENTRANTS = {
@@ -83,18 +84,21 @@ def edit_settings(folder, line):
     settings.write_text(text, "utf-8")
 
 
-def follow_the_page(arena, submit_options):
-    """What each command printed. Only the number and length of the games differ from the page."""
+def follow_the_page(arena, blocks, options, failing):
+    """What each command printed. The games are fewer and shorter than the page's.
+
+    A command with a key of `options` in it gets those too, and one with `failing` in it exits with 1.
+    """
     printed = {}
-    for kind, text in BLOCKS:
+    for kind, text in blocks:
         if kind == "toml":
             edit_settings(arena.folder, text)
         for line in text.splitlines() if kind == "sh" else ():
             command, _, output = line.partition(" > ")
             program, *arguments = shlex.split(command)
             assert program == "arena"
-            is_bulk = "--each" in arguments
-            printed[line] = done = arena(*arguments, *submit_options * is_bulk, status=int(is_bulk))
+            more = [each for start, added in options.items() if start in command for each in added]
+            printed[line] = done = arena(*arguments, *more, status=int(failing in command))
             if output:
                 (arena.folder / output).write_text(done.stdout, "utf-8")
             if arguments[0] == "init":
@@ -120,7 +124,7 @@ def test_twelve_entrants_go_from_a_roster_to_grades_and_feedback(tmp_path, submi
     (folder / "roster.csv").write_text(roster, "utf-8-sig", newline="\r\n")
     hand_in_the_work(folder, tmp_path)
 
-    printed = follow_the_page(arena, submit_options)
+    printed = follow_the_page(arena, BLOCKS, {"--each": submit_options}, failing="--each")
 
     grades = rows(folder / "grades.csv")
     ranks = "week1_rank", "week2_rank", "rank"
@@ -159,3 +163,66 @@ def test_twelve_entrants_go_from_a_roster_to_grades_and_feedback(tmp_path, submi
     ).lower()
     private = "lovelace", "hopper", "oneil", "tardy", "s104", "example.edu", json.dumps("李雷")[1:-1]
     assert [word for word in private if word in text] == []
+
+
+NAMES = (
+    "Ada Lovelace,Zoë O'Neil,雷 李,Иван Петров,Grace Hopper,Alan Turing,Emmy Noether,Kurt Gödel,"
+    "Abe Absent,Dora Dropout,Tom Tardy,Lena Later"
+)
+# The first three are a team. Lena, who is 5541, gets the page's extension.
+STUDENTS = [
+    sites.Student(*name.split(), 5530 + at, "Team 1" * (at < 3)) for at, name in enumerate(NAMES.split(","))
+]
+
+
+def download(site, folder, student, bid):
+    name = student.team or f"{student.first} {student.last}"
+    if site == "canvas":
+        name = re.sub(r"\W", "", student.team or student.last + student.first).lower()
+        late = "LATE_" * (folder.name == "stragglers")
+        path = folder / f"{name}_{late}{student.number}_88{student.number}_bot"
+    else:
+        path = folder / f"{name}_7{student.number}_assignsubmission_file" / "bot"
+    shutil.make_archive(path, "zip", stdio_bot(folder.parent.parent / f"bot{bid}", bid=bid))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("site", ["canvas", "moodle"])
+def test_twelve_students_go_from_a_sites_export_to_a_file_that_it_imports(tmp_path, site):
+    arena, (*senders, abe, dora, tom, lena) = Arena(folder := tmp_path / "cs101"), STUDENTS
+    for at, student in enumerate([*senders[2:], dora, tom, lena]):
+        download(
+            site, folder / ("stragglers" if student in (tom, lena) else "submissions"), student, 1 + at % 4
+        )
+    groups = sites.canvas_groups if site == "canvas" else sites.moodle_participants
+    options = {"--each": ["--trusted"], "arena roster": ["--teams", "Groups"] * (site == "moodle")}
+    init, commands = BLOCKS[0][1].splitlines()[0], WITH_A_SITE[1].splitlines()
+
+    (folder / "class.csv").write_text(sites.as_csv(groups(STUDENTS)), "utf-8-sig")
+    follow_the_page(arena, [("sh", "\n".join([init, *commands[:3]]))], options, failing="stragglers")
+    staying = [each for each in STUDENTS if each != dora]
+    (folder / "class.csv").write_text(sites.as_csv(groups(staying)), "utf-8-sig")
+    gradebook = (
+        sites.canvas_gradebook(staying) if site == "canvas" else sites.moodle_gradebook(STUDENTS, [dora])
+    )
+    (folder / "gradebook.csv").write_text(sites.as_csv(gradebook), "utf-8")
+    printed = follow_the_page(arena, [("sh", "\n".join([commands[0], *commands[3:]]))], options, "stragglers")
+
+    text, title = (folder / "import.csv").read_text("utf-8"), "cs101 week1 win rate"
+    if site == "canvas":
+        by_number = sites.imported_by_canvas(text, title)[1]
+        marks = {each: by_number[each.number] for each in staying}
+    else:
+        by_address = sites.imported_by_moodle(text, title)
+        assert by_address[dora.email] == "-"
+        marks = {each: by_address[each.email].strip("-") for each in staying}
+    grades = {each["email"]: each for each in arena.json("grades")["grades"]}
+    rates = {each["name"]: each["win_rate"] for each in arena.json("leaderboard")["standings"]}
+    assert list(grades) == [each.email for each in staying]
+    assert len({grades[each.email]["bot"] for each in senders[:3]}) == 1
+    assert marks == {abe: "", tom: ""} | {
+        each: f"{100 * rates[grades[each.email]['bot']]:.2f}" for each in (*senders, lena)
+    }
+    states = [(grades[each.email]["state"], grades[each.email]["late"]) for each in (abe, tom, lena)]
+    assert states == [("missing", False), ("late", True), ("playing", False)]
+    assert re.search(r"Absent.*\(missing\); .*Tardy.*\(late\)", printed[commands[-1]].stderr)

@@ -6,22 +6,26 @@ from typing import Annotated, Literal
 
 import typer
 
+from arena.actions.extensions import extend_deadline
 from arena.actions.grades import settled_grades
 from arena.actions.retiring import retire_bots
 from arena.actions.upload_queue import settle_uploads
 from arena.cli import options
 from arena.cli.terminal import note, say, say_json, show, show_either
-from arena.documents.course import FeedbackDocument
+from arena.documents.course import ExtendDocument, FeedbackDocument
 from arena.league.course import retiring
+from arena.league.course.gradebook import with_win_rates
+from arena.league.course.grades import current_grades
 from arena.league.course.roster import known_roster, replace_roster
-from arena.league.course.roster_file import read_roster
+from arena.league.course.roster_file import read_class_list, read_roster
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import republishing
-from arena.report.csv_files import grades_csv, roster_csv
+from arena.report.csv_files import gradebook_csv, grades_csv, roster_csv
 from arena.report.json.course import grades_json, roster_json
 from arena.report.text.league.course import (
+    gradebook_notes,
     grades_text,
     reinstated_text,
     retired_text,
@@ -36,13 +40,21 @@ _Format = Annotated[
     Literal["table", "json", "csv", "excel"],
     typer.Option("--format", help="How to print it. excel is CSV that Excel opens with its text unchanged."),
 ]
+_Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="The code page of an old text file, such as windows-1252.")
+]
 
 
 def roster(
     folder: Folder,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="CSV with id and name, and optionally email and bot."),
+        typer.Argument(metavar="[FILE]", help="CSV, a workbook, or an export from Canvas or Moodle."),
+    ] = None,
+    encoding: _Encoding = "UTF-8",
+    teams: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The column of teams, if it is not headed team."),
     ] = None,
     public_ids: Annotated[
         bool, typer.Option("--public-ids", help="Publish an entrant's id as the name of a bot that has none.")
@@ -54,10 +66,10 @@ def roster(
     format_: _Format = "table",
 ) -> None:
     """A file takes the place of any earlier roster."""
-    if not file and (public_ids or owner):
-        raise InputError("--public-ids and --owner apply to a roster's file; name it: arena roster FILE")
+    if not file and (public_ids or owner or teams):
+        raise InputError("--public-ids, --owner and --teams apply to a file; name it: arena roster FILE")
     owners = [each.partition("=")[::2] for each in owner or ()]
-    given = read_roster(file) if file else None
+    given = read_roster(file, encoding, teams) if file else None
     with open_league(folder, create=given is not None) as league:
         change = replace_roster(league, given, public_ids, owners) if given else None
     entrants = known_roster(league.folder)
@@ -69,11 +81,50 @@ def roster(
         show(roster_change_text(change))
 
 
-def grades(folder: Folder, format_: _Format = "csv") -> None:
+def extend(
+    folder: Folder,
+    until: Annotated[str, typer.Option(metavar="TIME", help="The new deadline, such as 2027-03-03T23:59.")],
+    who: Annotated[list[str] | None, typer.Argument(metavar="[WHO]...", help="Ids, bots or teams.")] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Move the deadline in league.toml.")] = False,
+    format_: options.Format = "table",
+) -> None:
+    """Work that came before it is on time, and goes into play."""
+    with open_league(folder) as league, republishing(league):
+        extension = extend_deadline(league, who or (), everyone, until)
+    until, entered = extension.until.isoformat(), [each.label for each in extension.entered]
+    if format_ == "json":
+        say_json(ExtendDocument.of(extension, until=until, entered=entered))
+        return
+    say(f"The deadline for {', '.join(extension.bots) or 'everyone'} is now {until}.")
+    for label in entered:
+        say(f"{label} is on time now, and in play.")
+
+
+def grades(
+    folder: Folder,
+    into: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Print this Canvas or Moodle export, with win rates added."),
+    ] = None,
+    round_: Annotated[
+        str | None, typer.Option("--round", metavar="NAME", help="With --into, use this closed round.")
+    ] = None,
+    encoding: _Encoding = "UTF-8",
+    format_: _Format = "csv",
+) -> None:
     """It has a row for each entrant, with columns for each closed round."""
+    if round_ is not None and not into:
+        raise InputError("--round goes with --into FILE; without that, every round has its own columns")
+    if into and format_ != "csv":
+        raise InputError("--into prints the CSV that Canvas and Moodle import; leave out --format")
+    export = read_class_list(into, encoding) if into else None
     with open_league(folder) as league:
-        found, warnings = settled_grades(league)
-    if format_ in ("csv", "excel"):
+        # Nothing that is waiting can change a closed round.
+        found, warnings = (current_grades(league), []) if round_ else settled_grades(league)
+    if export:
+        _write_utf8(gradebook_csv(gradebook := with_win_rates(export, found, round_)))
+        warnings = [*gradebook_notes(gradebook), *warnings]
+    elif format_ in ("csv", "excel"):
         _write_utf8(grades_csv(found, for_excel=format_ == "excel"))
     else:
         show_either(format_, grades_json, grades_text, found)

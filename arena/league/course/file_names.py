@@ -131,8 +131,8 @@ class Senders:
 
 
 def _only(found: Sequence[Person]) -> Person | None:
-    if len(found) > 1:
-        raise InputError(f"it could be from {len(found)} entrants; rename it to the id of the right one")
+    if (entrants := len({each.team.casefold() or each.id for each in found})) > 1:
+        raise InputError(f"it could be from {entrants} entrants; rename it to the id of the right one")
     return found[0] if found else None
 
 
@@ -141,11 +141,12 @@ def _words(name: str) -> list[str]:
 
 
 def _by_spelling(roster: Iterable[Person], spell: Callable[[str], str]) -> dict[str, list[Person]]:
-    """The people by each spelling of their address, and of their name with any of its words first."""
+    """The people by each spelling of their address, their team, and their name with any word first."""
     found = defaultdict(list)
     for person in roster:
         words = _words(person.name)
         names = ["".join(words[at:] + words[:at]) for at in range(len(words))]
+        names += [person.team, person.team + person.name]  # A group's download has the group's name.
         for spelling in {*map(spell, [*names, person.email, person.email.partition("@")[0]])} - {""}:
             found[spelling].append(person)
     return dict(found)

@@ -32,6 +32,11 @@ class Grade:
     standing: Standing | None
     rounds: Mapping[str, RoundPlace | None]
 
+    def win_rate(self, round_name: str | None = None) -> float | None:
+        """Their win rate now or in a closed round, or `None` if their bot has no games there."""
+        result = self.rounds[round_name] if round_name else self.standing and self.standing.outcomes
+        return result.win_rate if result and result.games else None
+
     @property
     def turned_away(self) -> Receipt | None:
         """Their latest submission, if it was refused or is waiting because it was late."""
@@ -69,7 +74,7 @@ def read_grades(session: Reading, table: LeagueTable) -> Grades:
             receipts=dated,
             counted=_counted(entry, dated),
             standing=standings.get(entry.label) if entry else None,
-            rounds={each.name: _place_in(each, entrant, person) for each in rounds},
+            rounds={each.name: each.places.get(bot_in_round(each, entrant, person)) for each in rounds},
         )
 
     roster, with_accounts = current_roster(session), {key for key, _ in accounts}
@@ -87,14 +92,10 @@ def read_grades(session: Reading, table: LeagueTable) -> Grades:
     return Grades(table, [each.name for each in rounds], list(map(grade, people)))
 
 
-def _place_in(closed: RoundResult, entrant: Entrant, person: Person) -> RoundPlace | None:
-    return closed.places.get(bot_in_round(closed, entrant, person) or "")
-
-
-def bot_in_round(closed: RoundResult, entrant: Entrant, person: Person) -> str | None:
-    """The name of the bot that played a closed round for this person, if one did."""
+def bot_in_round(closed: RoundResult, entrant: Entrant, person: Person) -> str:
+    """The name of the bot that played a closed round for this person. It is empty if none did."""
     played = (name for name in reversed(entrant.names) if name in closed.places)
-    return person.earlier_bots.get(closed.name) or next(played, None)
+    return person.earlier_bots.get(closed.name, next(played, ""))
 
 
 def _counted(entry: Entry | None, receipts: Sequence[Receipt]) -> Receipt | None:

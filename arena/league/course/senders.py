@@ -1,10 +1,12 @@
 """Giving each submission to the entrant who sent it, and putting their loose files together again."""
 
+import hashlib
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -58,7 +60,9 @@ def by_sender(folder: Folder, submissions: Sequence[Submission]) -> list[Submiss
         except InputError as error:
             others.append(replace(each, name="", refusal=str(error)))
     # The order of entry is published, and the order of the files is that of the students' names.
-    return [each for bot in sorted(groups) for each in _unless_two(list(groups[bot].values()))] + others
+    teams = {each.bot for each in people if each.team}
+    sent = (_unless_two(list(groups[bot].values()), bot in teams) for bot in sorted(groups))
+    return [*chain.from_iterable(sent), *others]
 
 
 def _possible_senders(folder: Folder, file_names: Sequence[str]) -> list[Person]:
@@ -83,14 +87,21 @@ def _possible_senders(folder: Folder, file_names: Sequence[str]) -> list[Person]
     return known_roster(folder)
 
 
-def _unless_two(groups: Sequence[Sequence[Submission]]) -> list[Submission]:
-    """One sender's submissions. Two are both refused, since nothing tells which one is meant."""
+def _unless_two(groups: Sequence[Sequence[Submission]], is_team: bool) -> list[Submission]:
+    """One entrant's submissions. Two are both refused, since nothing tells which one is meant."""
     sent = list(map(_as_one, groups))
-    if len(sent) == 1:
-        return sent
+    # Each member of a team may have handed in the same work.
+    if len(sent) == 1 or (is_team and len(set(map(_contents, groups))) == 1):
+        return [min(sent, key=lambda each: each.is_marked_late)]
     # The entrant reads this in their feedback, so it does not name the other file, which may be a namesake's.
     reason = "another file seems to be from the same entrant; remove one, or rename it to its sender's id"
     return [replace(each, refusal=reason) for each in sent]
+
+
+def _contents(group: Sequence[Submission]) -> frozenset[bytes]:
+    """The hash of each file that was sent, whatever it is called."""
+    paths = (path for each in group for path in (Path(each.source), *Path(each.source).rglob("*")))
+    return frozenset(hashlib.sha256(path.read_bytes()).digest() for path in paths if path.is_file())
 
 
 def _as_one(group: Sequence[Submission]) -> Submission:

@@ -31,6 +31,8 @@ class Submission:
     is_time_given: bool = False
     """Whether the organiser said when it was handed in. If not, `received` is when the arena got it."""
     accept_late: bool = False
+    extension: datetime | None = None
+    """Its entrant's extension. `submit` looks that up."""
     is_marked_late: bool = False
     """Whether the name of its file says that it was late."""
     other_files: Sequence[str] = ()

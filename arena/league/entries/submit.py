@@ -93,7 +93,7 @@ def submit(
     ):
         name, report, is_new_here = candidate.entry.name, None, False
         receipts = _known_receipts(folder, name)
-        sent, entry = as_first_sent(replace(submission, name=name), candidate.entry, _waiting(receipts))
+        sent, entry = as_first_sent(_sent_by(folder, name, submission), candidate.entry, _waiting(receipts))
         origin = candidate.origin if source == sent.source else str(Path(sent.source).absolute())
         receipt = _receipt(settings, sent, replace(candidate, origin=origin))
         newest = next((each for each in reversed(entries) if each.name == name), None)
@@ -174,7 +174,10 @@ def _with_refusal_stored(folder: Folder, submission: Submission, submitted: Subm
 def refuse(folder: Folder, submission: Submission, reason: str, details: str = "") -> Submitted:
     """Store a refusal, with its reason and its time."""
     name, reason, details = submission.name or "", one_line(reason), kept_output(details)
-    source = printable(str(Path(submission.source).absolute()))
+    source, submission = (
+        printable(str(Path(submission.source).absolute())),
+        _sent_by(folder, name, submission),
+    )
     with open_league(folder, create=True) as league, league.database.writing() as session:
         refuse_if_closed(session)
         at, late = time_received(league.settings, submission), is_late(league.settings, submission)
@@ -202,11 +205,19 @@ def identical_entries(session: Reading) -> dict[str, list[str]]:
 
 def _admit(folder: Folder, settings: Settings, submission: Submission) -> None:
     """Refuse a submission that cannot be entered, whatever its files hold."""
-    if submission.route == "upload" and (lateness := reason_to_keep_out(settings, submission)):
-        raise RejectedError(lateness)
+    if submission.route == "upload":
+        sent = _sent_by(folder, submission.name or "", submission)
+        if lateness := reason_to_keep_out(settings, sent):
+            raise RejectedError(lateness)
     if submission.route != "typed" and submission.name in settings.gauntlet:
         raise InputError(f"the name '{submission.name}' is the gauntlet's own; rename {submission.shown_as}")
     read_league(folder, lambda session: refuse_if_barred(session, submission.name or ""))
+
+
+def _sent_by(folder: Folder, name: str, submission: Submission) -> Submission:
+    """The submission under this bot's name, with its entrant's extension."""
+    entrant = read_league(folder, lambda session: entrant_with_name(session, name))
+    return replace(submission, name=name, extension=entrant.extension if entrant else None)
 
 
 def _with_ids_as_names(folder: Folder, submission: Submission) -> Submission:

@@ -21,17 +21,18 @@ def grade_json(grade: Grade) -> ListedGrade:
     return ListedGrade.of(
         grade.person,
         status=grade.status,
+        state=grade.state,
         submitted_at=grade.counted and grade.counted.at,
         late=bool(grade.counted and grade.counted.late),
         rank=standing and standing.rank,
-        win_rate=standing.outcomes.win_rate if standing and standing.outcomes.games else None,
+        win_rate=grade.win_rate(),
         version=grade.entry and grade.entry.version,
         reason=grade.turned_away and grade.turned_away.reason,
         rounds={
             name: RoundMark.of(
                 bot=place and place.bot,
                 rank=place and place.rank,
-                win_rate=place.win_rate if place and place.games else None,
+                win_rate=grade.win_rate(name),
             )
             for name, place in grade.rounds.items()
         },

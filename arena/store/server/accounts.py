@@ -39,7 +39,8 @@ def account_named(session: Reading, name: str) -> Account | None:
 def account_to_sign_in(session: Reading, typed: str) -> Account | None:
     """The account with this name, or else that of the person with this id on the roster."""
     query = select(AccountRow.name).where(col(AccountRow.person).collate("NOCASE") == typed)
-    return account_named(session, typed) or account_named(session, session.exec(query).first() or "")
+    name = session.exec(query.order_by(col(AccountRow.password_hash).is_(None))).first()
+    return account_named(session, typed) or account_named(session, name or "")
 
 
 def store_account(session: Writing, account: Account) -> None:

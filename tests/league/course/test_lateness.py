@@ -1,10 +1,13 @@
 """Deadlines and disqualification, with real bots."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
+from arena.actions.extensions import extend_deadline
 from arena.league.course.grades import current_grades
+from arena.league.course.lateness import is_late
 from arena.league.course.retiring import reinstate, retire
 from arena.league.course.roster import replace_roster
 from arena.league.entries.bulk import submissions_in, submit_each
@@ -42,6 +45,41 @@ def grade(folder, *keys):
     with opened(folder.path) as league:
         [row] = (grade_json(each).json_fields() for each in current_grades(league).rows)
     return tuple(row[key] for key in keys or ("status", "version", "submitted_at", "late"))
+
+
+def extend(folder, who, until):
+    with opened(folder.path) as league:
+        return [each.label for each in extend_deadline(league, who, not who, until).entered]
+
+
+@pytest.mark.parametrize("who", [["007"], []], ids=["one", "all"])
+def test_an_extension_makes_on_time_the_work_that_came_before_it_and_no_other(folder, tmp_path, who):
+    send(folder, stdio_bot(tmp_path / "one/007"), received=AFTER)
+    send(folder, stdio_bot(tmp_path / "two/007", bid=2), received=AFTER + timedelta(days=2))
+    assert grade(folder, "status", "state") == ("refused", "late")
+
+    assert extend(folder, who, "2021-03-02T12:00") == ["engine@1"]
+    assert extend(folder, who, "2021-03-02T12:00") == []
+    assert grade(folder) == ("playing", 1, AFTER.isoformat(), False)
+    assert (folder.read_settings()[1].deadline == DEADLINE) == bool(who)
+
+    assert extend(folder, who, "2021-03-09T12:00") == ["engine@2"]
+    assert grade(folder, "version", "late", "reason") == (2, False, None)
+
+
+def test_an_extension_outweighs_the_mark_of_canvas_until_the_leagues_deadline_passes_it(folder):
+    settings, until = folder.read_settings()[1], DEADLINE + timedelta(days=2)
+    marked = Submission("bot.zip", received=AFTER, is_marked_late=True, extension=until)
+    assert not is_late(settings, marked)
+    assert is_late(settings, replace(marked, received=until + timedelta(seconds=1)))
+    assert is_late(settings.model_copy(update={"deadline": DEADLINE + timedelta(days=7)}), marked)
+
+
+def test_an_extension_for_nobody_or_to_an_earlier_time_is_refused(folder):
+    with pytest.raises(InputError, match="did you mean '007'"):
+        extend(folder, ["07"], "2021-03-02T12:00")
+    with pytest.raises(InputError, match="is before the deadline"):
+        extend(folder, [], "2021-03-01T12:00")
 
 
 def test_a_late_version_is_kept_and_plays_only_once_it_is_accepted(folder, tmp_path):

@@ -16,6 +16,7 @@ from arena.league.opening import init_league
 from arena.report.csv_files import roster_csv
 from arena.store.roster import Person
 from arena.user_messages.errors import InputError
+from tests.support.course_sites import save_workbook
 from tests.support.reading import opened
 
 CLEAN = """id,name,email,bot
@@ -59,6 +60,7 @@ def rewritten(change=list, **dialect):
         CLEAN.replace("007", '"=""007"""').replace(".edu,\n", ".edu\n"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("s3", "id,name,email,bot\ns3"),
+        pytest.param(rewritten(delimiter="\t").encode("utf-16"), id="Excel's Unicode Text"),
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
@@ -68,7 +70,9 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("id,name\n1,Zoë".encode("cp1252"), "is not UTF-8 text"),
+        ("id,name\n1,Zoë".encode("cp1252"), "is not UTF-8 text; .* old code page.* --encoding"),
+        ("id,name,bot,team\n1,Ada,a,Reds\n2,Bob,b,reds", "line 3: the team Reds has two bots"),
+        ("id,name,bot,team\n1,Ada,a,Reds\n2,Bob,a,-", "line 3: 'a' is on line 2 too"),
         ("", "needs a header with the columns id and name"),
         ("number;who\n1;Ada", "its columns seem to be number, who"),
         ("id,name\n", "no entrants"),
@@ -79,7 +83,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
         ("id,name\n\n,Ada", "line 3: Ada has no id"),
         ("id,name\nab,Ada\nAB,Bob", "line 3: 'AB' is on line 2 too"),
         ("id,name,bot\n1,Ada,2\n2,Bob,x", "line 3: '2' is on line 2 too"),
-        ("id,name,bot\n1.23457E+11,Ada,a", "a spreadsheet has rounded the id"),
+        ("id,name,bot\n1.23457E+11,Ada,a", "a spreadsheet has rounded or formatted the id"),
         ("id,name,bot\n1,Ada,my bot", "line 2: 'my bot' is not a valid name"),
         ("id,name\n1,\x1b[2JAda", "holds a control character"),
         pytest.param(
@@ -92,6 +96,34 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_roster_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, content, words):
     with pytest.raises(InputError, match=words):
         read(tmp_path, content)
+
+
+def test_slips_of_the_hand_or_of_a_spreadsheet_change_no_id_and_split_no_team(tmp_path):
+    text = "id,name,team\n---,---\n5531.0,Ada,Team 1\n\uff12,Bob,team1.\n3,Cy,#N/A\n5536,Total"
+    people = [(each.id, each.team) for each in read(tmp_path, text)]
+    assert people == [("5531", "Team 1"), ("2", "Team 1"), ("3", "")]
+
+
+def test_a_roster_in_an_old_code_page_is_read_once_that_is_named(tmp_path):
+    (path := tmp_path / "old.csv").write_text("id,name\n1,Иван", "cp1251")
+    assert read_roster(path, "windows-1251") == [Person("1", "Иван")]
+    with pytest.raises(InputError, match="'russian' is not an encoding"):
+        read_roster(path, "russian")
+
+
+def test_a_workbook_gives_whole_numbers_as_typed_and_a_merged_team_to_each_of_its_rows(tmp_path):
+    rows = [["id", "name", "team"], ["007", "Ada", 3], [20271234567, "Bob"], [8, "Cy", "none"]]
+    path = save_workbook(tmp_path / "class.xlsx", rows, merged=["C2:C3"])
+    assert [(each.id, each.team) for each in read_roster(path)] == [
+        ("007", "3"),
+        ("20271234567", "3"),
+        ("8", ""),
+    ]
+    with pytest.raises(InputError, match="line 2: a spreadsheet has rounded or formatted the id"):
+        read_roster(save_workbook(path, [rows[0], [1.2345678901234567e17, "Ada"]]))
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(InputError, match="cannot read the workbook"):
+        read_roster(path)
 
 
 @given(st.lists(st.text(st.characters(categories="LNPS"), min_size=1, max_size=12), min_size=1, max_size=4))

@@ -1,8 +1,10 @@
 """What the organiser of a class is told."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from arena.documents.course import ListedGrade, RoundMark
+from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.course.retiring import Change
@@ -19,12 +21,15 @@ def roster_text(roster: Sequence[Person]) -> Blocks:
     if not roster:
         yield "There is no roster yet. Read one in with `arena roster FILE`."
         return
-    rows = [[each.id, each.name, each.email, each.bot] for each in roster]
-    yield TextTable(("Id", "Name", "Email", "Bot"), rows, left=range(4))
+    width = 5 if any(each.team for each in roster) else 4
+    rows = [[each.id, each.name, each.email, each.bot, each.team][:width] for each in roster]
+    yield TextTable(("Id", "Name", "Email", "Bot", "Team")[:width], rows, left=range(width))
 
 
 def roster_change_text(change: RosterChange) -> Blocks:
     yield Note(f"The roster has {counted(len(change.roster), 'entrant')}, {len(change.added):,} of them new.")
+    if teams := Counter(each.entrant for each in change.roster if each.team):
+        yield Note(f"{teams.total():,} of them are in {counted(len(teams), 'team')}. A team shares one bot.")
     if change.removed:
         yield Note(f"No longer on it: {', '.join(each.id for each in change.removed)}.")
     if change.ownerless:
@@ -38,7 +43,7 @@ def grades_text(grades: Grades) -> Blocks:
 
     rows = [
         [
-            *(row.id, row.name, row.bot, row.status),
+            *(row.id, row.name, row.bot, row.state),
             (row.submitted_at or "-") + (" late" if row.late else ""),
             place(row),
             *map(place, row.rounds.values()),
@@ -50,13 +55,23 @@ def grades_text(grades: Grades) -> Blocks:
     )
 
 
+def gradebook_notes(gradebook: Gradebook) -> Iterator[str]:
+    yield f"The win rates are in the column '{gradebook.title}'."
+    if unmarked := [f"{each.person.name} ({each.state})" for each in gradebook.unmarked]:
+        yield f"These have no win rate, so no mark: {'; '.join(unmarked)}."
+    if strangers := [each.person.name for each in gradebook.strangers if each.person]:
+        yield f"warning: these match nobody on the roster, so they have no mark: {'; '.join(strangers)}"
+    if left_out := [each.person.name for each in gradebook.left_out]:
+        yield f"warning: these have a win rate, and no row of that file matches them: {'; '.join(left_out)}"
+
+
 def grade_warnings(grades: Grades) -> Iterator[str]:
     """A sentence for each thing that could still change a grade."""
     if missing := grades.table.missing_games:
         yield f"warning: these grades may change: `arena run-league` has {counted(missing, 'game')} to play"
     if grades.table.is_uneven:
         yield f"warning: {uneven_note(grades.table)}"
-    for grade in grades.rows:
+    for grade in {each.person.entrant: each for each in grades.rows}.values():
         if waiting_receipts(grade.receipts) and grade.status != "disqualified":
             bot = grade.person.bot
             yield f"{bot} has a late submission that is not in play: arena submit {bot} --accept-late"
