@@ -146,14 +146,14 @@ class Visitor(httpx.Client):
         content = content if isinstance(content, bytes) else zipped(content)
         return self.post("/api/v1/submissions", files={"file": (name, content)})
 
-    def verdict(self, accepted):
+    def verdict(self, accepted, seconds=PATIENCE):
         assert accepted.status_code == 202, accepted.text
 
         def look():
             found = self.get(f"/api/v1/submissions/{accepted.json()['id']}").json()
             return found["status"] in ("entered", "refused") and found
 
-        return eventually(look)
+        return eventually(look, seconds)
 
     def submit(self, content, name="bot.zip"):
         return self.verdict(self.upload(content, name))

@@ -20,6 +20,7 @@ from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import BASE_IMAGE, run
 from tests.support.packed import contents, publish, publish_wheel, tar, written, zipped
+from tests.support.server import eventually, served
 from tests.support.small_bots import sdk_bot, stdio_bot
 
 PATIENT = "[clock]\nreserve_ms = 60000\nstart_ms = 60000\n"
@@ -226,16 +227,28 @@ def test_an_organiser_adds_a_runtime_and_no_dockerfile_is_built_unless_they_ask(
 
 
 @pytest.mark.toolchains
-def test_each_kit_zipped_builds_on_its_runtime_enters_and_plays(one_engine, arena, tmp_path):
+def test_each_kit_uploaded_to_a_server_builds_on_its_runtime_and_gets_a_rank(one_engine, arena, tmp_path):
     """The runtimes' base images come from .ci/toolchains."""
-    league = league_with(arena.folder)
-    for language in KITS:
-        write_kit(kit := tmp_path / language, language)
-        if language == "rust":  # Only the runtime's build script makes up for a lock file that it cannot use.
-            written(kit, {"Cargo.lock": "version = 99"})
-        written(tmp_path / "class", {f"{language}.zip": zipped(contents(kit, "mybot/"))})
-    arena("submit", "--each", tmp_path / "class", timeout=2400)
-    assert faults(arena) == dict.fromkeys(KITS, 0)
+    league = league_with(arena.folder, 'boards = 1\ngauntlet = ["random"]\n[rules]\nmax_hands = 1')
+    with served(arena) as server:
+        for language in KITS:
+            write_kit(kit := tmp_path / language, language)
+            if (
+                language == "rust"
+            ):  # Only the runtime's build script makes up for a lock file that it cannot use.
+                written(kit, {"Cargo.lock": "version = 99"})
+            author = server.entrant(language, signed_in=False)
+            verdict = author.verdict(author.upload(zipped(contents(kit, "mybot/"))), seconds=1200)
+            assert verdict["status"] == "entered", verdict
+
+        def ranked():
+            table = author.get("/api/v1/leaderboard").json()
+            rows = {
+                each["name"]: (each["games"], each["faults"]) for each in table["standings"] if each["rank"]
+            }
+            return rows.keys() >= set(KITS) and rows
+
+        assert eventually(ranked) == dict.fromkeys(KITS, (2, 0))
     for file in league.bots_folder.glob("*/image.json"):
         assert (league.bots_folder / "shared" / StoredImage.read(file).files).stat().st_size < 30 * 2**20
     for script in (REPOSITORY / "docker" / "runtimes").glob("*.sh"):

@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from arena.server import accounts
+from tests.support.server import PASSWORD
+
 pytestmark = pytest.mark.xdist_group("club")
 
 
@@ -49,3 +52,22 @@ def test_an_upload_from_a_session_that_has_ended_says_that_it_was_not_taken(club
     answer = visitor.fill("/me/uploads", files={"file": ("bot.py", b"1")})
     assert "what you sent was not taken" in answer.text
     assert 'name="next" value="/me"' in answer.text
+
+
+def test_a_password_is_changed_only_with_the_old_one_and_that_signs_other_browsers_out(club):
+    lee, elsewhere, new = club.server.entrant("lee"), club.server.stranger(), "a new long password"
+    with club.server.league() as league:
+        elsewhere.cookies.set(*lee.cookies, accounts.start_session(league, "lee"))
+    assert elsewhere.get("/me").status_code == 200
+    wrong = lee.fill("/me/password", page="/me/password", current="a guess", password=new)
+    assert ("not your current password" in wrong.text, new in wrong.text) == (True, False)
+    assert lee.fill("/me/password", current=PASSWORD, password=new).status_code == 303
+    assert [each.get("/me").status_code for each in (lee, elsewhere)] == [200, 303]
+    assert club.server.stranger().fill("/sign-in", name="lee", password=new).status_code == 303
+
+
+def test_my_bot_counts_the_forfeits_and_the_logs_link_to_each(club):
+    assert '<a href="/bots/ada@1/logs">4 of its 4 games</a>' in club.ada.get("/me").text
+    assert 'id="faults"' not in club.bob.get("/me").text
+    games = {each["id"] for each in club.ada.get("/api/v1/games?bot=ada&fault=true").json()["found"]}
+    assert set(re.findall(r'href="/games/([^"]+)"', club.ada.get("/bots/ada/logs").text)) == games
