@@ -3,12 +3,12 @@
 No route lets FastAPI read its body, since FastAPI reads all of it before it checks who is asking.
 """
 
-import contextlib
 import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
@@ -34,6 +35,7 @@ from arena.store.server.uploads import Upload
 MAX_FORM_BYTES = 16 * 1024
 _MAX_FIELDS = 100
 _MB = 2**20
+_TOO_LARGE = f"a form may hold {MAX_FORM_BYTES // 1024} KiB"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +73,25 @@ def set_cookie(request: Request, service: Service, response: Response, secret: s
 
 
 async def guarded_fields(request: Request, service: Served) -> Mapping[str, str]:
-    too_large = f"a form may hold {MAX_FORM_BYTES // 1024} KiB"
-    async with _read(request, MAX_FORM_BYTES, too_large, files=0) as form:
+    async with _form_of(_limited(request, MAX_FORM_BYTES, _TOO_LARGE), files=0) as form:
         return await _admitted(request, service, form)
 
 
 Fields = Annotated[Mapping[str, str], Depends(guarded_fields)]
+
+
+async def read_api_fields(request: Request) -> Mapping[str, object]:
+    """The fields of a small request to the API, sent as a JSON object or as a form."""
+    limited = _limited(request, MAX_FORM_BYTES, _TOO_LARGE)
+    if "json" not in request.headers.get("content-type", "json"):
+        async with _form_of(limited, files=0) as form:
+            return dict(form)
+    try:
+        return TypeAdapter(dict[str, object]).validate_json(await limited.body())
+    except ValidationError:
+        raise RefusedError(
+            HTTPStatus.UNPROCESSABLE_ENTITY, "the request's body is not a JSON object"
+        ) from None
 
 
 async def receive_upload(request: Request, service: Service, account: Account, is_form: bool) -> Upload:
@@ -96,7 +111,7 @@ async def receive_upload(request: Request, service: Service, account: Account, i
     service.rates.count(UPLOADS, account.name)
     limit_mb = league.settings.server.upload_mb
     too_large = f"an upload may be {limit_mb:,} MB; leave out what the bot does not need to build and play"
-    async with _read(request, limit_mb * _MB + MAX_FORM_BYTES, too_large, files=1) as form:
+    async with _form_of(_limited(request, limit_mb * _MB + MAX_FORM_BYTES, too_large), files=1) as form:
         if is_form:
             await _admitted(request, service, form)
         if not isinstance(file := form.get("file"), UploadFile) or not file.size:
@@ -117,8 +132,8 @@ def _require_local(request: Request, url: str | None) -> None:
         raise RefusedError(HTTPStatus.FORBIDDEN, f"{reason}; the organiser must start it without --trusted")
 
 
-@contextlib.asynccontextmanager
-async def _read(request: Request, limit: int, too_large: str, files: int) -> AsyncIterator[FormData]:
+def _limited(request: Request, limit: int, too_large: str) -> Request:
+    """The same request, which is refused once its body is over `limit` bytes."""
     claimed, size = request.headers.get("content-length", ""), 0
     refusal = RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     if claimed.isdecimal() and int(claimed) > limit:
@@ -131,9 +146,11 @@ async def _read(request: Request, limit: int, too_large: str, files: int) -> Asy
             raise refusal
         return message
 
-    limited = Request(request.scope, receive)
-    async with limited.form(max_files=files, max_fields=_MAX_FIELDS, max_part_size=MAX_FORM_BYTES) as form:
-        yield form
+    return Request(request.scope, receive)
+
+
+def _form_of(request: Request, files: int) -> AbstractAsyncContextManager[FormData]:
+    return request.form(max_files=files, max_fields=_MAX_FIELDS, max_part_size=MAX_FORM_BYTES)
 
 
 async def _admitted(request: Request, service: Service, form: FormData) -> Mapping[str, str]:
