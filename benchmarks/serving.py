@@ -168,7 +168,7 @@ def read(
         pages = {
             "standings": ["/"],
             "a bot": [f"/bots/{bot}.html"],
-            "crosstable": ["/crosstable/21.html"],
+            "a version": [f"/bots/{bot}@1"],
             "search": [f"/search?q={bot}"],
             "games": [f"/games?bot={bot}&result={rng.choice(['', 'loss'])}"],
             "a game": [f"/games/{game}", f"/games/{game}/board.js"],

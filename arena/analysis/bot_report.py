@@ -1,15 +1,17 @@
 """How each bot of a league has fared and played. Results are exact, and play comes from a sample."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
 from arena.analysis.highlights import Highlight
+from arena.analysis.league_figures import LeagueFigures
 from arena.analysis.losses import choose_losses
 from arena.analysis.play_counts import PlayCounts, count_play
-from arena.analysis.sample import Sample, read_sample
+from arena.analysis.sample import Sample, sample_of_bot
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import kind_of
 from arena.league.course.entrants import find_entry
@@ -30,8 +32,8 @@ from arena.referee.bot_health import MoveTime
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.faults import faults_by_kind
-from arena.store.history import VoidedGame, voided_games
-from arena.store.matches import StoredMatch, stored_matches
+from arena.store.history import voided_games
+from arena.store.matches import StoredMatch, find_matches
 from arena.store.measurements import move_times
 from arena.user_messages.errors import InputError
 
@@ -40,16 +42,17 @@ class ResultByBot(NamedTuple):
     """The result of some of a bot's games: those against `bot`, with it, or played by that version."""
 
     bot: str
-    outcomes: Outcomes
-    interval: tuple[float, float]
-    league_average: float | None
+    matches: Collection[Outcomes]
+    league_average: float | None = None
     """The win rate of the league's bots in that same position."""
 
-    @staticmethod
-    def of_matches(
-        bot: str, matches: Collection[Outcomes], league_average: float | None = None
-    ) -> "ResultByBot":
-        return ResultByBot(bot, sum(matches, Outcomes()), interval(*matches), league_average)
+    @property
+    def outcomes(self) -> Outcomes:
+        return sum(self.matches, Outcomes())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return interval(*self.matches)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,33 +92,27 @@ class TimesAndFaults:
 
 
 class LeagueAnalysis:
-    """Reads the league once, for any number of reports. It lasts as long as its session."""
+    """Reports on the bots of one table, each from that bot's games. It lasts as long as its session."""
 
-    def __init__(self, session: Reading, table: LeagueTable) -> None:
+    def __init__(self, session: Reading, table: LeagueTable, figures: LeagueFigures | None = None) -> None:
+        """A caller that has this table's `figures` already passes them."""
         self._session, self._table = session, table
-        self._entries = all_entries(session)
-        self._reports: dict[Entry, BotReport] = {}
-        self.stored = stored_matches(session)
         self._standings = {each.bot: each for each in table.standings}
-        self._scheduled = {each: self.stored[each] for each in table.totals if each in self.stored}
-        self._scheduled_by_bot: defaultdict[str, dict[LineUp, StoredMatch]] = defaultdict(dict)
-        for line_up, match in self._scheduled.items():
-            for bot in line_up.bots:
-                self._scheduled_by_bot[bot][line_up] = match
-        self._voided: defaultdict[str, list[VoidedGame]] = defaultdict(list)
-        for game in voided_games(session):
-            self._voided[game.bot].append(game)
-        self.sample = read_sample(session, self._scheduled)
-        self._play = count_play(self.sample.games, table.rules)
-        self._league_play = sum(self._play.values(), PlayCounts())
-        self._against = _league_rates(each.by_opponent for each in table.standings)
-        self._with = _league_rates(by_partner(each.bot, each.by_match) for each in table.standings)
+        self._voided = voided_games(session)
+        self.figures = figures or LeagueFigures(session, table)
+        self.matches_of = lru_cache(maxsize=1)(self._read_matches)
 
-    def matches_of(self, bot: str) -> dict[LineUp, StoredMatch]:
+    def _read_matches(self, bot: str) -> dict[LineUp, StoredMatch]:
         """The matches that rate a bot or, once it is out of play, all that it has played."""
-        if bot in self._standings:
-            return self._scheduled_by_bot[bot]
-        return {line_up: match for line_up, match in self.stored.items() if bot in line_up.bots}
+        return {
+            match.line_up: match
+            for match in find_matches(self._session, bot)
+            if match.line_up in self._table.totals or bot not in self._standings
+        }
+
+    def versions(self, name: str) -> list[Entry]:
+        """Every version that has had this name, oldest first."""
+        return all_entries(self._session, name)
 
     def losses(self, bot: str) -> list[Highlight]:
         return choose_losses(self._session, bot, self.matches_of(bot))
@@ -124,41 +121,37 @@ class LeagueAnalysis:
         return faults_by_kind(self._session, bot, self.matches_of(bot).values())
 
     def report(self, entry: Entry) -> BotReport:
-        if entry not in self._reports:
-            self._reports[entry] = self._new_report(entry)
-        return self._reports[entry]
-
-    def _new_report(self, entry: Entry) -> BotReport:
-        bot, standings = entry.label, self._table.standings
+        bot, standing, league = entry.label, self._standings.get(entry.label), self.figures
         matches, by_match = self.matches_of(bot), self._by_match(bot)
-        sample, play = self.sample, self._play
-        if bot not in self._standings:
-            sample = read_sample(self._session, matches)
+        if standing and league.sample.match_step == 1:
+            sample, play = league.sample, league.play_by_bot
+        else:
+            sample = sample_of_bot(
+                self._session, matches.values(), 2 / len(self._standings) if standing else 1
+            )
             play = count_play(sample.games, self._table.rules)
 
         totals = {line_up: match.totals for line_up, match in matches.items()}
-        league_games = sum(each.games_played for each in standings)
         return BotReport(
             entry=entry,
-            standing=self._standings.get(bot),
+            standing=standing,
             outcomes=sum(by_match.values(), Outcomes()),
-            interval=interval(*by_match.values()),
-            faults=count_faults(totals)[bot],
-            voids=Counter(each.reason for each in self._voided[bot] if each.line_up in matches),
-            games_played=count_games_played(totals)[bot],
-            by_opponent=self._results(by_opponent(bot, by_match), self._against),
-            by_partner=self._results(by_partner(bot, by_match), self._with),
+            interval=standing.interval if standing else interval(*by_match.values()),
+            faults=standing.faults if standing else count_faults(totals)[bot],
+            voids=Counter(
+                each.reason for each in self._voided if each.bot == bot and each.line_up in matches
+            ),
+            games_played=standing.games_played if standing else count_games_played(totals)[bot],
+            by_opponent=self._results(by_opponent(bot, by_match), league.rates_by_opponent),
+            by_partner=self._results(by_partner(bot, by_match), league.rates_by_partner),
             by_version=[
-                ResultByBot.of_matches(each.label, self._by_match(each.label).values())
-                for each in reversed(self._entries)
-                if each.name == entry.name
+                ResultByBot(each.label, self._by_match(each.label).values())
+                for each in reversed(self.versions(entry.name))
             ],
             sample=sample,
             play=play.get(bot, PlayCounts()),
-            league_play=self._league_play,
-            league_faults_a_game=sum(each.faults for each in standings) / league_games
-            if league_games
-            else None,
+            league_play=league.play,
+            league_faults_a_game=league.faults_a_game,
         )
 
     def times_and_faults(self, entry: Entry) -> TimesAndFaults:
@@ -176,7 +169,7 @@ class LeagueAnalysis:
             return self._standings[bot].by_match
         return {
             line_up: outcomes_for(bot, line_up, match.totals)
-            for line_up, match in self.matches_of(bot).items()
+            for line_up, match in self._read_matches(bot).items()
             if (bot in line_up.a) != (bot in line_up.b)
         }
 
@@ -187,17 +180,8 @@ class LeagueAnalysis:
         results = []
         for bot in [*self._standings, *sorted(by_bot.keys() - self._standings.keys())]:
             if any(each.games for each in by_bot.get(bot, ())):
-                results.append(ResultByBot.of_matches(bot, by_bot[bot], league.get(bot)))
+                results.append(ResultByBot(bot, by_bot[bot], league.get(bot)))
         return results
-
-
-def _league_rates(results: Iterable[Mapping[str, Sequence[Outcomes]]]) -> dict[str, float]:
-    """The win rate of all the bots together, from each one's matches by opponent or by partner."""
-    pooled: defaultdict[str, Outcomes] = defaultdict(Outcomes)
-    for by_bot in results:
-        for bot, matches in by_bot.items():
-            pooled[bot] = sum(matches, pooled[bot])
-    return {bot: outcomes.win_rate for bot, outcomes in pooled.items() if outcomes.games}
 
 
 def read_report(league: League, typed: str) -> tuple[LeagueTable, BotReport, TimesAndFaults]:

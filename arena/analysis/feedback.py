@@ -16,7 +16,7 @@ from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.store.database import Reading
 from arena.store.games import games_of
-from arena.store.matches import StoredMatch
+from arena.store.matches import StoredMatch, stored_matches
 
 EXAMPLE_BOARDS = 12
 
@@ -42,12 +42,12 @@ def read_feedback(league: League) -> Iterator[Feedback]:
     """Each entrant's feedback in turn, all from one moment of the league."""
     with league.database.reading() as session:
         table = read_table(session, league.settings)
-        analysis = LeagueAnalysis(session, table)
+        analysis, stored = LeagueAnalysis(session, table), stored_matches(session)
         for grade in read_grades(session, table).rows:
             played = None
             if entry := grade.entry:
                 logs = logs_of(session, league.folder, entry.label)
-                games = _example_games(session, analysis.matches_of(entry.label), analysis.stored, logs)
+                games = _example_games(session, analysis.matches_of(entry.label), stored, logs)
                 played = BotFeedback(analysis.report(entry), analysis.times_and_faults(entry), logs, games)
             yield Feedback(table, grade, played)
 

@@ -52,7 +52,8 @@ class Tournament:
         capacity = Capacity(jobs, memory_mb or default_memory_mb())
         planner = Planner(windows, self.boards, self.programs, self.terms, capacity)
         arriving = play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
-        board_of, early = attrgetter("board", "line_up"), {}
+        board_of = attrgetter("board", "line_up")
+        early: dict[tuple[int, LineUp], PlayedBoard] = {}
         with closing(whole_boards(arriving, board_of, lambda _: 2)) as whole:
             for due in product(range(self.boards), line_ups):
                 while due not in early:

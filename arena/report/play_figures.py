@@ -116,7 +116,8 @@ def sample_note(report: BotReport) -> str:
 
 def sampled_boards(sample: Sample) -> str:
     boards = "board" if sample.boards_a_match == 1 else f"{sample.boards_a_match:,} boards"
-    return f"the first {boards} of each match"
+    matches = "each match" if sample.match_step == 1 else f"one match in {sample.match_step:,}"
+    return f"the first {boards} of {matches}"
 
 
 def _figure(

@@ -107,7 +107,7 @@ def _the_only_server(folder: Folder) -> Iterator[None]:
 
 
 def _wait_for_pages(league: League) -> None:
-    """Wait a few seconds for up-to-date pages. A large league starts with its old pages instead."""
+    """Wait a few seconds for up-to-date standings. A large league starts with its old ones instead."""
     stamp, deadline = Snapshot(league.folder).stamp, time.monotonic() + _SECONDS_FOR_FRESH_PAGES
     before = stamp.read_text() if stamp.exists() else None
     with league.database.reading() as session:

@@ -16,8 +16,9 @@ _ISO_TIME = re.compile(r"\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?[+-]\d\d:\d\d
 def served_templates() -> Environment:
     templates = site_templates(PackageLoader("arena.server.web"))
     templates.globals |= {
-        "more_pages": [("games", "Games"), ("rules", "Rules"), ("me", "My bot")],
-        "has_game_search": True,
+        "more_pages": [("games", "Games"), ("search", "Search"), ("me", "My bot")],
+        "rules_page": "rules",
+        "is_served": True,
         "is_live": True,
     }
     templates.filters |= {

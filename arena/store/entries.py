@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, replace
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from arena.bots.entry import Entry, deal_digests
 from arena.records.label import Label
@@ -19,6 +19,12 @@ def all_entries(session: Reading, name: str | None = None) -> list[Entry]:
     query = select(EntryRow) if name is None else select(EntryRow).where(EntryRow.name == name)
     rows = session.exec(query.order_by(col(EntryRow.name), col(EntryRow.version)))
     return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
+
+
+def spelling_of(session: Reading, name: str) -> str:
+    """The name, or else an entry's name that differs from it only in case."""
+    alike = session.exec(select(EntryRow.name).where(func.lower(EntryRow.name) == name.lower())).all()
+    return name if name in alike or not alike else alike[0]
 
 
 def labels_as_entered(session: Reading) -> list[str]:

@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import delete, insert, text
@@ -97,6 +98,22 @@ def games_of(
 ) -> Iterator[GameRecord]:
     """A match's games in order, or one board's. `limit` takes only the first so many."""
     return undamaged(unchecked_games_of(session, match, board, limit))
+
+
+def first_games_of(session: Reading, matches: Sequence[StoredMatch], boards: int | None) -> list[GameRecord]:
+    """The games of a few hundred matches, in their order: all, or those of boards numbered below `boards`."""
+    if not matches:
+        return []
+    rules, line_ups = Rules(**league_state(session).rules), {match.id: match.line_up for match in matches}
+    query = select_columns(GameRow).where(col(GameRow.match_id).in_(line_ups))
+    if boards is not None:
+        query = query.where(col(GameRow.board) < boards)
+    games: dict[int, list[GameRecord]] = {match_id: [] for match_id in line_ups}
+    for row in session.connection().execute(
+        query.order_by(col(GameRow.match_id), col(GameRow.board), col(GameRow.leg))
+    ):
+        games[row.match_id].append(game_in_row(row, line_ups[row.match_id], rules))
+    return list(undamaged(chain.from_iterable(games.values())))
 
 
 def games_with_results(

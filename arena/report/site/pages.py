@@ -1,150 +1,193 @@
 """The site's pages. They are a function of the stored games, so they have no dates and no move times."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache, cached_property, partial
 from importlib.resources import files
 from math import ceil, floor
-from typing import NamedTuple
+from typing import TypeAlias
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from arena.analysis.bot_report import LeagueAnalysis
-from arena.analysis.highlights import choose_highlights, side_name
+from arena.analysis.highlights import Highlight, side_name
+from arena.bots.entry import Entry, statuses
 from arena.league.rounds import RoundResult
 from arena.league.standings import LeagueTable
+from arena.ratings.skill import Skill
+from arena.ratings.standings import Standing
 from arena.records.label import Label
 from arena.report import figures, play_figures, table_notes
-from arena.report.rule_words import house_rules_sentence
+from arena.report.rule_words import house_rules_sentence, rules_in_words
+from arena.report.site import plots
 from arena.report.site.boards import boards_script
-from arena.report.site.crosstable import CROSSTABLE_PAGES, divide_crosstable
-from arena.report.site.plots import heat, rank_plot, rating_plot, win_rate_plot
+from arena.report.site.paging import Page, crosstable_part, in_pages, nearest_rivals
+from arena.report.site.rating_history import rating_history
+from arena.rules.ruleset import Rules
 from arena.user_messages.text import counted
 
-_BOT_PAGES, _LOSS_PAGES = "bots", "losses"
-GENERATED_FILES = (
-    f"{_BOT_PAGES}/*.html",
-    f"{_LOSS_PAGES}/*.html",
-    f"{_LOSS_PAGES}/*.js",
-    f"{CROSSTABLE_PAGES}/*.html",
-)
-"""Patterns for the files that come and go with the entries. Any that `site_files` does not give is stale."""
+Files: TypeAlias = dict[str, Callable[[], str]]
+"""For each file's path, a function that makes its text."""
+
+GENERATED_FILES = ("bots/*.html", "losses/*.html", "losses/*.js", "standings/*.html", "crosstable/*.html")
+"""Patterns for the files that come and go with the entries. Any that a `Site` does not give is stale."""
+
+_MOST_PLOTTED = 30
 
 
-def site_files(
-    table: LeagueTable,
-    analysis: LeagueAnalysis,
-    rounds: Sequence[RoundResult] = (),
-    secret: str | None = None,
-    templates: Environment | None = None,
-) -> Iterator[tuple[str, str]]:
-    """Each file's path and text. The front page comes last, so that its links are never dead.
+class Site:
+    """The static site of one table. No page is made until it is asked for."""
 
-    `secret` is the league's, once it is revealed. A server gives its own `templates`, from `site_templates`.
-    """
-    static = _static_files()
-    yield from static.items()
-    highlights = choose_highlights(analysis.sample.games, table.totals)
-    viewer = _Viewer("replay.html", "boards.js", boards_script(highlights), static)
-    templates = templates or site_templates()
-    templates.globals |= _table_globals(table) | {
-        "replays": viewer.address,
-        "rounds": rounds,
-        "secret": secret,
-    }
-    yield from viewer.files(templates)
+    def __init__(
+        self,
+        table: LeagueTable,
+        analysis: LeagueAnalysis,
+        rounds: Sequence[RoundResult],
+        secret: str | None,
+        templates: Environment | None = None,
+    ) -> None:
+        """`secret` is the league's, once it is revealed."""
+        self._table, self._analysis, self._rounds, self._secret = table, analysis, rounds, secret
+        self._templates = templates or site_templates()
 
-    reports = [analysis.report(table.entries[each.bot]) for each in table.standings]
-    for report in reports:
-        bot, name = report.entry.label, _file_name(report.entry.name)
-        losses = analysis.losses(bot)
-        own_viewer = _Viewer(
-            f"{_LOSS_PAGES}/{name}.html", f"{_LOSS_PAGES}/{name}.js", boards_script(losses), static
+    def files(self) -> Files:
+        """Every file. The front page comes last, so that its links are never dead."""
+        found: Files = {path: partial(str, text) for path, text in _static_files().items()}
+        found["rules.html"] = partial(
+            self._render, "static-rules.html", "rules.html", **rule_values(self._table.rules)
         )
-        if losses:
-            yield from own_viewer.files(templates)
-        page = templates.get_template("bot.html").render(
-            root="../",
+        for entry in self._table.entries.values():
+            found |= self._files_of_a_bot(entry)
+        return found | self.league_files()
+
+    def league_files(self) -> Files:
+        """The pages that are of no one bot."""
+        found = self._viewer("replay.html", "boards.js", lambda: self._analysis.figures.highlights)
+        found["rounds.html"] = self._rounds_page
+        for closed in self._rounds:
+            pages = in_pages(list(closed.places.values()), partial(round_page, closed.name))
+            for page in pages:
+                found[page.path] = partial(
+                    self._render, "round.html", page.path, name=closed.name, page=page, pages=pages
+                )
+        standings = in_pages(self._table.standings, _standings_page)
+        return found | {each.path: partial(self._standings, each, standings) for each in reversed(standings)}
+
+    def page_of_version(self, entry: Entry) -> str:
+        """The page of any version, in play or not."""
+        table, analysis, bot = self._table, self._analysis, entry.label
+        report, losses = analysis.report(entry), self._losses(bot)
+        states = {each.label: status for each, status in statuses(analysis.versions(entry.name)).items()}
+        history = rating_history(table, self._rounds, list(states))
+        return self._render(
+            "bot.html",
+            bot_page(entry.name),
             report=report,
+            states=states,
+            opponents=nearest_rivals(table, report, report.by_opponent),
+            partners=nearest_rivals(table, report, report.by_partner),
+            last_ratings={each.bot: each.rating for each in history},
+            history_plot=plots.history_plot(history) if len(history) > 1 else None,
             figures=play_figures.play_figures(report, table.rules),
             bids=play_figures.bid_rows(report),
             faults=play_figures.fault_figure(report),
             faults_by_kind=analysis.faults_by_kind(bot) if report.faults else {},
             sample_note=play_figures.sample_note(report),
-            highlights=[each for each in highlights if bot in each.game.players],
+            highlights=[each for each in analysis.figures.highlights if bot in each.game.players],
             losses=losses,
-            loss_replays=own_viewer.address,
+            loss_replays=_viewer_address(f"losses/{_file_name(entry.name)}.html", losses),
         )
-        yield bot_page(report.entry.name), page
 
-    corner, crosstable_pages = divide_crosstable(table)
-    templates.globals |= {
-        "cells": {each.entry.label: {cell.bot: cell for cell in each.by_opponent} for each in reports},
-        "crosstable_pages": crosstable_pages,
-    }
-    for part in crosstable_pages:
-        yield part.path, templates.get_template("crosstable.html").render(root="../", part=part)
+    def bot_address(self, bot: str) -> str | None:
+        """Where a version's name leads, from the top of the site. Only the versions in play have pages."""
+        entry = self._table.entries.get(bot)
+        return bot_page(entry.name) if entry else None
 
-    front = templates.get_template("index.html").render(
-        root="",
-        rating_plot=rating_plot(table.ranked),
-        win_rate_plot=win_rate_plot(table.ranked),
-        rank_plot=rank_plot(rounds) if rounds else None,
-        part=corner,
-        highlights=highlights,
-        chosen_from="every board"
-        if analysis.sample.complete
-        else play_figures.sampled_boards(analysis.sample),
-    )
-    yield "index.html", front
+    def game_address(self, game_id: str, viewer: str) -> str:
+        """The page that shows a game, from the top of the site. `viewer` is a page that holds it."""
+        return viewer
 
+    @cached_property
+    def replays_address(self) -> str:
+        return _viewer_address("replay.html", self._analysis.figures.highlights)
 
-class _Viewer(NamedTuple):
-    """A page of the viewer, and the script that holds its boards."""
+    def _files_of_a_bot(self, entry: Entry) -> Files:
+        name = _file_name(entry.name)
+        viewer = self._viewer(f"losses/{name}.html", f"losses/{name}.js", partial(self._losses, entry.label))
+        return viewer | {bot_page(entry.name): partial(self.page_of_version, entry)}
 
-    page: str
-    script: str
-    boards: str
-    static: Mapping[str, str]
+    @cached_property
+    def _losses(self) -> Callable[[str], list[Highlight]]:
+        return cache(self._analysis.losses)
 
-    @property
-    def address(self) -> str:
-        """The page's address. It changes with any file that the page loads, to defeat stale caches."""
-        return _versioned(self.page, self.boards, *self.static.values())
+    def _viewer(self, page: str, script: str, boards: Callable[[], Sequence[Highlight]]) -> Files:
+        """A script that holds some boards, and the page of the viewer that loads it."""
+        return {
+            script: lambda: boards_script(boards()),
+            page: lambda: self._render(
+                "replay.html", page, boards_script=_versioned(script, boards_script(boards()))
+            ),
+        }
 
-    def files(self, templates: Environment) -> Iterator[tuple[str, str]]:
-        yield self.script, self.boards
-        root, script = "../" * self.page.count("/"), _versioned(self.script, self.boards)
-        yield self.page, templates.get_template("replay.html").render(root=root, boards_script=script)
+    def _rounds_page(self) -> str:
+        plot = plots.rank_plot(self._rounds) if self._rounds else None
+        return self._render("rounds.html", "rounds.html", rank_plot=plot)
 
+    def _standings(self, page: Page[Standing], pages: Sequence[Page[Standing]]) -> str:
+        if page is not pages[0]:
+            return self._render("standings.html", page.path, page=page, pages=pages)
+        league, plotted = self._analysis.figures, self._table.ranked[:_MOST_PLOTTED]
+        return self._render(
+            "index.html",
+            page.path,
+            page=page,
+            pages=pages,
+            rating_plot=plots.rating_plot(plotted),
+            win_rate_plot=plots.win_rate_plot(plotted),
+            rank_plot=plots.rank_plot(self._rounds) if self._rounds else None,
+            crosstable=crosstable_part(self._table),
+            highlights=league.highlights,
+            chosen_from="every board"
+            if league.sample.complete
+            else play_figures.sampled_boards(league.sample),
+        )
 
-def _versioned(path: str, *texts: str) -> str:
-    """An address that changes with the file's text, so that no cache can answer it with an older file."""
-    return f"{path}?v={hashlib.sha256(''.join(texts).encode()).hexdigest()[:10]}"
-
-
-def _static_files() -> dict[str, str]:
-    return {
-        f"static/{file.name}": file.read_text(encoding="utf-8")
-        for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
-    }
+    def _render(self, template: str, path: str, /, **values: object) -> str:
+        table = self._table
+        return self._templates.get_template(template).render(
+            site=self,
+            root="../" * path.count("/"),
+            table=table,
+            settings=table.settings,
+            title=table_notes.league_title(table.settings),
+            replays=self.replays_address,
+            rounds=self._rounds,
+            has_rounds=bool(self._rounds),
+            secret=self._secret,
+            **values,
+        )
 
 
 def bot_page(name: str) -> str:
     """The path of a bot's page."""
-    return f"{_BOT_PAGES}/{_file_name(name)}.html"
+    return f"bots/{_file_name(name)}.html"
 
 
-def _table_globals(table: LeagueTable) -> dict[str, object]:
+def round_page(name: str, number: int = 1) -> str:
+    return f"rounds/{name}.html" if number == 1 else f"rounds/{name}.{number}.html"
+
+
+def _standings_page(number: int) -> str:
+    return "index.html" if number == 1 else f"standings/{number}.html"
+
+
+def rule_values(rules: Rules) -> dict[str, object]:
+    """What `rules-part.html` shows."""
     return {
-        "table": table,
-        "settings": table.settings,
-        "title": table_notes.league_title(table.settings),
-        "notes": table_notes,
-        # It reads every match, so it is worked out once for all the pages.
-        "excuses_a_partner": table.excuses_a_partner,
-        "rule_set": table_notes.rule_set_name(table),
-        "house_rules": house_rules_sentence(table.rules),
-        "pages": {label: bot_page(entry.name) for label, entry in table.entries.items()},
+        "rules": asdict(rules),
+        "words": list(rules_in_words(rules)),
+        "house_rules": house_rules_sentence(rules),
     }
 
 
@@ -160,19 +203,47 @@ def site_templates(*overrides: BaseLoader) -> Environment:
         keep_trailing_newline=True,
     )
     static = {path.removeprefix("static/"): _versioned(path, text) for path, text in _static_files().items()}
-    templates.globals |= {"static": static, "more_pages": [], "provisional": (), "has_game_search": False}
+    templates.globals |= {
+        "static": static,
+        "notes": table_notes,
+        "rules_page": "rules.html",
+        "more_pages": [],
+        "provisional": (),
+        "is_served": False,
+    }
     templates.filters |= {
         "percent": figures.percent,
         "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),
         "whole_percents": lambda bounds: f"{floor(100 * bounds[0])}–{ceil(100 * bounds[1])}",
+        "rating": lambda place: Skill(place.mu, place.sigma).rating,
         "is_too_close": figures.is_too_close,
         "counted": counted,
         "thousands": "{:,}".format,
-        "heat": heat,
+        "heat": plots.heat,
         "label": Label.parse,
         "side_name": side_name,
+        "house_rules": house_rules_sentence,
+        "round_page": round_page,
     }
     return templates
+
+
+def _viewer_address(page: str, boards: Sequence[Highlight]) -> str:
+    """A viewer's address. It changes with any file that the page loads, to defeat stale caches."""
+    return _versioned(page, boards_script(boards), *_static_files().values())
+
+
+def _versioned(path: str, *texts: str) -> str:
+    """An address that changes with the file's text, so that no cache can answer it with an older file."""
+    return f"{path}?v={hashlib.sha256(''.join(texts).encode()).hexdigest()[:10]}"
+
+
+@cache
+def _static_files() -> Mapping[str, str]:
+    return {
+        f"static/{file.name}": file.read_text(encoding="utf-8")
+        for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
+    }
 
 
 def _file_name(name: str) -> str:

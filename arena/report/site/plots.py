@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from arena.league.rounds import RoundResult
 from arena.ratings.standings import Standing
 from arena.report.figures import percent, percent_range
+from arena.report.site.rating_history import PastRating
 
 _MOST_TICKS = 5
 _HEAT_STEPS = (0.02, 0.07, 0.15, 0.3, 0.42)
 _MOST_LINES = 20
+_MOST_POINTS = 60
 
 
 class Mark(NamedTuple):
@@ -47,10 +51,26 @@ class RankPlot(NamedTuple):
     """How many bots of the last round are too far down to be drawn."""
 
 
+class RatingMark(NamedTuple):
+    x: str
+    y: str
+    description: str
+
+
+class HistoryPlot(NamedTuple):
+    ticks: Sequence[tuple[str, str]]
+    """Each tick's height and label."""
+    lines: Mapping[str, Sequence[RatingMark]]
+    """Each version's line, by its label."""
+    start: str
+    end: str
+
+
 class _Axis:
     """An axis whose ends are round numbers that hold every value."""
 
-    def __init__(self, values: Sequence[float]) -> None:
+    def __init__(self, values: Sequence[float], is_upright: bool = False) -> None:
+        self._is_upright = is_upright
         least, most = min(values), max(values)
         self.step = next(
             (step for step in (1, 2, 5, 10, 20) if math.ceil(most / step) - least // step <= _MOST_TICKS), 25
@@ -59,7 +79,8 @@ class _Axis:
         self.end = max(self.step * math.ceil(most / self.step), self.start + self.step)
 
     def position(self, value: float) -> str:
-        return f"{100 * (value - self.start) / (self.end - self.start):.2f}%"
+        share = (value - self.start) / (self.end - self.start)
+        return f"{100 * (1 - share if self._is_upright else share):.2f}%"
 
     def ticks(self, unit: str) -> list[tuple[str, str]]:
         return [(self.position(at), f"{at}{unit}") for at in range(self.start, self.end + 1, self.step)]
@@ -103,6 +124,23 @@ def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
         rows=rows,
         left_out=len(orders[-1]) - len(names),
     )
+
+
+def history_plot(history: Sequence[PastRating]) -> HistoryPlot:
+    """A line for each version, through at most about `_MOST_POINTS` ratings in all."""
+    axis = _Axis([each.rating for each in history], is_upright=True)
+    first, last = history[0], history[-1]
+    spacing, lines = math.ceil(len(history) / _MOST_POINTS), {}
+    for bot, group in groupby(history, key=attrgetter("bot")):
+        lines[bot] = [
+            RatingMark(
+                f"{100 * (each.step - first.step) / (last.step - first.step or 1):.2f}%",
+                axis.position(each.rating),
+                f"{each.rating:.1f} ({each.when})",
+            )
+            for each in list(group)[::-spacing][::-1]
+        ]
+    return HistoryPlot(axis.ticks(""), lines, first.when, last.when)
 
 
 def heat(win_rate: float) -> str:

@@ -1,70 +1,109 @@
-"""Rating the league and writing the server's pages again, whenever the league has changed."""
+"""Rating the league whenever it has changed, and writing the pages that are being read."""
 
 import hashlib
-import json
-from collections import Counter
+import time
+from collections.abc import Collection
 from time import monotonic
 
-from arena.analysis.bot_report import LeagueAnalysis
-from arena.bots.entry import Entry
 from arena.files.writing import write_whole
 from arena.league.opening import League
-from arena.league.rounds import closed_rounds, round_results
+from arena.league.rounds import closed_rounds
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import leaderboard_json
-from arena.publishing.site import publishing_lock, write_published, write_site, write_standings
-from arena.report.json.bot_report import report_json
-from arena.report.site.pages import site_files
+from arena.server.background.publishing import Publisher
+from arena.server.background.served_site import Edition
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.server.snapshot import ServedRow, ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.store.database import Reading
-from arena.store.entries import all_entries
 from arena.store.server.state import last_event, read_stamp
 
 _SHORTEST_REST = 1.0
-_SECONDS_FOR_OLD_VERSIONS = 5
+_SECONDS_BETWEEN_RATINGS = 0.5
+"""How long it writes pages, or waits for a reader, before it looks at the league again."""
+_SECONDS_BETWEEN_LOOKS = 0.025
 
 
 class Pages:
+    """The ranks come first. A page costs nothing until it is read, and then once for each change."""
+
     def __init__(self, live: LiveLeague, status: StatusFile) -> None:
         self._live, self._status = live, status
+        self._snapshot = Snapshot(live.now().folder)
+        self._cache = self._snapshot.pages
+        self._cache.keep_only(())  # They may be from another version of the arena.
+        self._templates = served_templates()
+        self._publisher = Publisher()
+        self._edition: Edition | None = None
         self._shown: str | None = None
         self._rest_until = 0.0
         self._rests_on: tuple[int, Settings] | None = None
+        self._fresh: set[str] = set()
+        """The pages whose copies are of the current edition."""
+        self._tried_at: dict[str, float] = {}
 
     def step(self) -> bool:
-        """Bring the pages up to date if they are behind.
+        self._cache.expire_marks()
+        # These are listed before the league is read, so the edition has all that their readers know of.
+        wanted, league = self._cache.wanted(), self._live.now()
+        if self._is_time_to_rate(league):
+            self._rate(league)
+        self._write_pages(league, wanted - self._fresh)
+        self._publisher.step(league)
+        self._status.say("Up to date", self._publisher.problem)
+        deadline = monotonic() + _SECONDS_BETWEEN_RATINGS
+        while self._cache.wanted() <= self._fresh and monotonic() < deadline:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        return True
 
-        If only more games have come, it first rests for twice as long as it last worked.
-        """
-        league, started = self._live.now(), monotonic()
+    def _is_time_to_rate(self, league: League) -> bool:
+        """If only more games have come, it first rests for twice as long as it last worked."""
         with league.database.reading() as session:
-            is_resting = started < self._rest_until and self._rests_on == (
-                last_event(session),
-                league.settings,
-            )
-            if is_resting or stamp_of(session, league) == self._shown:
+            if monotonic() < self._rest_until and self._rests_on == (last_event(session), league.settings):
                 return False
-        self._status.say("Rating the league")
-        snapshot = Snapshot(league.folder)
+            return stamp_of(session, league) != self._shown
+
+    def _rate(self, league: League) -> None:
+        self._status.say("Rating the league", self._publisher.problem)
+        # The old table is freed first, since a large league's takes much memory.
+        started, self._edition, self._shown, self._rests_on = monotonic(), None, None, None
         with rated(league) as (session, table):
-            stamp, self._rests_on = stamp_of(session, league), (last_event(session), league.settings)
-            analysis = _write_pages(session, table, snapshot)
-            write_whole(snapshot.stamp, stamp)
-            is_whole = _report_on_old_versions(session, table, analysis, snapshot)
-            awaits_a_rank = any(not each.games_played for each in table.standings)
-            self._rest_until = monotonic() + (
-                _SHORTEST_REST if awaits_a_rank else 2 * (monotonic() - started)
-            )
-            with publishing_lock(league):
-                if is_whole and _is_time_to_publish(league, session, table):
-                    write_published(league, session, table, analysis)
-        self._shown = stamp if is_whole else None
-        self._status.say("Up to date")
-        return False
+            stamp = stamp_of(session, league)
+            self._cache.keep_only(self._cache.wanted())
+            _write_standings(session, table, self._snapshot)
+            write_whole(self._snapshot.stamp, stamp)
+            self._publisher.offer(league, session, table)
+            self._rests_on = last_event(session), league.settings
+            self._edition, self._shown = Edition(table, read_stamp(session), self._templates), stamp
+        self._fresh.clear()
+        self._rest_until = monotonic() + _SHORTEST_REST
+        self._rest_after(started)
+
+    def _rest_after(self, started: float) -> None:
+        if self._edition and not self._edition.awaits_a_rank:
+            self._rest_until += 2 * (monotonic() - started)
+
+    def _write_pages(self, league: League, pages: Collection[str]) -> None:
+        """Write some of these, starting with those that a reader is waiting for."""
+        assert self._edition
+        deadline = monotonic() + _SECONDS_BETWEEN_RATINGS
+        for page in sorted(
+            pages, key=lambda page: (self._cache.copy(page).exists(), self._tried_at.get(page, 0))
+        ):
+            self._tried_at[page] = started = monotonic()  # One that fails goes to the back of the queue.
+            with league.database.reading() as session:
+                text = self._edition.text_of(session, page)
+            if text is None:
+                self._cache.drop(page)
+                del self._tried_at[page]
+            else:
+                write_whole(self._cache.copy(page), text)
+                self._fresh.add(page)
+                self._rest_after(started)
+            if monotonic() > deadline:
+                return
 
 
 def stamp_of(session: Reading, league: League) -> str:
@@ -72,53 +111,9 @@ def stamp_of(session: Reading, league: League) -> str:
     return hashlib.sha256(f"{read_stamp(session)} {league.settings!r}".encode()).hexdigest()
 
 
-def _is_time_to_publish(league: League, session: Reading, table: LeagueTable) -> bool:
-    """Whether the league is finished or a round is unpublished, and no command has changed it since."""
-    with league.database.reading() as now:
-        if last_event(now) != last_event(session):
-            return False
-    is_finished = table.games > 0 and not table.missing_games
-    return is_finished or not all(
-        league.published_round(each.name).exists() for each in closed_rounds(session)
-    )
-
-
-def _write_pages(session: Reading, table: LeagueTable, snapshot: Snapshot) -> LeagueAnalysis:
-    """Write the ranks, which are quick, and then the site and the reports on the bots in play."""
-    provisional = table.provisional
-    leaderboard = leaderboard_json(table)
+def _write_standings(session: Reading, table: LeagueTable, snapshot: Snapshot) -> None:
+    provisional, leaderboard = table.provisional, leaderboard_json(table)
     rows = {row.name: ServedRow.of(row, provisional=row.bot in provisional) for row in leaderboard.standings}
+    standings = ServedStandings(by_name=rows, has_rounds=bool(closed_rounds(session)))
+    write_whole(snapshot.standings, standings.model_dump_json())
     write_whole(snapshot.leaderboard, leaderboard.json_text())
-    write_whole(snapshot.standings, ServedStandings(by_name=rows).model_dump_json())
-    secret = write_standings(session, table, snapshot.site)
-    analysis, templates = LeagueAnalysis(session, table), served_templates()
-    templates.globals["provisional"] = provisional
-    write_site(snapshot.site, site_files(table, analysis, round_results(session), secret, templates))
-    for entry in table.entries.values():
-        _write_report(table, analysis, entry, snapshot)
-    return analysis
-
-
-def _report_on_old_versions(
-    session: Reading, table: LeagueTable, analysis: LeagueAnalysis, snapshot: Snapshot
-) -> bool:
-    """Report once on each version that is out of play. Return whether there was time for them all."""
-    boards: Counter[str] = Counter()
-    for line_up, match in analysis.stored.items():
-        boards.update(dict.fromkeys(line_up.bots, match.boards))
-    old = [entry for entry in all_entries(session) if entry.label not in table.entries]
-    before = json.loads(snapshot.old_reports.read_bytes()) if snapshot.old_reports.exists() else {}
-    reported, deadline = {}, monotonic() + _SECONDS_FOR_OLD_VERSIONS
-    for entry in old:
-        if before.get(entry.label) != boards[entry.label]:
-            if monotonic() > deadline:
-                continue
-            _write_report(table, analysis, entry, snapshot)
-        reported[entry.label] = boards[entry.label]
-    write_whole(snapshot.old_reports, json.dumps(reported))
-    return len(reported) == len(old)
-
-
-def _write_report(table: LeagueTable, analysis: LeagueAnalysis, entry: Entry, snapshot: Snapshot) -> None:
-    document = report_json(table, analysis.report(entry), analysis.times_and_faults(entry))
-    write_whole(snapshot.report(entry.label), document.json_text())

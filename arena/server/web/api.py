@@ -17,7 +17,7 @@ from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
 from arena.report.json.games import listed_game_json, replay_json
 from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
-from arena.server.web.files import file_response
+from arena.server.web.files import cached_page, once_written
 from arena.server.web.forms import receive_upload
 from arena.server.web.lookups import (
     FEW_AT_ONCE,
@@ -31,7 +31,7 @@ from arena.server.web.lookups import (
     find_games,
     find_logs,
 )
-from arena.server.web.service import Served, once_written
+from arena.server.web.service import Served
 from arena.store.server.challenges import Challenge
 from arena.store.server.uploads import Upload
 from arena.store.voids import with_voided_games
@@ -118,16 +118,14 @@ def read_logs(name: str, account: TokenHolder, service: Served) -> Response:
 @routes.get("/leaderboard", response_model=Leaderboard, responses={304: {}}, **_PUBLIC)
 async def read_the_leaderboard(request: Request, service: Served) -> Response:
     """The standings as they were last rated."""
-    path = await once_written(service.snapshot.leaderboard)
-    return file_response(request, path.parent, path.name)
+    return await once_written(request, service.snapshot.leaderboard)
 
 
 @routes.get("/bots/{name}", response_model=ReportDocument, responses={304: {}}, **_PUBLIC)
 async def read_a_report(name: str, request: Request, service: Served) -> Response:
     """The report on `ada`, which is its newest version, or on `ada@2`."""
     entry = await run_in_threadpool(find_entry, service, name)
-    path = await once_written(service.snapshot.report(entry.label))
-    return file_response(request, path.parent, path.name)
+    return await cached_page(request, service.snapshot.pages, f"reports/{entry.label}.json")
 
 
 @routes.get("/games", response_model=GamePage, **_OF_GAMES)

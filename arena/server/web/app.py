@@ -66,7 +66,7 @@ def make_app(league: League, options: TaskOptions) -> FastAPI:
 
 
 class _EveryRequest:
-    """Limits each address's requests, and adds the headers that keep a browser to this site."""
+    """Limits each address's requests, answers HEAD as GET, and adds the headers that guard a browser."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -88,6 +88,8 @@ class _EveryRequest:
                 service.rates.count(rate, address_of(request))
             except RefusedError as error:
                 answer = await _refuse(request, error)
+            if request.method == "HEAD":  # The server keeps its own scope, and so leaves the body out.
+                scope = {**scope, "method": "GET"}
         await answer(scope, receive, send_with_headers)
 
 

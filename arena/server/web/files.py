@@ -1,30 +1,69 @@
 """Answering with a file."""
 
+import asyncio
+import errno
 import mimetypes
 import os
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
+from time import monotonic
 
 from fastapi import Request, Response
 
 from arena.server.refusals import RefusedError
+from arena.server.snapshot import PageCache
 from arena.user_messages.errors import BAD_PATH_ERRORS
 
+_SECONDS_FOR_A_FILE = 30
+_SECONDS_BETWEEN_LOOKS = 0.025
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][\w.@-]*", re.ASCII)
 _TYPES = mimetypes.MimeTypes()  # Python's own table, and not the machine's.
 
 
-def file_response(request: Request, folder: Path, *names: str, may_be_kept: bool = False) -> Response:
-    """Send a small file from below a folder, or 304 if the asker has it, which makes polling cheap.
+def file_response(request: Request, folder: Path, name: str, may_be_kept: bool = False) -> Response:
+    """Send a small file from a folder."""
+    if _PLAIN_NAME.fullmatch(name) and (response := _send(request, folder / name, may_be_kept)):
+        return response
+    raise _no_such_page()
+
+
+async def once_written(request: Request, path: Path) -> Response:
+    """Send a file that the pages' process always keeps, and may be about to write for the first time."""
+    return await _when_there(request, path, lambda: None)
+
+
+async def cached_page(request: Request, cache: PageCache, page: str) -> Response:
+    """Send the page at this path of the site. If nobody has read it lately, it is written first."""
+    try:
+        cache.want(page)
+        return await _when_there(request, cache.copy(page), lambda: os.utime(cache.mark(page)))
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
+            raise _no_such_page() from None
+        raise
+
+
+async def _when_there(request: Request, path: Path, meanwhile: Callable[[], None]) -> Response:
+    deadline = monotonic() + _SECONDS_FOR_A_FILE
+    while not (response := _send(request, path)):
+        if monotonic() > deadline:
+            raise RefusedError(
+                HTTPStatus.SERVICE_UNAVAILABLE, "the league is being rated; try again soon", 10
+            )
+        meanwhile()
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    return response
+
+
+def _send(request: Request, path: Path, may_be_kept: bool = False) -> Response | None:
+    """The file, if there is one, or 304 if the asker has it, which makes polling cheap.
 
     A browser may not keep a league's pages, or Back would show them after signing out.
     """
-    missing = RefusedError(HTTPStatus.NOT_FOUND, "there is no such page")
-    if not all(map(_PLAIN_NAME.fullmatch, names)):
-        raise missing
     try:
-        with folder.joinpath(*names).open("rb") as file:
+        with path.open("rb") as file:
             stat = os.fstat(file.fileno())
             headers = {
                 "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"',
@@ -33,12 +72,16 @@ def file_response(request: Request, folder: Path, *names: str, may_be_kept: bool
             if headers["ETag"] in request.headers.get("if-none-match", ""):
                 return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
             return Response(
-                file.read(), headers=headers, media_type=_TYPES.guess_type(names[-1])[0] or "text/plain"
+                file.read(), headers=headers, media_type=_TYPES.guess_type(path.name)[0] or "text/plain"
             )
     except OSError as error:
         if error.errno in BAD_PATH_ERRORS:
-            raise missing from None
+            return None
         raise
+
+
+def _no_such_page() -> RefusedError:
+    return RefusedError(HTTPStatus.NOT_FOUND, "there is no such page")
 
 
 def download(name: str, content: str | bytes, media_type: str) -> Response:

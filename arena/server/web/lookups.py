@@ -27,7 +27,7 @@ from arena.server.uploads import Quota, quota_of, refusal_of_uploads
 from arena.server.web.access import require_owner
 from arena.server.web.service import Served, Service
 from arena.store.database import Reading
-from arena.store.entries import all_entries
+from arena.store.entries import all_entries, spelling_of
 from arena.store.server.accounts import Account
 from arena.store.server.challenges import Challenge, challenge_with_id
 from arena.store.server.state import switches
@@ -91,7 +91,8 @@ FEW_AT_ONCE = Depends(_few_at_once, scope="function")
 def find_games(service: Service, query: GameQuery) -> FoundGames:
     with service.league.database.reading() as session:
         bot, opponent = (
-            _entry(session, typed).label if typed else None for typed in (query.bot, query.opponent)
+            _entry_in_any_case(session, typed).label if typed else None
+            for typed in (query.bot, query.opponent)
         )
         wanted = GameFilter(bot, opponent, None, query.result or None, query.fault)
         after = _game(session, query.after) if query.after else None
@@ -110,7 +111,7 @@ def find_board(service: Service, game_id: str) -> tuple[PlayedBoard, int]:
 
 def find_entry(service: Service, typed: str) -> Entry:
     with service.league.database.reading() as session:
-        return _entry(session, typed)
+        return _entry_in_any_case(session, typed)
 
 
 def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
@@ -151,6 +152,12 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
         is_paused=switches(session).is_paused,
         waits_for_round=begun.name if begun and versions and versions[-1].label not in begun.bots else None,
     )
+
+
+def _entry_in_any_case(session: Reading, typed: str) -> Entry:
+    """As `_entry`, but `ada` finds `Ada` if there is no `ada`. It is for what anyone may see."""
+    name, version = Label.parse(typed.strip())
+    return _entry(session, str(Label(spelling_of(session, name), version)))
 
 
 def _entry(session: Reading, typed: str) -> Entry:

@@ -5,7 +5,6 @@ import os
 from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
-from time import monotonic
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -16,13 +15,10 @@ from arena.report.table_notes import league_title
 from arena.rules.deals import secret_hash
 from arena.server.background.processes import TaskOptions
 from arena.server.live_league import LiveLeague
-from arena.server.refusals import RefusedError
 from arena.server.snapshot import ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.server.web.rates import Rates
 from arena.store.league_state import league_state
-
-_SECONDS_FOR_A_FILE = 10
 
 
 class Service:
@@ -49,7 +45,7 @@ class Service:
     def page(self, template: str, status: int = HTTPStatus.OK, /, **values: object) -> HTMLResponse:
         settings = self.league.settings
         common = {"root": "/", "replays": "replay.html", "settings": settings, "is_live": False}
-        common["title"] = league_title(settings)
+        common |= {"title": league_title(settings), "has_rounds": self.standings().has_rounds}
         return HTMLResponse(self._templates.get_template(template).render(common | values), status)
 
 
@@ -59,18 +55,6 @@ async def _service(request: Request) -> Service:
 
 
 Served = Annotated[Service, Depends(_service)]
-
-
-async def once_written(path: Path) -> Path:
-    """Wait a little for a file that the pages' process is about to write."""
-    deadline = monotonic() + _SECONDS_FOR_A_FILE
-    while not path.exists():
-        if monotonic() > deadline:
-            raise RefusedError(
-                HTTPStatus.SERVICE_UNAVAILABLE, "the league is being rated; try again soon", 10
-            )
-        await asyncio.sleep(0.1)
-    return path
 
 
 def _version(stat: os.stat_result) -> tuple[int, int]:

@@ -2,29 +2,30 @@
 
 import io
 import zipfile
-from dataclasses import asdict
 from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
 from arena.analysis.highlights import side_name
+from arena.bots.entry import statuses
 from arena.bots.sources.kits import KITS, kit_files
 from arena.records.label import Label
 from arena.records.record import read_game_id
-from arena.report.rule_words import house_rules_sentence, rules_in_words
 from arena.report.site.boards import one_board_script
-from arena.report.site.pages import bot_page
+from arena.report.site.pages import bot_page, rule_values
 from arena.report.text.games import game_row
 from arena.rules.ruleset import Rules
 from arena.server.refusals import RefusedError
 from arena.server.web.access import spectator
-from arena.server.web.files import download, file_response
-from arena.server.web.lookups import FEW_AT_ONCE, GameQuery, find_board, find_games
-from arena.server.web.service import Served, once_written
+from arena.server.web.files import cached_page, download, file_response
+from arena.server.web.lookups import FEW_AT_ONCE, GameQuery, find_board, find_entry, find_games
+from arena.server.web.service import Served
+from arena.store.entries import all_entries
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
 
@@ -36,6 +37,7 @@ _STATIC = [Path(str(files(package) / "static")) for package in ("arena.server.we
 _TOP_FILES = (
     "index.html",
     "replay.html",
+    "rounds.html",
     "boards.js",
     "leaderboard.json",
     "leaderboard.csv",
@@ -50,37 +52,47 @@ async def static_file(file: str, request: Request) -> Response:
     )
 
 
-@routes.api_route("/", methods=["GET", "HEAD"])
-async def front_page(request: Request, service: Served) -> Response:
-    await once_written(service.snapshot.site / "index.html")
-    return file_response(request, service.snapshot.site, "index.html")
-
-
 async def site_file(request: Request, service: Served) -> Response:
-    """A file of the site, as it was last written."""
-    return file_response(request, service.snapshot.site, *request.scope["path"].split("/")[1:])
+    return await cached_page(request, service.snapshot.pages, request.scope["path"][1:] or "index.html")
 
 
-for _path in (*_TOP_FILES, "losses/{file}", "crosstable/{file}", "rounds/{name}/{file}"):
+for _path in ("", *_TOP_FILES, "standings/{file}", "rounds/{file}", "rounds/{name}/{file}"):
     routes.add_api_route(f"/{_path}", site_file)
+
+
+@routes.get("/losses/{file}")
+async def page_of_losses() -> Response:
+    """The viewer follows the game in the rest of the address, which the browser keeps."""
+    return RedirectResponse("/replay.html")
 
 
 @routes.get("/bots/{name}")
 async def page_of_a_bot(name: str, request: Request, service: Served) -> Response:
-    """Send a bot's page. `/bots/ada` leads to `/bots/ada.html`."""
-    if row := service.standings().by_name.get(Label.parse(name).name):
-        return RedirectResponse(f"/{bot_page(row.bot.partition('@')[0])}")
-    if any(bot_page(each) == f"bots/{name}" for each in service.standings().by_name if name.startswith(each)):
-        await once_written(service.snapshot.site / "bots" / name)
-    return await site_file(request, service)
+    """`ada.html` is the page of the name's newest version, and `ada@1` is that version's."""
+    typed = name.partition(".")[0]
+    entry = await run_in_threadpool(find_entry, service, typed)
+    address = f"bots/{entry.label}" if Label.parse(typed).version else bot_page(entry.name)
+    if address != f"bots/{name}":
+        return RedirectResponse(f"/{address}")
+    return await cached_page(request, service.snapshot.pages, f"bots/{entry.label}.html")
 
 
-@routes.get("/search")
-async def search(service: Served, q: str = "") -> Response:
+@routes.get("/search", dependencies=[FEW_AT_ONCE])
+def search(service: Served, q: str = "") -> Response:
+    """Find bots by part of a name, best first. Replaced versions are found by a label, such as `ada@`."""
     if read_game_id(typed := q.strip().lower()):
         return RedirectResponse(f"/games/{typed}")
-    found = [row for row in service.standings().by_name.values() if typed in row.bot.lower()]
-    return service.page("search.html", typed=q, found=found)
+    with service.league.database.reading() as session:
+        versions = statuses(all_entries(session))
+    rows = service.standings().by_name
+    places = {row.bot: place for place, row in enumerate(rows.values())}
+    found = [
+        (entry, status)
+        for entry, status in versions.items()
+        if typed in entry.label.lower() and (status != "replaced" or "@" in typed)
+    ]
+    found.sort(key=lambda each: places.get(each[0].label, len(places)))
+    return service.page("search.html", typed=q, found=found, rows=rows)
 
 
 @routes.get("/games", dependencies=[FEW_AT_ONCE])
@@ -113,8 +125,7 @@ def rules_in_force(service: Served) -> Response:
     with service.league.database.reading() as session:
         if count_games(session):
             rules, clock = Rules(**league_state(session).rules), dict(league_state(session).clock)
-    words = {"words": list(rules_in_words(rules)), "house_rules": house_rules_sentence(rules)}
-    return service.page("rules.html", rules=asdict(rules), clock=clock, languages=list(KITS), **words)
+    return service.page("rules.html", clock=clock, languages=list(KITS), **rule_values(rules))
 
 
 @routes.get("/kits/{language}.zip")

@@ -10,7 +10,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.seasons import reveal
 from arena.publishing.site import publish
-from arena.report.site import crosstable
+from arena.report.site import paging
 from arena.rules.deals import secret_from_seed
 from tests.support.filled_league import SEED, fill_league
 
@@ -185,18 +185,31 @@ def test_once_the_secret_is_revealed_every_page_says_so(tmp_path):
             assert "Once revealed" not in text
 
 
-@pytest.mark.slow
-def test_a_large_crosstable_is_divided_between_pages_that_hold_every_cell_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(crosstable, "_MOST_CELLS_IN_FRONT", 100)
-    monkeypatch.setattr(crosstable, "_MOST_CELLS_A_PAGE", 100)
-    monkeypatch.setattr(crosstable, "_BOTS_IN_A_CORNER", 3)
-    site = fill_league(tmp_path, [f"bot{number}" for number in range(11)], 1, {"rules.max_hands": 1})
-    cells = {
-        name: text.count('title="Against') for name, text in pages(site).items() if 'title="Against' in text
-    }
-    assert cells == {"index.html": 6, "crosstable/1.html": 100, "crosstable/11.html": 10}
-    assert 'href="crosstable/11.html"' in pages(site)["index.html"]
+def test_a_large_field_is_paged_and_each_bot_has_its_nearest_rivals_and_its_own_sample(tmp_path, monkeypatch):
+    limits = {"ROWS_A_PAGE": 5, "_MOST_CELLS": 30, "_BOTS_IN_A_CORNER": 3, "_MOST_RESULTS": 4, "_RIVALS": 2}
+    for name, value in limits.items():
+        monkeypatch.setattr(paging, name, value)
+    monkeypatch.setattr(sample, "SAMPLE_MATCHES", 5)
+    site = fill_league(tmp_path, [f"bot{number}" for number in range(6)], 1, {"rules.max_hands": 1})
+    names = [row["name"] for row in json.loads((site / "leaderboard.json").read_text())["standings"]]
+
+    def bots_in(page, table):
+        return re.findall(
+            r"bots/(\w+).html",
+            pages(site)[page].partition(f'<table class="{table}')[2].partition("</table")[0],
+        )
+
+    assert (bots_in("index.html", "standings"), bots_in("standings/2.html", "standings")) == (
+        names[:5],
+        names[5:],
+    )
+    assert 'href="standings/2.html"' in pages(site)["index.html"]
+    assert bots_in("index.html", "crosstable") == names[:3]
+    assert bots_in(f"bots/{names[3]}.html", "results") == [names[2], names[4]]
+    assert bots_in(f"bots/{names[0]}.html", "results") == names[1:3]
+    assert "the first board of one match in 3" in pages(site)["index.html"]
+    assert "from all of its 10 hands" in pages(site)["bots/bot0.html"]
     with open_league(Folder(tmp_path)) as league:
         retire(league, "bot0")
         publish(league)
-    assert list(site.glob("crosstable/*")) == []
+    assert list(site.glob("standings/*")) == []

@@ -89,7 +89,7 @@ def assert_pages_fit(tab, files, dark):
 
 def one_of_each_kind(site, forty_bots):
     kinds = "index.html", "replay.html", "bots/faulty.html", f"bots/{'W' * 40}*", "losses/faulty.html"
-    return [*(next(site.glob(kind)) for kind in kinds), forty_bots / "crosstable/1.html"]
+    return [*(next(site.glob(kind)) for kind in kinds), forty_bots / "index.html"]
 
 
 def test_every_kind_of_page_fits_the_screen_in_the_light(page, site, six_bots, forty_bots):
@@ -175,7 +175,7 @@ def test_on_a_phone_a_crosstable_of_six_shows_every_column_and_interval(page, si
 @pytest.mark.parametrize("width", [320, 390, 760, 1200])
 def test_a_crosstable_that_does_not_fit_says_so(page, six_bots, forty_bots, width):
     page.resize(width, 800)
-    for file in six_bots / "index.html", forty_bots / "index.html", forty_bots / "crosstable/1.html":
+    for file in six_bots / "index.html", forty_bots / "index.html":
         page.go(file.as_uri())
         overflows = page.each(".scroll", "it.scrollWidth > it.clientWidth")
         assert page.each(".scroll-hint", "it.checkVisibility()") == overflows, file

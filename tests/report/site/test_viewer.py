@@ -204,3 +204,25 @@ def test_the_address_brings_a_position_back(viewer):
     table = viewer.each(".stage", "it.innerHTML")
     viewer.reload()
     assert viewer.each(".stage", "it.innerHTML") == table
+
+
+def test_the_skip_link_keeps_the_position_and_the_buttons_are_a_few_tabs_on(viewer, pick):
+    pick(short_game(hands=30))
+    viewer.press("]", "RIGHT")
+    viewer.wait_for("location.hash.includes('hand=2&step=4')")
+    viewer.value("document.querySelector('.skip').focus()")
+    viewer.press("ENTER")
+    assert "hand=2&step=4" in viewer.value("location.hash")
+    stops = [viewer.press("TAB") or viewer.value("document.activeElement.id") for _ in range(6)]
+    assert "previous-hand" in stops
+
+
+def test_a_blind_nil_that_one_seat_declines_before_its_partner_bids_it_is_shown(viewer, pick):
+    records = (random_record(LOW_CLUB.adjusted(max_hands=2), seed) for seed in count())
+    record = next(each for each in records if each.hands[-1].blind_nil_declines == 1)
+    pick(record)
+    viewer.press("]", "RIGHT")
+    seats, bidder = ("North", "East", "South", "West"), record.hands[-1].blind_nil_seat
+    assert (
+        viewer.text(".said") == f"{seats[bidder - 2]} declines a blind nil. {seats[bidder]} bids blind nil."
+    )

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tests.support.server import PASSWORD, eventually, served
+from tests.support.server import PASSWORD, served
 
 pytestmark = pytest.mark.browser
 
@@ -89,7 +89,7 @@ def test_a_spectator_finds_a_game_by_keyboard_and_its_address_lasts(club, tab):
 
 
 @pytest.mark.xdist_group("club")
-def test_every_page_fits_and_the_standings_change_under_the_focus(club, tab):
+def test_every_page_fits_and_labels_its_fields(club, tab):
     tab.go(f"{club.server.url}/organiser")
     tab.find("[name=name]").send_keys("boss")
     send(tab, "[name=password]", PASSWORD)
@@ -111,15 +111,3 @@ def test_every_page_fits_and_the_standings_change_under_the_focus(club, tab):
             )
             == 0
         )
-
-    tab.value("arguments[0].focus()", tab.find(".standings a"))
-    focused = tab.value("document.activeElement.textContent")
-    with club.server.league() as league:
-        title = league.settings.title
-    club.server.set(title="Renamed")
-    try:
-        shows(tab, "h1", "Renamed")
-        assert tab.value("document.activeElement.textContent") == focused
-    finally:
-        club.server.set(title=title)
-        eventually(lambda: "Renamed" not in club.bob.get("/").text)

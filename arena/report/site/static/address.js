@@ -52,7 +52,11 @@ function followAddress() {
   if (showAddress(boards)) return;
   if (boards.length && !fields.has("game")) return view.board || openBoard(boards[0]);
   showNothing();
-  if (fields.has("file"))
+  // The boards on show come and go, but a server has a page for every game.
+  const everyGame = byId("games").dataset.everyGame;
+  if (everyGame && fields.get("game") && !fields.has("file"))
+    location.replace(`${everyGame}${encodeURIComponent(fields.get("game"))}${location.hash}`);
+  else if (fields.has("file"))
     tell("This game came from a file. Open that file, and you will be back at this position.");
   else if (fields.has("game"))
     tell("That game is not on this site. Open a file that holds it, or choose a board.");

@@ -49,6 +49,11 @@ byId("file").addEventListener("change", async ({ target }) => {
   if (target.files.length) await openFile(target.files[0]);
   target.value = ""; // So that the same file can be chosen again, after the next match has rewritten it.
 });
+// The link's own address would take the place of the position.
+document.querySelector(".skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  byId("board").focus();
+});
 window.addEventListener("hashchange", followAddress);
 
 play(false);

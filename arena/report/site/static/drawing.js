@@ -143,7 +143,8 @@ function drawSheetRow(hand, number, current) {
   const cells = hand ? [0, 1].flatMap(cellsOf) : [element("td", { colspan: 6 })];
   const jump = element(
     "button",
-    { type: "button", value: number, "aria-label": `Go to hand ${number + 1}` },
+    // Tab stops at one hand only, since the viewer's buttons come after the sheet.
+    { type: "button", value: number, tabindex: number === current ? 0 : -1, "aria-label": `Go to hand ${number + 1}` },
     number + 1,
   );
   return element(

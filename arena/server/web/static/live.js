@@ -17,6 +17,24 @@ function patch(shown, fresh) {
   for (const child of before.slice(after.length)) child.remove();
 }
 
+// What a link or a button does. Anything else is known by its place alone.
+function purposeOf(control) {
+  if (control.matches("a")) return control.getAttribute("href");
+  return control.matches("button") ? (control.form?.getAttribute("action") ?? null) : null;
+}
+
+// When rows change places, the focused element is patched into another row's. The focus follows its purpose.
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const purpose = purposeOf(focused);
+  const alike = () => [...document.querySelectorAll("a, button")].filter((each) => purposeOf(each) === purpose);
+  const place = purpose === null ? -1 : alike().indexOf(focused);
+  change();
+  if (place < 0 || (focused.isConnected && purposeOf(focused) === purpose)) return;
+  focused.blur();
+  (alike()[place] ?? alike().at(-1))?.focus({ preventScroll: true });
+}
+
 function refresh() {
   if (document.hidden) return refreshSoon();
   // Unlike fetch, this parses the page itself, so no text is ever handed to the DOM as markup.
@@ -32,7 +50,9 @@ function refresh() {
     shownVersion = request.getResponseHeader("ETag");
     document.dispatchEvent(new CustomEvent("fresh-page", { detail: request.response }));
     document.title = request.response.title;
-    for (const part of ["main", "footer"]) patch(document.querySelector(part), request.response.querySelector(part));
+    keepingFocus(() => {
+      for (const part of ["main", "footer"]) patch(document.querySelector(part), request.response.querySelector(part));
+    });
   };
   request.onloadend = refreshSoon;
   request.send();
