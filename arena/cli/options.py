@@ -9,7 +9,7 @@ from typer import Option
 
 from arena.bots.entry import Entry
 from arena.bots.sources.resolver import BotResolver
-from arena.execution.limits import MAX_BOARDS, MAX_JOBS, MAX_MEMORY_MB, MAX_MS
+from arena.execution.limits import MAX_BOARDS, MAX_BOARDS_EACH, MAX_JOBS, MAX_MEMORY_MB, MAX_MS
 from arena.league.folder import Folder
 from arena.league.settings import Settings
 from arena.protocol.limits import MAX_TABLES
@@ -40,6 +40,15 @@ Partnerships = Annotated[
 Boards = Annotated[
     int | None,
     Option(metavar="N", min=1, max=MAX_BOARDS, help="Boards in a match; each is two games. [default: 100]"),
+]
+BoardsEach = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        min=1,
+        max=MAX_BOARDS_EACH,
+        help="On a ladder: boards for an average entry. [default: 300]",
+    ),
 ]
 Seed = Annotated[
     str | None,

@@ -1,6 +1,6 @@
 """The documents of `roster`, `extend`, `grades` and `feedback`."""
 
-from arena.documents.document import JsonObject, Rounded
+from arena.documents.document import JsonObject, PairingName, Rounded
 
 
 class ListedEntrant(JsonObject):
@@ -46,6 +46,7 @@ class ListedGrade(JsonObject):
 
 class GradesDocument(JsonObject):
     league: str
+    pairing: PairingName = "round-robin"
     missing_games: int
     rounds: list[str]
     grades: list[ListedGrade]

@@ -1,7 +1,7 @@
 """What all of the documents share."""
 
 import json
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
@@ -63,6 +63,16 @@ StatedRules = Annotated[
     Field(description="The rules of play. A house rule is left out while it has its default."),
 ]
 BotLabel = Annotated[str, Field(description="The bot's name and version, such as ada@2.")]
+OnlyOnALadder = Field(exclude_if=lambda value: value is None)
+"""Marks a field that other leagues leave out."""
+PairingName = Annotated[
+    Literal["round-robin", "ladder"],
+    Field(
+        exclude_if=lambda value: value != "ladder",
+        description="Given only by a ladder, where an entry's win rate is the one against the whole field "
+        "that the ratings imply, and not the share of its own games that it won.",
+    ),
+]
 Rank = Annotated[int | None, Field(description="From 1, or null for a bot that is not ranked.")]
 
 

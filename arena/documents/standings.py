@@ -4,7 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from arena.documents.document import ApiDocument, JsonObject, Rank, Rounded, Score, StatedRules, Version
+from arena.documents.document import (
+    ApiDocument,
+    JsonObject,
+    OnlyOnALadder,
+    PairingName,
+    Rank,
+    Rounded,
+    Score,
+    StatedRules,
+    Version,
+)
 from arena.documents.entries import ListedEntry
 from arena.execution.limits import MAX_BOARDS
 from arena.records.hashes import MatchHash, game_number
@@ -27,6 +37,9 @@ class StandingsRow(Score, _Rated):
     too_close_to_next: bool = Field(description="Whether it is not clearly ahead of the bot below it.")
     faults: int = Field(description="Games that it forfeited.")
     voided: int = Field(default=0, description="Forfeits of its own that the organiser voided.")
+    rank_interval: Annotated[tuple[int, int] | None, OnlyOnALadder] = Field(
+        default=None, description="On a ladder, the best and the worst rank that it may well hold, at 95%."
+    )
 
 
 class Leaderboard(ApiDocument):
@@ -41,7 +54,10 @@ class Leaderboard(ApiDocument):
     rules: StatedRules
     partnerships: Partnerships = Field(description="How bots are given their partners.")
     gauntlet: list[str] = Field(description="The bots that all others play, if they do not play each other.")
-    boards: int = Field(description="The boards of each match. A board is two games.")
+    pairing: PairingName = "round-robin"
+    boards: int = Field(
+        description="The boards of each match, or a ladder's `boards_each`. Each is two games."
+    )
     games: int = Field(description="The games that are rated.")
     missing_games: int = Field(description="The games that are still to be played.")
     uneven: bool = Field(description="Whether some matches have more boards than others will get.")
@@ -70,6 +86,7 @@ def _require_rising(boards: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 _Board = Annotated[int, Field(ge=0, lt=MAX_BOARDS)]
 _Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+_LineUp = Annotated[str, Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")]
 
 
 class PublishedVoidedGame(JsonObject):
@@ -94,9 +111,20 @@ class PublishedEvent(JsonObject):
     games: list[PublishedVoidedGame] = Field(default=[])
 
 
+class PublishedMeeting(JsonObject):
+    line_up: _LineUp
+    boards: int = Field(ge=1, le=MAX_BOARDS)
+
+
+class PublishedWave(JsonObject):
+    number: int
+    boards_each: dict[str, Annotated[int, Field(ge=1, le=MAX_BOARDS)]]
+    matches: list[PublishedMeeting]
+
+
 class PublishedMatch(JsonObject):
     id: str
-    line_up: str = Field(pattern=r"^[\w@-]+\+[\w@-]+ vs [\w@-]+\+[\w@-]+$")
+    line_up: _LineUp
     board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_require_rising)]
     hash: _Hash
     locators: list[Annotated[str, Field(pattern="^([0-9a-f]{4})+$")]] = Field(max_length=4)
@@ -120,6 +148,7 @@ class PublishedStandings(LeaderboardWithCrosstable):
     history: list[PublishedEvent]
     games_to_replay: list[str] = Field(default=[])
     matches: list[PublishedMatch]
+    waves: Annotated[list[PublishedWave] | None, OnlyOnALadder] = None
 
     @property
     def is_from_first_release(self) -> bool:
@@ -163,6 +192,7 @@ class RecountedRow(Score):
     sigma: float
     too_close_to_next: bool
     faults: int
+    rank_interval: Annotated[tuple[int, int] | None, OnlyOnALadder] = None
 
 
 class VerifyProblem(JsonObject):

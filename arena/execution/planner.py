@@ -12,7 +12,9 @@ from arena.execution.backlog import Backlog
 from arena.execution.costs import UNMEASURED, memory_mb, time_for
 from arena.execution.splitting import (
     Block,
+    are_grouped,
     blocks,
+    by_group,
     dealt_round,
     evenly,
     jobs_a_board,
@@ -144,15 +146,26 @@ class Planner:
             in_turn = [fixture for (fixture,) in evenly([[fixture] for fixture in everything])]
             return [_Part(part, share_mb) for part in share_out(in_turn, jobs)]
 
+        if are_grouped(fixtures):
+            taken = self._backlog.take_below(self._boards)
+            in_order = [block for group in by_group(taken) for block in self._blocks_of_group(group)]
+        else:
+            taken, in_order = self._even_pass(fixtures)
+        games_a_job = sum(fixture.games for fixture in taken) / jobs
+        return [part for block in in_order for part in self._parts(block, games_a_job, len(in_order) == 1)]
+
+    def _blocks_of_group(self, group: Block) -> list[Block]:
+        return [group] if self._fits(group) else blocks(group, self._groups(bots_of(group)), self._fits)
+
+    def _even_pass(self, fixtures: Sequence[Fixture]) -> tuple[list[Fixture], list[Block]]:
+        """Take the next few boards of every match. Return them, and the same in blocks, in order of play."""
         groups = self._groups(bots_of(fixtures))
         first = min(fixture.boards[0] for fixture in fixtures)
         step = self._boards_a_pass(blocks(fixtures, groups, self._fits), first)
         taken = self._backlog.take_below(first + step)
         games_a_match = len(LEGS) * (1 + max(fixture.boards[-1] for fixture in taken))
         in_all = {bot: count * games_a_match for bot, count in self._matches.items()}
-        in_order = evenly(blocks(taken, groups, self._fits), in_all)
-        games_a_job = sum(fixture.games for fixture in taken) / jobs
-        return [part for block in in_order for part in self._parts(block, games_a_job, len(in_order) == 1)]
+        return taken, evenly(blocks(taken, groups, self._fits), in_all)
 
     def _parts(self, block: Block, games_a_job: float, is_alone: bool) -> list[_Part]:
         jobs = math.ceil(sum(fixture.games for fixture in block) / games_a_job - 1e-9)

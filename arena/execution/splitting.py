@@ -2,7 +2,7 @@
 
 import heapq
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -23,10 +23,14 @@ def in_windows(fixtures: Sequence[Fixture], tables: int) -> Iterator[list[Fixtur
     """The fixtures cut by board number, so that every match plays a window before any plays the next.
 
     Each window starts the bots again, and ends with small requests. So they grow, and even the first fills
-    the `tables` of all the jobs. Boards of a single game are all in the first.
+    the `tables` of all the jobs. Boards of a single game are all in the first, and fixtures that come in
+    groups are not cut.
     """
     yield [each for each in fixtures if len(each.legs) == 1]
     waiting = [each for each in fixtures if len(each.legs) > 1]
+    if are_grouped(waiting):
+        yield waiting
+        return
     stop = max(_SHORTEST_WINDOW, tables // max(1, len(waiting)))
     longest = max(_LONGEST_WINDOW, _GROWTH * stop)
     while waiting:
@@ -34,6 +38,17 @@ def in_windows(fixtures: Sequence[Fixture], tables: int) -> Iterator[list[Fixtur
         yield [replace(each, boards=each.boards[:cut]) for each, cut in cuts if cut]
         waiting = [replace(each, boards=each.boards[cut:]) for each, cut in cuts if cut < len(each.boards)]
         stop = min(_GROWTH * stop, stop + longest)
+
+
+def are_grouped(fixtures: Iterable[Fixture]) -> bool:
+    return all(fixture.group is not None for fixture in fixtures)
+
+
+def by_group(fixtures: Iterable[Fixture]) -> list[Block]:
+    groups: defaultdict[int | None, Block] = defaultdict(list)
+    for fixture in fixtures:
+        groups[fixture.group].append(fixture)
+    return list(groups.values())
 
 
 def jobs_a_board(jobs: int) -> int:

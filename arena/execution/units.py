@@ -42,6 +42,8 @@ class Fixture:
     """With one leg only: who plays that game's hands again, in the seats of the other."""
     is_half: bool = False
     """Whether these are one leg of boards that have two, while another unit plays the other."""
+    group: int | None = None
+    """Fixtures with the same number are among the same few bots, and are best played together."""
 
     @property
     def slots_by_leg(self) -> dict[int, list[ProcessSlot]]:

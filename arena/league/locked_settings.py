@@ -1,15 +1,18 @@
-"""The settings that a league's games depend on: its rules, clock and seed, and the bots that it names."""
+"""The settings that a league's games depend on: its rules, clock, seed, pairing and the bots it names."""
 
 from dataclasses import asdict
 
 from arena.league.entries.reference import due_reference_bots
+from arena.league.schedule.pairing import Ladder
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.rules.ruleset import Rules, stated_rules
 from arena.store.database import Reading, Writing
 from arena.store.entries import newest_entries
+from arena.store.history import last_subject
 from arena.store.league_state import league_state, set_rules_and_clock, set_seeded_secret
 from arena.store.matches import count_games
+from arena.store.waves import drop_waves
 from arena.user_messages.errors import InputError, suggestion
 
 _NEW_LEAGUE = "or start a new league with `arena -C NEW init --from DIR`"
@@ -21,6 +24,7 @@ def lock_settings(session: Writing, settings: Settings, seed: str | None) -> Non
     if not count_games(session):
         set_rules_and_clock(session, stated_rules(settings.rules.resolved()), settings.clock.model_dump())
         if seed is not None:
+            drop_waves(session)  # They were drawn from the old secret.
             set_seeded_secret(session, secret_from_seed(seed))
 
 
@@ -31,6 +35,12 @@ def check_locked_settings(session: Reading, settings: Settings, seed: str | None
     league = league_state(session)
     if seed is not None and secret_from_seed(seed) != league.secret:
         raise InputError(f"this league has games, so its seed cannot change; leave out --seed, {_NEW_LEAGUE}")
+    if settings.is_ladder != ran_as_ladder(session):
+        before = "round-robin" if settings.is_ladder else "ladder"
+        raise InputError(
+            f'this league has games, so its pairing cannot change; put back pairing = "{before}", '
+            f"or start a new league with `arena -C NEW init --from DIR --pairing {settings.pairing}`"
+        )
     for table, stored, wanted in (
         ("rules", asdict(Rules(**league.rules)), asdict(settings.rules.resolved())),
         ("clock", league.clock, settings.clock.model_dump()),
@@ -43,6 +53,15 @@ def check_locked_settings(session: Reading, settings: Settings, seed: str | None
                 f"this league has games, so its {table} cannot change ({'; '.join(changes[:2])}{more}); "
                 f"put the setting back, {_NEW_LEAGUE}"
             )
+
+
+def ran_as_ladder(session: Reading) -> bool:
+    return last_subject(session, "schedule") == Ladder.description
+
+
+def boards_of_last_run(session: Reading, settings: Settings) -> int:
+    """The boards that the last run asked for, or 0 if there has been none with this kind of pairing."""
+    return league_state(session).boards if settings.is_ladder == ran_as_ladder(session) else 0
 
 
 def check_settings_fit_games(session: Reading, settings: Settings) -> None:

@@ -11,6 +11,7 @@ from arena.league.opening import League
 from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable, current_table, rated, read_table
+from arena.ratings.ladder_standings import rank_ladder
 from arena.ratings.skill import Skill
 from arena.ratings.standings import rank
 from arena.records.label import Label
@@ -34,6 +35,7 @@ from arena.store.rounds import (
     stored_rounds,
     unchecked_round_games,
 )
+from arena.store.waves import stored_waves
 from arena.user_messages.errors import InputError, suggestion
 
 _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
@@ -103,9 +105,10 @@ def close_round(league: League, name: str) -> LeagueTable:
             boards=table.boards,
             events=len(history(session)),
             places=[
-                RoundPlace(each.bot, each.rank, each.outcomes.games, each.outcomes.win_rate, *each.skill)
+                RoundPlace(each.bot, each.rank, each.outcomes.games, each.win_rate, *each.skill)
                 for each in table.standings
             ],
+            waves=len(table.waves),
         )
         store_closing(session, unfinished, closing, table.totals)
     return replace(table, round=name)
@@ -150,17 +153,22 @@ def round_table(session: Reading, settings: Settings, closed: StoredRound) -> Le
     league, settings = league_state(session), settings.model_copy(update=closed.closing.schedule)
     skills = {place.bot: Skill(place.mu, place.sigma) for place in closed.closing.places}
     totals = round_totals(session, closed)
+    if settings.is_ladder:
+        standings = rank_ladder(skills, totals)
+    else:
+        standings = rank(skills, totals, pairing_of(settings).unranked(skills))
     return LeagueTable(
         settings=settings,
         rules=Rules(**league.rules),
         secret_hash=secret_hash(league.secret),
         boards=closed.closing.boards,
-        standings=rank(skills, totals, pairing_of(settings).unranked(skills)),
+        standings=standings,
         entries={entry.label: replace(entry, retired=False) for entry in _versions(session, closed)},
         totals=totals,
         rated_games="",
         voided=[each for each in voided_games(session, closed.closing.events) if each.line_up in totals],
         round=closed.name,
+        waves=stored_waves(session)[: closed.closing.waves],
     )
 
 

@@ -23,8 +23,10 @@ from arena.files.writing import write_whole
 from arena.league.entries.recheck import check_under_new_rules
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
-from arena.league.schedule.plan import Plan, make_plan
+from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
+from arena.league.settings import Settings
 from arena.records.record import GameRecord
 from arena.store.entries import all_entries
 from arena.store.games import add_boards
@@ -44,6 +46,15 @@ class RunOptions:
     """Flags that stand for keys of `league.toml`. They are written to it, so the next run agrees."""
     round: str | None = None
     memory_mb: int | None = None
+    boards_each: int | None = None
+
+    def boards_for(self, settings: Settings) -> int | None:
+        """The number of boards that was given for this kind of league. The other kind's is refused."""
+        if settings.is_ladder and self.boards:
+            raise InputError("a ladder's matches differ in length; give --boards-each N in place of --boards")
+        if self.boards_each and not settings.is_ladder:
+            raise InputError('--boards-each is for a ladder; give --boards, or set pairing = "ladder"')
+        return self.boards or self.boards_each
 
 
 @contextlib.contextmanager
@@ -52,16 +63,16 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
     if options.cluster:
         require_dask()
     text, settings = folder.read_settings(options.changes)
+    boards = options.boards_for(settings)
     if not folder.has_league:
         write_whole(folder.settings_file, text)
     with open_league(folder) as league, league.running():
         with league.database.writing() as session:
-            setup = begin_run(session, settings, options.boards, options.seed, options.round)
+            setup = begin_run(session, settings, boards, options.seed, options.round)
             has_images = any(entry.kind == "image" for entry in all_entries(session))
             if settings != league.settings:
                 write_whole(folder.settings_file, text)
-        with league.database.reading() as session:
-            plan = make_plan(session, setup)
+        plan = next_plan(league.database, setup)
         remove_leftovers(Owner.of_league(folder.path), engine_if_any() if has_images else None)
         yield replace(league, settings=settings), plan
 
@@ -69,6 +80,17 @@ def prepared(folder: Folder, options: RunOptions) -> Iterator[tuple[League, Plan
 def require_dask() -> None:
     if not find_spec("distributed"):
         raise InputError('--cluster needs Dask; in the arena\'s folder, run: pip install ".[cluster]"')
+
+
+def play_to_the_end(
+    league: League, plan: Plan, options: RunOptions
+) -> Generator[Results[GameRecord], None, None]:
+    """As `play_plan`, and on a ladder every later wave too."""
+    while plan.fixtures:
+        yield from play_plan(league, plan, options)
+        if not plan.later_games:
+            return
+        plan = next_plan(league.database, plan.setup)
 
 
 def play_plan(league: League, plan: Plan, options: RunOptions) -> Generator[Results[GameRecord], None, None]:

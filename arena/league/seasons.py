@@ -15,7 +15,7 @@ from arena.league.opening import League, found_league, open_league
 from arena.league.rounds import require_no_unfinished_round
 from arena.league.settings import Settings, changed
 from arena.league.standings import LeagueTable, read_table
-from arena.ratings.standings import is_clearly_ahead
+from arena.ratings.standings import Standing, is_clearly_ahead
 from arena.store.database import Reading, Writing
 from arena.store.entrants import all_entrants, store_entrants
 from arena.store.entries import add_entry, newest_entries
@@ -110,15 +110,19 @@ def _best(table: LeagueTable, candidates: Collection[str], top: int) -> list[str
     if len(ranked) < top:
         _log.warning(f"warning: --top asks for {top:,} bots, and only {len(ranked):,} can go on")
     last, left = ranked[:top][-1], ranked[top:]
-    if close := [
-        each.bot for each in left if not is_clearly_ahead(last.bot, last.by_match, each.bot, each.by_match)
-    ]:
+    if close := [each.bot for each in left if _may_be_ahead(each, last)]:
         others = f" and {counted(len(close) - 1, 'other')}" if close[1:] else ""
         _log.warning(
             f"warning: the cut falls inside the error bars: {last.bot} goes on, but is too close to call "
             f"against {close[0]}{others}. Play more boards there, or give a larger --top."
         )
     return [table.entries[each.bot].name for each in ranked[:top]]
+
+
+def _may_be_ahead(lower: Standing, upper: Standing) -> bool:
+    if lower.rank_interval and upper.rank:
+        return lower.rank_interval[0] <= upper.rank
+    return not is_clearly_ahead(upper.bot, upper.by_match, lower.bot, lower.by_match)
 
 
 def _goes_on(entry: Entry, settings: Settings, changes: Mapping[str, object]) -> bool:

@@ -11,7 +11,7 @@ import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from arena.bots.sandbox.limits import Runtime, Sandbox
-from arena.execution.limits import DEFAULT_BOARDS, MAX_BOARDS, MAX_MS
+from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_BOARDS_EACH, MAX_BOARDS, MAX_BOARDS_EACH, MAX_MS
 from arena.files.config_file import Section, parse_config
 from arena.league.names import checked_name
 from arena.protocol.revisions import beyond_revision_1
@@ -103,6 +103,8 @@ class Settings(Section):
     title: Annotated[str, Field(max_length=200)] = ""
     deadline: Annotated[datetime, BeforeValidator(_with_a_time_zone)] | None = None
     boards: Annotated[int, Field(ge=1, le=MAX_BOARDS)] = DEFAULT_BOARDS
+    pairing: Literal["round-robin", "ladder"] = "round-robin"
+    boards_each: Annotated[int, Field(ge=1, le=MAX_BOARDS_EACH)] = DEFAULT_BOARDS_EACH
     reference_bots: bool = True
     partnerships: Partnerships = "twins"
     teams: list[Annotated[list[_Name], Field(min_length=2, max_length=2)]] = []  # noqa: RUF012 (pydantic copies it)
@@ -112,6 +114,25 @@ class Settings(Section):
     sandbox: Sandbox = Sandbox()
     server: ServerSection = ServerSection()
     runtimes: dict[_Name, Runtime] = {}  # noqa: RUF012
+
+    @property
+    def is_ladder(self) -> bool:
+        return self.pairing == "ladder"
+
+    @property
+    def boards_asked(self) -> int:
+        """The boards of each match or, on a ladder, of each entry."""
+        return self.boards_each if self.is_ladder else self.boards
+
+    @model_validator(mode="after")
+    def _ladder_makes_sense(self) -> Self:
+        if self.is_ladder and self.partnerships != "twins":
+            raise ValueError(
+                'a ladder is played by twins; set partnerships = "twins", or pairing = "round-robin"'
+            )
+        if self.is_ladder and self.gauntlet:
+            raise ValueError("a ladder has no 'gauntlet'; remove it, or set pairing = \"round-robin\"")
+        return self
 
     @model_validator(mode="after")
     def _teams_make_sense(self) -> Self:
@@ -142,6 +163,11 @@ name = "local"
 
 # For each match. A board is two games on the same deals, with the partnerships swapped.
 boards = {DEFAULT_BOARDS}
+
+# "round-robin": every two sides meet, for `boards` boards.
+# "ladder": for a large field. Each entry plays about `boards_each` boards in all, against its neighbours.
+pairing = "round-robin"
+# boards_each = {DEFAULT_BOARDS_EACH}
 
 # Enter random, greedy, careful and tactician. Once they are in, `arena retire` takes one out.
 reference_bots = true

@@ -2,18 +2,22 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.bots.entry import Entry
-from arena.league.locked_settings import require_named_bots
+from arena.league.locked_settings import boards_of_last_run, require_named_bots
 from arena.league.opening import League
-from arena.league.schedule.pairing import pairing_of
+from arena.league.schedule.pairing import Pairing, league_pairing, pairing_of
+from arena.league.schedule.waves import levels_reached
 from arena.league.settings import Settings
+from arena.ratings.ladder_standings import fit_matches, rank_ladder
+from arena.ratings.skill import Skill
 from arena.ratings.standings import Standing, Totals, excused, rank, rate
 from arena.records.line_up import LineUp
 from arena.records.result import GameResult
@@ -26,6 +30,18 @@ from arena.store.history import VoidedGame, voided_games
 from arena.store.league_state import league_state
 from arena.store.matches import StoredMatch, store_hashes, stored_matches
 from arena.store.ratings import store_ratings, stored_ratings
+from arena.store.waves import Wave
+
+if TYPE_CHECKING:
+    from arena.ratings.joint_fit import JointFit
+
+
+class RatingPoint(NamedTuple):
+    """A bot's skill on a ladder before one wave."""
+
+    wave: int
+    games_before: int
+    skill: Skill
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,7 @@ class LeagueTable:
     rules: Rules
     secret_hash: str
     boards: int
+    """The boards of each match or, on a ladder, of an average entry."""
     standings: Sequence[Standing]
     entries: Mapping[str, Entry]
     """The entries in play, by label."""
@@ -45,15 +62,25 @@ class LeagueTable:
     """The voided games of those matches."""
     round: str | None = None
     """The closed round that this is the table of, or `None` for the league as it is now."""
+    waves: Sequence[Wave] = ()
 
     @property
+    def is_ladder(self) -> bool:
+        return self.settings.is_ladder
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        return pairing_of(self.settings, self.waves)
+
+    @cached_property
     def games(self) -> int:
         return 2 * sum(boards.total() for boards in self.totals.values())
 
-    @property
+    @cached_property
     def missing_games(self) -> int:
-        lacking = sum(max(0, self.boards - boards.total()) for boards in self.totals.values())
-        return 2 * lacking + self.games_to_replay
+        played = {line_up: boards.total() for line_up, boards in self.totals.items()}
+        to_replay = sum(not each.replayed and each.line_up.is_among(self.entries) for each in self.voided)
+        return self.pairing.missing_games(self.entries, self.boards, played) + to_replay
 
     @property
     def games_to_replay(self) -> int:
@@ -69,13 +96,39 @@ class LeagueTable:
 
     @property
     def is_uneven(self) -> bool:
-        return is_uneven([boards.total() for boards in self.totals.values()], self.boards)
+        return self.pairing.is_uneven(self.boards, (boards.total() for boards in self.totals.values()))
 
     @property
     def provisional(self) -> set[str]:
         """The ranked bots that have played fewer than half of their games."""
+        if self.is_ladder:
+            reached = levels_reached(self.waves)
+            unfinished = (each for each in self.ranked if reached[each.bot] < self.boards)
+            return {each.bot for each in unfinished if each.games_played < self.boards}
         matches = Counter(bot for line_up in self.totals for bot in line_up.bots)
         return {each.bot for each in self.ranked if each.games_played < self.boards * matches[each.bot]}
+
+    def field_win_rate(self, bot: str) -> tuple[float, tuple[float, float]]:
+        """On a ladder, the win rate of any version with games against today's field, and its interval."""
+        for each in self.ranked:
+            if each.bot == bot:
+                return each.win_rate, each.interval
+        field = [each.bot for each in self.ranked]
+        return self._fit.outsider_win_rate(bot, field) if field else (0.5, (0.0, 1.0))
+
+    @cached_property
+    def _fit(self) -> "JointFit":
+        return fit_matches((line_up, boards.items()) for line_up, boards in self.totals.items())
+
+    def rating_history(self, bot: str) -> list[RatingPoint]:
+        """On a ladder, a version's skill before each of its waves but the first, and then its skill now."""
+        points = [
+            RatingPoint(wave.number, wave.games_before, wave.ratings[bot])
+            for wave in self.waves
+            if bot in wave.ratings
+        ]
+        now = [each.skill for each in self.ranked if each.bot == bot and self.is_ladder]
+        return points + [RatingPoint(len(self.waves) + 1, self.games, skill) for skill in now]
 
     @property
     def ranked(self) -> list[Standing]:
@@ -83,12 +136,12 @@ class LeagueTable:
 
     @property
     def crosstable_rows(self) -> list[Standing]:
-        gauntlet = pairing_of(self.settings).unranked(self.entries)
+        gauntlet = self.pairing.unranked(self.entries)
         return [each for each in self.standings if each.bot not in gauntlet]
 
     @property
     def crosstable_columns(self) -> list[Standing]:
-        gauntlet = pairing_of(self.settings).unranked(self.entries)
+        gauntlet = self.pairing.unranked(self.entries)
         return [each for each in self.standings if each.bot in gauntlet or not gauntlet]
 
     @property
@@ -100,11 +153,6 @@ class LeagueTable:
             for board in boards
             for leg, result in enumerate(board)
         )
-
-
-def is_uneven(boards_by_match: Collection[int], boards: int) -> bool:
-    """Whether the matches would differ in length even if each had its `boards`."""
-    return len({max(boards, each) for each in boards_by_match}) > 1
 
 
 def read_table(
@@ -119,8 +167,11 @@ def read_table(
     entries = {entry.label: entry for entry in playing.values()}
     if matches and not league.revealed:
         require_named_bots(session, settings)
-    pairing, boards = pairing_of(settings), league.boards or settings.boards
-    line_ups = list(pairing.schedule(entries, boards))
+    pairing = league_pairing(session, settings)
+    boards = boards_of_last_run(session, settings) or settings.boards_asked
+    line_ups = [
+        each for each in pairing.schedule(entries, boards) if each in matches or each.is_among(entries)
+    ]
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}
     voided = [each for each in voided_games(session) if each.line_up in counted]
 
@@ -128,27 +179,33 @@ def read_table(
     basis = repr([(str(each), totals.total()) for each, totals in counted.items() if totals])
     basis += "".join(f"{each.line_up} {each.board} {each.leg}" for each in voided if each.replayed)
     fingerprint = hashlib.sha256(basis.encode()).hexdigest()
-    if (stored := stored_ratings(session, fingerprint)) is not None:
-        skills = {bot: stored.get(bot, unrated) for bot, unrated in rate(entries, ()).items()}
+    if settings.is_ladder:
+        standings = rank_ladder(entries, counted)
     else:
-        skills = rate(entries, _in_rating_order(session, line_ups, matches))
+        if (stored := stored_ratings(session, fingerprint)) is not None:
+            skills = {bot: stored.get(bot, unrated) for bot, unrated in rate(entries, ()).items()}
+        else:
+            skills = rate(entries, _in_rating_order(session, line_ups, matches))
+        standings = rank(skills, counted, pairing.unranked(entries))
     return LeagueTable(
         settings=settings,
         rules=Rules(**league.rules) if league.rules and matches else settings.rules.resolved(),
         secret_hash=secret_hash(league.secret),
         boards=boards,
-        standings=rank(skills, counted, pairing.unranked(entries)),
+        standings=standings,
         entries=entries,
         totals=counted,
         rated_games=fingerprint,
         voided=voided,
+        waves=pairing.waves,
     )
 
 
 def count_rated_games(session: Reading, settings: Settings) -> int:
     """How many stored games are in the matches of the current schedule."""
     matches = stored_matches(session)
-    line_ups = pairing_of(settings).schedule([entry.label for entry in playing_entries(session).values()], 0)
+    labels = [entry.label for entry in playing_entries(session).values()]
+    line_ups = league_pairing(session, settings).schedule(labels, 0)
     return 2 * sum(matches[each].boards for each in line_ups if each in matches)
 
 

@@ -10,18 +10,22 @@ from arena.documents.standings import (
     LeaderboardWithCrosstable,
     PublishedEvent,
     PublishedMatch,
+    PublishedMeeting,
     PublishedStandings,
+    PublishedWave,
     RecountedRow,
     StandingsRow,
 )
 from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
+from arena.records.line_up import LineUp
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.history import history
 from arena.store.league_state import league_state
 from arena.store.matches import match_hashes
 from arena.store.rounds import StoredRound, round_hashes
+from arena.store.waves import Wave
 
 
 def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboard:
@@ -30,7 +34,13 @@ def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboar
         for each in table.standings
     ]
     leaderboard = Leaderboard.of(
-        table, table.settings, league=table.settings.name, uneven=table.is_uneven, standings=rows
+        table.settings,
+        table,
+        league=table.settings.name,
+        rules=table.rules,
+        boards=table.boards,
+        uneven=table.is_uneven,
+        standings=rows,
     )
     if crosstable:
         return LeaderboardWithCrosstable.of(leaderboard, crosstable=crosstable_cells(table.standings))
@@ -47,10 +57,14 @@ def published_standings(
     league, events = league_state(session), history(session)
     if closed:
         assert closed.closing
-        entries, matches = list(table.entries.values()), round_hashes(session, closed)
-        events, to_replay = events[: closed.closing.events], []
+        matches = round_hashes(session, closed)
+        entries = listed_entries(list(table.entries.values())) + _past_opponents(session, table)
+        events, to_replay = (
+            events[: closed.closing.events],
+            [each.id for each in table.voided if not each.replayed],
+        )
     else:
-        entries, matches = all_entries(session), match_hashes(session)
+        entries, matches = listed_entries(all_entries(session)), match_hashes(session)
         to_replay = [game.id for event in events for game in event.games if not game.replayed]
     return PublishedStandings.of(
         leaderboard_json(table, crosstable=True),
@@ -58,7 +72,7 @@ def published_standings(
         clock=dict(league.clock) if league.clock and matches else table.settings.clock.model_dump(),
         teams=table.settings.teams,
         games_to_replay=to_replay,
-        entries=listed_entries(entries),
+        entries=entries,
         history=[
             PublishedEvent.of(event)
             if event.games
@@ -69,7 +83,26 @@ def published_standings(
             PublishedMatch.of(hashes, id=line_up.id, line_up=str(line_up), board_runs=hashes.boards)
             for line_up, hashes in matches.items()
         ],
+        waves=list(map(_published_wave, table.waves)) if table.is_ladder else None,
     )
+
+
+def _past_opponents(session: Reading, table: LeagueTable) -> list[ListedEntry]:
+    """The versions that had left a ladder by the time of this round, and whose games count in it."""
+    left = {bot for line_up in table.totals for bot in line_up.bots} - table.entries.keys()
+    return [
+        ListedEntry.of(entry, bot=entry.label, status="left")
+        for entry in all_entries(session)
+        if entry.label in left
+    ]
+
+
+def _published_wave(wave: Wave) -> PublishedWave:
+    matches = [
+        PublishedMeeting(line_up=str(LineUp.of_twins(first, second)), boards=boards)
+        for first, second, boards in wave.meetings
+    ]
+    return PublishedWave(number=wave.number, boards_each=dict(wave.levels), matches=matches)
 
 
 def recounted_row(standing: Standing) -> RecountedRow:
@@ -78,11 +111,12 @@ def recounted_row(standing: Standing) -> RecountedRow:
 
 def crosstable_cells(standings: Sequence[Standing]) -> list[CrosstableCell]:
     """A cell for each bot and each opponent that it has met, in the order of the standings."""
+    places = {each.bot: place for place, each in enumerate(standings)}
     return [
-        _cell(row, column.bot)
+        _cell(row, opponent)
         for row in standings
-        for column in standings
-        if any(each.games for each in row.by_opponent.get(column.bot, ()))
+        for opponent in sorted(row.by_opponent.keys() & places.keys(), key=places.__getitem__)
+        if any(each.games for each in row.by_opponent[opponent])
     ]
 
 

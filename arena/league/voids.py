@@ -8,7 +8,8 @@ from arena.league.course.entrants import find_entry
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, fixed_entries, unfinished_round
-from arena.league.schedule.pairing import pairing_of
+from arena.league.schedule.pairing import league_pairing
+from arena.league.schedule.plan import replaced_versions
 from arena.league.settings import Settings
 from arena.records.line_up import LineUp
 from arena.records.record import game_id
@@ -91,8 +92,9 @@ def _in_play(session: Reading, settings: Settings) -> set[LineUp]:
     fields = [playing_entries(session)]
     if unfinished := unfinished_round(session):
         fields.append(fixed_entries(session, unfinished))
-    return {
-        line_up
-        for entries in fields
-        for line_up in pairing_of(settings).schedule([entry.label for entry in entries.values()], 0)
-    }
+    pairing, line_ups = league_pairing(session, settings), set[LineUp]()
+    for entries in fields:
+        labels = [entry.label for entry in entries.values()]
+        can_run = {*labels, *replaced_versions(session, entries.values())}
+        line_ups.update(each for each in pairing.schedule(labels, 0) if each.is_among(can_run))
+    return line_ups

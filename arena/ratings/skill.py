@@ -22,7 +22,7 @@ DRAW_PROBABILITY = 0.01
 ENVIRONMENT = trueskill.TrueSkill(tau=TAU, draw_probability=DRAW_PROBABILITY)
 
 # Beyond this many standard deviations the library's arithmetic fails.
-_WIDEST_GAP = 20.0
+WIDEST_GAP = 20.0
 
 
 class Skill(NamedTuple):
@@ -32,6 +32,9 @@ class Skill(NamedTuple):
     @property
     def rating(self) -> float:
         return self.mu - 3 * self.sigma
+
+
+UNRATED = Skill(ENVIRONMENT.mu, ENVIRONMENT.sigma)
 
 
 class Contest(NamedTuple):
@@ -74,7 +77,7 @@ class Skills:
             lead += weight * mu[bot]
             spread_squared += weight * weight * variance[bot]
         spread = math.sqrt(spread_squared)
-        gap, margin = max(-_WIDEST_GAP, min(_WIDEST_GAP, lead / spread)), contest.draw_margin / spread
+        gap, margin = max(-WIDEST_GAP, min(WIDEST_GAP, lead / spread)), contest.draw_margin / spread
 
         if half_points == 1:
             shift, shrink = ENVIRONMENT.v_draw(gap, margin), ENVIRONMENT.w_draw(gap, margin)

@@ -33,6 +33,15 @@ class Standing:
     """How many games it sat in, including those that are left out of its `outcomes`."""
     by_match: Mapping[LineUp, Outcomes]
     by_opponent: Mapping[str, Sequence[Outcomes]]
+    field_win_rate: float | None = None
+    """On a ladder, the win rate against the whole field that the ratings imply."""
+    rank_interval: tuple[int, int] | None = None
+    """On a ladder, the best and the worst rank that it may well hold, at 95%."""
+
+    @property
+    def win_rate(self) -> float:
+        """The rate to show and to grade, of which `interval` is the interval."""
+        return self.outcomes.win_rate if self.field_win_rate is None else self.field_win_rate
 
     def against(self, opponent: str) -> Outcomes:
         return sum(self.by_opponent.get(opponent, ()), Outcomes())

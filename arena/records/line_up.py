@@ -1,7 +1,7 @@
 """Who plays a match, and where they sit."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 Side: TypeAlias = tuple[str, str]
@@ -21,6 +21,10 @@ class LineUp(NamedTuple):
     def from_players(players: Sequence[str], leg: int) -> "LineUp":
         north, east, south, west = players
         return LineUp((east, west), (north, south)) if leg else LineUp((north, south), (east, west))
+
+    @staticmethod
+    def of_twins(a: str, b: str) -> "LineUp":
+        return LineUp((a, a), (b, b))
 
     @staticmethod
     def parse(text: str) -> "LineUp":
@@ -43,6 +47,9 @@ class LineUp(NamedTuple):
     @property
     def bots(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.a + self.b))
+
+    def is_among(self, labels: Container[str]) -> bool:
+        return all(bot in labels for bot in self.a + self.b)
 
     def players(self, leg: int) -> tuple[str, str, str, str]:
         """The labels by seat. Side `a` is North-South in leg 0, and East-West in leg 1."""

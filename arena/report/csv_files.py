@@ -20,6 +20,7 @@ _OF_A_PAIR = "bot", "opponent", *_OF_A_SCORE, "too_close"
 _OF_A_PERSON = "id", "name", "email", "bot"
 _OF_A_GRADE = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
 _OF_A_ROUND = "rank", "win_rate"
+_WIN_RATE_AGAINST, _THE_FIELD = "win_rate_against", "whole field (fitted)"
 # The list is OWASP's, from its page "CSV Injection".
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
@@ -27,9 +28,15 @@ _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
 
 def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
     documents = crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
-    header, rows = _OF_A_PAIR if crosstable else _OF_A_STANDING, [each.json_fields() for each in documents]
+    header: Sequence[str] = _OF_A_PAIR if crosstable else _OF_A_STANDING
+    rows = [each.json_fields() for each in documents]
     for row in rows:
         row["interval_low"], row["interval_high"] = row["interval"]
+    if table.is_ladder and not crosstable:
+        header = (*header, "rank_best", "rank_worst", _WIN_RATE_AGAINST)
+        for row in rows:
+            row["rank_best"], row["rank_worst"] = row.get("rank_interval", (None, None))
+            row[_WIN_RATE_AGAINST] = _THE_FIELD
     return _csv(header, map(itemgetter(*header), rows), for_excel=False)
 
 
@@ -52,6 +59,8 @@ def grades_csv(grades: Grades, for_excel: bool = False) -> str:
         ]
         for row in (grade_json(grade).json_fields() for grade in grades.rows)
     )
+    if grades.table.is_ladder:
+        return _csv([*header, _WIN_RATE_AGAINST], ([*row, _THE_FIELD] for row in rows), for_excel)
     return _csv(header, rows, for_excel)
 
 

@@ -5,6 +5,10 @@ from arena.league.standings import LeagueTable
 from arena.rules.ruleset import PRESETS
 from arena.user_messages.text import counted
 
+FIELD_RATE_NOTE = (
+    "On a ladder a bot mostly meets its neighbours, so its win rate here is the one against the whole field "
+    "that the ratings imply."
+)
 EXCUSED_NOTE = (
     "Opposite cells need not add up to 100%: when a bot forfeits, its opponents win that game, "
     "but it is left out of its partner's record."
@@ -18,6 +22,13 @@ def league_title(settings: Settings) -> str:
 def rule_set_name(table: LeagueTable) -> str:
     unchanged = (name for name, rules in PRESETS.items() if rules == table.rules)
     return next(unchanged, f"adjusted {table.settings.rules.preset}")
+
+
+def ladder_note(table: LeagueTable) -> str:
+    return (
+        f"Rating is TrueSkill's mu - 3 sigma, fitted to all the games of {counted(len(table.waves), 'wave')} "
+        f"at once. {FIELD_RATE_NOTE}"
+    )
 
 
 def gauntlet_note(table: LeagueTable) -> str:

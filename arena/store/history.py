@@ -88,7 +88,11 @@ def note_event(session: Writing, kind: EventKind, subject: str, reason: str | No
 
 def note_change(session: Writing, kind: EventKind, subject: str) -> None:
     """Add an event to the history, unless the last event of this kind said the same."""
-    newest_first = select(EventRow).where(EventRow.kind == kind).order_by(col(EventRow.id).desc())
-    last = session.exec(newest_first).first()
-    if last is None or last.subject != subject:
+    if last_subject(session, kind) != subject:
         note_event(session, kind, subject)
+
+
+def last_subject(session: Reading, kind: EventKind) -> str | None:
+    """What the history's last event of this kind said, if it has one."""
+    newest_first = select(EventRow.subject).where(EventRow.kind == kind).order_by(col(EventRow.id).desc())
+    return session.exec(newest_first).first()

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
+from sqlalchemy import select as select_columns
 from sqlalchemy.orm import aliased
 from sqlmodel import col, exists, func, select
 
@@ -35,8 +37,9 @@ class StoredMatch:
 
 def stored_matches(session: Reading) -> dict[LineUp, StoredMatch]:
     """Every match that has games, in the order of their line-ups."""
-    matches = map(_stored_match, session.exec(select(MatchRow).order_by(col(MatchRow.line_up))))
-    return {match.line_up: match for match in matches}
+    columns = MatchRow.id, MatchRow.line_up, MatchRow.boards, MatchRow.hands, MatchRow.totals
+    query = select_columns(*map(col, columns)).order_by(col(MatchRow.line_up))
+    return {match.line_up: match for match in map(_stored_match, session.connection().execute(query))}
 
 
 def find_matches(
@@ -112,9 +115,10 @@ def match_hashes(session: Reading) -> dict[LineUp, MatchHash]:
 
 def store_hashes(session: Writing) -> None:
     """Keep each match's hash, so that it is not worked out again until the match gains a game."""
-    for row in session.exec(select(MatchRow)).all():
-        if row.hashes is None:
-            row.hashes = _hash(session, row)._asdict()
+    # The column holds JSON, in which `None` is written as null.
+    lacks_hashes = func.ifnull(func.json_type(MatchRow.hashes), "null") == "null"
+    for row in session.exec(select(MatchRow).where(lacks_hashes)).all():
+        row.hashes = _hash(session, row)._asdict()
 
 
 def _hash(session: Reading, row: MatchRow) -> MatchHash:
@@ -124,9 +128,8 @@ def _hash(session: Reading, row: MatchRow) -> MatchHash:
     return match_hash({game_number(board, leg): hashed for board, leg, hashed in games})
 
 
-def _stored_match(row: MatchRow) -> StoredMatch:
-    assert row.id is not None
-    results = tuple(read_totals(row.totals).items())
+def _stored_match(row: Any) -> StoredMatch:
+    results = tuple([(_board_result(key), count) for key, count in row.totals.items()])
     return StoredMatch(row.id, LineUp.parse(row.line_up), row.boards, row.hands, results)
 
 

@@ -51,6 +51,8 @@ class Closing:
     """The number of events in the league's history when the round closed."""
     places: Sequence[RoundPlace]
     """Each bot's result in the round, best first."""
+    waves: int = 0
+    """The number of a ladder's waves when the round closed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -180,6 +180,17 @@ class RatingRow(SQLModel, table=True):
     sigma: float
 
 
+class WaveRow(SQLModel, table=True):
+    """A stored `Wave`."""
+
+    __tablename__ = "wave"
+    number: int = Field(primary_key=True)
+    levels: dict[str, int] = Field(sa_column=Column(JSON, nullable=False))
+    groups: list[Any] = Field(sa_column=Column(JSON, nullable=False))
+    ratings: dict[str, Any] = Field(sa_column=Column(JSON, nullable=False))
+    games_before: int
+
+
 class RoundRow(SQLModel, table=True):
     """A named round. See `StoredRound` for the fields."""
 

@@ -9,6 +9,7 @@ from arena.bots.entry import Entry
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
+from arena.league.schedule.ladder import next_plan
 from arena.league.schedule.plan import make_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.publishing.site import publish
@@ -46,22 +47,27 @@ def fill_league(
         with league.database.writing() as session:
             for name in names:
                 add_entry(session, _next_version(session, name))
-            plan = plan_run(session, league.settings, boards, SEED, round_name)
-            play = partial(played_game, league.settings.rules.resolved(), **faults)
-            for fixture in plan.fixtures:
-                played = [
-                    tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards
-                ]
-                if fixture.legs == LEGS:
-                    add_boards(session, played)
-                else:
-                    add_replays(session, list(chain(*played)))
-            add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
+            setup = begin_run(session, league.settings, boards, SEED, round_name)
+        play = partial(played_game, league.settings.rules.resolved(), **faults)
+        while (plan := next_plan(league.database, setup)).fixtures:
+            with league.database.writing() as session:
+                store_fixtures(session, plan.fixtures, play)
+                times = dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05))
+                add_move_times(session, times)
         if round_name:
             close_round(league, round_name)
         if published:
             publish(league)
         return league.published
+
+
+def store_fixtures(session, fixtures, play):
+    for fixture in fixtures:
+        played = [tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards]
+        if fixture.legs == LEGS:
+            add_boards(session, played)
+        else:
+            add_replays(session, list(chain(*played)))
 
 
 def plan_run(session, settings, *asked):

@@ -20,7 +20,7 @@ from arena.league.export import export_lines
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import close_round, table_of
-from arena.league.run import RunOptions, play_plan
+from arena.league.run import RunOptions, play_to_the_end
 from arena.league.schedule.estimate import estimate
 from arena.league.schedule.plan import Plan
 from arena.league.standings import LeagueTable
@@ -46,6 +46,7 @@ _TableFormat = Annotated[
 def run_league(
     folder: Folder,
     boards: options.Boards = None,
+    boards_each: options.BoardsEach = None,
     seed: options.Seed = None,
     round_name: Annotated[
         str | None,
@@ -70,7 +71,9 @@ def run_league(
     """Options for the rules, the partnerships and the clock are saved to league.toml."""
     changes: dict[str, object] = rule_options.changes()
     changes |= {"partnerships": partnerships, "clock.move_ms": move_ms, "clock.reserve_ms": reserve_ms}
-    run = RunOptions(jobs or all_cores(), tables, boards, seed, cluster, changes, round_name, memory_mb)
+    run = RunOptions(
+        jobs or all_cores(), tables, boards, seed, cluster, changes, round_name, memory_mb, boards_each
+    )
     if dry_run:
         estimated = estimate(folder, run)
         show(warnings_text(estimated.plan))
@@ -141,7 +144,7 @@ def _play_with_progress(league: League, plan: Plan, run: RunOptions) -> None:
     try:
         with (
             games_progress(plan.missing_games) as progress,
-            closing(play_plan(league, plan, run)) as arriving,
+            closing(play_to_the_end(league, plan, run)) as arriving,
         ):
             for results in arriving:
                 stored += len(results.played)

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -25,6 +25,10 @@ def init(
     folder: Folder,
     rule_options: RuleOptions,
     partnerships: options.Partnerships = None,
+    pairing: Annotated[
+        Literal["round-robin", "ladder"] | None,
+        typer.Option(help="Who meets whom. A ladder suits a large field. [default: round-robin]"),
+    ] = None,
     name: Annotated[str | None, typer.Option(metavar="N", help="The league's name. [default: local]")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading for the pages.")] = None,
     deadline: Annotated[
@@ -61,6 +65,7 @@ def init(
         "gauntlet": [] if no_gauntlet else gauntlet or None,
         "reference_bots": reference_bots,
         "partnerships": partnerships,
+        "pairing": pairing,
     }
     changes |= rule_options.changes()
     if earlier is None:

@@ -34,8 +34,9 @@ class Grade:
 
     def win_rate(self, round_name: str | None = None) -> float | None:
         """Their win rate now or in a closed round, or `None` if their bot has no games there."""
-        result = self.rounds[round_name] if round_name else self.standing and self.standing.outcomes
-        return result.win_rate if result and result.games else None
+        if round_name:
+            return place.win_rate if (place := self.rounds[round_name]) and place.games else None
+        return self.standing.win_rate if self.standing and self.standing.outcomes.games else None
 
     @property
     def turned_away(self) -> Receipt | None:

@@ -1,14 +1,18 @@
-"""Who meets whom. Each kind of league has a pairing, and nothing else asks which kind a league is."""
+"""Who meets whom. Each kind of league has a pairing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from typing import Protocol, TypeAlias
 
+from arena.league.schedule.waves import boards_by_pair, games_in_later_waves
 from arena.league.schedule.whist_movement import whist_movement
 from arena.records.label import Label
 from arena.records.line_up import LineUp, Side
+from arena.store.database import Reading
+from arena.store.waves import Wave, stored_waves
 from arena.user_messages.errors import InputError
 
 Schedule: TypeAlias = dict[LineUp, int]
@@ -18,7 +22,9 @@ _Meetings: TypeAlias = Iterable[tuple[Side, Side]]
 
 
 class Pairing(ABC):
-    """A pure function of the settings and the labels in play, so that `verify` can call it too."""
+    """A pure function of what is published, so that `verify` can call it too."""
+
+    waves: Sequence[Wave] = ()
 
     @property
     @abstractmethod
@@ -42,6 +48,18 @@ class Pairing(ABC):
         line_ups = (LineUp(*sorted((min(side), max(side)) for side in sides)) for sides in meetings)
         return dict.fromkeys(sorted(line_ups, key=str), boards)
 
+    def missing_games(self, labels: Collection[str], boards: int, played: Mapping[LineUp, int]) -> int:
+        """How many games are still to be played, given the boards of each match of the schedule."""
+        return 2 * sum(max(0, boards - count) for count in played.values())
+
+    def later_games(self, labels: Collection[str], boards: int) -> int:
+        """About how many games will be added to the schedule once it is played."""
+        return 0
+
+    def is_uneven(self, boards: int, played: Iterable[int]) -> bool:
+        """Whether matches that should be equal would differ in length even if each had its `boards`."""
+        return len({max(boards, count) for count in played}) > 1
+
 
 class Twins(Pairing):
     """Every two bots meet, each with a copy of itself as its partner."""
@@ -54,6 +72,38 @@ class Twins(Pairing):
 
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
         return combinations([(bot, bot) for bot in labels_by_name.values()], 2)
+
+
+class Ladder(Twins):
+    """Twins meet their neighbours, in waves. Its `boards` are those of an average entry, in all."""
+
+    description = "ladder"
+
+    def __init__(self, waves: Sequence[Wave]) -> None:
+        self.waves = waves
+
+    def schedule(self, labels: Iterable[str], boards: int) -> Schedule:
+        """Every match of the waves. One whose bot has left play goes no further, but its games count."""
+        return self._schedule
+
+    def missing_games(self, labels: Collection[str], boards: int, played: Mapping[LineUp, int]) -> int:
+        lacking = sum(
+            max(0, count - played.get(line_up, 0))
+            for line_up, count in self._schedule.items()
+            if line_up.is_among(labels)
+        )
+        return 2 * lacking + self.later_games(labels, boards)
+
+    def later_games(self, labels: Collection[str], boards: int) -> int:
+        return games_in_later_waves(self.waves, labels, boards)
+
+    def is_uneven(self, boards: int, played: Iterable[int]) -> bool:
+        return False
+
+    @cached_property
+    def _schedule(self) -> Schedule:
+        matches = ((LineUp.of_twins(*pair), boards) for pair, boards in boards_by_pair(self.waves).items())
+        return dict(sorted(matches, key=lambda match: str(match[0])))
 
 
 class Mixed(Pairing):
@@ -120,6 +170,8 @@ class PairingSettings(Protocol):
     """The keys that choose a pairing, as both `league.toml` and the published standings have them."""
 
     @property
+    def pairing(self) -> str: ...
+    @property
     def partnerships(self) -> str: ...
     @property
     def teams(self) -> Sequence[Sequence[str]]: ...
@@ -127,7 +179,13 @@ class PairingSettings(Protocol):
     def gauntlet(self) -> Sequence[str]: ...
 
 
-def pairing_of(settings: PairingSettings) -> Pairing:
+def league_pairing(session: Reading, settings: PairingSettings) -> Pairing:
+    return pairing_of(settings, stored_waves(session))
+
+
+def pairing_of(settings: PairingSettings, waves: Sequence[Wave] = ()) -> Pairing:
+    if settings.pairing == "ladder":
+        return Ladder(waves)
     if settings.gauntlet:
         return Gauntlet(settings.gauntlet)
     return {"twins": Twins(), "mixed": Mixed(), "teams": Teams(settings.teams)}[settings.partnerships]

@@ -1,18 +1,20 @@
 """What a run has to play: the schedule, less what is stored. Making a plan only reads."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry, deal_digests
 from arena.execution.units import Fixture, bots_of
-from arena.league.schedule.pairing import Schedule, pairing_of
+from arena.league.schedule.pairing import Pairing, Schedule, league_pairing
 from arena.league.schedule.run_setup import RunSetup
 from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading
+from arena.store.entries import all_entries
 from arena.store.games import missing_boards
 from arena.store.history import voided_games
+from arena.store.waves import Wave
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +24,14 @@ class Plan:
     """The games to play. Voided ones come first, each without the other game of its board."""
     matches_by_bot: Mapping[str, int]
     """How many matches each bot has in the whole schedule."""
+    later_games: int = 0
+    """About how many games a ladder's later waves will add."""
+    replaced: Mapping[str, Entry] = field(default_factory=dict)
+    """Old versions that a ladder calls back for voided games, by label."""
 
     @property
     def missing_games(self) -> int:
-        return sum(each.games for each in self.fixtures)
+        return sum(each.games for each in self.fixtures) + self.later_games
 
     @property
     def unfinished_matches(self) -> set[LineUp]:
@@ -34,17 +40,20 @@ class Plan:
     @property
     def entries(self) -> dict[str, Entry]:
         """The entries that have something to play, by label."""
-        return {bot: self.setup.entries_by_label[bot] for bot in bots_of(self.fixtures)}
+        entries = {**self.replaced, **self.setup.entries_by_label}
+        return {bot: entries[bot] for bot in bots_of(self.fixtures)}
 
     @property
     def warnings(self) -> list[str]:
         playing = self.setup.entries_by_label
         warnings = list(self.setup.warnings)
         warnings += [
-            f"{bot} is in no team, so it does not play" for bot in playing if bot not in self.matches_by_bot
+            f"{bot} is in no team, so it does not play"
+            for bot in playing
+            if bot not in self.matches_by_bot and not self.setup.settings.is_ladder
         ]
         has_strangers = any(entry.kind == "image" for entry in playing.values())
-        if self.setup.secret_can_be_guessed and self.fixtures and has_strangers:
+        if self.setup.secret_can_be_guessed and self.missing_games and has_strangers:
             warnings.append(
                 "a bot that guesses --seed can work out every hand; "
                 "with strangers' bots, leave the secret random"
@@ -52,16 +61,47 @@ class Plan:
         return warnings
 
 
-def make_plan(session: Reading, setup: RunSetup) -> Plan:
-    schedule = pairing_of(setup.settings).schedule(setup.entries_by_label, setup.boards)
-    digests = deal_digests(setup.entries_by_label.values())
+def make_plan(session: Reading, setup: RunSetup, pairing: Pairing | None = None) -> Plan:
+    """`pairing` saves reading a ladder's waves again."""
+    pairing, playing = pairing or league_pairing(session, setup.settings), setup.entries_by_label
+    schedule = pairing.schedule(playing, setup.boards)
+    replaced = replaced_versions(session, playing.values()) if pairing.waves else {}
+    digests, groups = deal_digests([*playing.values(), *replaced.values()]), _last_groups(pairing.waves)
 
     def fixture(line_up: LineUp, boards: Sequence[int], legs: tuple[int, ...] = LEGS) -> Fixture:
-        return Fixture(line_up, match_key(setup.secret, line_up.deal_label(digests)), boards, legs)
+        key = match_key(setup.secret, line_up.deal_label(digests))
+        return Fixture(line_up, key, boards, legs, group=groups.get((line_up.a[0], line_up.b[0])))
 
-    voided = [fixture(each, boards, (leg,)) for (each, leg), boards in _to_replay(session, schedule).items()]
-    missing = [fixture(each, boards) for each, boards in missing_boards(session, schedule).items()]
-    return Plan(setup, voided + missing, Counter(bot for line_up in schedule for bot in line_up.bots))
+    voided = [
+        fixture(line_up, boards, (leg,))
+        for (line_up, leg), boards in _to_replay(session, schedule).items()
+        if line_up.is_among({*playing, *replaced})
+    ]
+    in_play = {line_up: boards for line_up, boards in schedule.items() if line_up.is_among(playing)}
+    missing = [fixture(each, boards) for each, boards in missing_boards(session, in_play).items()]
+    return Plan(
+        setup,
+        voided + sorted(missing, key=lambda each: each.group or 0),
+        Counter(bot for line_up in in_play for bot in line_up.bots),
+        pairing.later_games(playing, setup.boards),
+        replaced,
+    )
+
+
+def replaced_versions(session: Reading, playing: Collection[Entry]) -> dict[str, Entry]:
+    """The other versions of these entries that can still be run, by label."""
+    labels_by_name = {entry.name: entry.label for entry in playing}
+    return {
+        entry.label: entry
+        for entry in all_entries(session)
+        if labels_by_name.get(entry.name, entry.label) != entry.label and not entry.pruned
+    }
+
+
+def _last_groups(waves: Sequence[Wave]) -> dict[tuple[str, str], int]:
+    """For each two bots, a number for the last group in which they met."""
+    groups = (group for wave in waves for group in wave.groups)
+    return {(first, second): number for number, group in enumerate(groups) for first, second, _ in group}
 
 
 def _to_replay(session: Reading, schedule: Schedule) -> dict[tuple[LineUp, int], list[int]]:

@@ -7,8 +7,13 @@ from arena.bots.entry import Entry
 from arena.execution.units import Terms
 from arena.league.entries.reference import due_reference_bots, enter_reference_bots
 from arena.league.entries.versions import refuse_if_closed
-from arena.league.locked_settings import check_locked_settings, lock_settings, require_named_bots
-from arena.league.rounds import entries_to_play, fix_versions, is_new_round
+from arena.league.locked_settings import (
+    boards_of_last_run,
+    check_locked_settings,
+    lock_settings,
+    require_named_bots,
+)
+from arena.league.rounds import entries_to_play, fix_versions, is_new_round, require_no_unfinished_round
 from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
@@ -22,6 +27,7 @@ from arena.user_messages.errors import InputError
 class RunSetup:
     settings: Settings
     boards: int
+    """The boards of each match or, on a ladder, of an average entry."""
     entries_by_label: Mapping[str, Entry]
     warnings: Sequence[str]
     secret: bytes = field(repr=False)
@@ -46,6 +52,8 @@ def read_setup(
     require_named_bots(session, settings)
     if settings.teams and settings.partnerships != "teams":
         raise InputError("league.toml lists 'teams', so set partnerships = \"teams\", or remove the list")
+    if settings.is_ladder and round_name is None:
+        require_no_unfinished_round(session)  # A wave for other versions would change the round's waves.
     playing, of_the_round = entries_to_play(session, round_name)
     if round_name is None or is_new_round(session, round_name):
         playing |= due
@@ -55,16 +63,22 @@ def read_setup(
     warnings = [
         f"entered {entry.label}, which comes with this arena" for entry in due.values()
     ] + of_the_round
-    if not boards and 0 < league.boards < settings.boards:
+    asked, last = settings.boards_asked, boards_of_last_run(session, settings)
+    if not boards and 0 < last < asked:
+        each, whole, option = (
+            ("each", "the ladder", "--boards-each")
+            if settings.is_ladder
+            else ("a match", "every match", "--boards")
+        )
         warnings.append(
-            f"league.toml asks for {settings.boards:,} boards a match, and the last run played to "
-            f"{league.boards:,}, so every match is extended. To keep to {league.boards:,}, "
-            f"press Ctrl-C and run `arena run-league --boards {league.boards}`"
+            f"league.toml asks for {asked:,} boards {each}, and the last run played to "
+            f"{last:,}, so {whole} is extended. To keep to {last:,}, "
+            f"press Ctrl-C and run `arena run-league {option} {last}`"
         )
     return RunSetup(
         settings,
         # Once a league is extended, a newcomer plays as many boards as everyone else did.
-        boards or max(settings.boards, league.boards),
+        boards or max(asked, last),
         {entry.label: entry for entry in playing.values()},
         warnings,
         league.secret if seed is None else secret_from_seed(seed),

@@ -44,7 +44,7 @@ def impossible_games(replayed: ReplayedGames, claims: PublishedStandings | None)
                 else:
                     reason = _rules_difference(seen.rules, rules) or seen.replay_error
                 if reason:
-                    yield _problem("altered", line_up, number, which + reason)
+                    yield game_problem("altered", line_up, number, which + reason)
 
 
 def check_hashes(
@@ -60,7 +60,9 @@ def check_hashes(
             yield from _check_hash(line_up, listed, hashes)
         if not may_have_grown:
             for number in sorted(games.keys() - listed.keys()):
-                yield _problem("added", line_up, number, "the standings do not list it; are they the latest?")
+                yield game_problem(
+                    "added", line_up, number, "the standings do not list it; are they the latest?"
+                )
 
 
 def missing_games(replayed: ReplayedGames) -> Iterator[Discrepancy]:
@@ -73,7 +75,7 @@ def missing_games(replayed: ReplayedGames) -> Iterator[Discrepancy]:
                     if number ^ 1 in games
                     else "later boards are here, so only an interrupted league could lack it"
                 )
-                yield _problem("left-out", line_up, number, reason)
+                yield game_problem("left-out", line_up, number, reason)
 
 
 def _check_hash(
@@ -83,7 +85,7 @@ def _check_hash(
         islice((number for number in published.game_numbers() if number not in games), MAX_PROBLEMS)
     )
     for number in missing:
-        yield _problem("left-out", line_up, number, "the standings list it")
+        yield game_problem("left-out", line_up, number, "the standings list it")
     hashes = {number: seen.hash for number, seen in games.items()}
     if not missing and (true := match_hash(hashes)).hash == published.hash:
         if true.locators != published.locators:
@@ -92,9 +94,11 @@ def _check_hash(
     found = suspects(published, hashes, missing)
     for number, certain in sorted(found.items()):
         if certain:
-            yield _problem("altered", line_up, number, "it is not the game whose hash was published")
+            yield game_problem("altered", line_up, number, "it is not the game whose hash was published")
         else:
-            yield _problem("suspect", line_up, number, "it is in a group of games of which some were altered")
+            yield game_problem(
+                "suspect", line_up, number, "it is in a group of games of which some were altered"
+            )
     if not missing and not found:
         yield Discrepancy("match", None, f"the games of {line_up} do not have the published hash")
 
@@ -106,6 +110,6 @@ def _rules_difference(own: Rules, leagues: Rules) -> str:
     return f"its {key} is {value}, and the league's is {getattr(leagues, key)}"
 
 
-def _problem(kind: DiscrepancyKind, line_up: LineUp, number: int, reason: str) -> Discrepancy:
+def game_problem(kind: DiscrepancyKind, line_up: LineUp, number: int, reason: str) -> Discrepancy:
     board, leg = divmod(number, 2)
     return Discrepancy(kind, game_id(line_up, board, leg), f"{line_up}, board {board}, leg {leg}: {reason}")

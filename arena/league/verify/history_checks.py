@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from arena.documents.standings import PublishedStandings
-from arena.league.schedule.pairing import pairing_of
+from arena.league.schedule.pairing import Ladder, pairing_of
 from arena.league.verify.void_checks import void_contradictions
 from arena.records.label import Label
 from arena.records.line_up import LineUp
@@ -35,6 +35,8 @@ def differences_from_stored(
         for key in ("digest", "deal_digest", "kind"):
             if entry.bot not in entries or getattr(entry, key) != getattr(entries[entry.bot], key):
                 yield f"{entry.bot} another {key} than {where}"
+    if (claims.waves or []) != (stored.waves or [])[: len(claims.waves or [])] and claims.matches:
+        yield f"other waves than {where}"
     if claims.history != stored.history[: len(claims.history)]:
         yield f"another history than {where}"
 
@@ -59,11 +61,15 @@ def _contradictions_in_entries(claims: PublishedStandings) -> Iterator[str]:
             yield f"{entry.bot} the name {entry.name} and the version {entry.version} in its entries"
         if (status := true.pop(entry.bot, None)) is None:
             yield f"{entry.bot} in its entries more often than its history does"
-        elif entry.status != ("playing" if claims.round else status):
+        elif entry.status not in (_statuses_in_a_round(claims) if claims.round else [status]):
             yield f"{entry.bot} the status {entry.status}, which its history does not"
     # A round lists only the versions that played in it.
     if not claims.round:
         yield from (f"{bot} in its history, and not in its entries" for bot in true)
+
+
+def _statuses_in_a_round(claims: PublishedStandings) -> list[str]:
+    return ["playing", "left"] if claims.pairing == "ladder" else ["playing"]
 
 
 def _statuses_by_history(claims: PublishedStandings) -> dict[str, str]:
@@ -83,6 +89,8 @@ def _contradictions_in_history(claims: PublishedStandings) -> Iterator[str]:
     last = {event.kind: event.subject for event in claims.history}
     if last.get("boards", str(claims.boards)) != str(claims.boards):
         yield f"boards {claims.boards}, and its history gives {last['boards']}"
+    if claims.matches and (last.get("schedule") == Ladder.description) != (claims.pairing == "ladder"):
+        yield f"the pairing {claims.pairing}, which its history does not"
     if claims.round and (last.get("round"), last.get("schedule")) != (
         claims.round,
         pairing_of(claims).description,

@@ -6,7 +6,9 @@ from pydantic import ValidationError
 
 from arena.documents.standings import PublishedStandings
 from arena.files.config_file import read_text
-from arena.league.schedule.pairing import Schedule, pairing_of
+from arena.league.schedule.pairing import Pairing, Schedule, pairing_of
+from arena.records.line_up import LineUp
+from arena.store.waves import Meeting, Wave
 from arena.user_messages.errors import InputError
 
 MAX_STANDINGS_BYTES = 256 * 2**20
@@ -32,5 +34,14 @@ def read_published(path: Path) -> PublishedStandings:
     return claims
 
 
+def claimed_pairing(claims: PublishedStandings) -> Pairing:
+    waves = []
+    for wave in claims.waves or ():
+        sides = ((LineUp.parse(each.line_up), each.boards) for each in wave.matches)
+        meetings = [Meeting(a[0], b[0], boards) for (a, b), boards in sides]
+        waves.append(Wave(wave.number, wave.boards_each, [meetings], {}))
+    return pairing_of(claims, waves)
+
+
 def claimed_schedule(claims: PublishedStandings) -> Schedule:
-    return pairing_of(claims).schedule([row.bot for row in claims.standings], claims.boards)
+    return claimed_pairing(claims).schedule([row.bot for row in claims.standings], claims.boards)

@@ -15,12 +15,12 @@ from pydantic import BaseModel, ValidationError
 
 from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
 from arena.files.config_file import read_text
-from arena.league.schedule.pairing import pairing_of
-from arena.league.standings import is_uneven
+from arena.league.schedule.pairing import Pairing
 from arena.league.standings_documents import crosstable_cells, recounted_row
-from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_schedule
+from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_pairing
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
-from arena.ratings.standings import Standing, rank, rate
+from arena.ratings.ladder_standings import rank_ladder
+from arena.ratings.standings import Standing, Totals, rank, rate
 from arena.records.label import Label
 from arena.records.line_up import LineUp
 from arena.records.result import BoardResult
@@ -41,16 +41,20 @@ def check_table(
     The CSV files in the folder `beside`, if it has them, must give the same.
     """
     published, bots = claims.hashes(), [row.bot for row in claims.standings]
+    pairing = claimed_pairing(claims)
     boards = {
         each: _results(replayed, each, published[each].board_numbers()) if each in published else {}
-        for each in claimed_schedule(claims)
+        for each in pairing.schedule(bots, claims.boards)
     }
-    standings = _standings(bots, boards, pairing_of(claims).unranked(bots))
+    if claims.pairing == "ladder":
+        standings = rank_ladder(set(bots), _totals(boards))
+    else:
+        standings = _standings(bots, boards, pairing.unranked(bots))
     claimable = _as_in_the_first_release(standings) if claims.is_from_first_release else standings
     cells = crosstable_cells(claimable)
     differences = {
         source: [
-            *_count_differences(claims, boards),
+            *_count_differences(claims, pairing, boards),
             *_row_differences(claims, claims.standings, claimable),
             *_cell_differences(claims.crosstable, cells),
         ]
@@ -96,8 +100,11 @@ def _standings(bots: Iterable[str], boards: _Boards, gauntlet: Collection[str] =
     # The merge is stable, so within a board the matches keep the schedule's order.
     by_board = heapq.merge(*map(of_match, boards), key=lambda each: each[0])
     games = ((line_up, leg, result) for _, line_up, results in by_board for leg, result in enumerate(results))
-    totals = {line_up: Counter(results.values()) for line_up, results in boards.items()}
-    return rank(rate(bots, games), totals, gauntlet)
+    return rank(rate(bots, games), _totals(boards), gauntlet)
+
+
+def _totals(boards: _Boards) -> Totals:
+    return {line_up: Counter(results.values()) for line_up, results in boards.items()}
 
 
 def _as_in_the_first_release(standings: Sequence[Standing]) -> list[Standing]:
@@ -113,14 +120,17 @@ def _as_in_the_first_release(standings: Sequence[Standing]) -> list[Standing]:
     return as_then
 
 
-def _count_differences(claims: PublishedStandings, boards: _Boards) -> Iterator[str]:
-    lengths = list(map(len, boards.values()))
-    waiting = set(claims.games_to_replay)
-    to_replay = sum(game.id in waiting and each in boards for _, each, game in claims.voided_games().values())
+def _count_differences(claims: PublishedStandings, pairing: Pairing, boards: _Boards) -> Iterator[str]:
+    lengths = {line_up: len(results) for line_up, results in boards.items()}
+    waiting, bots = set(claims.games_to_replay), {row.bot for row in claims.standings}
+    to_replay = sum(
+        game.id in waiting and each in boards and each.is_among(bots)
+        for _, each, game in claims.voided_games().values()
+    )
     true = {
-        "games": 2 * sum(lengths),
-        "missing_games": 2 * sum(max(0, claims.boards - length) for length in lengths) + to_replay,
-        "uneven": not claims.is_from_first_release and is_uneven(lengths, claims.boards),
+        "games": 2 * sum(lengths.values()),
+        "missing_games": pairing.missing_games(bots, claims.boards, lengths) + to_replay,
+        "uneven": not claims.is_from_first_release and pairing.is_uneven(claims.boards, lengths.values()),
     }
     return _unequal("the league", dict(claims), true)
 
@@ -168,6 +178,7 @@ def _read_csv(path: Path, line: type[_Line]) -> list[_Line]:
             | {
                 "rank": row.get("rank") or None,
                 "interval": (row.get("interval_low"), row.get("interval_high")),
+                "rank_interval": (row["rank_best"], row.get("rank_worst")) if row.get("rank_best") else None,
             }
         )
         for row in rows

@@ -19,6 +19,7 @@ from arena.league.verify.published import read_published
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.league.verify.standings_checks import check_table, standings_of_newest_versions
 from arena.league.verify.void_checks import check_voids
+from arena.league.verify.wave_checks import check_waves
 from arena.ratings.standings import Standing
 from arena.records.record import GameRecord
 from arena.rules.deals import parse_secret, secret_hash
@@ -242,6 +243,7 @@ def _game_problems(
         impossible_games(replayed, next(iter(claimed.values()), None)),
         *(check_hashes(games_of[each], claims, each in may_have_grown) for each, claims in claimed.items()),
         *(check_voids(games_of[each], claims) for each, claims in claimed.items()),
+        *map(check_waves, claimed.values()),
         [] if claimed else missing_games(replayed),
     )
     problems: dict[object, Discrepancy] = {}

@@ -12,8 +12,10 @@ def roster_json(roster: Sequence[Person]) -> RosterDocument:
 
 
 def grades_json(grades: Grades) -> GradesDocument:
-    rows = list(map(grade_json, grades.rows))
-    return GradesDocument.of(grades, grades.table, league=grades.table.settings.name, grades=rows)
+    rows, settings = list(map(grade_json, grades.rows)), grades.table.settings
+    return GradesDocument.of(
+        grades, grades.table, league=settings.name, pairing=settings.pairing, grades=rows
+    )
 
 
 def grade_json(grade: Grade) -> ListedGrade:

@@ -10,7 +10,8 @@ from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, play_plan
 from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
-from arena.league.schedule.plan import Plan, make_plan
+from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
@@ -67,8 +68,8 @@ class Playing:
             with league.database.writing() as session:
                 round_name = unfinished.name if (unfinished := unfinished_round(session)) else None
                 setup = begin_run(session, league.settings, round_name=round_name)
+            plan = next_plan(league.database, setup)
             with league.database.reading() as session:
-                plan = make_plan(session, setup)
                 entered, costs, event = labels_as_entered(session), stored_costs(session), last_event(session)
             if round_name and not plan.missing_games:
                 self._status.say(f"Closing round {round_name}")

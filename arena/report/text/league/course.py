@@ -12,7 +12,7 @@ from arena.league.course.roster import Person, RosterChange
 from arena.league.settings import Settings
 from arena.report.figures import percent
 from arena.report.json.course import grade_json
-from arena.report.table_notes import uneven_note
+from arena.report.table_notes import FIELD_RATE_NOTE, uneven_note
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.user_messages.text import counted
 
@@ -66,7 +66,9 @@ def gradebook_notes(gradebook: Gradebook) -> Iterator[str]:
 
 
 def grade_warnings(grades: Grades) -> Iterator[str]:
-    """A sentence for each thing that could still change a grade."""
+    """A sentence for each thing that could still change a grade, or be misread."""
+    if grades.table.is_ladder:
+        yield FIELD_RATE_NOTE
     if missing := grades.table.missing_games:
         yield f"warning: these grades may change: `arena run-league` has {counted(missing, 'game')} to play"
     if grades.table.is_uneven:

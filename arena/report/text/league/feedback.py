@@ -8,7 +8,7 @@ from arena.league.course.grades import Grade
 from arena.records.json_lines import game_line
 from arena.records.label import Label
 from arena.report.figures import duration, percent
-from arena.report.table_notes import league_title
+from arena.report.table_notes import FIELD_RATE_NOTE, league_title
 from arena.report.text.blocks import Blocks, TextTable, indented, plain_text
 from arena.report.text.bot_report import report_text
 from arena.report.text.games import game_list_text, game_row
@@ -55,8 +55,11 @@ def _summary(feedback: Feedback, files: list[str]) -> Blocks:
     if grade.entry and grade.turned_away:
         yield "Your last submission did not take its place: see check.txt."
     if (standing := grade.standing) and standing.rank:
-        won = f"{percent(standing.outcomes.win_rate)} of {counted(standing.outcomes.games, 'game')}"
-        yield f"It is ranked {standing.rank} of {len(table.ranked)}, and won {won}."
+        rate, games = percent(standing.win_rate), counted(standing.outcomes.games, "game")
+        won = f"after {games} its win rate is {rate}" if table.is_ladder else f"won {rate} of {games}"
+        yield f"It is ranked {standing.rank} of {len(table.ranked)}, and {won}."
+    if table.is_ladder:
+        yield FIELD_RATE_NOTE
     rounds = [
         [name, place.bot, str(place.rank), percent(place.win_rate)]
         if place and place.rank

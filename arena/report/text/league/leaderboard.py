@@ -6,7 +6,14 @@ from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
 from arena.report.figures import is_too_close, percent, percent_range
 from arena.report.rule_words import house_rules_sentence
-from arena.report.table_notes import EXCUSED_NOTE, gauntlet_note, rule_set_name, uneven_note, voided_note
+from arena.report.table_notes import (
+    EXCUSED_NOTE,
+    gauntlet_note,
+    ladder_note,
+    rule_set_name,
+    uneven_note,
+    voided_note,
+)
 from arena.report.text.blocks import Blocks, TextTable
 from arena.user_messages.text import counted
 
@@ -32,7 +39,7 @@ def leaderboard_text(table: LeagueTable, crosstable: bool = False) -> Blocks:
 def _summary(table: LeagueTable) -> str:
     settings, preset = table.settings, rule_set_name(table)
     name = f"{settings.name}, round {table.round}" if table.round else settings.name
-    schedule = "a gauntlet" if settings.gauntlet else settings.partnerships
+    schedule = "a gauntlet" if settings.gauntlet else "a ladder" if table.is_ladder else settings.partnerships
     return (
         f"League {name}: {preset} rules to {table.rules.target:,}, {schedule}, {counted(table.games, 'game')}"
     )
@@ -67,6 +74,12 @@ def _standings(table: LeagueTable) -> tuple[Sequence[str], list[list[str]], list
             for row, each in zip(rows, table.standings, strict=True)
         ]
         notes.append(voided_note(table))
+    if table.is_ladder:
+        headings[headings.index("Won")] = "v field"
+        for row, each in zip(rows, table.standings, strict=True):
+            row.insert(2, "{}-{}".format(*each.rank_interval) if each.rank_interval else "-")
+        ranks = "Ranks are those that it may well hold, at 95%."
+        return [*headings[:2], "Ranks", *headings[2:]], rows, [ladder_note(table), ranks, *notes]
     if not table.settings.gauntlet:
         return headings, rows, ["Rating is TrueSkill's mu - 3 sigma. A draw is half a win.", *notes]
     headings, *rows = ([*row[:2], *row[3:]] for row in (headings, *rows))
@@ -94,7 +107,7 @@ def _row(standing: Standing) -> list[str]:
         standing.bot + (f" {_TOO_CLOSE}" if standing.too_close_to_next else ""),
         f"{standing.skill.rating:.1f}",
         f"{outcomes.games:,}",
-        percent(outcomes.win_rate),
+        percent(standing.win_rate),
         percent_range(standing.interval),
         f"{standing.faults:,}",
     ]

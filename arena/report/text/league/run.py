@@ -61,10 +61,14 @@ def dry_run_text(estimate: Estimate) -> Blocks:
 
 
 def _missing(plan: Plan) -> str:
+    if plan.later_games:
+        return f"about {counted(plan.missing_games, 'game')} in waves"
     matches = counted(len(plan.unfinished_matches), "match", "matches")
     return f"{counted(plan.missing_games, 'game')} in {matches}"
 
 
 def _nothing_missing(plan: Plan) -> str:
     boards = counted(plan.setup.boards, "board")
+    if plan.setup.settings.is_ladder:
+        return f"Nothing to play: the ladder has its {boards} each. A larger --boards-each extends it."
     return f"Nothing to play: every match has its {boards}. A larger --boards extends the league."

@@ -1,0 +1,44 @@
+"""Moving a ladder on: storing its next wave when one is due."""
+
+from collections.abc import Sequence
+
+from arena.league.schedule.pairing import league_pairing
+from arena.league.schedule.plan import Plan, make_plan
+from arena.league.schedule.run_setup import RunSetup
+from arena.league.schedule.waves import Pair, later_wave, opening_wave
+from arena.ratings.ladder_standings import fit_matches
+from arena.ratings.skill import Skill
+from arena.store.database import Database, Reading
+from arena.store.matches import stored_matches
+from arena.store.waves import Wave, add_wave
+
+
+def next_plan(database: Database, setup: RunSetup) -> Plan:
+    """What to play now. On a ladder, any wave that is due is stored first.
+
+    Hold the league's run lock or its playing lock. A wave is chosen while only reading.
+    """
+    while True:
+        with database.reading() as session:
+            pairing = league_pairing(session, setup.settings)
+            if not (wave := _opening_wave(setup, waves := pairing.waves)):
+                plan = make_plan(session, setup, pairing)
+                if plan.fixtures or not plan.later_games:
+                    return plan
+                field = setup.entries_by_label
+                wave = later_wave(waves, field, setup.boards, setup.secret, *results_so_far(session))
+        with database.writing() as session:
+            add_wave(session, wave)
+
+
+def results_so_far(session: Reading) -> tuple[dict[str, Skill], dict[Pair, int]]:
+    """The skill of every bot that has games, and the boards that each pair has played."""
+    matches = stored_matches(session).values()
+    skills = fit_matches((each.line_up, each.results) for each in matches).quick_skills()
+    return skills, {(each.line_up.a[0], each.line_up.b[0]): each.boards for each in matches}
+
+
+def _opening_wave(setup: RunSetup, waves: Sequence[Wave]) -> Wave | None:
+    if not setup.settings.is_ladder:
+        return None
+    return opening_wave(waves, setup.entries_by_label, setup.boards, setup.secret)

@@ -1,0 +1,135 @@
+"""A ladder of twelve through its life: a round, a new version, a void, a retirement and its proof."""
+
+import json
+from copy import deepcopy
+
+import pytest
+
+from arena.league.course.retiring import retire
+from arena.league.export import export_lines
+from arena.league.folder import Folder
+from arena.league.opening import open_league
+from arena.league.rounds import table_of
+from arena.league.run import RunOptions, prepared
+from arena.league.seasons import reveal
+from arena.league.standings import current_table
+from arena.league.standings_documents import leaderboard_json
+from arena.league.verify.verification import verify_export, verify_league
+from arena.league.voids import void
+from arena.publishing.site import publish
+from arena.user_messages.errors import InputError
+from tests.support.filled_league import fill_league
+from tests.support.random_league import no_progress
+
+NAMES = ["wild", "faulty", *(f"b{number}" for number in range(10))]
+LADDER = {"pairing": "ladder", "boards_each": 22, "rules.max_hands": 2}
+
+
+@pytest.fixture(scope="module")
+def life(tmp_path_factory):
+    """The league's folder, its table when the round closed, and the void."""
+    path = tmp_path_factory.mktemp("ladder")
+    fill_league(path, NAMES, None, LADDER, round_name="first", published=False)
+    with open_league(Folder(path)) as league:
+        first = current_table(league)
+        fill_league(path, ["b0"], None, published=False)
+        voided = void(league, "faulty", "the disk was full")
+        retire(league, "b1")
+        fill_league(path, [], None, round_name="second", published=False, mended=True)
+        reveal(league)
+        publish(league)
+        with league.database.reading() as session:
+            (path / "games.jsonl").write_text("".join(export_lines(session)))
+    return path, first, voided
+
+
+@pytest.fixture
+def table(life):
+    with open_league(Folder(life[0])) as league:
+        return current_table(league)
+
+
+def test_every_row_has_its_ranks_and_the_win_rate_against_the_field(life):
+    document = leaderboard_json(life[1]).json_fields()
+    rows = document["standings"]
+    assert (document["pairing"], document["boards"], document["missing_games"]) == ("ladder", 22, 0)
+    assert [row["rating"] for row in rows] == sorted((row["rating"] for row in rows), reverse=True)
+    assert all(row["rank_interval"][0] <= row["rank"] <= row["rank_interval"][1] for row in rows)
+    assert all(row["interval"][0] < row["win_rate"] < row["interval"][1] for row in rows)
+    assert sum(row["win_rate"] for row in rows) == pytest.approx(6, abs=1e-4)
+    assert {row["name"] for row in rows[-2:]} == {"wild", "faulty"}
+
+
+def test_a_closed_round_stays_as_it_was_and_old_games_stay_as_evidence(life, table):
+    path, first, _ = life
+    with open_league(Folder(path)) as league:
+        assert leaderboard_json(table_of(league, "first")).standings == leaderboard_json(first).standings
+    assert all("b0@2" in line_up.bots for line_up in table.totals.keys() - first.totals.keys())
+    assert all(table.totals[each].total() == boards.total() for each, boards in first.totals.items())
+    assert {"b0@1", "b1@1"}.isdisjoint(each.bot for each in table.standings)
+    assert [each.wave for each in table.rating_history("b0@1")] == [2]
+    assert table.rating_history("b0@2")[-1].skill in [each.skill for each in table.standings]
+
+
+def test_voided_games_are_played_again_unless_the_opponent_has_retired(life, table):
+    assert len(table.voided) == len(life[2].game_ids)
+    assert any("b0@1" in each.line_up.bots for each in table.voided)
+    assert all(each.replayed == ("b1@1" not in each.line_up.bots) for each in table.voided)
+    assert table.missing_games == 0
+
+
+def test_the_league_its_export_and_its_rounds_verify(life):
+    folder = Folder(life[0])
+    for verdict in (
+        verify_league(folder, None, None, no_progress),
+        verify_export(folder, folder.path / "games.jsonl", None, None, no_progress),
+    ):
+        assert (verdict.problems, verdict.caveats) == ([], [])
+        assert "second" in verdict.checked_against[-1]
+
+
+def test_verify_catches_a_wrong_figure_and_games_that_do_not_match_the_waves(life, tmp_path):
+    honest = json.loads((life[0] / "leaderboards/local/leaderboard.json").read_text())
+    games = (life[0] / "games.jsonl").read_text().splitlines()
+    match = next(each for each in honest["matches"] if each["line_up"].startswith("b2@1+b2@1 vs b3@1"))
+    wave, at = next(
+        (number, at)
+        for number, each in enumerate(honest["waves"])
+        for at, meeting in enumerate(each["matches"])
+        if meeting["line_up"] == match["line_up"]
+    )
+    without_match = [game for game in games if match["id"] not in game]
+    for kind, change, export in [
+        ("table", lambda claims: claims["standings"][0].update(rating=99.0), games),
+        ("table", lambda claims: claims["standings"][0].update(rank_interval=[1, 1]), games),
+        ("added", lambda claims: claims["waves"][wave]["matches"].pop(at), games),
+        ("left-out", lambda claims: claims["matches"].remove(match), without_match),
+    ]:
+        change(claims := deepcopy(honest))
+        (tmp_path / "leaderboard.json").write_text(json.dumps(claims))
+        (tmp_path / "games.jsonl").write_text("\n".join(export))
+        verdict = verify_export(Folder(tmp_path), tmp_path / "games.jsonl", None, None, no_progress)
+        assert {problem.kind for problem in verdict.problems} == {kind}
+
+
+def test_a_league_with_games_keeps_its_pairing_and_refuses_the_other_kinds_option(tmp_path):
+    fill_league(tmp_path, ["a", "b"], 1, {"rules.max_hands": 1}, published=False)
+    for options, said in [
+        (RunOptions(1, 1, boards_each=5), "--boards-each is for a ladder"),
+        (RunOptions(1, 1, changes={"pairing": "ladder"}), "--from DIR --pairing ladder"),
+        (RunOptions(1, 1, 5, changes={"pairing": "ladder"}), "--boards-each N in place of --boards"),
+        (RunOptions(1, 1, changes={"pairing": "ladder", "partnerships": "mixed"}), "played by twins"),
+    ]:
+        with pytest.raises(InputError, match=said), prepared(Folder(tmp_path), options):
+            pass
+
+
+@pytest.mark.slow
+def test_real_bots_export_the_same_games_on_any_number_of_jobs(arena):
+    for folder, jobs in (("one", 1), ("two", 2)):
+        arena("-C", folder, "init", "--pairing", "ladder", "--rule", "max_hands=1")
+        done = arena("-C", folder, "run-league", "--boards-each", 24, "--seed", 1, "--jobs", jobs)
+        assert "against the whole field" in done.stdout
+    exported = arena("-C", "one", "export").stdout
+    assert (exported.count("\n"), arena("-C", "two", "export").stdout) == (96, exported)
+    assert "Verified 96 games" in arena("-C", "two", "verify").stdout
