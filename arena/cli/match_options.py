@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
@@ -100,4 +100,13 @@ def note_other_rules(folder: Folder, rules: Rules) -> None:
     flags = ["--rules", section.preset]
     for name, value in section.model_dump(exclude={"preset"}, exclude_none=True).items():
         flags += ["--rule", f"{name}={written_value(value)}"]
-    note(f"These games do not use the rules in {folder.settings_file}. For those, give: {shlex.join(flags)}")
+    ours, theirs = asdict(rules), asdict(section.resolved())
+    differences = ", ".join(
+        f"{name} is {written_value(ours[name])} here and {written_value(value)} there"
+        for name, value in theirs.items()
+        if value != ours[name]
+    )
+    note(
+        f"These games do not use the rules in {folder.settings_file}: {differences}. "
+        f"For those, leave out your own options on the rules, and give: {shlex.join(flags)}"
+    )

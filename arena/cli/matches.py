@@ -15,7 +15,9 @@ from arena.execution.limits import DEFAULT_BOARDS, DEFAULT_TABLES, MAX_BOARDS
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import AgainstEstimate, Comparison
 from arena.matches.estimates import play_boards, verdict
+from arena.matches.illegal_moves import with_their_turns_output
 from arena.matches.match import OneOffMatch
+from arena.matches.resuming import Resuming
 from arena.matches.score import MatchScore
 from arena.protocol.limits import MAX_TABLES
 from arena.ratings.sequential import SequentialTest
@@ -24,6 +26,7 @@ from arena.records.recording import keep_for_replay, recording
 from arena.report.json.matches import comparison_json, match_json
 from arena.report.text.matches.compare import comparison_text, estimate_status
 from arena.report.text.matches.match import forfeits_text, match_text
+from arena.user_messages.text import counted
 
 _DEFAULT_MAX_BOARDS = 100_000
 
@@ -119,9 +122,12 @@ def _play_and_show(
         show_status(estimate_status(estimate, test))
 
     estimate = (HandsEstimate if by == "hands" else AgainstEstimate if match.against else Comparison)(match)
+    resuming = Resuming(estimate, test, shared.record) if test and shared.record else None
+    if goes_on := bool(resuming and resuming.restore(boards)):
+        note(f"Going on after the {counted(estimate.score.outcomes.boards, 'board')} in {shared.record}.")
     try:
         with (
-            _recording(match, shared.record) as write,
+            _recording(match, shared.record, goes_on) as write,
             status_line("playing the first boards", animate=not match.is_attached) as show_status,
         ):
             play_boards(estimate, boards, shared.jobs, watch, test)
@@ -129,6 +135,8 @@ def _play_and_show(
         estimate.score.is_interrupted = True
         if test and estimate.score.has_win_rate:
             note(f"Interrupted at {estimate_status(estimate, test)}")
+    if resuming and estimate.score.allows_verdict and verdict(estimate, resuming.test) == "undecided":
+        resuming.save()
     # A second table's hands are no whole games, so the --record file does not hold them.
     whole, score = shared.record if by == "games" else None, estimate.score
     with _ending(match, score, whole, verdict(estimate, test) == "better" if test else score.has_win_rate):
@@ -142,7 +150,7 @@ def _ending(match: OneOffMatch, score: MatchScore, record: Path | None, succeede
     record = record or keep_for_replay(score.first_forfeits.values())
     # Ctrl-C has ended any reader of a pipe too. Rich answers a broken pipe by exiting.
     with suppress(BrokenPipeError, SystemExit) if score.is_interrupted else nullcontext():
-        show(forfeits_text(score.forfeits, record, match.seed))
+        show(forfeits_text(with_their_turns_output(match, score), record, match.seed))
         yield
     if score.is_interrupted:
         raise typer.Abort
@@ -151,8 +159,10 @@ def _ending(match: OneOffMatch, score: MatchScore, record: Path | None, succeede
 
 
 @contextmanager
-def _recording(match: OneOffMatch, record: Path | None) -> Iterator[Callable[[Sequence[GameRecord]], None]]:
-    with recording(record) as write:
+def _recording(
+    match: OneOffMatch, record: Path | None, adds: bool = False
+) -> Iterator[Callable[[Sequence[GameRecord]], None]]:
+    with recording(record, adds) as write:
         if match.seed_is_random:
             note(f"To repeat these deals: --seed {match.seed}")
         yield write

@@ -9,6 +9,7 @@ from arena.bots.program import AttachedProgram, LocalProgram, Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import CannotRunError, Launcher
 from arena.bots.sandbox.limits import Sandbox
+from arena.matches.check_advice import with_advice
 from arena.matches.check_exercises import Exercise, a_whole_game, exercises
 from arena.protocol.turns import TurnWriter
 from arena.referee.answers import make_answer
@@ -89,7 +90,8 @@ def check_bot(
                 repeatable &= checker.play(batched=True) == singly
                 report.cost = checker.cost().after(report.cost)
     except _ProblemError as error:
-        report.problem = error.problem
+        problem = error.problem
+        report.problem = replace(problem, failure=with_advice(problem.failure, program, problem.view, clock))
     else:
         report.repeatable = repeatable
     return report

@@ -48,8 +48,8 @@ class _WholeGames:
     """Whether each board's two games have been the same, card for card."""
 
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
-        """Play and add this many boards, yielding each. Close the generator to stop early."""
-        with closing(self.match.whole_games(boards, jobs)) as played:
+        """Add boards until there are this many, yielding each. Close the generator to stop early."""
+        with closing(self.match.whole_games(range(self.score.outcomes.boards, boards), jobs)) as played:
             for board in played:
                 self.add(board)
                 yield board

@@ -88,18 +88,18 @@ class OneOffMatch:
 
     def boards(
         self,
-        boards: int,
+        boards: int | range,
         jobs: int | None,
         watch: Callable[[Results[Sequence[GameRecord]]], None] = lambda _: None,
     ) -> Generator[PlayedBoard, None, None]:
         """The boards in order. `watch` is shown results as they finish. Close the generator to stop early."""
-        fixture = Fixture(self.line_ups[0], self._key, ())
+        fixture = Fixture(self.line_ups[0], self.key, ())
         with closing(
-            self._in_order(range(boards), lambda some: [replace(fixture, boards=some)], 2, jobs, watch)
+            self._in_order(_numbers(boards), lambda some: [replace(fixture, boards=some)], 2, jobs, watch)
         ) as played:
             yield from ((first, second) for first, second in played)
 
-    def whole_games(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
+    def whole_games(self, boards: int | range, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """As `boards`. With a third bot, a board is side A's game, and side B's from the same seats."""
         if self.against is None:
             yield from self.boards(boards, jobs)
@@ -107,12 +107,12 @@ class OneOffMatch:
 
         def fixtures(some: range) -> list[Fixture]:
             return [
-                Fixture(line_up, self._key, its_boards, legs=(leg ^ side,))
+                Fixture(line_up, self.key, its_boards, legs=(leg ^ side,))
                 for leg, its_boards in _by_leg(some)
                 for side, line_up in enumerate(self.line_ups)
             ]
 
-        with closing(self._in_order(range(boards), fixtures, 2, jobs)) as played:
+        with closing(self._in_order(_numbers(boards), fixtures, 2, jobs)) as played:
             for games in played:
                 leg = _leg_of(games[0].board)
                 yield games[leg], games[1 - leg]
@@ -125,7 +125,7 @@ class OneOffMatch:
 
         def fixtures(some: range) -> list[Fixture]:
             return [
-                Fixture(first, self._key, its_boards, (leg,), SecondTable(second, effort))
+                Fixture(first, self.key, its_boards, (leg,), SecondTable(second, effort))
                 for leg, its_boards in _by_leg(some)
             ]
 
@@ -135,7 +135,7 @@ class OneOffMatch:
                 yield game
 
     @property
-    def _key(self) -> bytes:
+    def key(self) -> bytes:
         return match_key(secret_from_seed(self.seed), ONE_OFF_LABEL)
 
     def _in_order(
@@ -169,6 +169,10 @@ class OneOffMatch:
 
     def _workers(self, jobs: int | None) -> int:
         return 1 if self.is_attached else jobs or all_cores()
+
+
+def _numbers(boards: int | range) -> range:
+    return range(boards) if isinstance(boards, int) else boards
 
 
 def _leg_of(board: int) -> int:

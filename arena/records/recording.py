@@ -18,8 +18,11 @@ _OWN_LINE = re.compile(r'{"format_version":\d+,"id":"[0-9a-f]+-\d+-[01]"')
 
 
 @contextmanager
-def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], None]]:
-    """Yield a function that writes games. A bad path fails at once; an old file stays until a write."""
+def recording(path: Path | None, adds: bool = False) -> Iterator[Callable[[Iterable[GameRecord]], None]]:
+    """Yield a function that writes games. A bad path fails at once; an old file stays until a write.
+
+    With `adds`, the games go after those that the file has.
+    """
     if path is None:
         yield lambda _: None
         return
@@ -29,7 +32,7 @@ def recording(path: Path | None) -> Iterator[Callable[[Iterable[GameRecord]], No
             "name another file, such as games.jsonl"
         )
     with path.open("a", encoding="utf-8", newline="\n") as file:
-        holds_old_games = path.is_file()
+        holds_old_games = path.is_file() and not adds
 
         def write(games: Iterable[GameRecord]) -> None:
             nonlocal holds_old_games

@@ -68,11 +68,11 @@ class _Seats:
                 if view.question is PLAY:
                     card: Any = bot.play(view)
                     if card.__class__ is not Card:
-                        checked_move(PLAY, card)
+                        card = checked_move(PLAY, card, view.legal)
                     cards.append(_pack_card_answer(_BEFORE_TABLE, table, _BEFORE_CARD, card))
                 else:
                     answer = _next_answer(reply, cards, table)
-                    _write_move(answer, view.question, getattr(bot, view.question)(view))
+                    _write_move(answer, view, getattr(bot, view.question)(view))
             except Exception:
                 _write_error(answer or _next_answer(reply, cards, table))
         reply.MergeFromString(b"".join(cards))
@@ -116,39 +116,46 @@ class _Batches:
                 f"decide() must return one move for each view: got {len(moves)} for {len(views)}"
             )
         for answer, view, move in zip(answers, views, moves, strict=True):
-            _write_move(answer, view.question, move)
+            _write_move(answer, view, move)
 
 
-def checked_move(question: Question, move: Any) -> Any:
-    """The move as a plain value, if it is of the type that the question calls for."""
+def checked_move(question: Question, move: Any, allowed: Sequence[int]) -> Any:
+    """The move as a plain value, if it is of the type that the question calls for.
+
+    numpy turns a `Card` into its number, so a number will do if it is among the `allowed` cards. Any other
+    is more likely a place in a list.
+    """
     try:
         if question is PLAY:
-            if isinstance(move, Card):
-                return move
-        elif question is Question.BID:
+            return move if isinstance(move, Card) else _numbered_card(move, allowed)
+        if question is Question.BID:
             if not isinstance(move, Card | bool):
                 return operator.index(move)
         elif question is Question.BLIND_NIL:
             if move in (True, False):
                 return bool(move)
         else:
-            cards = list(move)
-            if all(isinstance(card, Card) for card in cards):
-                return cards
+            return [card if isinstance(card, Card) else _numbered_card(card, allowed) for card in move]
     except TypeError:
         pass
     raise TypeError(f"{question}() returned {move!r}, but must return {_EXPECTED[question]}")
 
 
-def _write_move(answer: pb.Answer, question: Question, move: Any) -> None:
-    if question is PLAY:
-        answer.card = checked_move(question, move)
+def _numbered_card(number: Any, allowed: Sequence[int]) -> Card:
+    if isinstance(number, bool) or operator.index(number) not in allowed:
+        raise TypeError
+    return Card(operator.index(number))
+
+
+def _write_move(answer: pb.Answer, view: View, move: Any) -> None:
+    if (question := view.question) is PLAY:
+        answer.card = checked_move(question, move, view.legal)
     elif question is Question.BID:
-        answer.bid = checked_move(question, move)
+        answer.bid = checked_move(question, move, ())
     elif question is Question.BLIND_NIL:
-        answer.blind_nil = checked_move(question, move)
+        answer.blind_nil = checked_move(question, move, ())
     else:
-        answer.cards.CopyFrom(pb.Cards(cards=checked_move(question, move)))
+        answer.cards.CopyFrom(pb.Cards(cards=checked_move(question, move, view.hand)))
 
 
 def _write_error(answer: pb.Answer) -> None:

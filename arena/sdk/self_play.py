@@ -1,6 +1,9 @@
 """Games with no processes: for self-play, for tests, and for turning records into training data."""
 
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from numbers import Number
 from typing import Any
 
 from arena.protocol.turns import TurnWriter
@@ -10,20 +13,25 @@ from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.rules.game import Game
 from arena.rules.hand import PLAY, Hand, IllegalMoveError
-from arena.rules.ruleset import CLASSIC, Rules
+from arena.rules.ruleset import CLASSIC, PRESETS, Rules
 from arena.sdk.answering import checked_move
-from arena.sdk.bot import Bot, Move
+from arena.sdk.bot import BatchBot, Bot, Move
 from arena.sdk.view import View, read_view
 
 _TABLE_IDS = (1, 2, 3, 4)
 
 
 class SelfPlay:
-    """One game, with the deals, views and turn seeds of that board of `arena match --seed SEED`."""
+    """One game, with the deals, views and turn seeds of that board of `arena match --seed SEED`.
 
-    def __init__(self, seed: str | int, *, board: int = 0, rules: Rules = CLASSIC) -> None:
-        deals = Board(match_key(secret_from_seed(str(seed)), ONE_OFF_LABEL), board)
-        self._game = Game(rules, deals.deal, deals.first_dealer)
+    With no seed, the deals are random. `rules` may be a name, such as `"low-club"`.
+    """
+
+    def __init__(
+        self, seed: str | int | None = None, *, board: int = 0, rules: Rules | str = CLASSIC
+    ) -> None:
+        deals = Board(match_key(secret_from_seed(_seed_text(seed)), ONE_OFF_LABEL), board)
+        self._game = Game(_named_rules(rules), deals.deal, deals.first_dealer)
         self._turns = TurnWriter(self._game, deals.turn_seeds, _TABLE_IDS)
         self._make_forced_moves()
 
@@ -48,16 +56,27 @@ class SelfPlay:
     def make(self, move: Move) -> None:
         """Answer the view's question, then make any forced moves. An illegal move changes nothing."""
         self._refuse_if_over()
-        self._game.make(checked_move(self._game.hand.question, move))
+        hand = self._game.hand
+        self._game.make(checked_move(hand.question, move, hand.legal or hand.held[hand.seat]))
         self._make_forced_moves()
 
-    def play_out(self, bots: Sequence[Bot]) -> int | None:
+    def copy(self) -> "SelfPlay":
+        """The same position and later deals, in a game that is played apart from this one."""
+        return deepcopy(self)
+
+    __copy__ = copy
+
+    def play_out(self, bots: Sequence[Bot | BatchBot]) -> int | None:
         """Finish the game with four bots, by seat, and return the winner."""
         if len(bots) != 4:
             raise ValueError(f"play_out() needs a bot for each of the four seats, not {len(bots)}")
+        if kind := next((bot for bot in bots if isinstance(bot, type)), None):
+            raise TypeError(f"play_out() needs bots, and not their classes: write {kind.__name__}()")
         while not self.over:
-            view = self.view()
-            self.make(getattr(bots[view.seat], view.question)(view))
+            bot = bots[(view := self.view()).seat]
+            self.make(
+                bot.decide([view])[0] if isinstance(bot, BatchBot) else getattr(bot, view.question)(view)
+            )
         return self.winner
 
     def _make_forced_moves(self) -> None:
@@ -68,6 +87,27 @@ class SelfPlay:
     def _refuse_if_over(self) -> None:
         if self.over:
             raise IllegalMoveError("the game is over")
+
+
+def _seed_text(seed: object) -> str:
+    if seed is None:
+        return secrets.token_hex(16)
+    if isinstance(seed, Rules):
+        raise TypeError("SelfPlay() takes a seed first, and the rules by name: SelfPlay(7, rules=LOW_CLUB)")
+    if not isinstance(seed, str | bytes | tuple | Number):
+        raise TypeError(
+            f"SelfPlay() deals a new game, and cannot start from a {type(seed).__name__}; "
+            "give it a seed, as in SelfPlay(7). To play on from a position of that game, call its copy()"
+        )
+    return str(seed)
+
+
+def _named_rules(rules: Rules | str) -> Rules:
+    if not isinstance(rules, str):
+        return rules
+    if (name := rules.lower().replace("_", "-")) not in PRESETS:
+        raise ValueError(f"there are no rules called {rules!r}; choose from {', '.join(PRESETS)}")
+    return PRESETS[name]
 
 
 def decisions(game: str | Mapping[str, Any]) -> Iterator[tuple[View, Move]]:

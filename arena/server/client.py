@@ -16,7 +16,10 @@ from urllib.parse import urlsplit
 import httpx
 from pydantic import BaseModel
 
+from arena.bots.sources.listing import is_python
+from arena.bots.sources.manifest import settings_beside
 from arena.bots.sources.snapshot import snapshot
+from arena.bots.sources.unpacking import without_login
 from arena.documents.server import Me, Refusal, UploadDocument
 from arena.files.writing import replacing
 from arena.server.addresses import is_loopback
@@ -28,6 +31,7 @@ TOKEN_VARIABLE = "ARENA_API_TOKEN"
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_FOR_A_RESTART = 60
 _VERDICTS = ("entered", "refused")
+_PROXY_VARIABLES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "all_proxy", "https_proxy", "http_proxy")
 _LARGEST_FOLDER_MB = 2**20
 _Document = TypeVar("_Document", bound=BaseModel)
 
@@ -98,10 +102,9 @@ class Client:
             answer = httpx.request(
                 method, f"{self.url}/api/v1/{path}", headers=headers, timeout=90, **options
             )
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise MachineError(
-                f"cannot reach {self.url}: {error}; check the address, and that it is up"
-            ) from None
+        # httpx raises the last two for a proxy that it cannot use, such as SOCKS with no `socksio`.
+        except (httpx.HTTPError, httpx.InvalidURL, ImportError, ValueError) as error:
+            raise MachineError(f"cannot reach {self.url}: {_why_unreachable(error)}") from None
         try:
             if answer.is_success:
                 return kind.model_validate_json(answer.content)
@@ -119,6 +122,14 @@ class Client:
         raise MachineError(reason) if answer.is_server_error else RejectedError(reason)
 
 
+def _why_unreachable(error: Exception) -> str:
+    proxies = " and ".join(name for name in _PROXY_VARIABLES if os.environ.get(name))
+    if isinstance(error, ImportError):
+        return f"a SOCKS proxy is set; unset {proxies or 'it'}, or run `pip install socksio` to use it"
+    about_proxies = f"; if the proxy is to blame, unset {proxies}" if proxies else ""
+    return f"{without_login(str(error))}; check the address, and that it is up{about_proxies}"
+
+
 def origin(url: str) -> str:
     """The scheme and host of a URL, which may be that of any page on the server."""
     with contextlib.suppress(ValueError):
@@ -130,10 +141,10 @@ def origin(url: str) -> str:
 
 @contextlib.contextmanager
 def _packed(source: Path) -> Iterator[Path]:
-    """A file as it is, or a folder as a zip of what `arena submit` would copy from it."""
-    if source.is_file():
+    """A file as it is, or else a zip of what `arena submit` would copy, if that is more than one file."""
+    if source.is_file() and not (is_python(source) and settings_beside(source)):
         yield source
-    elif source.is_dir():
+    elif source.exists():
         with tempfile.TemporaryDirectory() as scratch:
             snapshot(source, copy := Path(scratch, "source"), _LARGEST_FOLDER_MB, _log.warning)
             yield Path(shutil.make_archive(str(Path(scratch, source.resolve().name)), "zip", copy))

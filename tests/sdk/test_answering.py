@@ -70,7 +70,7 @@ def test_a_move_of_the_right_type_is_sent_for_the_referee_to_judge(question, mov
         ("bid", 2.5, "a whole number"),
         ("bid", ACE, "a whole number"),
         ("play", "AS", "one of the Cards in view.legal"),
-        ("play", 52, "one of the Cards in view.legal"),
+        ("play", 0, "one of the Cards in view.legal"),
         ("blind_nil", None, "True or False"),
         ("pass_cards", None, "a list of two Cards, or an empty one"),
         ("return_cards", ["AS", "KS"], "a list of two Cards"),

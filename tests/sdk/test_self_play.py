@@ -1,10 +1,23 @@
+import copy
 import json
 
+import numpy as np
 import pytest
 
 from arena.records.json_lines import game_line
 from arena.rules.cards import spelled
-from arena.sdk import CLASSIC, LOW_CLUB, Bot, Card, IllegalMoveError, Question, SelfPlay, decisions
+from arena.sdk import (
+    CLASSIC,
+    DECK,
+    LOW_CLUB,
+    BatchBot,
+    Bot,
+    Card,
+    IllegalMoveError,
+    Question,
+    SelfPlay,
+    decisions,
+)
 from tests.support.playouts import board_for, random_record
 
 
@@ -85,3 +98,38 @@ def test_the_decisions_of_a_record_play_the_same_game_again():
 def test_the_decisions_of_a_forfeit_stop_before_the_fault():
     record = random_record(CLASSIC, 0, lambda hand: hand.seat == 3)
     assert [view.seat for view, _ in decisions(json.loads(game_line(record)))] == [1, 2]
+
+
+def test_a_number_from_numpy_is_that_card_if_it_is_legal():
+    game, rng = SelfPlay(1), np.random.default_rng(0)
+    while game.view().question is not Question.PLAY:
+        game.make(3)
+    view = game.view()
+    with pytest.raises(TypeError, match=r"must return one of the Cards in view\.legal"):
+        game.make(np.int64(next(card for card in DECK if card not in view.legal)))
+    game.make(chosen := rng.choice(view.legal))
+    assert game.view().played[0] == (view.seat, Card(int(chosen)))
+
+
+def test_no_seed_deals_at_random_and_rules_may_be_named():
+    assert SelfPlay(None).view().hand != SelfPlay(None).view().hand
+    assert SelfPlay(1, rules="low-club").view().rules == LOW_CLUB
+    with pytest.raises(ValueError, match="choose from classic, low-club"):
+        SelfPlay(1, rules="low club")
+    with pytest.raises(TypeError, match="cannot start from a View; give it a seed"):
+        SelfPlay(SelfPlay(1).view())
+
+
+def test_a_copy_is_played_apart_and_a_batch_bot_plays_as_its_single_twin():
+    class Batched(BatchBot):
+        def decide(self, views):
+            return [getattr(Lowball(), view.question)(view) for view in views]
+
+    game = SelfPlay(1, rules=CLASSIC.adjusted(max_hands=2))
+    before, twin = repr(game.view()), copy.copy(game)
+    twin.play_out([Batched()] * 4)
+    assert (twin.over, repr(game.view())) == (True, before)
+    with pytest.raises(TypeError, match=r"write Lowball\(\)"):
+        game.play_out([Lowball] * 4)
+    game.play_out([Lowball()] * 4)
+    assert game.scores == twin.scores

@@ -72,6 +72,10 @@ class HandsEstimate:
         self._early: list[ComparedGame] = []
         self._clear_gains()
 
+    def __getstate__(self) -> dict[str, object]:
+        """What to save, so as to go on later. `play` fits the chances again, since they cannot be pickled."""
+        return vars(self) | {"_chance": None}
+
     @property
     def plays_alike(self) -> bool:
         return not any(share.hands for share in self.shares.values())
@@ -85,14 +89,22 @@ class HandsEstimate:
         return [example.games for example in self.examples]
 
     def play(self, boards: int, jobs: int | None) -> Generator[Sequence[GameRecord], None, None]:
-        """Play and add this many boards, yielding each one's game. Close the generator to stop early."""
+        """Add boards until there are this many, yielding each game. Close the generator to stop early."""
+        if (done := self.score.outcomes.boards) >= FIT_AFTER_BOARDS[0]:
+            self._chance = _fitted_chance(self.match, self._early)
+        else:  # A fit at the end of a shorter match is too rough to stop by.
+            self._clear_gains()
         fits = {min(boards, after) for after in FIT_AFTER_BOARDS}
         # An attached bot would have to be started again by hand.
         stops = {
             boards,
-            *(stop for stop in _NEW_EFFORT_AFTER_BOARDS if stop < boards and not self.match.is_attached),
+            *(
+                stop
+                for stop in _NEW_EFFORT_AFTER_BOARDS
+                if done < stop < boards and not self.match.is_attached
+            ),
         }
-        for start, stop in pairwise([0, *sorted(stops)]):
+        for start, stop in pairwise([done, *sorted(stops)]):
             with closing(self.match.compared_games(range(start, stop), self.effort, jobs)) as played:
                 for game in played:
                     self.add(game)

@@ -9,6 +9,8 @@ from arena.bots.options import Options, written
 from arena.bots.program import with_options
 from arena.matches.by_hands.estimate import HandsEstimate
 from arena.matches.compare import AgainstEstimate, Comparison
+from arena.matches.estimates import Estimate
+from arena.matches.illegal_moves import with_their_turns_output
 from arena.matches.match import OneOffMatch
 from arena.matches.score import Forfeit, MatchScore
 from arena.matches.tuning.ranges import OptionRange
@@ -23,6 +25,7 @@ _FEWEST_STEPS, _STEPS_AN_OPTION = 40, 8
 _SHARE_TO_CONFIRM = 0.15
 _FEWEST_BOARDS = 6
 _HANDS_PLAYED_A_HAND_OF_A_GAME = 2.6
+_NO_CHANGE = MatchResult.model_construct(gain=0.0, interval=(0.0, 0.0), boards=0, hands=0, forfeits=0)
 
 
 class Tuning:
@@ -60,7 +63,12 @@ class Tuning:
 
     @property
     def confirmation(self) -> MatchResult | None:
-        return self.saved.confirmation_by_games
+        return _NO_CHANGE if self.is_unchanged else self.saved.confirmation_by_games
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether the steps are over and have ended at the first values, which leaves nothing to confirm."""
+        return self.spsa.steps == self.steps_wanted and self.spsa.best() == self.start
 
     @property
     def hands_played(self) -> int:
@@ -106,7 +114,7 @@ class Tuning:
                 first.fault.output,
             )
         estimate.fit()
-        return self._result(score, estimate.difference.mean, estimate.difference.interval())
+        return self._result(estimate, estimate.difference.mean, estimate.difference.interval())
 
     def _confirm(self, jobs: int | None, watch: Callable[[MatchScore], None]) -> MatchResult:
         """Play whole games of the best values against the first, so that the figure rests on no model."""
@@ -123,9 +131,9 @@ class Tuning:
                 _require_played(score)
                 watch(score)
         if isinstance(games, AgainstEstimate):
-            return self._result(score, games.difference.mean, games.difference.interval())
+            return self._result(games, games.difference.mean, games.difference.interval())
         low, high = score.interval
-        return self._result(score, score.outcomes.win_rate - 0.5, (low - 0.5, high - 0.5))
+        return self._result(games, score.outcomes.win_rate - 0.5, (low - 0.5, high - 0.5))
 
     def _match_between(self, values: tuple[Options, Options], deals: str) -> OneOffMatch:
         match, bot = self.match, self.match.bots[0]
@@ -140,8 +148,11 @@ class Tuning:
             return sum(each.hands for each in steps) / sum(each.boards for each in steps)
         return _HANDS_PLAYED_A_HAND_OF_A_GAME * usual_hands(self.match.terms.rules)
 
-    def _result(self, score: MatchScore, gain: float, interval: tuple[float, float]) -> MatchResult:
-        self.forfeits = self.forfeits or score.forfeits
+    def _result(
+        self, played: Estimate | Comparison, gain: float, interval: tuple[float, float]
+    ) -> MatchResult:
+        score = played.score
+        self.forfeits = self.forfeits or with_their_turns_output(played.match, score)
         return MatchResult(
             gain=gain,
             interval=interval,

@@ -9,7 +9,14 @@ from arena.ratings.sequential import SequentialTest
 from arena.records.line_up import LEGS
 from arena.report.figures import percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, TextTable
-from arena.report.text.matches.match import match_text, no_verdict, replay_command, score_text, stronger
+from arena.report.text.matches.match import (
+    forfeit_counts,
+    match_text,
+    no_verdict,
+    replay_command,
+    score_text,
+    stronger,
+)
 from arena.user_messages.text import counted
 
 _RESULTS = ("lost", "drew", "won")
@@ -101,6 +108,7 @@ def _estimate_text(estimate: Estimate, record: Path | None) -> Blocks:
     else:
         lead, lead_bounds = estimate.difference.mean, estimate.difference.interval(score.z)
         yield f"difference in win rate: {points(lead)} points (95% interval {points_range(lead_bounds)})"
+    yield from forfeit_counts(score)
 
     if isinstance(estimate, HandsEstimate):
         yield from _decisions_text(estimate, record)

@@ -58,6 +58,14 @@ def score_text(bots: Sequence[str], score: MatchScore) -> Blocks:
         f"won {outcomes.wins:,}, drew {outcomes.draws:,}, lost {outcomes.losses:,}: "
         f"{percent(outcomes.win_rate)} (95% interval {percent_range(score.interval)})"
     )
+    yield from forfeit_counts(score)
+
+
+def forfeit_counts(score: MatchScore) -> Blocks:
+    """A line of the result that says how many forfeits are in it, if any are."""
+    counts = Counter((each.bot, each.fault.kind) for each in score.forfeits)
+    if causes := ", ".join(f"{count:,} by {bot} ({kind})" for (bot, kind), count in counts.most_common()):
+        yield f"this includes {counted(len(score.forfeits), 'forfeit')}: {causes}"
 
 
 def replay_command(game: str, record: Path | None, seed: str) -> str:

@@ -52,6 +52,9 @@ def tuning_text(tuning: Tuning) -> Blocks:
         if not 0.1 < each.place(best[each.name]) < 0.9:
             yield f"{each.name} ended near an end of its range; a wider one may do better."
 
+    if tuning.is_unchanged:
+        yield "\nNo change: the best values are the ones that it started with."
+        return
     gain, (low, high) = confirmation.gain, confirmation.interval
     if match.against:
         result = f"win {points(gain)} points more than the first (95% interval {points_range((low, high))})"
