@@ -55,6 +55,7 @@ def invite(
     with open_league(folder, create=True) as league:
         made = accounts.invite(league, name, organiser)
         name, link = made.account.name, made.link(public_url(league))
+    organiser = made.account.is_organiser
     if format_ == "json":
         say_json(InviteDocument.of(made, name=name, organiser=organiser, link=link))
         return

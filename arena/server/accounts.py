@@ -9,12 +9,14 @@ import hmac
 import secrets
 import time
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from itertools import count
 
 from arena.league.course.entrants import find_entrant, names_in_use, reserved_names
 from arena.league.names import checked_name
 from arena.league.opening import League
 from arena.store.database import Reading, Writing
-from arena.store.entrants import all_entrants, ensure_entrant
+from arena.store.entrants import Entrant, ensure_entrant, entrant_with_key, entrant_with_name, remove_entrant
 from arena.store.roster import Person, all_people, current_roster
 from arena.store.server.accounts import (
     Account,
@@ -37,6 +39,7 @@ DAYS_VALID: dict[CredentialKind, int] = {"invitation": 14, "session": 30}
 MOST_WAITING = 500
 """The most sign-ups that may wait for approval."""
 
+_NEW_NAME = "add them to the roster first, or invite them by a name that is not like an id"
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 
 
@@ -51,37 +54,136 @@ class Invitation:
         return f"{server}/invite/{self.code}"
 
 
-def invite(league: League, typed: str, is_organiser: bool = False) -> Invitation:
-    """Make or reset the account for a bot's name or a roster's id. Its earlier credentials stop working."""
+def invite(league: League, typed: str, is_organiser: bool = False, own_session: str = "") -> Invitation:
+    """Make or reset the account for a bot's name or a roster's id. Its earlier credentials stop working.
+
+    The only organiser stays one. `own_session` is the sender's, who stays signed in.
+    """
     with league.database.writing() as session:
-        entrant = find_entrant(session, typed)
-        name = checked_name(entrant.bot if entrant else typed)
-        if name.lower() in reserved_names(league.settings):
-            raise InputError(f"the name '{name}' is the arena's or the gauntlet's own; choose another")
-        if not entrant and (twin := _names_taken(session).get(name.lower(), name)) != name:
-            raise InputError(f"'{name}' differs from '{twin}' only in case; invite {twin}, or another name")
-        entrant = entrant or ensure_entrant(session, name)
-        theirs = [each.name for each in all_accounts(session) if each.entrant == entrant]
-        name = typed if typed in theirs else next(iter(theirs), name)
-        return _invite(session, Account(name, entrant, is_organiser))
+        account = _account_to_invite(session, league, typed)
+        is_organiser = is_organiser or _is_only_organiser(session, account)
+        return _invite(session, replace(account, is_organiser=is_organiser), own_session)
+
+
+def reset(league: League, name: str, own_session: str) -> Invitation:
+    """As `invite`, for the account with this name, which keeps its role."""
+    with league.database.writing() as session:
+        return _invite(session, _existing(session, name), own_session)
+
+
+def remove(league: League, name: str) -> None:
+    """Remove an account. Its bot and its marks stay."""
+    with league.database.writing() as session:
+        if _is_only_organiser(session, account := _existing(session, name)):
+            raise InputError(f"{account.name} is the only organiser; invite another first")
+        _remove(session, account)
 
 
 def invite_roster(league: League) -> dict[Person, Invitation]:
     """Invite everyone on the roster who has no account yet."""
     with league.database.writing() as session:
-        if not (roster := current_roster(session)):
+        if not current_roster(session):
             raise InputError("this league has no roster; give it one with `arena roster FILE`")
-        entrants, invited = all_entrants(session), {each.entrant.key for each in all_accounts(session)}
-        new = [each for each in roster if each.entrant not in invited]
-        return {each: _invite(session, Account(each.bot, entrants[each.entrant])) for each in new}
+        return {each: _invite(session, _new_account(session, each)) for each in without_accounts(session)}
 
 
-def _invite(session: Writing, account: Account) -> Invitation:
+def renew_links(league: League) -> dict[Person, Invitation]:
+    """A new link for everyone on the roster who has not used theirs. Their tokens still work."""
+    with league.database.writing() as session:
+        renewed = {}
+        for person, account in with_unused_links(session).items():
+            remove_credentials(session, account.name, "invitation")
+            renewed[person] = Invitation(account, _issue(session, "invitation", account.name), "", False)
+        return renewed
+
+
+def without_accounts(session: Reading) -> list[Person]:
+    holders = {each.person for each in all_accounts(session)}
+    return [each for each in current_roster(session) if each.id not in holders]
+
+
+def with_unused_links(session: Reading) -> dict[Person, Account]:
+    unused = {each.person: each for each in all_accounts(session) if not each.password_hash}
+    return {each: unused[each.id] for each in current_roster(session) if each.id in unused}
+
+
+def _account_to_invite(session: Writing, league: League, typed: str) -> Account:
+    """The account that the organiser means by what they typed. A new one is not stored yet."""
+    entrant, accounts, people = find_entrant(session, typed), all_accounts(session), all_people(session)
+    if (entrant.bot if entrant else typed).lower() in reserved_names(league.settings):
+        raise InputError(f"the name '{typed}' is the arena's or the gauntlet's own; choose another")
+    if named := next(
+        (each for each in accounts if each.name == typed and entrant in (None, each.entrant)), None
+    ):
+        return named
+    if not entrant:
+        _require_new_name(session, typed)
+        return Account(typed, ensure_entrant(session, typed))
+    members = [each for each in people if each.entrant == entrant.key]
+    members = [each for each in members if each.id == typed] or members
+    if (person := next(iter(members), None)) and members[1:]:
+        raise InputError(f"{typed} is a team's bot; invite each of its members by id, such as {person.id}")
+    theirs = (each for each in accounts if (each.entrant, each.person) == (entrant, person and person.id))
+    return next(theirs, None) or _new_account(session, person or entrant)
+
+
+def _require_new_name(session: Reading, typed: str) -> None:
+    """Refuse a name that is probably a slip for one that the league knows."""
+    if ids := [each.id for each in current_roster(session)]:
+        same_number = [each for each in ids if each.lstrip("0") == typed.lstrip("0")]
+        if nearest := same_number or get_close_matches(typed, ids, n=1, cutoff=0.8):
+            raise InputError(
+                f"'{typed}' is not on the roster; did you mean '{nearest[0]}'? If not, {_NEW_NAME}"
+            )
+        if typed.isdigit():
+            raise InputError(f"'{typed:.60}' is not on the roster; {_NEW_NAME}")
+    if (twin := _names_taken(session).get(checked_name(typed).lower(), typed)) != typed:
+        raise InputError(f"'{typed}' differs from '{twin}' only in case; invite {twin}, or another name")
+
+
+def _new_account(session: Reading, holder: Person | Entrant) -> Account:
+    """An account with the name of its holder's bot. In a team, or if that is taken, a number is added."""
+    person = holder if isinstance(holder, Person) else None
+    entrant = holder if isinstance(holder, Entrant) else entrant_with_key(session, holder.entrant)
+    name = entrant.bot
+    if (person and person.team) or account_named(session, name):
+        numbered = (f"{name}-{number}" for number in count(1))
+        name = next(
+            each
+            for each in numbered
+            if not (account_named(session, each) or entrant_with_name(session, each))
+        )
+    return Account(name, entrant, person=person.id if person else None)
+
+
+def _invite(session: Writing, account: Account, own_session: str = "") -> Invitation:
     is_reset = account_named(session, account.name) is not None
-    store_account(session, account)
+    sender = _holder(session, "session", own_session)
+    store_account(session, account := replace(account, is_approved=True, password_hash=None))
     remove_credentials(session, account.name)
+    if sender and sender.name == account.name:
+        add_credential(session, "session", _hashed(own_session), account.name, _expiry("session"))
     code, token = (_issue(session, kind, account.name) for kind in ("invitation", "token"))
     return Invitation(account, code, token, is_reset)
+
+
+def _existing(session: Reading, name: str) -> Account:
+    if account := account_named(session, name):
+        return account
+    raise InputError(f"there is no account named '{name:.60}'")
+
+
+def _is_only_organiser(session: Reading, account: Account) -> bool:
+    return [each.name for each in all_accounts(session) if each.is_organiser] == [account.name]
+
+
+def _remove(session: Writing, account: Account) -> None:
+    """Remove an account, and its entrant too if nothing else belongs to that."""
+    remove_account(session, account.name)
+    entrant, taken = account.entrant, _names_taken(session)
+    has_accounts = any(each.entrant == entrant for each in all_accounts(session))
+    if not (has_accounts or entrant.is_disqualified or any(each.lower() in taken for each in entrant.names)):
+        remove_entrant(session, entrant.key)
 
 
 def accept_invitation(league: League, code: str, password_hash: str) -> Account | None:
@@ -127,7 +229,7 @@ def decide_sign_up(league: League, name: str, approve: bool) -> None:
             store_account(session, replace(account, is_approved=True))
         else:
             add_rejection(session, account)
-            remove_account(session, account.name)
+            _remove(session, account)
 
 
 def set_join_code(league: League, is_open: bool) -> str | None:

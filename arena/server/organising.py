@@ -1,24 +1,26 @@
 """What an organiser sees of a served league."""
 
 import shutil
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import get_args
 
 import psutil
 
 from arena.bots.entry import Entry
 from arena.execution.cores import all_cores
-from arena.league.course.entrants import newest_entry_of
+from arena.league.course.entrant_states import State, read_states
+from arena.league.course.lateness import extension_in_force
+from arena.league.course.latest_submission import waiting_receipts
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds, unfinished_round
+from arena.server.accounts import with_unused_links, without_accounts
 from arena.server.background.status import Status, StatusFile, Task
-from arena.store.entrants import all_entrants
-from arena.store.entries import newest_entries
+from arena.store.entrants import Entrant, all_entrants
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
-from arena.store.roster import Person, current_roster
+from arena.store.roster import Person, all_people
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.state import switches
 from arena.store.server.uploads import Upload, failed_uploads, latest_uploads, waiting_uploads
@@ -53,13 +55,15 @@ class Overview:
 
 @dataclass(frozen=True, slots=True)
 class Competitor:
-    """One row of the page of entrants. It is an entrant, or a reference bot."""
+    """One row of the page of entrants: a person, an account or a bot, with whatever belongs with it."""
 
-    name: str
-    account: Account | None
-    people: Sequence[Person]
+    bot: str
+    state: State
     entry: Entry | None
-    is_disqualified: bool
+    person: Person | None = None
+    account: Account | None = None
+    extension: datetime | None = None
+    has_late_work: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +71,10 @@ class Entrants:
     rows: Sequence[Competitor]
     """Sign-ups that are waiting come first."""
     has_join_code: bool
-
-    @property
-    def uninvited(self) -> int:
-        return sum(bool(each.people) and not each.account for each in self.rows)
+    uninvited: int
+    """How many on the roster have no account."""
+    unaccepted: int
+    """How many on the roster have not used their link."""
 
 
 def read_overview(league: League) -> Overview:
@@ -94,21 +98,26 @@ def read_overview(league: League) -> Overview:
 
 def read_entrants(league: League) -> Entrants:
     with league.database.reading() as session:
-        accounts = {each.entrant.key: each for each in all_accounts(session)}
-        entrants, newest, people = all_entrants(session), newest_entries(session), defaultdict(list)
-        for person in current_roster(session):
-            people[person.entrant].append(person)
-        has_join_code = switches(session).join_code_hash is not None
-    rows = [
-        Competitor(
-            each.bot, accounts.get(key), people[key], newest_entry_of(each, newest), each.is_disqualified
-        )
-        for key, each in entrants.items()
-    ]
+        entrants, states, accounts = all_entrants(session), read_states(session), all_accounts(session)
+        people, has_join_code = all_people(session), switches(session).join_code_hash is not None
+        uninvited, unaccepted = len(without_accounts(session)), len(with_unused_links(session))
+
+    def row(entrant: Entrant, person: Person | None = None, account: Account | None = None) -> Competitor:
+        state, entry = states.state_of(entrant, account), states.entry_of(entrant)
+        extension = extension_in_force(league.settings, entrant.extension)
+        has_late_work = bool(waiting_receipts(states.receipts_of(entrant)))
+        return Competitor(entrant.bot, state, entry, person, account, extension, has_late_work)
+
+    by_id, holders = {each.id: each for each in people}, {each.person for each in accounts}
+    claimed = {each.entrant for each in people} | {each.entrant.key for each in accounts}
     owned = {name for each in entrants.values() for name in each.names}
-    rows += [Competitor(name, None, [], newest[name], False) for name in newest.keys() - owned]
-    rows = [each for each in rows if each.account or each.people or each.entry or each.is_disqualified]
-    rows.sort(key=lambda each: each.name.lower())
-    return Entrants(
-        sorted(rows, key=lambda each: not each.account or each.account.is_approved), has_join_code
-    )
+    reference_bots = [Entrant(0, (name,)) for name in states.newest_by_name.keys() - owned]
+    unclaimed = [each for each in (*entrants.values(), *reference_bots) if each.key not in claimed]
+    rows = [
+        *(row(each.entrant, by_id.get(each.person or ""), each) for each in accounts),
+        *(row(entrants[each.entrant], each) for each in people if each.id not in holders),
+        *(row(each) for each in unclaimed if states.status_of(each) != "missing"),
+    ]
+    rows = [each for each in rows if each.account or each.entry or each.state != "dropped"]
+    rows.sort(key=lambda each: (each.state != "waiting", each.bot.lower()))
+    return Entrants(rows, has_join_code, uninvited, unaccepted)

@@ -15,13 +15,15 @@ from typing import BinaryIO
 
 from filelock import Timeout
 
+from arena.league.course.lateness import deadline_for
 from arena.league.entries.prune import pruning_lock
 from arena.league.opening import League
 from arena.report.figures import duration
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
-from arena.store.entrants import disqualified_names
+from arena.store.entrants import Entrant, disqualified_names
 from arena.store.league_state import league_state
+from arena.store.roster import dropped_entrants
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import (
     Upload,
@@ -47,27 +49,29 @@ class Quota:
     """How long until the next upload is allowed, or 0 if it is allowed now."""
 
 
-def quota_of(session: Reading, league: League, name: str, now: float) -> Quota:
+def quota_of(session: Reading, league: League, entrant: Entrant, now: float) -> Quota:
     """Count the uploads of the last 24 hours, so that the quota is the same in every time zone."""
-    a_day, times = league.settings.server.uploads_a_day, times_counted(session, name, now - _DAY)
+    a_day, times = league.settings.server.uploads_a_day, times_counted(session, entrant.names, now - _DAY)
     left = max(0, a_day - len(times))
     return Quota(a_day, left, 0.0 if left else times[-a_day] + _DAY - now)
 
 
 def refusal_of_uploads(session: Reading, league: League, account: Account, now: float) -> RefusedError | None:
     """Why this account may upload nothing now, or `None` if it may."""
-    deadline, reason = league.settings.deadline, None
+    deadline, reason = deadline_for(league.settings, account.entrant.extension), None
     if not account.is_approved:
         reason = "your account is waiting for the organiser's approval"
     elif league_state(session).revealed:
         reason = "this league is closed"
-    elif account.name.lower() in map(str.lower, disqualified_names(session)):
-        reason = f"{account.name} is disqualified; ask the organiser"
+    elif account.entrant.bot.lower() in map(str.lower, disqualified_names(session)):
+        reason = f"{account.entrant.bot} is disqualified; ask the organiser"
+    elif account.entrant.key in dropped_entrants(session):
+        reason = "you are no longer on the roster; ask the organiser"
     elif deadline and datetime.fromtimestamp(now, UTC) > deadline:
         reason = f"the deadline was {deadline.isoformat()}; ask the organiser if you need more time"
     if reason:
         return RefusedError(HTTPStatus.FORBIDDEN, reason)
-    if (quota := quota_of(session, league, account.name, now)).left:
+    if (quota := quota_of(session, league, account.entrant, now)).left:
         return None
     return RefusedError(
         HTTPStatus.TOO_MANY_REQUESTS,
@@ -96,7 +100,9 @@ def accept_upload(
             _write_to_disk(each)
         with league.database.writing() as session:
             require_may_upload(session, league, account, now)
-            return add_upload(session, account.name, f"{file.parent.name}/{file.name}", now, is_trusted)
+            return add_upload(
+                session, account.entrant.bot, f"{file.parent.name}/{file.name}", now, is_trusted
+            )
     except BaseException:
         shutil.rmtree(file.parent, ignore_errors=True)
         raise

@@ -13,14 +13,18 @@ from arena.store.server.accounts import all_accounts, store_account
 
 
 def take_new_ids(session: Writing, rows: Sequence[Person]) -> None:
-    """Someone with no ID number in Moodle is stored by their address. If they now have one, store that."""
+    """Store the new id of each person whose address was their id, or is now.
+
+    One export from Moodle may have someone's ID number, and the next only their address.
+    """
     people, listed = all_people(session), {each.id.casefold() for each in rows}
     known = {each.id.casefold() for each in people}
-    gone = known - listed
+    gone = {each.email.casefold(): each for each in people if each.email and each.id.casefold() not in listed}
     new_ids = {
-        address: row.id
+        stored.id.casefold(): row.id
         for row in rows
-        if row.id.casefold() not in known and (address := row.email.casefold()) in gone
+        if row.id.casefold() not in known and (stored := gone.get(row.email.casefold()))
+        if row.id == row.email or stored.id == stored.email
     }
     if new_ids:
         store_people(session, [replace(each, id=new_ids.get(each.id.casefold(), each.id)) for each in people])

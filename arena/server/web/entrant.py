@@ -20,7 +20,7 @@ from arena.server.web.lookups import UploadId, find_account_state, find_logs
 from arena.server.web.rates import UPLOADS, WITHDRAWALS
 from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
-from arena.store.server.accounts import Account, account_named, all_accounts
+from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.challenges import latest_challenges
 from arena.store.server.uploads import latest_uploads, waiting_uploads
 
@@ -45,7 +45,7 @@ def entrants_page(
     with service.league.database.reading() as session:
         entrant = entrant_with_name(session, name) or Entrant(0, (name,))
         theirs = (each for each in all_accounts(session) if each.entrant == entrant)
-        shown = account_named(session, name) or next(theirs, Account(name, entrant))
+        shown = next(theirs, Account(name, entrant))
     return _account_page(request, service, account, shown, before)
 
 
@@ -116,7 +116,7 @@ def _account_page(
 ) -> Response:
     with service.league.database.reading() as session:
         state = find_account_state(session, service, shown)
-        uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.name, before)
+        uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.entrant.names, before)
         queue = waiting_uploads(session)
         latest = latest_challenges(session, shown.entrant.names, _CHALLENGES_SHOWN)
         made = [challenges.as_it_stands(session, each) for each in latest]

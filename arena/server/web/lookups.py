@@ -16,6 +16,7 @@ from arena.analysis.league_games import board_with_game, search_games
 from arena.analysis.logs import BotLogs, logs_of
 from arena.bots.entry import Entry
 from arena.league.course.entrant_states import State, account_state
+from arena.league.course.lateness import deadline_for
 from arena.league.rounds import unfinished_round
 from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
@@ -137,7 +138,7 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
     row = service.standings().by_name.get(versions[-1].name) if versions else None
     is_current = row and versions and row.bot == versions[-1].label and not versions[-1].retired
     refusal = refusal_of_uploads(session, league, account, now)
-    quota = quota_of(session, league, account.name, now)
+    quota = quota_of(session, league, account.entrant, now)
     no_challenge, begun = refusal_of_challenges(session, league, account, now), unfinished_round(session)
     return AccountState(
         state=account_state(session, account),
@@ -145,7 +146,7 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
         row=row if is_current else None,
         quota=quota,
         cannot_upload=str(refusal) if refusal else None,
-        deadline=league.settings.deadline,
+        deadline=deadline_for(league.settings, account.entrant.extension),
         may_withdraw=not refusal_of_withdrawal(session, league, account, now),
         challenges_left=challenges_left(session, league, account.entrant, now),
         cannot_challenge=str(no_challenge) if no_challenge else None,

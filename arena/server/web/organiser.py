@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from arena.actions import rounds
+from arena.actions.extensions import extend_deadline
 from arena.actions.grades import settled_grades
 from arena.actions.retiring import retire_bots
 from arena.league.course.retiring import reinstate
@@ -20,7 +21,7 @@ from arena.server.web.access import organiser
 from arena.server.web.files import download
 from arena.server.web.forms import Fields, form_page
 from arena.server.web.lookups import UploadId
-from arena.server.web.service import Served
+from arena.server.web.service import Served, Service
 from arena.store.server.state import store_switches, switches
 
 _SECONDS_FOR_UPLOADS = 20
@@ -83,12 +84,18 @@ def entrants(request: Request, service: Served) -> Response:
 @routes.post("/entrants/{name}/{action}")
 def change_an_entrant(
     name: str,
-    action: Literal["approve", "reject", "retire", "disqualify", "reinstate"],
+    action: Literal["approve", "reject", "reset", "remove", "retire", "disqualify", "reinstate"],
+    request: Request,
     _: Fields,
     service: Served,
 ) -> Response:
+    """The first four actions take an account's name, and the others a bot's."""
+    if action == "reset":
+        return _invited(service, accounts.reset(service.league, name, request.cookies[service.cookie]))
     if action in ("approve", "reject"):
         accounts.decide_sign_up(service.league, name, approve=action == "approve")
+    elif action == "remove":
+        accounts.remove(service.league, name)
     elif action == "reinstate":
         reinstate(service.league, name)
     else:
@@ -96,18 +103,29 @@ def change_an_entrant(
     return _back("/entrants")
 
 
+@routes.post("/extensions")
+def extend(fields: Fields, service: Served) -> Response:
+    who = [each.strip() for each in fields.get("who", "").split(",") if each.strip()]
+    extend_deadline(service.league, who, "all" in fields, fields.get("until", ""))
+    return _back("/entrants")
+
+
 @routes.post("/invitations")
-def invite(fields: Fields, service: Served) -> Response:
-    invitation = accounts.invite(service.league, fields.get("name", "").strip(), "organiser" in fields)
-    return service.page(
-        "invited.html", invitation=invitation, link=invitation.link(public_url(service.league))
-    )
+def invite(request: Request, fields: Fields, service: Served) -> Response:
+    name, own_session = fields.get("name", "").strip(), request.cookies[service.cookie]
+    return _invited(service, accounts.invite(service.league, name, "organiser" in fields, own_session))
+
+
+def _invited(service: Service, invitation: accounts.Invitation) -> Response:
+    link = invitation.link(public_url(service.league))
+    return service.page("invited.html", invitation=invitation, link=link)
 
 
 @routes.post("/roster-invitations")
-def invite_the_roster(_: Fields, service: Served) -> Response:
+def invite_the_roster(fields: Fields, service: Served) -> Response:
+    make = accounts.renew_links if "renew" in fields else accounts.invite_roster
     url = public_url(service.league)
-    links = {entrant: each.link(url) for entrant, each in accounts.invite_roster(service.league).items()}
+    links = {person: each.link(url) for person, each in make(service.league).items()}
     return download("invitations.csv", invitations_csv(links), "text/csv")
 
 

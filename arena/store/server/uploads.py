@@ -1,5 +1,6 @@
 """The queue of uploads, and each one's verdict."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeAlias
@@ -20,6 +21,7 @@ _HAS_FAILED = (col(UploadRow.status) == "refused") & col(UploadRow.failure).is_n
 class Upload:
     id: int
     account: str
+    """The name of the bot that it was sent for, which a team's accounts share."""
     location: str
     """The uploaded file's path below the league's folder of uploads."""
     received: float
@@ -70,9 +72,11 @@ def upload_with_id(session: Reading, upload_id: int) -> Upload | None:
     return next(iter(_newest(session, 1, UploadRow.id == upload_id)), None)
 
 
-def latest_uploads(session: Reading, limit: int, account: str | None = None, before: int = 0) -> list[Upload]:
-    """The newest uploads first, of everyone or of one account. `before` keeps only lower ids."""
-    conditions = [UploadRow.account == account] * bool(account) + [col(UploadRow.id) < before] * bool(before)
+def latest_uploads(session: Reading, limit: int, names: Sequence[str] = (), before: int = 0) -> list[Upload]:
+    """The newest uploads first, of everyone or of one entrant. `before` keeps only lower ids."""
+    conditions = [col(UploadRow.account).in_(names)] * bool(names) + [col(UploadRow.id) < before] * bool(
+        before
+    )
     return _newest(session, limit, *conditions)
 
 
@@ -90,7 +94,7 @@ def failed_uploads(session: Reading) -> list[Upload]:
     return _newest(session, None, _HAS_FAILED, ~is_overtaken)[::-1]
 
 
-def times_counted(session: Reading, account: str, since: float) -> list[float]:
+def times_counted(session: Reading, names: Sequence[str], since: float) -> list[float]:
     """The times of the uploads that count towards a quota, oldest first.
 
     The arena's failures do not count, and nor does an upload of the version that was already the newest.
@@ -101,7 +105,7 @@ def times_counted(session: Reading, account: str, since: float) -> list[float]:
         col(earlier.id) < UploadRow.id,
         col(earlier.bot) == UploadRow.bot,
     )
-    query = select(UploadRow.received).where(UploadRow.account == account, UploadRow.received > since)
+    query = select(UploadRow.received).where(col(UploadRow.account).in_(names), UploadRow.received > since)
     return sorted(session.exec(query.where(~_HAS_FAILED, ~is_unchanged)))
 
 

@@ -74,6 +74,7 @@ ROUTES = {
     "POST /organiser/rounds/cancel": (ORGANISERS, None, 422),
     "POST /organiser/uploads/{upload_id}/again": (ORGANISERS, "/organiser/uploads/{upload}/again", 409),
     "POST /organiser/entrants/{name}/{action}": (ORGANISERS, "/organiser/entrants/ada/reinstate", 303),
+    "POST /organiser/extensions": (ORGANISERS, None, 422),
     "POST /organiser/invitations": (ORGANISERS, None, 422),
     "POST /organiser/roster-invitations": (ORGANISERS, None, 422),
     "POST /organiser/join-code": (ORGANISERS, None, 303),
