@@ -45,14 +45,20 @@ class ResultByBot(NamedTuple):
     matches: Collection[Outcomes]
     league_average: float | None = None
     """The win rate of the league's bots in that same position."""
+    against_field: tuple[float, tuple[float, float]] | None = None
+    """For a version on a ladder, the win rate against today's whole field, and its interval."""
 
     @property
     def outcomes(self) -> Outcomes:
         return sum(self.matches, Outcomes())
 
     @property
+    def win_rate(self) -> float:
+        return self.against_field[0] if self.against_field else self.outcomes.win_rate
+
+    @property
     def interval(self) -> tuple[float, float]:
-        return interval(*self.matches)
+        return self.against_field[1] if self.against_field else interval(*self.matches)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +67,8 @@ class BotReport:
     standing: Standing | None
     """Its place in the standings, or `None` for a version that is replaced or retired."""
     outcomes: Outcomes
+    win_rate: float
+    """On a ladder, this is against the whole field, as the ratings imply."""
     interval: tuple[float, float]
     faults: int
     voids: Mapping[str, int]
@@ -132,22 +140,23 @@ class LeagueAnalysis:
             play = count_play(sample.games, self._table.rules)
 
         totals = {line_up: match.totals for line_up, match in matches.items()}
+        overall, by_field = self._of_version(bot), league.rates_by_opponent
+        if self._table.is_ladder:
+            by_field = {each.bot: 1 - each.win_rate for each in self._table.ranked}
         return BotReport(
             entry=entry,
             standing=standing,
-            outcomes=sum(by_match.values(), Outcomes()),
-            interval=standing.interval if standing else interval(*by_match.values()),
+            outcomes=overall.outcomes,
+            win_rate=overall.win_rate,
+            interval=standing.interval if standing else overall.interval,
             faults=standing.faults if standing else count_faults(totals)[bot],
             voids=Counter(
                 each.reason for each in self._voided if each.bot == bot and each.line_up in matches
             ),
             games_played=standing.games_played if standing else count_games_played(totals)[bot],
-            by_opponent=self._results(by_opponent(bot, by_match), league.rates_by_opponent),
+            by_opponent=self._results(by_opponent(bot, by_match), by_field),
             by_partner=self._results(by_partner(bot, by_match), league.rates_by_partner),
-            by_version=[
-                ResultByBot(each.label, self._by_match(each.label).values())
-                for each in reversed(self.versions(entry.name))
-            ],
+            by_version=[self._of_version(each.label) for each in reversed(self.versions(entry.name))],
             sample=sample,
             play=play.get(bot, PlayCounts()),
             league_play=league.play,
@@ -163,6 +172,12 @@ class LeagueAnalysis:
             league_slowest=fmean(each.slowest for each in league) if league else None,
             faults_by_kind=self.faults_by_kind(entry.label),
         )
+
+    def _of_version(self, bot: str) -> ResultByBot:
+        result = ResultByBot(bot, self._by_match(bot).values())
+        if self._table.is_ladder and result.outcomes.games:
+            return result._replace(against_field=self._table.field_win_rate(bot))
+        return result
 
     def _by_match(self, bot: str) -> Mapping[LineUp, Outcomes]:
         if bot in self._standings:

@@ -2,7 +2,16 @@
 
 from pydantic import Field
 
-from arena.documents.document import ApiDocument, BotLabel, JsonObject, Rank, Rounded, Score, Version
+from arena.documents.document import (
+    ApiDocument,
+    BotLabel,
+    JsonObject,
+    PairingName,
+    Rank,
+    Rounded,
+    Score,
+    Version,
+)
 from arena.documents.games import KindOfFault, Seat
 
 
@@ -59,6 +68,7 @@ class SampleSize(JsonObject):
 
 class _League(JsonObject):
     league: str = Field(description="The league's name.")
+    pairing: PairingName = "round-robin"
 
 
 class _RatedVersion(Version):

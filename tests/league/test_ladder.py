@@ -1,10 +1,13 @@
 """A ladder of twelve through its life: a round, a new version, a void, a retirement and its proof."""
 
+import csv
 import json
 from copy import deepcopy
 
 import pytest
 
+from arena.analysis.bot_report import read_report
+from arena.league.course.grades import current_grades
 from arena.league.course.retiring import retire
 from arena.league.export import export_lines
 from arena.league.folder import Folder
@@ -17,6 +20,8 @@ from arena.league.standings_documents import leaderboard_json
 from arena.league.verify.verification import verify_export, verify_league
 from arena.league.voids import void
 from arena.publishing.site import publish
+from arena.report.csv_files import grades_csv
+from arena.report.json.bot_report import report_json
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.random_league import no_progress
@@ -69,6 +74,26 @@ def test_a_closed_round_stays_as_it_was_and_old_games_stay_as_evidence(life, tab
     assert {"b0@1", "b1@1"}.isdisjoint(each.bot for each in table.standings)
     assert [each.wave for each in table.rating_history("b0@1")] == [2]
     assert table.rating_history("b0@2")[-1].skill in [each.skill for each in table.standings]
+
+
+def test_grades_and_reports_give_the_win_rate_against_the_field_and_say_so(life, table):
+    with open_league(Folder(life[0])) as league:
+        grades, report = current_grades(league), report_json(*read_report(league, "b0"))
+    rates = {table.entries[each.bot].name: round(each.win_rate, 6) for each in table.standings}
+    assert rates["wild"] != round(
+        next(each for each in table.ranked if "wild" in each.bot).outcomes.win_rate, 6
+    )
+    rows = [row for row in csv.DictReader(grades_csv(grades).splitlines()) if row["rank"]]
+    assert {row["bot"]: float(row["win_rate"]) for row in rows} == rates
+    assert all(
+        row["second_win_rate"] == row["win_rate"] and "field" in row["win_rate_against"] for row in rows
+    )
+    new, old = report.by_version
+    assert (report.pairing, round(report.win_rate, 6), round(new.win_rate, 6)) == (
+        "ladder",
+        *[rates["b0"]] * 2,
+    )
+    assert (old.win_rate, old.interval) == table.field_win_rate("b0@1")
 
 
 def test_voided_games_are_played_again_unless_the_opponent_has_retired(life, table):

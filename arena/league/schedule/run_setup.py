@@ -64,7 +64,7 @@ def read_setup(
         f"entered {entry.label}, which comes with this arena" for entry in due.values()
     ] + of_the_round
     asked, last = settings.boards_asked, boards_of_last_run(session, settings)
-    if not boards and 0 < last < asked:
+    if boards is None and 0 < last < asked:
         each, whole, option = (
             ("each", "the ladder", "--boards-each")
             if settings.is_ladder
@@ -78,7 +78,7 @@ def read_setup(
     return RunSetup(
         settings,
         # Once a league is extended, a newcomer plays as many boards as everyone else did.
-        boards or max(asked, last),
+        max(asked, last) if boards is None else boards,
         {entry.label: entry for entry in playing.values()},
         warnings,
         league.secret if seed is None else secret_from_seed(seed),

@@ -33,6 +33,7 @@ def report_json(table: LeagueTable, report: BotReport, times: TimesAndFaults) ->
         report.outcomes,
         times,
         league=table.settings.name,
+        pairing=table.settings.pairing,
         bot=report.entry.label,
         rank=standing and standing.rank,
         rating=standing and standing.skill.rating,
@@ -42,7 +43,7 @@ def report_json(table: LeagueTable, report: BotReport, times: TimesAndFaults) ->
         by_bid=_bid_figures(report),
         by_opponent=[OpponentScore.of(each.outcomes, each, opponent=each.bot) for each in report.by_opponent],
         by_partner=[PartnerScore.of(each.outcomes, each, partner=each.bot) for each in report.by_partner],
-        by_version=[VersionScore.of(each.outcomes, each) for each in report.by_version],
+        by_version=[VersionScore.of(each, each.outcomes) for each in report.by_version],
     )
 
 

@@ -9,6 +9,7 @@ from arena.ratings.intervals import interval
 from arena.ratings.outcomes import Outcomes
 from arena.report.figures import by_kind, is_too_close, percent, percent_range
 from arena.report.play_figures import Figure, bid_rows, fault_figure, play_figures, sample_note, time_figures
+from arena.report.table_notes import FIELD_RATE_NOTE
 from arena.report.text.blocks import Blocks, Note, TextTable
 from arena.rules.ruleset import Rules
 from arena.user_messages.text import counted, one_line
@@ -65,10 +66,12 @@ def _headline(table: LeagueTable, report: BotReport) -> str:
     else:
         by = "by its win rate" if table.settings.gauntlet else f"with a rating of {standing.skill.rating:.1f}"
         place = f"ranked {standing.rank} of {len(table.ranked)}, {by}"
+    rate, games = percent(report.win_rate), counted(outcomes.games, "game")
+    won = f"After {games} its win rate is {rate}" if table.is_ladder else f"It won {rate} of {games}"
     return (
         f"{bot} in league {table.settings.name}: {place}.\n"
-        f"It won {percent(outcomes.win_rate)} of {counted(outcomes.games, 'game')} "
-        f"(95% interval {percent_range(report.interval)})."
+        f"{won} (95% interval {percent_range(report.interval)})."
+        + (f" {FIELD_RATE_NOTE}" if table.is_ladder else "")
     )
 
 
@@ -95,7 +98,7 @@ def _result_row(result: ResultByBot) -> list[str]:
     return [
         result.bot,
         f"{result.outcomes.games:,}",
-        percent(result.outcomes.win_rate) + ("~" if is_too_close(bounds) else " "),
+        percent(result.win_rate) + ("~" if is_too_close(bounds) else " "),
         percent_range(bounds),
         "-" if result.league_average is None else percent(result.league_average),
     ]
