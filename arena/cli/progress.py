@@ -18,6 +18,7 @@ from rich.progress import (
 
 from arena.cli.terminal import note
 from arena.execution.units import Results
+from arena.user_messages.text import counted
 
 _SECONDS_BETWEEN_LINES = 60
 
@@ -26,21 +27,19 @@ _SECONDS_BETWEEN_LINES = 60
 class GamesProgress:
     games: int
     show: Callable[[str, float], None]
-    finished: int = 0
     done: float = 0.0
 
     def add_games(self, games: int) -> None:
-        self.advance(games, games)
+        self.advance(games)
 
     def add_results(self, results: Results[object]) -> None:
-        self.advance(2 * len(results.played), results.progress)
+        self.advance(results.progress)
 
-    def advance(self, finished: int, done: float) -> None:
-        self.finished += finished
+    def advance(self, done: float) -> None:
+        """Add this many games' worth of play. Many are open at once, so finished ones are no measure."""
         # The games that a lost worker had open are played, and counted, twice.
         self.done = min(self.done + done, self.games)
-        share = self.done / self.games
-        self.show(f"{share:.0%} done, {self.finished:,} of {self.games:,} games finished", self.done)
+        self.show(f"{self.done / self.games:.0%} of {counted(self.games, 'game')} played", self.done)
 
 
 @contextmanager

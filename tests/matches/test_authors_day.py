@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from arena.cli.match_options import note_other_rules
+from arena.cli.progress import GamesProgress
 from arena.league.folder import Folder
 from arena.rules.ruleset import CLASSIC
 from arena.server.client import Client
@@ -74,6 +75,12 @@ def test_the_advice_on_a_leagues_rules_names_what_differs(tmp_path, capsys):
     said = capsys.readouterr().err
     assert f"max_hands is 1 here and {CLASSIC.max_hands} there" in said
     assert said.endswith("leave out your own options on the rules, and give: --rules classic\n")
+
+
+def test_progress_has_one_measure():
+    lines = []
+    GamesProgress(300, lambda line, _: lines.append(line)).advance(267)
+    assert lines == ["89% of 300 games played"]
 
 
 @pytest.mark.parametrize("scheme", ["socks5", "socks"])

@@ -149,7 +149,7 @@ def _play_with_progress(league: League, plan: Plan, run: RunOptions) -> None:
             for results in arriving:
                 stored += len(results.played)
                 forfeits.update(game.players[game.fault.seat] for game in results.played if game.fault)
-                progress.advance(len(results.played), results.progress)
+                progress.add_results(results)
     except KeyboardInterrupt:
         show(interruption_text(stored, run.round))
         raise
