@@ -60,13 +60,16 @@ def write_published(league: League, session: Reading, table: LeagueTable) -> Non
 
 def standings_files(session: Reading, table: LeagueTable, closed: StoredRound | None = None) -> Files:
     """The table in each of its formats."""
-    return {
+    files: Files = {
         "leaderboard.csv": lambda: leaderboard_csv(table),
         "leaderboard.md": lambda: leaderboard_markdown(table),
         "crosstable.csv": lambda: leaderboard_csv(table, crosstable=True),
         "crosstable.md": lambda: leaderboard_markdown(table, crosstable=True),
         STANDINGS: lambda: published_standings(session, table, closed).json_text(),
     }
+    if table.is_ladder:
+        del files["crosstable.md"]  # Most pairs never meet, so it would be a vast grid of blanks.
+    return files
 
 
 def _write(folder: Path, files: Files) -> None:

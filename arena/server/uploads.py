@@ -87,7 +87,7 @@ def require_may_upload(session: Reading, league: League, account: Account, now: 
 
 
 def accept_upload(
-    league: League, account: Account, sent_as: str, content: BinaryIO, is_trusted: bool
+    league: League, account: Account, sent_as: str, content: BinaryIO, is_trusted: bool, note: str = ""
 ) -> Upload:
     """Keep the file and add it to the queue. Once this returns, no crash or power cut loses it."""
     now = time.time()  # All of it has come, so a slow upload cannot be finished after the deadline.
@@ -101,7 +101,7 @@ def accept_upload(
         with league.database.writing() as session:
             require_may_upload(session, league, account, now)
             return add_upload(
-                session, account.entrant.bot, f"{file.parent.name}/{file.name}", now, is_trusted
+                session, account.entrant.bot, f"{file.parent.name}/{file.name}", now, is_trusted, note
             )
     except BaseException:
         shutil.rmtree(file.parent, ignore_errors=True)

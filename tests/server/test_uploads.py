@@ -131,8 +131,11 @@ def test_login_saves_a_token_with_which_submit_prints_the_verdict(server, author
     (bot / ".arena" / "my-own-secret").write_text("1")
     assert (
         f"Entered eve@1. Watch its rank at {server.url}/me"
-        in author("submit", bot, "--to", server.url).stdout
+        in author("submit", bot, "--to", server.url, "-m", "my <secret> plan").stdout
     )
+    assert "my &lt;secret&gt; plan" in eve.get("/me").text
+    for page in "/bots/eve@1", "/api/v1/bots/eve", "/leaderboard.json":
+        assert ("eve@1" in (text := eve.get(page).text), "plan" in text) == (True, False)
     (bot / "bot.py").write_text("raise SystemExit('\\x1b[31mno')")
     refused = author.json("submit", bot, "--to", server.url, status=1)
     assert (refused["entered"], refused["status"]) == (False, "refused")

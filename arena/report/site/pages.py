@@ -216,6 +216,7 @@ def site_templates(*overrides: BaseLoader) -> Environment:
         "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),
         "whole_percents": lambda bounds: f"{floor(100 * bounds[0])}–{ceil(100 * bounds[1])}",
         "rating": lambda place: Skill(place.mu, place.sigma).rating,
+        "rank_range": lambda ranks: "–".join(map(str, dict.fromkeys(ranks))),
         "is_too_close": figures.is_too_close,
         "counted": counted,
         "thousands": "{:,}".format,

@@ -96,7 +96,7 @@ def rating_plot(standings: Sequence[Standing]) -> Plot:
 
 def win_rate_plot(standings: Sequence[Standing]) -> Plot:
     def row(each: Standing) -> tuple[str, Sequence[float], str]:
-        (low, high), rate = each.interval, each.outcomes.win_rate
+        (low, high), rate = each.interval, each.win_rate
         description = f"{percent(rate)}, interval {percent_range(each.interval)}"
         return each.bot, (100 * low, 100 * rate, 100 * high), description
 
@@ -129,7 +129,7 @@ def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
 def history_plot(history: Sequence[PastRating]) -> HistoryPlot:
     """A line for each version, through at most about `_MOST_POINTS` ratings in all."""
     axis = _Axis([each.rating for each in history], is_upright=True)
-    first, last = history[0], history[-1]
+    first, last = (end(history, key=attrgetter("step")) for end in (min, max))
     spacing, lines = math.ceil(len(history) / _MOST_POINTS), {}
     for bot, group in groupby(history, key=attrgetter("bot")):
         lines[bot] = [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arena.league.rounds import RoundResult
 from arena.league.standings import LeagueTable
 from arena.ratings.skill import Skill
+from arena.user_messages.text import counted
 
 
 class PastRating(NamedTuple):
@@ -20,9 +21,17 @@ class PastRating(NamedTuple):
 def rating_history(
     table: LeagueTable, rounds: Sequence[RoundResult], versions: Sequence[str]
 ) -> list[PastRating]:
-    """The ratings of these versions, oldest first: after each closed round, and now."""
+    """The ratings of these versions, oldest first: at each wave of a ladder or else each round, and now."""
     if table.settings.gauntlet:
         return []
+    if table.is_ladder:
+        return [
+            PastRating(
+                bot, each.wave, f"after {counted(each.games_before, 'game')} in the league", each.skill.rating
+            )
+            for bot in versions
+            for each in table.rating_history(bot)
+        ]
     past = [
         PastRating(place.bot, step, each.name, Skill(place.mu, place.sigma).rating)
         for step, each in enumerate(rounds)

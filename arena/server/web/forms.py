@@ -20,6 +20,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
+from arena.bots.entry import checked_note
 from arena.server.accounts import DAYS_VALID
 from arena.server.addresses import public_host
 from arena.server.refusals import RefusedError
@@ -120,8 +121,9 @@ async def receive_upload(request: Request, service: Service, account: Account, i
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, reason)
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
+        note = checked_note(str(form.get("note", "")))
         return await run_in_threadpool(
-            accept_upload, league, account, file.filename or "", file.file, service.options.trusted
+            accept_upload, league, account, file.filename or "", file.file, service.options.trusted, note
         )
 
 

@@ -213,3 +213,22 @@ def test_a_large_field_is_paged_and_each_bot_has_its_nearest_rivals_and_its_own_
         retire(league, "bot0")
         publish(league)
     assert list(site.glob("standings/*")) == []
+
+
+def test_a_ladders_pages_give_its_rank_intervals_its_rates_against_the_field_and_each_versions_ratings(
+    tmp_path,
+):
+    changes = {"rules.max_hands": 1, "pairing": "ladder", "boards_each": 22}
+    fill_league(tmp_path, ["ada", "bob", "cy", "wild"], None, changes, published=False)
+    site = fill_league(tmp_path, ["ada"], None)
+    front, page = pages(site)["index.html"], pages(site)["bots/ada.html"]
+    for row in json.loads((site / "leaderboard.json").read_text())["standings"]:
+        cells = front.partition(f'href="bots/{row["name"]}.html"')[2].partition("</tr>")[0]
+        best, worst = row["rank_interval"]
+        assert (f">{best}–{worst}<" if best < worst else f">{best}<") in cells
+        assert f">{row['win_rate']:.1%}<" in cells
+        if row["name"] == "ada":
+            assert f"<dd>{row['win_rate']:.1%} " in page
+            assert f"ada@2: {row['rating']:.1f} (after" in page
+    assert "ada@1: " in page
+    assert all("against the whole field" in each for each in (front, page))
