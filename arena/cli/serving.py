@@ -55,6 +55,7 @@ def invite(
     with open_league(folder, create=True) as league:
         made = accounts.invite(league, name, organiser)
         name, link = made.account.name, made.link(public_url(league))
+    organiser = made.account.is_organiser
     if format_ == "json":
         say_json(InviteDocument.of(made, name=name, organiser=organiser, link=link))
         return
@@ -94,11 +95,11 @@ def backup(
         say(f"Copied the league to {into}. The copy holds its secret, so keep it private.")
 
 
-def submit_to(url: str, source: str, format_: str) -> bool:
+def submit_to(url: str, source: str, message: str, format_: str) -> bool:
     """Upload a bot, print its verdict, and return whether it was entered."""
     client = Client(url)
     try:
-        sent = client.upload(Path(source))
+        sent = client.upload(Path(source), message)
     except RejectedError as error:
         if format_ == "json":
             say_json(NotSentDocument(entered=False, id=None, status="refused", bot=None, reason=str(error)))

@@ -1,6 +1,6 @@
-"""The documents of `roster`, `grades` and `feedback`."""
+"""The documents of `roster`, `extend`, `grades` and `feedback`."""
 
-from arena.documents.document import JsonObject, Rounded
+from arena.documents.document import JsonObject, PairingName, Rounded
 
 
 class ListedEntrant(JsonObject):
@@ -8,10 +8,17 @@ class ListedEntrant(JsonObject):
     name: str
     email: str
     bot: str
+    team: str
 
 
 class RosterDocument(JsonObject):
     entrants: list[ListedEntrant]
+
+
+class ExtendDocument(JsonObject):
+    until: str
+    bots: list[str]
+    entered: list[str]
 
 
 class RoundMark(JsonObject):
@@ -33,10 +40,13 @@ class ListedGrade(JsonObject):
     version: int | None
     reason: str | None
     rounds: dict[str, RoundMark]
+    state: str
+    team: str
 
 
 class GradesDocument(JsonObject):
     league: str
+    pairing: PairingName = "round-robin"
     missing_games: int
     rounds: list[str]
     grades: list[ListedGrade]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter, itemgetter
 
+from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.roster import Person
 from arena.league.standings import LeagueTable
@@ -19,6 +20,7 @@ _OF_A_PAIR = "bot", "opponent", *_OF_A_SCORE, "too_close"
 _OF_A_PERSON = "id", "name", "email", "bot"
 _OF_A_GRADE = "id", "name", "bot", "status", "submitted_at", "late", "rank", "win_rate"
 _OF_A_ROUND = "rank", "win_rate"
+_WIN_RATE_AGAINST, _THE_FIELD = "win_rate_against", "whole field (fitted)"
 # The list is OWASP's, from its page "CSV Injection".
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")  # noqa: RUF001
 _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
@@ -26,14 +28,21 @@ _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
 
 def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
     documents = crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
-    header, rows = _OF_A_PAIR if crosstable else _OF_A_STANDING, [each.json_fields() for each in documents]
+    header: Sequence[str] = _OF_A_PAIR if crosstable else _OF_A_STANDING
+    rows = [each.json_fields() for each in documents]
     for row in rows:
         row["interval_low"], row["interval_high"] = row["interval"]
+    if table.is_ladder and not crosstable:
+        header = (*header, "rank_best", "rank_worst", _WIN_RATE_AGAINST)
+        for row in rows:
+            row["rank_best"], row["rank_worst"] = row.get("rank_interval", (None, None))
+            row[_WIN_RATE_AGAINST] = _THE_FIELD
     return _csv(header, map(itemgetter(*header), rows), for_excel=False)
 
 
 def roster_csv(roster: Sequence[Person], for_excel: bool = False) -> str:
-    return _csv(_OF_A_PERSON, map(attrgetter(*_OF_A_PERSON), roster), for_excel)
+    header = (*_OF_A_PERSON, "team") if any(each.team for each in roster) else _OF_A_PERSON
+    return _csv(header, map(attrgetter(*header), roster), for_excel)
 
 
 def invitations_csv(links: Mapping[Person, str]) -> str:
@@ -50,16 +59,28 @@ def grades_csv(grades: Grades, for_excel: bool = False) -> str:
         ]
         for row in (grade_json(grade).json_fields() for grade in grades.rows)
     )
+    if grades.table.is_ladder:
+        return _csv([*header, _WIN_RATE_AGAINST], ([*row, _THE_FIELD] for row in rows), for_excel)
     return _csv(header, rows, for_excel)
+
+
+def gradebook_csv(gradebook: Gradebook) -> str:
+    """Only the names are guarded, since an import would store a change to any other cell."""
+    return _written(
+        [_cell(cell, False) if at in gradebook.name_columns else cell for at, cell in enumerate(row)]
+        for row in gradebook.rows
+    )
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]], for_excel: bool) -> str:
     """Excel needs a byte order mark to read UTF-8, and turns 007 into 7 unless it is written ="007"."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([_cell(value, for_excel) for value in row] for row in rows)
-    return "\ufeff" * for_excel + text.getvalue()
+    cells = ([_cell(value, for_excel) for value in row] for row in rows)
+    return "\ufeff" * for_excel + _written([header, *cells])
+
+
+def _written(rows: Iterable[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _cell(value: object, for_excel: bool) -> object:

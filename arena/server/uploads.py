@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import time
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -14,13 +15,15 @@ from typing import BinaryIO
 
 from filelock import Timeout
 
+from arena.league.course.lateness import deadline_for
 from arena.league.entries.prune import pruning_lock
 from arena.league.opening import League
 from arena.report.figures import duration
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
-from arena.store.entrants import disqualified_names
+from arena.store.entrants import Entrant, disqualified_names
 from arena.store.league_state import league_state
+from arena.store.roster import dropped_entrants
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import (
     Upload,
@@ -33,6 +36,7 @@ from arena.store.server.uploads import (
 from arena.user_messages.text import counted
 
 _DAY = 86_400
+_NAME_BYTES = 96
 _SECONDS_TO_ARRIVE = 600
 """A file that is older than this, and is in no upload, was left by a crash."""
 
@@ -45,27 +49,29 @@ class Quota:
     """How long until the next upload is allowed, or 0 if it is allowed now."""
 
 
-def quota_of(session: Reading, league: League, name: str, now: float) -> Quota:
+def quota_of(session: Reading, league: League, entrant: Entrant, now: float) -> Quota:
     """Count the uploads of the last 24 hours, so that the quota is the same in every time zone."""
-    a_day, times = league.settings.server.uploads_a_day, times_counted(session, name, now - _DAY)
+    a_day, times = league.settings.server.uploads_a_day, times_counted(session, entrant.names, now - _DAY)
     left = max(0, a_day - len(times))
     return Quota(a_day, left, 0.0 if left else times[-a_day] + _DAY - now)
 
 
 def refusal_of_uploads(session: Reading, league: League, account: Account, now: float) -> RefusedError | None:
     """Why this account may upload nothing now, or `None` if it may."""
-    deadline, reason = league.settings.deadline, None
+    deadline, reason = deadline_for(league.settings, account.entrant.extension), None
     if not account.is_approved:
         reason = "your account is waiting for the organiser's approval"
     elif league_state(session).revealed:
         reason = "this league is closed"
-    elif account.name.lower() in map(str.lower, disqualified_names(session)):
-        reason = f"{account.name} is disqualified; ask the organiser"
+    elif account.entrant.bot.lower() in map(str.lower, disqualified_names(session)):
+        reason = f"{account.entrant.bot} is disqualified; ask the organiser"
+    elif account.entrant.key in dropped_entrants(session):
+        reason = "you are no longer on the roster; ask the organiser"
     elif deadline and datetime.fromtimestamp(now, UTC) > deadline:
         reason = f"the deadline was {deadline.isoformat()}; ask the organiser if you need more time"
     if reason:
         return RefusedError(HTTPStatus.FORBIDDEN, reason)
-    if (quota := quota_of(session, league, account.name, now)).left:
+    if (quota := quota_of(session, league, account.entrant, now)).left:
         return None
     return RefusedError(
         HTTPStatus.TOO_MANY_REQUESTS,
@@ -81,7 +87,7 @@ def require_may_upload(session: Reading, league: League, account: Account, now: 
 
 
 def accept_upload(
-    league: League, account: Account, sent_as: str, content: BinaryIO, is_trusted: bool
+    league: League, account: Account, sent_as: str, content: BinaryIO, is_trusted: bool, note: str = ""
 ) -> Upload:
     """Keep the file and add it to the queue. Once this returns, no crash or power cut loses it."""
     now = time.time()  # All of it has come, so a slow upload cannot be finished after the deadline.
@@ -94,15 +100,21 @@ def accept_upload(
             _write_to_disk(each)
         with league.database.writing() as session:
             require_may_upload(session, league, account, now)
-            return add_upload(session, account.name, f"{file.parent.name}/{file.name}", now, is_trusted)
+            return add_upload(
+                session, account.entrant.bot, f"{file.parent.name}/{file.name}", now, is_trusted, note
+            )
     except BaseException:
         shutil.rmtree(file.parent, ignore_errors=True)
         raise
 
 
 def plain_file_name(sent_as: str) -> str:
-    """The name that a client gave a file, made safe for a path, a header and a command."""
-    name = re.sub(r"[^A-Za-z0-9._-]+", "-", re.split(r"[/\\]", sent_as)[-1])[-80:]
+    """The name that a client gave a file, in any script, without what a path or a shell would misread."""
+    name = "".join(
+        each if unicodedata.category(each)[0] in "LMN" or each in "._- ()" else "-"
+        for each in re.split(r"[/\\]", sent_as)[-1]
+    )
+    name = name.encode()[-_NAME_BYTES:].decode(errors="ignore")
     return name if name[:1].isalnum() else f"bot{name}"
 
 

@@ -3,9 +3,9 @@
 Submissions, entries and the places in a round carry a bot's name, and so belong to that name's key.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlmodel import col, delete, select, update
 
@@ -19,6 +19,8 @@ class Entrant:
     names: tuple[str, ...]
     """Every public name that its bot has had, with the current one last."""
     is_disqualified: bool = False
+    extension: datetime | None = None
+    """The deadline that `extend` gave it. It counts only until the league's own deadline is later."""
 
     @property
     def bot(self) -> str:
@@ -27,13 +29,14 @@ class Entrant:
 
 
 def all_entrants(session: Reading, only_key: int | None = None) -> dict[int, Entrant]:
-    query = select(BotNameRow.entrant, EntrantRow.is_disqualified, BotNameRow.name).join(EntrantRow)
-    if only_key is not None:
-        query = query.where(EntrantRow.key == only_key)
-    names = defaultdict(list)
-    for key, is_disqualified, name in session.exec(query.order_by(col(BotNameRow.id))):
-        names[key, is_disqualified].append(name)
-    return {key: Entrant(key, tuple(each), is_disqualified) for (key, is_disqualified), each in names.items()}
+    query = select(EntrantRow, BotNameRow.name).join(BotNameRow).order_by(col(BotNameRow.id))
+    entrants: dict[int, Entrant] = {}
+    for row, name in session.exec(query if only_key is None else query.where(EntrantRow.key == only_key)):
+        assert row.key is not None
+        names = entrants[row.key].names if row.key in entrants else ()
+        extension = datetime.fromisoformat(row.extension) if row.extension else None
+        entrants[row.key] = Entrant(row.key, (*names, name), row.is_disqualified, extension)
+    return entrants
 
 
 def entrant_with_key(session: Reading, key: int) -> Entrant:
@@ -64,6 +67,7 @@ def store_entrants(session: Writing, entrants: Collection[Entrant]) -> None:
     for each in entrants:
         session.add(row := rows.get(each.key) or EntrantRow(key=each.key))
         row.is_disqualified = each.is_disqualified
+        row.extension = each.extension.isoformat() if each.extension else None
     session.flush()
     session.add_all(BotNameRow(name=name, entrant=each.key) for each in entrants for name in each.names)
 
@@ -74,6 +78,12 @@ def merge_entrants(session: Writing, kept_key_by_old_key: Mapping[int, int]) -> 
         for table in (AccountRow, BotNameRow, PersonRow):
             session.exec(update(table).filter_by(entrant=old).values(entrant=kept))
         session.exec(delete(EntrantRow).filter_by(key=old))
+
+
+def remove_entrant(session: Writing, key: int) -> None:
+    """Free the names of an entrant that has nothing stored."""
+    session.exec(delete(BotNameRow).filter_by(entrant=key))
+    session.exec(delete(EntrantRow).filter_by(key=key))
 
 
 def disqualified_names(session: Reading) -> set[str]:

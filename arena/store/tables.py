@@ -39,6 +39,7 @@ class EntryRow(SQLModel, table=True):
     retired: bool = False
     deal_digest: str | None = None
     checked_rules: str | None = None
+    note: str = ""
 
 
 class SubmissionRow(SQLModel, table=True):
@@ -179,6 +180,17 @@ class RatingRow(SQLModel, table=True):
     sigma: float
 
 
+class WaveRow(SQLModel, table=True):
+    """A stored `Wave`."""
+
+    __tablename__ = "wave"
+    number: int = Field(primary_key=True)
+    levels: dict[str, int] = Field(sa_column=Column(JSON, nullable=False))
+    groups: list[Any] = Field(sa_column=Column(JSON, nullable=False))
+    ratings: dict[str, Any] = Field(sa_column=Column(JSON, nullable=False))
+    games_before: int
+
+
 class RoundRow(SQLModel, table=True):
     """A named round. See `StoredRound` for the fields."""
 
@@ -220,6 +232,7 @@ class EntrantRow(SQLModel, table=True):
     __tablename__ = "entrant"
     key: int | None = Field(default=None, primary_key=True)
     is_disqualified: bool = False
+    extension: str | None = None
 
 
 class BotNameRow(SQLModel, table=True):
@@ -241,6 +254,8 @@ class PersonRow(SQLModel, table=True):
     email: str
     known_from: str
     entrant: int = Field(foreign_key="entrant.key", index=True)
+    team: str = ""
+    earlier_bots: dict[str, str] = Field(sa_column=Column(JSON, nullable=False))
 
 
 class AccountRow(SQLModel, table=True):
@@ -252,6 +267,7 @@ class AccountRow(SQLModel, table=True):
     is_approved: bool
     password_hash: str | None
     entrant: int = Field(foreign_key="entrant.key", nullable=True)
+    person: str | None = None
 
 
 class CredentialRow(SQLModel, table=True):
@@ -280,6 +296,31 @@ class UploadRow(SQLModel, table=True):
     reason: str | None = None
     report: str = ""
     failure: str | None = None
+    note: str = ""
+
+
+class ChallengeRow(SQLModel, table=True):
+    """A stored `Challenge`."""
+
+    __tablename__ = "challenge"
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(index=True)
+    bot: str
+    opponent: str
+    received: float
+    status: str = Field(default="queued", index=True)
+    tries: int = 0
+    reason: str | None = None
+    result: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
+
+
+class RejectionRow(SQLModel, table=True):
+    """A rejected sign-up, with the hashes by which its owner is known."""
+
+    __tablename__ = "rejection"
+    name: str = Field(primary_key=True)
+    password_hash: str | None
+    sessions: list[str] = Field(sa_column=Column(JSON, nullable=False))
 
 
 class ServerRow(SQLModel, table=True):

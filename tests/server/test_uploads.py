@@ -131,8 +131,11 @@ def test_login_saves_a_token_with_which_submit_prints_the_verdict(server, author
     (bot / ".arena" / "my-own-secret").write_text("1")
     assert (
         f"Entered eve@1. Watch its rank at {server.url}/me"
-        in author("submit", bot, "--to", server.url).stdout
+        in author("submit", bot, "--to", server.url, "-m", "my <secret> plan").stdout
     )
+    assert "my &lt;secret&gt; plan" in eve.get("/me").text
+    for page in "/bots/eve@1", "/api/v1/bots/eve", "/leaderboard.json":
+        assert ("eve@1" in (text := eve.get(page).text), "plan" in text) == (True, False)
     (bot / "bot.py").write_text("raise SystemExit('\\x1b[31mno')")
     refused = author.json("submit", bot, "--to", server.url, status=1)
     assert (refused["entered"], refused["status"]) == (False, "refused")
@@ -161,7 +164,7 @@ def test_submit_names_what_is_wrong_before_it_sends(server, author):
 def test_any_file_name_becomes_a_plain_one(sent_as):
     name = plain_file_name(sent_as)
     assert name[0].isalnum()
-    assert len(name) < 100
-    assert name.isascii()
-    assert all(each.isalnum() or each in "._-" for each in name)
+    assert len(name.encode()) < 100
+    assert name.isprintable()
+    assert not set(name) & set("/\\\"'<>$`;&|*")
     assert name.endswith(".py") or not sent_as.endswith(".py")

@@ -9,6 +9,7 @@ from arena.bots.entry import Entry
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
+from arena.league.schedule.ladder import next_plan
 from arena.league.schedule.plan import make_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.publishing.site import publish
@@ -33,8 +34,9 @@ PRIVATE_OUTPUT = "\x1b[31mprivate output"
 def fill_league(
     path, names, boards, changes=None, seconds_a_move=0.001, published=True, round_name=None, **faults
 ):
-    """Enter each name, as a new version if it is there already, and play what is missing, unless `boards` is 0.
+    """Enter each name, as a new version if it is there already, and play what is missing.
 
+    With 0 `boards`, nothing is played.
     Names may differ only in case, as they can in a league that release 0.1.0 stored.
     A bot named `faulty` times out in the second hand of every fourth board. One named `wild` bids at random.
     `faults` are for `played_game`.
@@ -46,22 +48,27 @@ def fill_league(
         with league.database.writing() as session:
             for name in names:
                 add_entry(session, _next_version(session, name))
-            plan = plan_run(session, league.settings, boards, SEED, round_name)
-            play = partial(played_game, league.settings.rules.resolved(), **faults)
-            for fixture in plan.fixtures if boards != 0 else ():
-                played = [
-                    tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards
-                ]
-                if fixture.legs == LEGS:
-                    add_boards(session, played)
-                else:
-                    add_replays(session, list(chain(*played)))
-            add_move_times(session, dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05)))
+            setup = begin_run(session, league.settings, boards, SEED, round_name)
+        play = partial(played_game, league.settings.rules.resolved(), **faults)
+        while boards != 0 and (plan := next_plan(league.database, setup)).fixtures:
+            with league.database.writing() as session:
+                store_fixtures(session, plan.fixtures, play)
+                times = dict.fromkeys(plan.entries, MoveTime(100, 100 * seconds_a_move, 0.05))
+                add_move_times(session, times)
         if round_name:
             close_round(league, round_name)
         if published:
             publish(league)
         return league.published
+
+
+def store_fixtures(session, fixtures, play):
+    for fixture in fixtures:
+        played = [tuple(play(fixture, board, leg) for leg in fixture.legs) for board in fixture.boards]
+        if fixture.legs == LEGS:
+            add_boards(session, played)
+        else:
+            add_replays(session, list(chain(*played)))
 
 
 def plan_run(session, settings, *asked):

@@ -14,14 +14,14 @@ from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import named_as_sent, open_source
+from arena.bots.sources.unpacking import Unpacked, named_as_sent
 from arena.files.writing import user_cache
 
 _log = logging.getLogger(__name__)
 
 
 def one_off_program(
-    source: Path, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
+    unpacked_bot: Unpacked, sandbox: Sandbox, runtimes: Runtimes, build_args: Sequence[str], shown_as: str
 ) -> ImageProgram:
     """Build an image that is removed when the arena exits. Its packages stay in the user's cache."""
     engine = find_engine()
@@ -31,7 +31,8 @@ def one_off_program(
         files = SharedFiles(user_cache() / "layers", scratch / "draft")
         maker = ImageMaker(engine, sandbox, runtimes, files, shown_as, keeps_runtime=False)
         atexit.register(maker.remove_made)
-        unpacked_bot = open_source(str(source), scratch, sandbox, shown_as)
+        for note in unpacked_bot.notes:
+            _log.warning(note)
         if unpacked_bot.is_image:
             image, program = maker.from_archive(unpacked_bot.bot)
             digest = image.digest
@@ -40,10 +41,13 @@ def one_off_program(
             if is_built_by_dockerfile(copy, sandbox):
                 return replace(maker.by_dockerfile(copy, build_args), digest=digest)
             image, program, packages = maker.on_runtime(copy)
-            files.path(str(image.files)).unlink()
+            for note in packages.notes:
+                _log.warning(note)
+            for layer in (*image.large_files, str(image.files)):
+                files.path(layer).unlink()
             if packages.layers:
                 files.keep()
-                maker.made[:] = [each for each in maker.made if each == program.image_id]
+                maker.made[:] = [each for each in maker.made if each in image.names[2:]]
     # A name of its own, so that another command with the same bot cannot remove it.
     own_name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
     engine.call("tag", program.image_id, own_name)

@@ -12,8 +12,10 @@ def roster_json(roster: Sequence[Person]) -> RosterDocument:
 
 
 def grades_json(grades: Grades) -> GradesDocument:
-    rows = list(map(grade_json, grades.rows))
-    return GradesDocument.of(grades, grades.table, league=grades.table.settings.name, grades=rows)
+    rows, settings = list(map(grade_json, grades.rows)), grades.table.settings
+    return GradesDocument.of(
+        grades, grades.table, league=settings.name, pairing=settings.pairing, grades=rows
+    )
 
 
 def grade_json(grade: Grade) -> ListedGrade:
@@ -21,17 +23,18 @@ def grade_json(grade: Grade) -> ListedGrade:
     return ListedGrade.of(
         grade.person,
         status=grade.status,
+        state=grade.state,
         submitted_at=grade.counted and grade.counted.at,
         late=bool(grade.counted and grade.counted.late),
         rank=standing and standing.rank,
-        win_rate=standing.outcomes.win_rate if standing and standing.outcomes.games else None,
+        win_rate=grade.win_rate(),
         version=grade.entry and grade.entry.version,
         reason=grade.turned_away and grade.turned_away.reason,
         rounds={
             name: RoundMark.of(
                 bot=place and place.bot,
                 rank=place and place.rank,
-                win_rate=place.win_rate if place and place.games else None,
+                win_rate=grade.win_rate(name),
             )
             for name, place in grade.rounds.items()
         },

@@ -8,27 +8,31 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from arena.analysis.steps import steps_of
+from arena.bots.entry import LONGEST_NOTE
 from arena.documents.bot_report import LogsDocument, ReportDocument
 from arena.documents.document import ApiDocument
 from arena.documents.games import GamePage, ReplayDocument
-from arena.documents.server import Me, Refusal, UploadDocument
+from arena.documents.server import ChallengeDocument, Me, Refusal, UploadDocument
 from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
 from arena.report.json.games import listed_game_json, replay_json
 from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
-from arena.server.web.files import file_response
+from arena.server.web.files import cached_page, once_written
 from arena.server.web.forms import receive_upload
 from arena.server.web.lookups import (
     FEW_AT_ONCE,
+    ChallengeId,
     GameQuery,
     UploadId,
     find_account_state,
     find_board,
+    find_challenge,
     find_entry,
     find_games,
     find_logs,
 )
-from arena.server.web.service import Served, once_written
+from arena.server.web.service import Served
+from arena.store.server.challenges import Challenge
 from arena.store.server.uploads import Upload
 from arena.store.voids import with_voided_games
 
@@ -40,7 +44,14 @@ routes = APIRouter(
 
 _A_FILE = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary", "minLength": 1}},
+    "properties": {
+        "file": {"type": "string", "format": "binary", "minLength": 1},
+        "note": {
+            "type": "string",
+            "maxLength": LONGEST_NOTE,
+            "description": "A private note on this version.",
+        },
+    },
     "required": ["file"],
 }
 # An empty requirement says that a token is optional: only a private league asks for one.
@@ -71,6 +82,12 @@ def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Up
     return _submission(own_upload(service, account, id))
 
 
+@routes.get("/challenges/{id}")
+def read_a_challenge(id: ChallengeId, account: TokenHolder, service: Served) -> ChallengeDocument:
+    """For its challenger and organisers only."""
+    return _challenge(find_challenge(service, account, id))
+
+
 @routes.get("/me")
 def read_my_account(account: TokenHolder, service: Served) -> Me:
     with service.league.database.reading() as session:
@@ -85,6 +102,10 @@ def read_my_account(account: TokenHolder, service: Served) -> Me:
         uploads_a_day=state.quota.a_day,
         uploads_left=state.quota.left,
         cannot_upload=state.cannot_upload,
+        state=state.state,
+        deadline=state.deadline.isoformat() if state.deadline else None,
+        paused=state.is_paused,
+        challenges_left=state.challenges_left,
     )
 
 
@@ -97,16 +118,14 @@ def read_logs(name: str, account: TokenHolder, service: Served) -> Response:
 @routes.get("/leaderboard", response_model=Leaderboard, responses={304: {}}, **_PUBLIC)
 async def read_the_leaderboard(request: Request, service: Served) -> Response:
     """The standings as they were last rated."""
-    path = await once_written(service.snapshot.leaderboard)
-    return file_response(request, path.parent, path.name)
+    return await once_written(request, service.snapshot.leaderboard)
 
 
 @routes.get("/bots/{name}", response_model=ReportDocument, responses={304: {}}, **_PUBLIC)
 async def read_a_report(name: str, request: Request, service: Served) -> Response:
     """The report on `ada`, which is its newest version, or on `ada@2`."""
     entry = await run_in_threadpool(find_entry, service, name)
-    path = await once_written(service.snapshot.report(entry.label))
-    return file_response(request, path.parent, path.name)
+    return await cached_page(request, service.snapshot.pages, f"reports/{entry.label}.json")
 
 
 @routes.get("/games", response_model=GamePage, **_OF_GAMES)
@@ -130,5 +149,13 @@ def _document(document: ApiDocument) -> Response:
 
 
 def _submission(upload: Upload) -> UploadDocument:
-    received_at = datetime.fromtimestamp(upload.received, UTC).isoformat(timespec="seconds")
+    received_at = _iso_time(upload.received)
     return UploadDocument.of(upload, name=upload.account, file=upload.file_name, received_at=received_at)
+
+
+def _challenge(challenge: Challenge) -> ChallengeDocument:
+    return ChallengeDocument.of(challenge, received_at=_iso_time(challenge.received))
+
+
+def _iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

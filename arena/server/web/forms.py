@@ -3,27 +3,32 @@
 No route lets FastAPI read its body, since FastAPI reads all of it before it checks who is asking.
 """
 
-import contextlib
 import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
+from arena.bots.entry import checked_note
 from arena.server.accounts import DAYS_VALID
 from arena.server.addresses import public_host
 from arena.server.refusals import RefusedError
-from arena.server.uploads import accept_upload, require_may_upload
+from arena.server.uploads import accept_upload, refusal_of_uploads
 from arena.server.web.access import address_of
+from arena.server.web.mistakes import Mistake, address_asked_for
 from arena.server.web.rates import UPLOADS
+from arena.server.web.sent_forms import require_first_sending
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload
@@ -31,6 +36,20 @@ from arena.store.server.uploads import Upload
 MAX_FORM_BYTES = 16 * 1024
 _MAX_FIELDS = 100
 _MB = 2**20
+_TOO_LARGE = f"a form may hold {MAX_FORM_BYTES // 1024} KiB"
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    """What the macros of `forms.html` need to write one page's forms."""
+
+    against_other_sites: str
+    page: str
+    """The page's address, where a form that is refused is shown again."""
+    mistake: Mistake | None
+
+    def once(self) -> str:
+        return secrets.token_hex(16)
 
 
 def form_page(
@@ -38,7 +57,11 @@ def form_page(
 ) -> Response:
     """Render a page whose forms carry a guard against other sites, made from this browser's cookie."""
     secret = request.cookies.get(service.cookie) or secrets.token_hex(24)
-    page = service.page(template, status, guard=_guard(secret), **values)
+    mistake, request.state.has_forms = getattr(request.state, "mistake", None), True
+    if mistake:
+        values["is_live"] = False  # An update would take the message away.
+    guard = Guard(_guard(secret), address_asked_for(request), mistake)
+    page = service.page(template, status, guard=guard, **values)
     if not request.cookies.get(service.cookie):
         set_cookie(request, service, page, secret)
     return page
@@ -51,13 +74,25 @@ def set_cookie(request: Request, service: Service, response: Response, secret: s
 
 
 async def guarded_fields(request: Request, service: Served) -> Mapping[str, str]:
-    too_large = f"a form may hold {MAX_FORM_BYTES // 1024} KiB"
-    async with _read(request, MAX_FORM_BYTES, too_large, files=0) as form:
-        _require_guard(request, service, form)
-        return {name: value for name, value in form.items() if isinstance(value, str)}
+    async with _form_of(_limited(request, MAX_FORM_BYTES, _TOO_LARGE), files=0) as form:
+        return await _admitted(request, service, form)
 
 
 Fields = Annotated[Mapping[str, str], Depends(guarded_fields)]
+
+
+async def read_api_fields(request: Request) -> Mapping[str, object]:
+    """The fields of a small request to the API, sent as a JSON object or as a form."""
+    limited = _limited(request, MAX_FORM_BYTES, _TOO_LARGE)
+    if "json" not in request.headers.get("content-type", "json"):
+        async with _form_of(limited, files=0) as form:
+            return dict(form)
+    try:
+        return TypeAdapter(dict[str, object]).validate_json(await limited.body())
+    except ValidationError:
+        raise RefusedError(
+            HTTPStatus.UNPROCESSABLE_ENTITY, "the request's body is not a JSON object"
+        ) from None
 
 
 async def receive_upload(request: Request, service: Service, account: Account, is_form: bool) -> Upload:
@@ -66,7 +101,10 @@ async def receive_upload(request: Request, service: Service, account: Account, i
 
     def admit() -> None:
         with league.database.reading() as session:
-            require_may_upload(session, league, account, time.time())
+            refusal = refusal_of_uploads(session, league, account, time.time())
+        # This may be a second click, after the first took the last of the quota.
+        if refusal and not (is_form and refusal.status == HTTPStatus.TOO_MANY_REQUESTS):
+            raise refusal
 
     if service.options.trusted:
         _require_local(request, league.settings.server.url)
@@ -74,16 +112,18 @@ async def receive_upload(request: Request, service: Service, account: Account, i
     service.rates.count(UPLOADS, account.name)
     limit_mb = league.settings.server.upload_mb
     too_large = f"an upload may be {limit_mb:,} MB; leave out what the bot does not need to build and play"
-    async with _read(request, limit_mb * _MB + MAX_FORM_BYTES, too_large, files=1) as form:
+    async with _form_of(_limited(request, limit_mb * _MB + MAX_FORM_BYTES, too_large), files=1) as form:
         if is_form:
-            _require_guard(request, service, form)
+            await _admitted(request, service, form)
         if not isinstance(file := form.get("file"), UploadFile) or not file.size:
-            reason = "no file was sent, or it is empty; send a zip or a Python file, in the field `file`"
+            reason = "no file was sent, or it is empty; send a zip or a Python file"
+            reason += "" if is_form else ", in the field `file`"
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, reason)
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
+        note = checked_note(str(form.get("note", "")))
         return await run_in_threadpool(
-            accept_upload, league, account, file.filename or "", file.file, service.options.trusted
+            accept_upload, league, account, file.filename or "", file.file, service.options.trusted, note
         )
 
 
@@ -94,8 +134,8 @@ def _require_local(request: Request, url: str | None) -> None:
         raise RefusedError(HTTPStatus.FORBIDDEN, f"{reason}; the organiser must start it without --trusted")
 
 
-@contextlib.asynccontextmanager
-async def _read(request: Request, limit: int, too_large: str, files: int) -> AsyncIterator[FormData]:
+def _limited(request: Request, limit: int, too_large: str) -> Request:
+    """The same request, which is refused once its body is over `limit` bytes."""
     claimed, size = request.headers.get("content-length", ""), 0
     refusal = RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     if claimed.isdecimal() and int(claimed) > limit:
@@ -108,17 +148,24 @@ async def _read(request: Request, limit: int, too_large: str, files: int) -> Asy
             raise refusal
         return message
 
-    limited = Request(request.scope, receive)
-    async with limited.form(max_files=files, max_fields=_MAX_FIELDS, max_part_size=MAX_FORM_BYTES) as form:
-        yield form
+    return Request(request.scope, receive)
 
 
-def _require_guard(request: Request, service: Service, form: FormData) -> None:
-    secret, given = request.cookies.get(service.cookie), str(form.get("guard", "")).encode(errors="replace")
-    is_foreign = request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none")
-    if is_foreign or not secret or not hmac.compare_digest(given, _guard(secret).encode()):
-        reason = "this form is out of date, or came from another site; load its page again, with cookies on"
+def _form_of(request: Request, files: int) -> AbstractAsyncContextManager[FormData]:
+    return request.form(max_files=files, max_fields=_MAX_FIELDS, max_part_size=MAX_FORM_BYTES)
+
+
+async def _admitted(request: Request, service: Service, form: FormData) -> Mapping[str, str]:
+    """The form's text, unless it came from another site or was sent before."""
+    reason = "this form is out of date, or came from another site; send it again, with cookies on"
+    if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
         raise RefusedError(HTTPStatus.FORBIDDEN, reason)
+    await require_first_sending(request, form)  # The first sending may have changed the cookie.
+    secret, given = request.cookies.get(service.cookie), str(form.get("guard", "")).encode(errors="replace")
+    if not secret or not hmac.compare_digest(given, _guard(secret).encode()):
+        raise RefusedError(HTTPStatus.FORBIDDEN, reason)
+    request.state.typed = typed = {name: value for name, value in form.items() if isinstance(value, str)}
+    return typed
 
 
 def _guard(secret: str) -> str:
