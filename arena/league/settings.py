@@ -95,6 +95,7 @@ class ServerSection(Section):
     approve_sign_ups: bool = True
     upload_mb: Annotated[int, Field(ge=1, le=2**20)] = 100
     uploads_a_day: Annotated[int, Field(ge=1, le=10_000)] = 20
+    challenges_a_day: Annotated[int, Field(ge=0, le=10_000)] = 10
     requests_a_minute: Annotated[int, Field(ge=10, le=10_000_000)] = 6000
 
 
@@ -214,6 +215,7 @@ private = false  # true: only those with an account see the league
 approve_sign_ups = true  # a sign-up with the join code waits for an organiser
 upload_mb = {_SERVER.upload_mb}
 uploads_a_day = {_SERVER.uploads_a_day}  # for each entrant
+challenges_a_day = {_SERVER.challenges_a_day}  # short matches that are never rated; 0 allows none
 """
 
 

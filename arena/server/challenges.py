@@ -19,7 +19,6 @@ from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
 BOARDS = 10
-A_DAY = 0
 _DAY = 86_400
 
 
@@ -45,7 +44,7 @@ def refusal_of_challenges(
     session: Reading, league: League, account: Account, now: float
 ) -> RefusedError | None:
     """Why this account may make no challenge now, or `None` if it may."""
-    a_day, entrant = A_DAY, account.entrant
+    a_day, entrant = league.settings.server.challenges_a_day, account.entrant
     if not a_day or league_state(session).revealed:
         return RefusedError(HTTPStatus.FORBIDDEN, "this league takes no challenges")
     if (state := read_states(session, entrant).state_of(entrant, account)) != "playing":
@@ -65,7 +64,7 @@ def refusal_of_challenges(
 
 def challenges_left(session: Reading, league: League, entrant: Entrant, now: float) -> int:
     used = challenge_times(session, entrant.names, now - _DAY)
-    return max(0, A_DAY - len(used))
+    return max(0, league.settings.server.challenges_a_day - len(used))
 
 
 def require_playable(entry: Entry, is_trusted: bool) -> None:

@@ -13,6 +13,7 @@ from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSli
 from arena.league.schedule.ladder import next_plan
 from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
+from arena.server.background.playing_challenges import PlayingChallenges
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -31,19 +32,20 @@ _LONGEST_SLICE = 2 * SLICE_SECONDS
 
 
 class Playing:
-    def __init__(self, live: LiveLeague, status: StatusFile, slots: Slots) -> None:
+    def __init__(self, live: LiveLeague, status: StatusFile, slots: Slots, trusted: bool) -> None:
         self._live, self._status, self._slots = live, status, slots
         self._options = RunOptions(
             slots.playing_jobs, DEFAULT_TABLES, cluster=slots.cluster, memory_mb=slots.playing_memory_mb
         )
         self._shares = FairShares()
+        self._challenges = PlayingChallenges(status, slots, trusted)
         self._has_cleaned_up = False
         self._problem: str | None = None
         self._idle: tuple[object, float] = None, 0.0
         """The state of the league in which there was nothing to play, and when to look again anyway."""
 
     def step(self) -> bool:
-        """Play one slice, and return whether there may be more to play at once."""
+        """Play one slice or one challenge, and return whether there may be more to play at once."""
         league = self._live.now()
         if reason := self._reason_to_stop(league) or self._reason_to_give_way(league):
             self._status.say(reason, self._live.problem)
@@ -52,7 +54,11 @@ class Playing:
             return False
         with league.database.reading() as session:
             state = read_stamp(session), league.settings
-        if state == self._idle[0] and monotonic() < self._idle[1]:
+        is_idle = state == self._idle[0] and monotonic() < self._idle[1]
+        if self._challenges.play_next(league, is_idle, lambda: bool(self._reason_to_stop(league))):
+            self._idle = None, 0.0
+            return True
+        if is_idle:
             return False
         with league.playing_lock():
             if league.is_wanted_by_a_command() or self._play_next(league):

@@ -107,7 +107,7 @@ def _step_of(task: Task, live: LiveLeague, status: StatusFile, options: TaskOpti
     if task == "playing":
         from arena.server.background.playing import Playing
 
-        return Playing(live, status, options.slots).step
+        return Playing(live, status, options.slots, options.trusted).step
     from arena.server.background.pages import Pages
 
     os.nice(5)  # Rating can wait, and a bot's clock cannot.

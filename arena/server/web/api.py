@@ -16,9 +16,10 @@ from arena.documents.server import ChallengeDocument, Me, Refusal, UploadDocumen
 from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
 from arena.report.json.games import listed_game_json, replay_json
+from arena.server.challenges import accept_challenge
 from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
 from arena.server.web.files import cached_page, once_written
-from arena.server.web.forms import receive_upload
+from arena.server.web.forms import read_api_fields, receive_upload
 from arena.server.web.lookups import (
     FEW_AT_ONCE,
     ChallengeId,
@@ -54,6 +55,17 @@ _A_FILE = {
     },
     "required": ["file"],
 }
+_AN_OPPONENT = {
+    "type": "object",
+    "properties": {
+        "opponent": {
+            "type": "string",
+            "pattern": "^[A-Za-z0-9]",
+            "description": "A bot in play, or an earlier version of yours.",
+        }
+    },
+    "required": ["opponent"],
+}
 # An empty requirement says that a token is optional: only a private league asks for one.
 _PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
 _OF_GAMES: dict[str, Any] = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
@@ -80,6 +92,26 @@ async def upload_a_bot(
 def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> UploadDocument:
     """For its owner and organisers only."""
     return _submission(own_upload(service, account, id))
+
+
+@routes.post(
+    "/challenges",
+    status_code=HTTPStatus.ACCEPTED,
+    responses={409: {"model": Refusal}, 413: {"model": Refusal}},
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"application/json": {"schema": _AN_OPPONENT}}}
+    },
+)
+async def challenge_a_bot(
+    request: Request, response: Response, account: TokenHolder, service: Served
+) -> ChallengeDocument:
+    """Ask for a short match that is never rated, for your version in play. A form's field is taken too."""
+    given = (await read_api_fields(request)).get("opponent")
+    opponent = given if isinstance(given, str) else ""
+    league, is_trusted = service.league, service.options.trusted
+    challenge = await run_in_threadpool(accept_challenge, league, account, opponent, is_trusted)
+    response.headers["Location"] = f"{API}/challenges/{challenge.id}"
+    return _challenge(challenge)
 
 
 @routes.get("/challenges/{id}")

@@ -129,7 +129,6 @@ def _account_page(
         "standings": service.standings(),
         "challenges": made,
         "challenge_games": 2 * challenges.BOARDS,
-        "challenges_a_day": challenges.A_DAY,
         "longest_note": LONGEST_NOTE,
         "uploads": uploads[:_UPLOADS_A_PAGE],
         "has_older": len(uploads) > _UPLOADS_A_PAGE,

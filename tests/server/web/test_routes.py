@@ -56,6 +56,7 @@ ROUTES = {
     "POST /me/challenges": (ACCOUNTS, None, 422),
     "GET /me/password": (ACCOUNTS, None, 200),
     "POST /me/password": (ACCOUNTS, None, 403),
+    "POST /api/v1/challenges": (ACCOUNTS, None, 422),
     "GET /api/v1/challenges/{id}": (ACCOUNTS, "/api/v1/challenges/99", 404),
     "GET /api/v1/me": (ACCOUNTS, None, 200),
     "POST /api/v1/submissions": (ACCOUNTS, None, 422),
