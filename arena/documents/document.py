@@ -63,8 +63,7 @@ StatedRules = Annotated[
     Field(description="The rules of play. A house rule is left out while it has its default."),
 ]
 BotLabel = Annotated[str, Field(description="The bot's name and version, such as ada@2.")]
-OnlyOnALadder = Field(exclude_if=lambda value: value is None)
-"""Marks a field that other leagues leave out."""
+LeftOutIfNone = Field(exclude_if=lambda value: value is None)
 PairingName = Annotated[
     Literal["round-robin", "ladder"],
     Field(

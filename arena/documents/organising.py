@@ -1,6 +1,14 @@
 """The documents of `run-league --dry-run`, `void`, `reveal`, `backup` and `doctor`."""
 
-from arena.documents.document import JsonObject
+from typing import Annotated
+
+from arena.documents.document import JsonObject, LeftOutIfNone
+
+
+class LadderEstimate(JsonObject):
+    boards_each: int
+    games: int
+    estimated_seconds: float
 
 
 class DryRunDocument(JsonObject):
@@ -12,6 +20,7 @@ class DryRunDocument(JsonObject):
     estimated_memory_mb: int
     memory_limit_mb: int | float | None
     peak_memory_mb: dict[str, int]
+    ladder: Annotated[LadderEstimate | None, LeftOutIfNone] = None
 
 
 class VoidDocument(JsonObject):

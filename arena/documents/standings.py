@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from arena.documents.document import (
     ApiDocument,
     JsonObject,
-    OnlyOnALadder,
+    LeftOutIfNone,
     PairingName,
     Rank,
     Rounded,
@@ -37,7 +37,7 @@ class StandingsRow(Score, _Rated):
     too_close_to_next: bool = Field(description="Whether it is not clearly ahead of the bot below it.")
     faults: int = Field(description="Games that it forfeited.")
     voided: int = Field(default=0, description="Forfeits of its own that the organiser voided.")
-    rank_interval: Annotated[tuple[int, int] | None, OnlyOnALadder] = Field(
+    rank_interval: Annotated[tuple[int, int] | None, LeftOutIfNone] = Field(
         default=None, description="On a ladder, the best and the worst rank that it may well hold, at 95%."
     )
 
@@ -148,7 +148,7 @@ class PublishedStandings(LeaderboardWithCrosstable):
     history: list[PublishedEvent]
     games_to_replay: list[str] = Field(default=[])
     matches: list[PublishedMatch]
-    waves: Annotated[list[PublishedWave] | None, OnlyOnALadder] = None
+    waves: Annotated[list[PublishedWave] | None, LeftOutIfNone] = None
 
     @property
     def is_from_first_release(self) -> bool:
@@ -192,7 +192,7 @@ class RecountedRow(Score):
     sigma: float
     too_close_to_next: bool
     faults: int
-    rank_interval: Annotated[tuple[int, int] | None, OnlyOnALadder] = None
+    rank_interval: Annotated[tuple[int, int] | None, LeftOutIfNone] = None
 
 
 class VerifyProblem(JsonObject):

@@ -33,6 +33,12 @@ def memory_mb(fixtures: Sequence[Fixture], costs: Mapping[str, Cost]) -> float:
     return sum(costs.get(slot.bot, UNMEASURED).memory_mb for slot in processes(fixtures))
 
 
+def seconds_a_hand(fixture: Fixture, costs: Mapping[str, Cost]) -> float:
+    """What the four seats and the referee spend on one of this match's hands."""
+    seats = fixture.line_up.players(0)
+    return _REFEREE_SECONDS_A_HAND + sum(costs.get(bot, UNMEASURED).hand_seconds or 0 for bot in seats)
+
+
 def time_for(
     fixtures: Sequence[Fixture], costs: Mapping[str, Cost], terms: Terms, hands: float
 ) -> JobSeconds:

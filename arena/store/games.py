@@ -23,6 +23,8 @@ from arena.store.tables import FaultRow, GameRow, MatchRow
 from arena.user_messages.errors import MachineError
 
 _ROWS_AT_A_TIME = 1000
+_MOST_LOOKED_UP = 5000
+"""For more matches than this, reading them all is quicker than looking each one up."""
 # A server asks this for every page of games, and building it each time would take longer than running it.
 _GAMES_WITH_RESULTS = text(
     "SELECT * FROM game WHERE match_id = :match AND (board, leg) > (:board, :leg) "
@@ -80,7 +82,10 @@ def _stored_boards(session: Reading, match_id: int, among: range) -> Sequence[in
 def missing_boards(session: Reading, wanted: Mapping[LineUp, int]) -> dict[LineUp, Sequence[int]]:
     """For each match that lacks some of its first `wanted` boards, their numbers in order."""
     highest = select(func.max(GameRow.board)).where(GameRow.match_id == MatchRow.id).scalar_subquery()
-    rows = session.exec(select(MatchRow.line_up, col(MatchRow.id), MatchRow.boards, highest))
+    query = select(MatchRow.line_up, col(MatchRow.id), MatchRow.boards, highest)
+    if len(wanted) <= _MOST_LOOKED_UP:
+        query = query.where(col(MatchRow.line_up).in_(list(map(str, wanted))))
+    rows = session.connection().execute(query)
     stored = {line_up: (match_id, boards, last) for line_up, match_id, boards, last in rows}
     missing: dict[LineUp, Sequence[int]] = {}
     for line_up, count in wanted.items():

@@ -78,6 +78,10 @@ def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
     return _stored_match(row)
 
 
+def bots_with_games(session: Reading) -> set[str]:
+    return set(session.exec(select(MatchBotRow.bot).distinct()))
+
+
 def count_games(session: Reading) -> int:
     return 2 * (session.exec(select(func.sum(MatchRow.boards))).one() or 0)
 

@@ -2,11 +2,13 @@
 
 import csv
 import json
+import shutil
 from copy import deepcopy
 
 import pytest
 
 from arena.analysis.bot_report import read_report
+from arena.bots.cost import Cost
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import retire
 from arena.league.export import export_lines
@@ -14,6 +16,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.rounds import table_of
 from arena.league.run import RunOptions, prepared
+from arena.league.schedule.estimate import estimate
 from arena.league.seasons import reveal
 from arena.league.standings import current_table
 from arena.league.standings_documents import leaderboard_json
@@ -22,9 +25,13 @@ from arena.league.voids import void
 from arena.publishing.site import publish
 from arena.report.csv_files import grades_csv
 from arena.report.json.bot_report import report_json
+from arena.report.text.league.run import dry_run_text
+from arena.store.measurements import add_costs
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.random_league import no_progress
+from tests.support.server import eventually, served
+from tests.support.small_bots import stdio_bot
 
 NAMES = ["wild", "faulty", *(f"b{number}" for number in range(10))]
 LADDER = {"pairing": "ladder", "boards_each": 22, "rules.max_hands": 2}
@@ -150,6 +157,29 @@ def test_a_league_with_games_keeps_its_pairing_and_refuses_the_other_kinds_optio
 
 
 @pytest.mark.slow
+def test_a_dry_run_of_a_long_round_robin_gives_the_ladders_cost_and_agrees_with_that_ladder(
+    tmp_path, monkeypatch
+):
+    def estimated(path, **changes):
+        return estimate(Folder(path), RunOptions(1, 1024, changes=changes))
+
+    fill_league(tmp_path, [f"b{number}" for number in range(40)], 0, published=False)
+    with open_league(Folder(tmp_path)) as league, league.database.writing() as session:
+        add_costs(session, {f"b{number}@1": Cost(20 + number, 0.3, number / 1000) for number in range(40)})
+    round_robin, ladder = estimated(tmp_path), estimated(tmp_path, pairing="ladder")
+    said = " ".join(dry_run_text(round_robin))
+    assert all(words in said for words in ("156,000 games", "12,000 games", 'pairing = "ladder"'))
+    assert (ladder.plan.missing_games, ladder.ladder) == (12_000, None)
+    assert ladder.seconds == pytest.approx(round_robin.ladder.seconds, abs=1)
+    assert ladder.seconds == pytest.approx(round_robin.seconds * 12 / 156, rel=0.1)
+
+    monkeypatch.setattr("arena.execution.forecast._MOST_MATCHES", 1000)
+    unsampled = estimated(tmp_path)
+    assert round_robin.seconds == pytest.approx(unsampled.seconds, rel=0.05)
+    assert round_robin.memory_mb == pytest.approx(unsampled.memory_mb, rel=0.05)
+
+
+@pytest.mark.slow
 def test_real_bots_export_the_same_games_on_any_number_of_jobs(arena):
     for folder, jobs in (("one", 1), ("two", 2)):
         arena("-C", folder, "init", "--pairing", "ladder", "--rule", "max_hands=1")
@@ -158,3 +188,21 @@ def test_real_bots_export_the_same_games_on_any_number_of_jobs(arena):
     exported = arena("-C", "one", "export").stdout
     assert (exported.count("\n"), arena("-C", "two", "export").stdout) == (96, exported)
     assert "Verified 96 games" in arena("-C", "two", "verify").stdout
+
+
+@pytest.mark.slow
+def test_a_server_plays_the_waves_that_run_league_would_and_ranks_an_upload(arena, tmp_path):
+    arena("init", "--pairing", "ladder", "--no-reference-bots", "--rule", "max_hands=1")
+    for name, bid in (("ada", 2), ("bob", 3)):
+        arena("submit", stdio_bot(tmp_path / name, bid=bid), "--trusted")
+    arena("run-league", "--boards-each", 1, "--move-ms", 5000)
+    shutil.copytree(arena.folder, tmp_path / "copy")
+    for folder in (Folder(arena.folder), Folder(tmp_path / "copy")):
+        folder.settings_file.write_text(folder.read_settings({"boards_each": 24})[0])
+    arena("-C", tmp_path / "copy", "run-league")
+    with served(arena, "--trusted") as server:
+        eventually(lambda: len(arena.games()) == 48)
+        assert arena("export").stdout == arena("-C", tmp_path / "copy", "export").stdout
+        server.entrant("cy", signed_in=False).submit(stdio_bot(tmp_path / "cy", bid=4))
+        table = server.finished("ada@1", "bob@1", "cy@1")
+    assert (table["games"], [len(row["rank_interval"]) for row in table["standings"]]) == (96, [2, 2, 2])

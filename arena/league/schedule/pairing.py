@@ -1,7 +1,8 @@
 """Who meets whom. Each kind of league has a pairing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -25,6 +26,8 @@ class Pairing(ABC):
     """A pure function of what is published, so that `verify` can call it too."""
 
     waves: Sequence[Wave] = ()
+    keeps_matches = True
+    """Whether a newcomer leaves the matches among the other bots as they were."""
 
     @property
     @abstractmethod
@@ -47,6 +50,14 @@ class Pairing(ABC):
         meetings = self._meetings(dict(sorted((Label.parse(label).name, label) for label in labels)))
         line_ups = (LineUp(*sorted((min(side), max(side)) for side in sides)) for sides in meetings)
         return dict.fromkeys(sorted(line_ups, key=str), boards)
+
+    def by_newest_bot(self, oldest_first: Sequence[str], boards: int) -> Callable[[str], Schedule]:
+        """A function that gives the part of the schedule in which a bot is the newest."""
+        age = {label: place for place, label in enumerate(oldest_first)}
+        parts: defaultdict[str, Schedule] = defaultdict(dict)
+        for line_up in self.schedule(oldest_first, boards):
+            parts[max(line_up.bots, key=age.__getitem__)][line_up] = boards
+        return parts.__getitem__
 
     def missing_games(self, labels: Collection[str], boards: int, played: Mapping[LineUp, int]) -> int:
         """How many games are still to be played, given the boards of each match of the schedule."""
@@ -73,14 +84,28 @@ class Twins(Pairing):
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
         return combinations([(bot, bot) for bot in labels_by_name.values()], 2)
 
+    def by_newest_bot(self, oldest_first: Sequence[str], boards: int) -> Callable[[str], Schedule]:
+        def part(bot: str) -> Schedule:
+            older = oldest_first[: oldest_first.index(bot)]
+            return {LineUp.of_twins(*sorted((bot, other))): boards for other in sorted(older)}
 
-class Ladder(Twins):
+        return part
+
+
+class Ladder(Pairing):
     """Twins meet their neighbours, in waves. Its `boards` are those of an average entry, in all."""
 
     description = "ladder"
 
     def __init__(self, waves: Sequence[Wave]) -> None:
         self.waves = waves
+
+    def require_enough(self, names: Collection[str]) -> None:
+        if len(names) < 2:
+            raise _too_few(self, "two", names)
+
+    def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
+        return self._schedule
 
     def schedule(self, labels: Iterable[str], boards: int) -> Schedule:
         """Every match of the waves. One whose bot has left play goes no further, but its games count."""
@@ -110,6 +135,7 @@ class Mixed(Pairing):
     """Every bot partners every other, in a whist movement."""
 
     description = "mixed"
+    keeps_matches = False
 
     def require_enough(self, names: Collection[str]) -> None:
         if len(names) < 4:

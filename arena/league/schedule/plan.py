@@ -1,7 +1,7 @@
 """What a run has to play: the schedule, less what is stored. Making a plan only reads."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry, deal_digests
@@ -61,30 +61,42 @@ class Plan:
         return warnings
 
 
+class MissingGames:
+    """Reads what the store lacks of any part of the schedule. It lasts as long as its session."""
+
+    def __init__(self, session: Reading, setup: RunSetup, waves: Sequence[Wave] = ()) -> None:
+        self._session, self._secret, playing = session, setup.secret, setup.entries_by_label
+        self.replaced = replaced_versions(session, playing.values()) if waves else {}
+        self._entries = {**playing, **self.replaced}
+        self._digests, self._groups = deal_digests(self._entries.values()), _last_groups(waves)
+
+    def of(self, schedule: Schedule) -> list[Fixture]:
+        return [self._fixture(*each) for each in missing_boards(self._session, schedule).items()]
+
+    def voided(self, is_scheduled: Callable[[LineUp], bool]) -> list[Fixture]:
+        """The voided games that have yet to be played again, by line-up and leg."""
+        boards = defaultdict(list)
+        for game in sorted(voided_games(self._session), key=lambda game: game.board):
+            if not game.replayed and game.line_up.is_among(self._entries) and is_scheduled(game.line_up):
+                boards[game.line_up, game.leg].append(game.board)
+        return [self._fixture(line_up, numbers, (leg,)) for (line_up, leg), numbers in boards.items()]
+
+    def _fixture(self, line_up: LineUp, boards: Sequence[int], legs: tuple[int, ...] = LEGS) -> Fixture:
+        key = match_key(self._secret, line_up.deal_label(self._digests))
+        return Fixture(line_up, key, boards, legs, group=self._groups.get((line_up.a[0], line_up.b[0])))
+
+
 def make_plan(session: Reading, setup: RunSetup, pairing: Pairing | None = None) -> Plan:
     """`pairing` saves reading a ladder's waves again."""
     pairing, playing = pairing or league_pairing(session, setup.settings), setup.entries_by_label
-    schedule = pairing.schedule(playing, setup.boards)
-    replaced = replaced_versions(session, playing.values()) if pairing.waves else {}
-    digests, groups = deal_digests([*playing.values(), *replaced.values()]), _last_groups(pairing.waves)
-
-    def fixture(line_up: LineUp, boards: Sequence[int], legs: tuple[int, ...] = LEGS) -> Fixture:
-        key = match_key(setup.secret, line_up.deal_label(digests))
-        return Fixture(line_up, key, boards, legs, group=groups.get((line_up.a[0], line_up.b[0])))
-
-    voided = [
-        fixture(line_up, boards, (leg,))
-        for (line_up, leg), boards in _to_replay(session, schedule).items()
-        if line_up.is_among({*playing, *replaced})
-    ]
+    schedule, missing = pairing.schedule(playing, setup.boards), MissingGames(session, setup, pairing.waves)
     in_play = {line_up: boards for line_up, boards in schedule.items() if line_up.is_among(playing)}
-    missing = [fixture(each, boards) for each, boards in missing_boards(session, in_play).items()]
     return Plan(
         setup,
-        voided + sorted(missing, key=lambda each: each.group or 0),
+        missing.voided(schedule.__contains__) + sorted(missing.of(in_play), key=lambda each: each.group or 0),
         Counter(bot for line_up in in_play for bot in line_up.bots),
         pairing.later_games(playing, setup.boards),
-        replaced,
+        missing.replaced,
     )
 
 
@@ -102,12 +114,3 @@ def _last_groups(waves: Sequence[Wave]) -> dict[tuple[str, str], int]:
     """For each two bots, a number for the last group in which they met."""
     groups = (group for wave in waves for group in wave.groups)
     return {(first, second): number for number, group in enumerate(groups) for first, second, _ in group}
-
-
-def _to_replay(session: Reading, schedule: Schedule) -> dict[tuple[LineUp, int], list[int]]:
-    """The voided boards of each line-up and leg."""
-    boards = defaultdict(list)
-    for game in sorted(voided_games(session), key=lambda game: game.board):
-        if not game.replayed and game.line_up in schedule:
-            boards[game.line_up, game.leg].append(game.board)
-    return boards

@@ -26,7 +26,7 @@ GROUP_SIZE = 10
 """Twins have four processes, so a group fills one unit of work, and each start serves nine matches."""
 FEWEST_OPPONENTS = 5
 """No opponent has more than one in this many of a bot's boards."""
-LEAST_SHARE = 0.5
+LEAST_SHARE = 0.55
 
 _FIRST_LEVEL = GROUP_SIZE - 1
 _LEVELS_AT_FULL_STRIDE = 4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arena.bots.sandbox.doctor import Finding
 from arena.documents.entries import PruneDocument
-from arena.documents.organising import DoctorDocument, DryRunDocument, VoidDocument
+from arena.documents.organising import DoctorDocument, DryRunDocument, LadderEstimate, VoidDocument
 from arena.documents.standings import VerifyDocument
 from arena.league.entries.prune import Pruned
 from arena.league.schedule.estimate import Estimate
@@ -15,7 +15,7 @@ from arena.league.voids import Void
 
 
 def dry_run_json(estimate: Estimate) -> DryRunDocument:
-    plan = estimate.plan
+    plan, ladder = estimate.plan, estimate.ladder
     return DryRunDocument(
         boards=plan.setup.boards,
         missing_games=plan.missing_games,
@@ -25,6 +25,7 @@ def dry_run_json(estimate: Estimate) -> DryRunDocument:
         estimated_memory_mb=round(estimate.memory_mb),
         memory_limit_mb=estimate.memory_limit_mb if estimate.memory_limit_mb < math.inf else None,
         peak_memory_mb={bot: round(cost.memory_mb) for bot, cost in estimate.costs.items()},
+        ladder=LadderEstimate.of(ladder, estimated_seconds=round(ladder.seconds, 1)) if ladder else None,
     )
 
 

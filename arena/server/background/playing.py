@@ -10,22 +10,19 @@ from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, play_plan
 from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
-from arena.league.schedule.ladder import next_plan
-from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
 from arena.server.background.playing_challenges import PlayingChallenges
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
-from arena.store.entries import labels_as_entered
 from arena.store.league_state import league_state
-from arena.store.measurements import stored_costs
 from arena.store.server.state import last_event, read_stamp, switches
 from arena.store.server.uploads import waiting_uploads
 from arena.user_messages.errors import ArenaError, InputError
 from arena.user_messages.text import counted
 
 _SECONDS_BEFORE_GIVING_WAY = 15
+_SECONDS_BEFORE_GIVING_WAY_ON_A_LADDER = 2
 _SECONDS_BEFORE_LOOKING_AGAIN = 30
 _LONGEST_SLICE = 2 * SLICE_SECONDS
 """A bot may be slower in play than it was measured to be."""
@@ -74,10 +71,9 @@ class Playing:
             with league.database.writing() as session:
                 round_name = unfinished.name if (unfinished := unfinished_round(session)) else None
                 setup = begin_run(session, league.settings, round_name=round_name)
-            plan = next_plan(league.database, setup)
-            with league.database.reading() as session:
-                entered, costs, event = labels_as_entered(session), stored_costs(session), last_event(session)
-            if round_name and not plan.missing_games:
+                event = last_event(session)
+            time_slice = self._shares.next_slice(league.database, setup, self._jobs(), monotonic())
+            if round_name and not time_slice and not self._shares.failed_matches:
                 self._status.say(f"Closing round {round_name}")
                 close_round(league, round_name)
                 return True
@@ -85,12 +81,13 @@ class Playing:
             self._problem = str(error)
             self._status.say("Waiting", self._problem)
             return False
-        if time_slice := self._shares.next_slice(plan, entered, costs, self._jobs(), monotonic()):
-            self._status.say(_doing(plan, time_slice, round_name), self._problem)
+        if time_slice:
+            of_round = f" in round {round_name}" if round_name else ""
+            self._status.say(f"Playing {', '.join(time_slice.plan.entries)}{of_round}", self._problem)
             self._play(league, time_slice, event)
-        elif plan.missing_games:
+        elif failed := self._shares.failed_matches:
             self._problem = self._problem or "some matches failed"
-            self._status.say(f"Waiting to try {counted(plan.missing_games, 'game')} again", self._problem)
+            self._status.say(f"Waiting to try {counted(failed, 'match', 'matches')} again", self._problem)
         else:
             self._problem = None
             self._status.say("Every game is played")
@@ -98,13 +95,18 @@ class Playing:
 
     def _play(self, league: League, time_slice: TimeSlice, event: int) -> None:
         started, stored = monotonic(), 0
+        patience = (
+            _SECONDS_BEFORE_GIVING_WAY_ON_A_LADDER
+            if league.settings.is_ladder
+            else _SECONDS_BEFORE_GIVING_WAY
+        )
         try:
             with closing(play_plan(league, time_slice.plan, self._options)) as arriving:
                 for results in arriving:
                     stored += len(results.played)
                     # However slow its bots are, a slice gets something done before it gives way.
                     seconds = monotonic() - started if stored else 0.0
-                    may_give_way = seconds > _SECONDS_BEFORE_GIVING_WAY and not time_slice.is_first
+                    may_give_way = seconds > patience and not time_slice.is_first
                     if (
                         self._reason_to_stop(league)
                         or seconds > _LONGEST_SLICE
@@ -112,7 +114,7 @@ class Playing:
                     ):
                         return
             self._shares.succeeded(time_slice)
-            self._problem = self._problem if self._shares.has_failures else None
+            self._problem = self._problem if self._shares.failed_matches else None
         except ArenaError as error:
             self._shares.failed(time_slice, monotonic())
             self._problem = f"cannot play {', '.join(time_slice.plan.entries)}: {error}"
@@ -148,10 +150,3 @@ class Playing:
 
         with cluster.connected(self._slots.cluster) as client:
             return cluster.threads(client)
-
-
-def _doing(plan: Plan, time_slice: TimeSlice, round_name: str | None) -> str:
-    of_round = f" in round {round_name}" if round_name else ""
-    return (
-        f"Playing {', '.join(time_slice.plan.entries)}. {counted(plan.missing_games, 'game')} to go{of_round}"
-    )

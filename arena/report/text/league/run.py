@@ -47,7 +47,7 @@ def dry_run_text(estimate: Estimate) -> Blocks:
     plan = estimate.plan
     if plan.missing_games:
         yield (
-            f"{_missing(plan)} to play: about {duration(estimate.seconds)} "
+            f"{_missing(plan).capitalize()} to play: about {duration(estimate.seconds)} "
             f"with {counted(estimate.jobs, 'job')}."
         )
         bot, largest = max(estimate.costs.items(), key=lambda item: item[1].memory_mb)
@@ -56,6 +56,17 @@ def dry_run_text(estimate: Estimate) -> Blocks:
             f"The bots would use up to {estimate.memory_mb:,.0f} MB{limit}. "
             f"The largest is {bot}, at {largest.memory_mb:,.0f} MB a process."
         )
+        if ladder := estimate.ladder:
+            how = (
+                'This league has games, so start one with pairing = "ladder": '
+                "arena -C NEW init --from DIR --pairing ladder"
+                if ladder.needs_new_league
+                else 'For that, set pairing = "ladder" in league.toml.'
+            )
+            yield (
+                f"A ladder of {counted(ladder.boards_each, 'board')} each would rank these bots with "
+                f"{counted(ladder.games, 'game')}, in about {duration(ladder.seconds)}. {how}"
+            )
     else:
         yield _nothing_missing(plan)
 
