@@ -14,7 +14,7 @@ from arena.server.refusals import RefusedError
 from arena.server.uploads import refusal_of_uploads, require_may_upload
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
-from arena.store.entries import all_entries, playing_entries, set_retired
+from arena.store.entries import all_entries, newest_entries, playing_entries, set_retired
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import add_upload, store_upload, waiting_uploads
 from arena.store.submissions import Receipt, add_receipt, receipts_by_label
@@ -24,16 +24,21 @@ def put_back(league: League, account: Account, label: str) -> None:
     """Enter an earlier version again, as if its files were uploaded now.
 
     So it is the next version, with new deals, and it needs the quota and the deadline that an upload does.
-    A version that was only withdrawn comes back as itself, with its games.
+    A version that was only withdrawn comes back as itself, with its games, and needs no quota.
     """
     now, entrant = time.time(), account.entrant
     with league.database.writing() as session:
-        require_may_upload(session, league, account, now)
+        if refusal := _refusal_but_for_quota(session, league, account, now):
+            raise refusal
         earlier = _own_version(session, league, entrant, label)
         if earlier.pruned:
             reason = f"the files of {label} are no longer kept; upload them again"
             raise RefusedError(HTTPStatus.CONFLICT, reason)
+        newest = newest_entries(session).get(entrant.bot)
         entry = enter(session, replace(earlier, name=entrant.bot, version=1, retired=False))
+        if newest and newest.label == entry.label:
+            return
+        require_may_upload(session, league, account, now)
         at = time_received(league.settings, Submission(label, received=datetime.fromtimestamp(now, UTC)))
         first = receipts_by_label(session).get(label) or Receipt("", "", "", None)
         source = f"{label}, put back as {entry.label}"
@@ -64,6 +69,12 @@ def refusal_of_withdrawal(
 ) -> RefusedError | None:
     if any(name in team for team in league.settings.teams for name in account.entrant.names):
         return RefusedError(HTTPStatus.FORBIDDEN, "your partner needs your bot; ask the organiser")
+    return _refusal_but_for_quota(session, league, account, now)
+
+
+def _refusal_but_for_quota(
+    session: Reading, league: League, account: Account, now: float
+) -> RefusedError | None:
     refusal = refusal_of_uploads(session, league, account, now)
     return refusal if refusal and refusal.status != HTTPStatus.TOO_MANY_REQUESTS else None
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from arena.bots.sources.reference import reference_entry
 from arena.league.folder import Folder
-from arena.league.opening import open_league
+from arena.league.opening import init_league, open_league
 from arena.server import accounts
 from arena.server.background import playing_challenges
 from arena.server.background.playing_challenges import PlayingChallenges
@@ -14,7 +15,8 @@ from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.challenges import accept_challenge
 from arena.server.refusals import RefusedError
-from arena.store.server.challenges import challenge_with_id, waiting_challenges
+from arena.store.entries import add_entry
+from arena.store.server.challenges import add_challenge, challenge_with_id, waiting_challenges
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.server import eventually, served
@@ -110,3 +112,23 @@ def test_a_busy_league_gets_four_seconds_for_each_of_a_challenge_and_an_idle_one
         assert [plays_after(0), plays_after(0, is_idle=True)] == [False, True]
         with league.database.reading() as session:
             assert waiting_challenges(session) == []
+
+
+@pytest.mark.slow
+def test_a_challenge_waits_again_when_play_must_stop_and_ends_when_its_time_is_up(tmp_path, monkeypatch):
+    def after_playing(must_stop):
+        assert player(league).play_next(league, True, lambda: must_stop)
+        with league.database.reading() as session:
+            return challenge_with_id(session, challenge.id)
+
+    init_league(Folder(tmp_path), {"reference_bots": False})
+    with open_league(Folder(tmp_path)) as league:
+        with league.database.writing() as session:
+            bots = [reference_entry(name, name) for name in ("random", "greedy")]
+            for bot in bots:
+                add_entry(session, bot)
+            challenge = add_challenge(session, "random", bots[0].label, bots[1].label, 0.0)
+        assert after_playing(must_stop=True) == challenge
+        monkeypatch.setattr(playing_challenges, "MOST_SECONDS", 0)
+        ended = after_playing(must_stop=False)
+    assert (ended.status, ended.result, "stopped after" in ended.reason) == ("finished", None, True)

@@ -74,7 +74,7 @@ def test_neither_gets_round_a_deadline_a_quota_the_queue_or_prune(tmp_path):
         assert in_play(league) == before
         return str(refused.value)
 
-    with with_two_versions(tmp_path, **{"server.uploads_a_day": 2}) as (league, ada):
+    with with_two_versions(tmp_path, **{"server.uploads_a_day": 1}) as (league, ada):
         for action, label in (put_back, "ada@1"), (withdraw, "ada@2"):
             assert "deadline" in refusal(action, label, deadline=datetime(2020, 1, 1, tzinfo=UTC))
             assert "gauntlet" in refusal(action, label, gauntlet=["ada"])
@@ -83,10 +83,13 @@ def test_neither_gets_round_a_deadline_a_quota_the_queue_or_prune(tmp_path):
         assert "not in play" in refusal(withdraw, "ada@1")
 
         put_back(league, ada, "ada@1")
+        assert "used your 1 upload" in refusal(put_back, "ada@2")
+        withdraw(league, ada, "ada@3")
+        put_back(league, ada, "ada@3")
+        assert "ada@3" in in_play(league)
         with league.database.writing() as session:
             set_pruned(session, ["ada"])
         assert "no longer kept" in refusal(put_back, "ada@2")
         with league.database.writing() as session:
             add_upload(session, "ada", "0/bot.py", time.time(), True)
-        assert "used your 2 uploads" in refusal(put_back, "ada@2")
         assert "still being checked" in refusal(withdraw, "ada@3")
