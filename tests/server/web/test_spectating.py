@@ -22,7 +22,9 @@ def season(tmp_path_factory):
     """`links` are those that the pages had before one bot was replaced and `gone` was retired."""
     arena = Arena(tmp_path_factory.mktemp("season") / "league")
     names = [LONG, WIDE, "Crashy", "faulty", "gone", "wild"]
-    fill_league(arena.folder, names, 2, {"rules.max_hands": 2, "title": WIDE * 2}, round_name=ROUND)
+    fill_league(
+        arena.folder, names, 2, {"boards": 2, "rules.max_hands": 2, "title": WIDE * 2}, round_name=ROUND
+    )
     with served(arena, "--trusted", "--jobs", 1) as server:
         visitor = server.stranger(follow_redirects=True)
         links = {
