@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.bots.entry import Entry
+from arena.league.garbage_collector import collector_paused
 from arena.league.locked_settings import boards_of_last_run, require_named_bots
 from arena.league.opening import League
 from arena.league.schedule.pairing import Pairing, league_pairing, pairing_of
@@ -155,6 +156,7 @@ class LeagueTable:
         )
 
 
+@collector_paused()
 def read_table(
     session: Reading, settings: Settings, playing: Mapping[str, Entry] | None = None
 ) -> LeagueTable:

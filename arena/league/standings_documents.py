@@ -1,6 +1,6 @@
 """Filling in the documents of the standings: for the commands, the site, the API and `verify`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from arena.bots.entry import Entry, statuses
 from arena.documents.entries import ListedEntry
@@ -27,6 +27,13 @@ from arena.store.matches import match_hashes
 from arena.store.rounds import StoredRound, round_hashes
 from arena.store.waves import Wave
 
+_MOST_BOTS_WITH_A_CROSSTABLE = 200
+
+
+def publishes_crosstable(pairing: str, bots: int) -> bool:
+    """Whether `leaderboard.json` has the crosstable. A large ladder's would double the file's size."""
+    return pairing != "ladder" or bots <= _MOST_BOTS_WITH_A_CROSSTABLE
+
 
 def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboard:
     rows = [
@@ -43,7 +50,7 @@ def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboar
         standings=rows,
     )
     if crosstable:
-        return LeaderboardWithCrosstable.of(leaderboard, crosstable=crosstable_cells(table.standings))
+        return LeaderboardWithCrosstable.of(leaderboard, crosstable=list(crosstable_cells(table.standings)))
     return leaderboard
 
 
@@ -67,7 +74,7 @@ def published_standings(
         entries, matches = listed_entries(all_entries(session)), match_hashes(session)
         to_replay = [game.id for event in events for game in event.games if not game.replayed]
     return PublishedStandings.of(
-        leaderboard_json(table, crosstable=True),
+        leaderboard_json(table, publishes_crosstable(table.settings.pairing, len(table.standings))),
         secret=league.revealed_secret,
         clock=dict(league.clock) if league.clock and matches else table.settings.clock.model_dump(),
         teams=table.settings.teams,
@@ -109,15 +116,15 @@ def recounted_row(standing: Standing) -> RecountedRow:
     return RecountedRow.of(standing, standing.outcomes, standing.skill)
 
 
-def crosstable_cells(standings: Sequence[Standing]) -> list[CrosstableCell]:
+def crosstable_cells(standings: Sequence[Standing]) -> Iterator[CrosstableCell]:
     """A cell for each bot and each opponent that it has met, in the order of the standings."""
     places = {each.bot: place for place, each in enumerate(standings)}
-    return [
+    return (
         _cell(row, opponent)
         for row in standings
         for opponent in sorted(row.by_opponent.keys() & places.keys(), key=places.__getitem__)
         if any(each.games for each in row.by_opponent[opponent])
-    ]
+    )
 
 
 def _cell(row: Standing, opponent: str) -> CrosstableCell:

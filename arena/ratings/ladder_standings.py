@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from arena.ratings.outcomes import Outcomes
 from arena.ratings.skill import UNRATED
-from arena.ratings.standings import Standing, Totals, by_opponent, count_faults, outcomes_for
+from arena.ratings.standings import Standing, Totals, by_opponent, count_faults
 from arena.records.line_up import LineUp, half_points
 from arena.records.result import BoardResult
 
@@ -36,9 +36,13 @@ def rank_ladder(bots: Collection[str], totals: Totals) -> list[Standing]:
     """Rank these bots by μ − 3σ, best first. Matches with bots that have left count as evidence too."""
     by_match: dict[str, dict[LineUp, Outcomes]] = {bot: {} for bot in sorted(bots)}
     for line_up, boards in totals.items():
-        for bot in line_up.bots:
+        won = Outcomes()
+        for board, count in boards.items():
+            won.add_board(_half_points(board), count)
+        lost = Outcomes(won.board_counts[::-1], won.losses, won.draws, won.wins)
+        for bot, outcomes in ((line_up.a[0], won), (line_up.b[0], lost)):
             if bot in by_match:
-                by_match[bot][line_up] = outcomes_for(bot, line_up, boards)
+                by_match[bot][line_up] = outcomes
     overall = {bot: sum(matches.values(), Outcomes()) for bot, matches in by_match.items()}
     field = [bot for bot in by_match if overall[bot].games]
     places = fit_matches((line_up, boards.items()) for line_up, boards in totals.items()).places(field)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter, itemgetter
 
+from arena.documents.document import Score
 from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.roster import Person
@@ -27,17 +28,20 @@ _NUMBER_OR_DATE = re.compile(r"[\w .:/+-]*\d[\w .:/+-]*", re.ASCII)
 
 
 def leaderboard_csv(table: LeagueTable, crosstable: bool = False) -> str:
-    documents = crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
+    documents: Iterable[Score] = (
+        crosstable_cells(table.standings) if crosstable else leaderboard_json(table).standings
+    )
     header: Sequence[str] = _OF_A_PAIR if crosstable else _OF_A_STANDING
-    rows = [each.json_fields() for each in documents]
-    for row in rows:
-        row["interval_low"], row["interval_high"] = row["interval"]
     if table.is_ladder and not crosstable:
         header = (*header, "rank_best", "rank_worst", _WIN_RATE_AGAINST)
-        for row in rows:
-            row["rank_best"], row["rank_worst"] = row.get("rank_interval", (None, None))
-            row[_WIN_RATE_AGAINST] = _THE_FIELD
-    return _csv(header, map(itemgetter(*header), rows), for_excel=False)
+    return _csv(header, map(itemgetter(*header), map(_columns, documents)), for_excel=False)
+
+
+def _columns(score: Score) -> dict[str, object]:
+    row = score.json_fields()
+    row["interval_low"], row["interval_high"] = row["interval"]
+    row["rank_best"], row["rank_worst"] = row.get("rank_interval", (None, None))
+    return row | {_WIN_RATE_AGAINST: _THE_FIELD}
 
 
 def roster_csv(roster: Sequence[Person], for_excel: bool = False) -> str:

@@ -78,6 +78,12 @@ def open_match(session: Writing, line_up: LineUp) -> StoredMatch:
     return _stored_match(row)
 
 
+def boards_by_match(session: Reading) -> dict[str, int]:
+    """How many boards each match has, by the text of its line-up."""
+    rows = session.connection().execute(select(MatchRow.line_up, MatchRow.boards))
+    return {row[0]: row[1] for row in rows}
+
+
 def bots_with_games(session: Reading) -> set[str]:
     return set(session.exec(select(MatchBotRow.bot).distinct()))
 

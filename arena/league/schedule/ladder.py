@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.league.schedule.pairing import league_pairing
+from arena.league.garbage_collector import collector_paused
+from arena.league.schedule.pairing import pairing_of
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import RunSetup
 from arena.league.schedule.waves import Pair, later_wave, opening_wave
@@ -10,25 +11,28 @@ from arena.ratings.ladder_standings import fit_matches
 from arena.ratings.skill import Skill
 from arena.store.database import Database, Reading
 from arena.store.matches import stored_matches
-from arena.store.waves import Wave, add_wave
+from arena.store.waves import Wave, add_wave, stored_waves
 
 
+@collector_paused()
 def next_plan(database: Database, setup: RunSetup) -> Plan:
     """What to play now. On a ladder, any wave that is due is stored first.
 
     Hold the league's run lock or its playing lock. A wave is chosen while only reading.
     """
+    with database.reading() as session:
+        waves = stored_waves(session)
     while True:
         with database.reading() as session:
-            pairing = league_pairing(session, setup.settings)
-            if not (wave := _opening_wave(setup, waves := pairing.waves)):
-                plan = make_plan(session, setup, pairing)
+            if not (wave := _opening_wave(setup, waves)):
+                plan = make_plan(session, setup, pairing_of(setup.settings, waves))
                 if plan.fixtures or not plan.later_games:
                     return plan
                 field = setup.entries_by_label
                 wave = later_wave(waves, field, setup.boards, setup.secret, *results_so_far(session))
         with database.writing() as session:
             add_wave(session, wave)
+        waves.append(wave)
 
 
 def results_so_far(session: Reading) -> tuple[dict[str, Skill], dict[Pair, int]]:

@@ -8,12 +8,14 @@ from arena.bots.entry import Entry, deal_digests
 from arena.execution.units import Fixture, bots_of
 from arena.league.schedule.pairing import Pairing, Schedule, league_pairing
 from arena.league.schedule.run_setup import RunSetup
+from arena.league.schedule.waves import boards_by_pair
 from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.games import missing_boards
 from arena.store.history import voided_games
+from arena.store.matches import boards_by_match
 from arena.store.waves import Wave
 
 
@@ -23,7 +25,7 @@ class Plan:
     fixtures: Sequence[Fixture]
     """The games to play. Voided ones come first, each without the other game of its board."""
     matches_by_bot: Mapping[str, int]
-    """How many matches each bot has in the whole schedule."""
+    """How many matches each bot has in the whole schedule. A ladder has no need of it."""
     later_games: int = 0
     """About how many games a ladder's later waves will add."""
     replaced: Mapping[str, Entry] = field(default_factory=dict)
@@ -89,15 +91,25 @@ class MissingGames:
 def make_plan(session: Reading, setup: RunSetup, pairing: Pairing | None = None) -> Plan:
     """`pairing` saves reading a ladder's waves again."""
     pairing, playing = pairing or league_pairing(session, setup.settings), setup.entries_by_label
-    schedule, missing = pairing.schedule(playing, setup.boards), MissingGames(session, setup, pairing.waves)
-    in_play = {line_up: boards for line_up, boards in schedule.items() if line_up.is_among(playing)}
-    return Plan(
-        setup,
-        missing.voided(schedule.__contains__) + sorted(missing.of(in_play), key=lambda each: each.group or 0),
-        Counter(bot for line_up in in_play for bot in line_up.bots),
-        pairing.later_games(playing, setup.boards),
-        missing.replaced,
-    )
+    missing = MissingGames(session, setup, pairing.waves)
+    if setup.settings.is_ladder:
+        in_waves = missing.of(_unfinished(session, pairing.waves, playing))
+        fixtures = missing.voided(lambda _: True) + sorted(in_waves, key=lambda each: each.group or 0)
+        return Plan(setup, fixtures, {}, pairing.later_games(playing, setup.boards), missing.replaced)
+    schedule = pairing.schedule(playing, setup.boards)
+    fixtures = missing.voided(schedule.__contains__) + missing.of(schedule)
+    return Plan(setup, fixtures, Counter(bot for line_up in schedule for bot in line_up.bots))
+
+
+def _unfinished(session: Reading, waves: Sequence[Wave], playing: Collection[str]) -> Schedule:
+    """The matches of these waves that lack boards, and whose bots are both in play."""
+    stored = boards_by_match(session)
+    return {
+        line_up: boards
+        for (first, second), boards in boards_by_pair(waves).items()
+        if first in playing and second in playing
+        if stored.get(str(line_up := LineUp.of_twins(first, second)), 0) < boards
+    }
 
 
 def replaced_versions(session: Reading, playing: Collection[Entry]) -> dict[str, Entry]:

@@ -51,7 +51,7 @@ def boards_by_pair(waves: Sequence[Wave]) -> Counter[Pair]:
     boards: Counter[Pair] = Counter()
     for wave in waves:
         for first, second, count in wave.meetings:
-            boards[first, second] += count
+            boards[first, second] = boards.get((first, second), 0) + count
     return boards
 
 

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
 from arena.files.config_file import read_text
 from arena.league.schedule.pairing import Pairing
-from arena.league.standings_documents import crosstable_cells, recounted_row
+from arena.league.standings_documents import crosstable_cells, publishes_crosstable, recounted_row
 from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_pairing
 from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
 from arena.ratings.ladder_standings import rank_ladder
@@ -51,12 +51,14 @@ def check_table(
     else:
         standings = _standings(bots, boards, pairing.unranked(bots))
     claimable = _as_in_the_first_release(standings) if claims.is_from_first_release else standings
-    cells = crosstable_cells(claimable)
+    cells = list(crosstable_cells(claimable))
     differences = {
         source: [
             *_count_differences(claims, pairing, boards),
             *_row_differences(claims, claims.standings, claimable),
-            *_cell_differences(claims.crosstable, cells),
+            *_cell_differences(
+                claims.crosstable, cells if publishes_crosstable(claims.pairing, len(bots)) else []
+            ),
         ]
     }
     try:
