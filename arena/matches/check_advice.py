@@ -59,16 +59,18 @@ _FIX_FOR_AN_ILLEGAL = {
 
 def with_advice(failure: Failure, program: Program, view: View | None, clock: Clock) -> Failure:
     """The failure, with a reason that says what to change, where that can be told."""
-    # Advice from the bot's files names a cause, of which an exception is only a sign.
-    advice = "" if program.advice == WITHOUT_DOCKERFILE else program.advice
+    # What its files suggest. Every kit has a Dockerfile, which matters only if something is missing.
+    suspicion = "" if program.advice == WITHOUT_DOCKERFILE else program.advice
     has_started = failure.kind != "no-start"
-    if advice and failure.kind in ("no-start", "crash"):
-        reason = f"{failure.reason}; {advice}" if has_started else failure.reason
-    elif exception := _last_exception(failure):
+    if exception := _last_exception(failure):
         place = _own_line(failure.output)
         cause = failure.reason if has_started else f"could not start: {exception:.300}"
-        fix = _fix_for(exception) or ("mend that line" if place else "see its last output")
+        is_missing = exception.startswith(("ModuleNotFound", "FileNotFound"))
+        fixes = [_fix_for(exception), program.advice if is_missing else suspicion]
+        fix = "; ".join(filter(None, fixes)) or ("mend that line" if place else "see its last output")
         reason = f"{cause}{place}; {fix}"
+    elif suspicion and failure.kind in ("no-start", "crash"):
+        reason = f"{failure.reason}; {suspicion}" if has_started else failure.reason
     elif failure.reason.startswith("exited with status 0") and not has_started:
         reason = (
             "ended without playing; a Python bot must end with the line `run(MyBot)`, with no indent and "
