@@ -29,7 +29,7 @@ const [form, done] = arguments;
 fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" })
   .then(async (it) => done([it.status, await it.text(), it.headers.has("content-disposition")]));
 """
-TABLES = ("account", "credential", "server", "round", "entrant", "entry", "challenge")
+TABLES = ("account", "credential", "server", "round", "entrant", "entry")
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,9 @@ def site(tmp_path_factory):
 
 def stored(site):
     with closing(sqlite3.connect(site.database)) as database:
-        queries = ["SELECT count(*) FROM upload", *(f"SELECT * FROM {table}" for table in TABLES)]
+        # The server works on these two by itself, so only their numbers are compared.
+        queries = ["SELECT count(*) FROM upload", "SELECT count(*) FROM challenge"]
+        queries += [f"SELECT * FROM {table}" for table in TABLES]
         return [database.execute(query).fetchall() for query in queries]
 
 
