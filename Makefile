@@ -2,7 +2,8 @@ PYTHON ?= python3
 BOARDS ?= 20
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+INSTALLER ?= $(BIN)/python -m pip install
+INSTALL := $(INSTALLER) --quiet --constraint requirements.lock
 
 # One line of Python that any version can run. It exits with a message if the version is too old.
 REQUIRE_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \

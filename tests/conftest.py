@@ -24,9 +24,9 @@ def pytest_addoption(parser):
 
 
 @pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """Many tests wait for a clock or an engine, so there is one more process than there are cores."""
-    return all_cores() + 1
+def pytest_xdist_auto_num_workers(config):
+    """Many tests wait for a clock, and more for an engine, so there are more processes than cores."""
+    return all_cores() + (2 if "containers" in switched_on(config) else 1)
 
 
 def switched_on(config):

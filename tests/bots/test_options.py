@@ -71,7 +71,7 @@ def test_a_wrong_setting_names_the_fix(typed, complaint):
         read_settings(DECLARED, [typed], "mine")
 
 
-def test_an_image_keeps_its_defaults_and_takes_other_values(engine, arena):
+def test_an_image_keeps_its_defaults_and_takes_other_values(one_engine, arena):
     (folder := arena.folder / "boxed").mkdir()
     sdk_bot(folder / "bot.py", before_bid="return option('bid', 1)")
     manifest_with(folder, "[options]\nbid = 4")

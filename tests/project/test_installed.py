@@ -42,12 +42,13 @@ def test_help_imports_nothing_slow():
 def test_an_installed_arena_runs_a_league_in_an_empty_folder(tmp_path, source):
     clone, empty, programs = tmp_path / "clone", tmp_path / "empty", tmp_path / "venv" / "bin"
     run("git", "clone", "--quiet", REPOSITORY, clone)
-    run(sys.executable, "-m", "venv", programs.parent)
+    run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
+    python = "--python", programs / "python"
     if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", clone)
-        run(programs / "pip", "install", *(tmp_path / "dist").glob("*.whl"))
+        run(sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path / "dist", clone)
+        run(sys.executable, "-m", "pip", *python, "install", "--no-compile", *tmp_path.glob("dist/*.whl"))
     else:
-        run(programs / "pip", "install", f"git+{clone.as_uri()}")
+        run(sys.executable, "-m", "uv", "pip", "install", *python, f"git+{clone.as_uri()}")
     shutil.rmtree(clone)
     empty.mkdir()
     shutil.copy(REPOSITORY / "docker" / "example-bot" / "bot.py", empty)

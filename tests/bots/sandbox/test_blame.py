@@ -41,15 +41,15 @@ def test_what_is_done_to_a_container_from_outside_is_not_the_bots_fault(engine, 
             ask_for_a_bid(talk)
 
 
-def test_the_engines_delay_in_starting_a_bot_is_not_counted(engine, tmp_path, monkeypatch):
-    stand_in(engine, tmp_path, monkeypatch, '[ "$1" != start ] || sleep 5')
-    with contained(engine, tmp_path, Clock(start_ms=4000)) as start:
+def test_the_engines_delay_in_starting_a_bot_is_not_counted(one_engine, tmp_path, monkeypatch):
+    stand_in(one_engine, tmp_path, monkeypatch, '[ "$1" != start ] || sleep 5')
+    with contained(one_engine, tmp_path, Clock(start_ms=4000)) as start:
         assert ask_for_a_bid(start()) == 3
 
 
-def test_the_start_up_limit_holds_in_a_container(engine, tmp_path):
+def test_the_start_up_limit_holds_in_a_container(one_engine, tmp_path):
     with (
-        contained(engine, tmp_path, Clock(start_ms=500), at_start="time.sleep(600)") as start,
+        contained(one_engine, tmp_path, Clock(start_ms=500), at_start="time.sleep(600)") as start,
         pytest.raises(PlayerFailedError, match="did not say hello within 500 ms"),
     ):
         start()

@@ -30,7 +30,7 @@ def test_a_grpc_bot_in_a_strangers_folder_plays_a_match_in_the_sandbox(engine, a
     assert contained | {"bots": None} == local | {"bots": None}
 
 
-def test_check_with_sandbox_runs_the_folder_in_a_container(engine, arena, tmp_path):
+def test_check_with_sandbox_runs_the_folder_in_a_container(one_engine, arena, tmp_path):
     bot = stdio_bot(tmp_path / "bot", before_move="open('/bot/notes', 'w')")
     problem = arena.json("check", bot, "--sandbox", status=1)["problem"]
     assert "Read-only file system" in problem["output"]

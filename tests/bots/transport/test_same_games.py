@@ -72,7 +72,7 @@ def test_a_batch_bot_with_no_unix_sockets_plays_the_same_games(small, over_stdio
     assert "a batch over 127.0.0.1:" in output
 
 
-def test_a_stdio_bot_in_a_container_plays_the_same_games(engine, small, over_stdio, tmp_path):
+def test_a_stdio_bot_in_a_container_plays_the_same_games(one_engine, small, over_stdio, tmp_path):
     folder = stdio_bot(tmp_path / "small", at_start="print('user', os.getuid(), file=sys.stderr)")
     games, output = played(program_from_code(str(folder), Sandbox()), small)
     assert games == over_stdio

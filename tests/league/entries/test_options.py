@@ -38,7 +38,7 @@ def test_other_values_make_a_new_version_which_plays_with_them_next_season_too(a
 
 
 @pytest.mark.slow
-def test_a_sandboxed_entry_plays_with_its_values(engine, arena):
+def test_a_sandboxed_entry_plays_with_its_values(one_engine, arena):
     arena("init", "--no-reference-bots", "--max-hands", 1)
     arena("submit", "./bidder", "--option", "bid=5")
     arena("submit", "./bidder", "--trusted", "--name", "plain")
