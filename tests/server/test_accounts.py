@@ -16,7 +16,7 @@ from arena.league.opening import init_league, open_league
 from arena.server import accounts
 from arena.store.entrants import disqualified_names
 from arena.store.entries import add_entry
-from arena.store.roster import Person
+from arena.store.roster import Person, store_people
 from arena.user_messages.errors import InputError
 from tests.support.server import PASSWORD
 
@@ -133,7 +133,8 @@ def test_the_whole_roster_is_invited_in_one_file(club):
     with club.server.league() as league:
         replace_roster(league, [*ROSTER, Person("a1", "Ada", "", "ada")], owners=[("ada", "a1")])
         rows = list(csv.DictReader(club.boss.fill("/organiser/roster-invitations").text.splitlines()))
-        replace_roster(league, [])
+        with league.database.writing() as session:
+            store_people(session, [])  # An empty roster would drop Ada, whom other tests need.
     assert [(row["id"], row["name"]) for row in rows] == [("007", "'=James Bond"), ("s2", "Zoë")]
     assert "Welcome, agent" in club.server.stranger().get(rows[0]["link"]).text
 
