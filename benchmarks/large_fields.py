@@ -28,9 +28,9 @@ from stores import games_and_hands, writing
 from arena.execution.units import Fixture
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
-from arena.league.schedule.fair_shares import FairShares
 from arena.league.schedule.ladder import next_plan
 from arena.league.schedule.run_setup import RunSetup, begin_run
+from arena.league.schedule.server_play_order import FairShares
 from arena.league.standings import current_table
 from arena.records.hashes import game_hash, match_hash
 from arena.records.line_up import LEGS

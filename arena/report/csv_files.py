@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter, itemgetter
 
 from arena.documents.document import Score
-from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.roster import Person
+from arena.league.course.writing_marks import Gradebook
 from arena.league.standings import LeagueTable
 from arena.league.standings_documents import crosstable_cells, leaderboard_json
 from arena.report.json.course import grade_json

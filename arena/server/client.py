@@ -16,10 +16,10 @@ from urllib.parse import urlsplit
 import httpx
 from pydantic import BaseModel
 
+from arena.bots.sources.finding_the_bot import without_login
 from arena.bots.sources.listing import is_python
 from arena.bots.sources.manifest import settings_beside
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import without_login
 from arena.documents.server import Me, Refusal, UploadDocument
 from arena.files.writing import replacing
 from arena.server.addresses import is_loopback

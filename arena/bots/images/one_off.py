@@ -13,8 +13,8 @@ from arena.bots.images.shared_files import SharedFiles
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
+from arena.bots.sources.finding_the_bot import Unpacked, named_as_sent
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import Unpacked, named_as_sent
 from arena.files.writing import user_cache
 
 _log = logging.getLogger(__name__)

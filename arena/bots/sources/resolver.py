@@ -24,6 +24,7 @@ from arena.bots.program import (
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Runtimes, Sandbox
 from arena.bots.sources.entry_files import entry_options, entry_program
+from arena.bots.sources.finding_the_bot import named_as_sent, open_source, without_login
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
 from arena.bots.sources.naming import IMAGE_PREFIX, is_repository, kind_of
@@ -31,7 +32,6 @@ from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import named_as_sent, open_source, without_login
 from arena.records.label import Label
 from arena.user_messages.errors import InputError
 

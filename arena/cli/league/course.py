@@ -14,10 +14,10 @@ from arena.cli import options
 from arena.cli.terminal import note, say, say_json, show, show_either
 from arena.documents.course import ExtendDocument, FeedbackDocument
 from arena.league.course import retiring
-from arena.league.course.gradebook import with_win_rates
 from arena.league.course.grades import current_grades
 from arena.league.course.roster import known_roster, replace_roster
 from arena.league.course.roster_file import read_class_list, read_roster
+from arena.league.course.writing_marks import with_win_rates
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.publishing.feedback_folders import write_feedback

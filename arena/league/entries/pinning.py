@@ -19,6 +19,7 @@ from arena.bots.program import ImageProgram, Program, with_options
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.entry_files import LOCK, OPTIONS, SOURCE, entry_program
+from arena.bots.sources.finding_the_bot import Unpacked, named_as_sent, open_source
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.bots.sources.naming import default_name, entry_named, kind_of_source
@@ -26,7 +27,6 @@ from arena.bots.sources.reference import reference_entry
 from arena.bots.sources.requirements import pins, resolve_locally
 from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import fingerprint, snapshot
-from arena.bots.sources.unpacking import Unpacked, named_as_sent, open_source
 from arena.files.writing import write_whole
 from arena.league.entries.submission import Submission
 from arena.league.entries.versions import is_same

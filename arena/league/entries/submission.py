@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
-from arena.bots.sources.unpacking import without_login
+from arena.bots.sources.finding_the_bot import without_login
 from arena.matches.check import CheckReport
 
 Route: TypeAlias = Literal["typed", "bulk", "upload"]

@@ -9,8 +9,8 @@ from arena.execution.limits import DEFAULT_TABLES
 from arena.league.opening import League
 from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, play_plan
-from arena.league.schedule.fair_shares import SLICE_SECONDS, FairShares, TimeSlice
 from arena.league.schedule.run_setup import begin_run
+from arena.league.schedule.server_play_order import SLICE_SECONDS, FairShares, TimeSlice
 from arena.server.background.playing_challenges import PlayingChallenges
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile

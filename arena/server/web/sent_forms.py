@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import hashlib
 import json
+import secrets
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from http.cookies import SimpleCookie
@@ -23,6 +24,7 @@ from arena.files.writing import write_whole
 
 MOST_ANSWERS = 2000
 """How many answers are kept. The oldest are deleted."""
+_NONCE_BYTES = 16
 
 
 class AlreadyAnsweredError(Exception):
@@ -76,7 +78,8 @@ class SentForms:
     def _earlier_response(self, key: bytes, cookie: str) -> Response | None:
         try:
             sealed = bytes.fromhex(self._file(key).read_text())
-            answer = _Answer(**json.loads(_encrypt_or_decrypt(key, sealed)))
+            nonce, sealed = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
+            answer = _Answer(**json.loads(_encrypt_or_decrypt(key + nonce, sealed)))
         except (FileNotFoundError, ValueError):  # A power cut can leave an empty file.
             return None
         # A second click may already carry the cookie that the first answer set. Any other cookie means that
@@ -88,7 +91,9 @@ class SentForms:
 
     def _keep(self, key: bytes, answer: _Answer) -> None:
         with contextlib.suppress(OSError):  # The form has done its work, so its answer must still be sent.
-            write_whole(self._file(key), _encrypt_or_decrypt(key, json.dumps(asdict(answer)).encode()).hex())
+            nonce = secrets.token_bytes(_NONCE_BYTES)  # The same form with another cookie has another answer.
+            sealed = _encrypt_or_decrypt(key + nonce, json.dumps(asdict(answer)).encode())
+            write_whole(self._file(key), (nonce + sealed).hex())
             for file in sorted(self._folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-MOST_ANSWERS]:
                 file.unlink()
 
@@ -126,6 +131,6 @@ def _answer(messages: list[Message], cookie: str) -> _Answer:
 
 
 def _encrypt_or_decrypt(key: bytes, data: bytes) -> bytes:
-    """XOR with SHAKE-256 of the key (FIPS 202). That is a sound stream cipher, as a key has one answer."""
+    """XOR with SHAKE-256 of the key (FIPS 202). A key must be used for only one text."""
     stream = hashlib.shake_256(key).digest(len(data))
     return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))

@@ -6,11 +6,11 @@ import pytest
 
 from arena.bots.program import runnable, with_options
 from arena.bots.sandbox.limits import Sandbox
+from arena.bots.sources.finding_the_bot import open_source
 from arena.bots.sources.manifest import read_manifest
 from arena.bots.sources.naming import kind_of
 from arena.bots.sources.resolver import program_from_code
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import open_source
 from arena.league.course.senders import gathered
 from arena.league.entries.submission import Submission
 from arena.server.uploads import plain_file_name

@@ -2,10 +2,10 @@
 
 import pytest
 
-from arena.league.course.gradebook import with_win_rates
 from arena.league.course.grades import current_grades
 from arena.league.course.roster import replace_roster
 from arena.league.course.roster_file import read_class_list, read_roster
+from arena.league.course.writing_marks import with_win_rates
 from arena.report.csv_files import gradebook_csv
 from arena.report.text.league.course import gradebook_notes
 from arena.store.roster import Person

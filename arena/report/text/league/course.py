@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from arena.documents.course import ListedGrade, RoundMark
-from arena.league.course.gradebook import Gradebook
 from arena.league.course.grades import Grades
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.course.retiring import Change
 from arena.league.course.roster import Person, RosterChange
+from arena.league.course.writing_marks import Gradebook
 from arena.league.settings import Settings
 from arena.report.figures import percent
 from arena.report.json.course import grade_json

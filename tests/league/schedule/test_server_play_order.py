@@ -10,10 +10,10 @@ from arena.bots.cost import Cost
 from arena.bots.entry import Entry
 from arena.execution.costs import time_for
 from arena.execution.units import Fixture, Terms
-from arena.league.schedule.fair_shares import FIRST_BOARDS, SLICE_SECONDS, FairShares, Workload
 from arena.league.schedule.pairing import pairing_of
 from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import RunSetup
+from arena.league.schedule.server_play_order import FIRST_BOARDS, SLICE_SECONDS, FairShares, Workload
 from arena.league.settings import Settings
 from arena.records.line_up import LineUp
 from arena.referee.room import usual_hands

@@ -8,10 +8,10 @@ import pytest
 
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources import archives
+from arena.bots.sources.finding_the_bot import open_source, without_login
 from arena.bots.sources.manifest import read_manifest
 from arena.bots.sources.naming import default_name, split_ref
 from arena.bots.sources.snapshot import snapshot
-from arena.bots.sources.unpacking import open_source, without_login
 from arena.user_messages.errors import InputError
 from tests.support.packed import contents, git, link, tar, written, zipped
 
