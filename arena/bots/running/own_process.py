@@ -52,8 +52,10 @@ def messages_from_parent(when_orphaned: Callable[[], None]) -> "queue.SimpleQueu
 
     def listen() -> None:
         try:
-            while True:
-                messages.put(pickle.load(sys.stdin.buffer))
+            # Not `sys.stdin`: Python aborts at exit if a thread is still reading that.
+            with open(sys.stdin.fileno(), "rb", closefd=False) as parent:
+                while True:
+                    messages.put(pickle.load(parent))
         except (EOFError, pickle.UnpicklingError):
             when_orphaned()
         finally:
