@@ -11,7 +11,7 @@ from arena.cli import match_options, options
 from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import say, show_either
 from arena.matches.check import check_bot
-from arena.report.json.entries import check_json
+from arena.report.json.check import check_json
 from arena.report.text.matches.check import check_text
 
 

@@ -1,4 +1,4 @@
-"""A bot's check, and its submission."""
+"""A submission's result, and the league's entries."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,40 +8,14 @@ from arena.documents.entries import (
     BotsDocument,
     BulkDocument,
     BulkResult,
-    CheckDocument,
-    CheckProblem,
     NotedEntry,
     SubmitDocument,
 )
 from arena.league.entries.submission import Submission, Submitted
 from arena.league.standings_documents import listed_entries
-from arena.matches.check import CheckReport
-from arena.report.positions import describe_position
+from arena.report.json.check import check_json
 from arena.user_messages.errors import ArenaError
 from arena.user_messages.text import one_line
-
-
-def check_json(bot: str, report: CheckReport) -> CheckDocument:
-    problem = report.problem
-    singly, batched = (report.move_times[key] for key in (False, True))
-    return CheckDocument.of(
-        report,
-        bot=bot,
-        passed=problem is None,
-        start_ms=round(1000 * report.start_seconds, 3),
-        single_move_ms=round(1000 * singly.seconds / max(1, singly.turns), 3),
-        batched_move_ms=round(1000 * batched.seconds / max(1, batched.turns), 3),
-        slowest_move_ms=round(1000 * max(singly.slowest, batched.slowest), 3),
-        keeps_the_clock=None if problem else report.too_slow is None,
-        peak_memory_mb=report.cost and round(report.cost.memory_mb),
-        problem=problem
-        and CheckProblem.of(
-            problem.failure,
-            rule_set=problem.rules_name,
-            exercise=problem.exercise,
-            position=problem.view and describe_position(problem.view),
-        ),
-    )
 
 
 def submitted_json(source: str, submitted: Submitted) -> SubmitDocument:
