@@ -39,7 +39,8 @@ def test_help_imports_nothing_slow():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_arena_runs_a_league_in_an_empty_folder(tmp_path, source):
+def test_an_installed_arena_runs_a_league_in_an_empty_folder(tmp_path, source, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Only what is imported gets compiled.
     clone, empty, programs = tmp_path / "clone", tmp_path / "empty", tmp_path / "venv" / "bin"
     run("git", "clone", "--quiet", REPOSITORY, clone)
     run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
