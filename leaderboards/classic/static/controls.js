@@ -23,11 +23,10 @@ const KEYS = new Map([
   ["b", () => show({ both: !view.both })],
 ]);
 
-// Left and right step even from a menu, which is where the focus is after choosing a board.
+// The keys work even from a menu, which is where the focus is after a choice. Up and down stay the menu's.
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  const isForMenu = event.target instanceof HTMLSelectElement && !key.startsWith("arrow");
-  if (!view.board || !KEYS.has(key) || isForMenu || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!view.board || !KEYS.has(key) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   KEYS.get(key)(event);
 });
@@ -49,6 +48,11 @@ byId("seat").addEventListener("change", ({ target: { value } }) => {
 byId("file").addEventListener("change", async ({ target }) => {
   if (target.files.length) await openFile(target.files[0]);
   target.value = ""; // So that the same file can be chosen again, after the next match has rewritten it.
+});
+// The link's own address would take the place of the position.
+document.querySelector(".skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  byId("board").focus();
 });
 window.addEventListener("hashchange", followAddress);
 

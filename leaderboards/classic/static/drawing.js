@@ -19,18 +19,18 @@ function drawStage(game, position) {
       ...SEATS.map((seat) => drawSeat(game, position, seat)),
       drawTrick(position),
     ),
-    element("p", { class: "said" }, position.said),
+    element("p", { class: `said${position.isEnd ? " end" : ""}` }, position.said),
   ];
 }
 
 function drawScore(game, position, side) {
-  const name = sideName(game, side);
+  const bags = game.countsBags ? ` · ${counted(position.bags[side], "bag")}` : "";
   return element(
     "div",
     { class: `panel score side-${side}`, role: "group", "aria-label": PARTNERSHIP_NAMES[side] },
-    element("b", { title: name }, name),
+    element("b", { title: sideName(game.players, side) }, sideName(game.names, side)),
     element("span", { class: "points" }, minus(position.scores[side])),
-    element("small", {}, `${side ? "E–W" : "N–S"} · ${counted(position.bags[side], "bag")}`),
+    element("small", {}, `${side ? "E–W" : "N–S"}${bags}`),
   );
 }
 
@@ -46,7 +46,7 @@ function drawSeat(game, position, seat) {
     "div",
     { class: `plate${position.toMove === seat ? " to-move" : ""}` },
     element("span", { class: "compass" }, SEAT_NAMES[seat], position.dealer === seat ? dealer : ""),
-    element("span", { class: "who", title: game.players[seat] }, game.players[seat]),
+    element("span", { class: "who", title: game.players[seat] }, game.names[seat]),
     element(
       "span",
       { class: `taken${bid === 0 && taken ? " failed" : ""}`, title: "Tricks taken, and the bid" },
@@ -111,14 +111,24 @@ function drawSheet(game, number, known) {
   const rows = game.hands
     .slice(first, first + SHEET_ROWS)
     .map((hand, place) => drawSheetRow(first + place < known ? hand : null, first + place, number));
+  const result = known >= game.hands.length ? `Result: ${resultWords(game)}.` : "";
+  const reason = result && !game.fault ? ` ${reasonWords(game)}` : "";
+  const houseRules = game.houseRules.length ? `House rules: ${game.houseRules.join(", ")}. ` : "";
   return [
     element("h2", {}, `${game.leg ? "Second" : "First"} game, to ${game.target}`),
+    element("p", { class: "result" }, result, reason),
     element(
       "div",
       { class: "scroll" },
       element("table", { "aria-label": "Score sheet" }, head, element("tbody", {}, ...rows)),
     ),
-    element("p", { class: "note" }, "N is nil, and B is blind nil.", element("code", {}, `Game ${game.id}`)),
+    element(
+      "p",
+      { class: "note" },
+      houseRules,
+      "N is nil, and B is blind nil.",
+      element("code", {}, `Game ${game.id}`),
+    ),
   ];
 }
 
@@ -133,7 +143,8 @@ function drawSheetRow(hand, number, current) {
   const cells = hand ? [0, 1].flatMap(cellsOf) : [element("td", { colspan: 6 })];
   const jump = element(
     "button",
-    { type: "button", value: number, "aria-label": `Go to hand ${number + 1}` },
+    // Tab stops at one hand only, since the viewer's buttons come after the sheet.
+    { type: "button", value: number, tabindex: number === current ? 0 : -1, "aria-label": `Go to hand ${number + 1}` },
     number + 1,
   );
   return element(
@@ -143,5 +154,3 @@ function drawSheetRow(hand, number, current) {
     ...cells,
   );
 }
-
-const minus = (points) => String(points).replace("-", "−");

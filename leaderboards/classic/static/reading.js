@@ -1,50 +1,18 @@
 "use strict";
 // Reading games in the export's format. Anyone may have written the file, so only checked fields are kept.
 
-const MAX_FILE_MEGABYTES = 32;
-const MAX_FILE_GAMES = 2000;
-const MAX_NAME_LENGTH = 80;
+const MAX_TEXT_LENGTH = 1000;
 const INT32 = 2 ** 31 - 1;
-
-// The games at the start of a file, and whether there were more.
-async function readFile(file) {
-  const limit = MAX_FILE_MEGABYTES * 2 ** 20;
-  const text = await file.slice(0, limit).text();
-  const whole = file.size > limit ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
-  const games = [];
-  for (const line of whole.matchAll(/[^\s][^\n]*/g)) {
-    if (games.length === MAX_FILE_GAMES) return { games, more: true };
-    try {
-      games.push(readGame(JSON.parse(line[0])));
-    } catch (error) {
-      throw new Error(
-        `game ${games.length + 1}: ${error instanceof SyntaxError ? "it is not JSON" : error.message}`,
-      );
-    }
-  }
-  if (!games.length) throw new Error(`there is no game in its first ${MAX_FILE_MEGABYTES} MB`);
-  return { games, more: file.size > limit };
-}
-
-// A board is its two games by leg, of which a file may hold only one.
-function boardsOf(games) {
-  const boards = [];
-  for (const game of games) {
-    const last = boards.at(-1);
-    if (game.leg === 1 && last && !last.games[1] && last.games[0].id.slice(0, -1) === game.id.slice(0, -1)) {
-      last.games[1] = game;
-      continue;
-    }
-    const sides = [0, 1].map((partnership) => sideName(game, partnership)).join(" against ");
-    const byLeg = game.leg ? [undefined, game] : [game, undefined];
-    boards.push({ title: `Board ${game.board}: ${sides}`, leg: game.leg, hand: 0, games: byLeg });
-  }
-  return boards;
-}
-
-function sideName(game, partnership) {
-  return [...new Set([game.players[partnership], game.players[partnership + 2]])].join(" + ");
-}
+const HOUSE_RULES = [
+  "bag_limit",
+  "bag_penalty",
+  "losing_score",
+  "nil",
+  "blind_nil_deficit",
+  "minimum_contract",
+  "ten_for_two_hundred",
+  "bidding",
+];
 
 function readGame(game) {
   if (game?.format_version !== 1) throw new Error("its format_version is not 1");
@@ -52,18 +20,37 @@ function readGame(game) {
     seat: readNumber(game.fault.seat, "fault", 0, 3),
     kind: readChoice(game.fault.kind, "fault", ["illegal", "timeout", "crash", "protocol", "no-start"]),
   };
+  const players = readList(game.players, "players", 4, 4).map((name) => readText(name, "players"));
   return {
     id: readText(game.id, "id"),
     board: readNumber(game.board, "board", 0, INT32),
     leg: readNumber(game.leg, "leg", 0, 1),
-    players: readList(game.players, "players", 4, 4).map((name) => readText(name, "players")),
-    target: readNumber(game.rules?.target, "target", 1, INT32),
-    byPartnerships:
-      readChoice(game.rules.bidding_order, "bidding_order", ["clockwise", "partnerships"]) !== "clockwise",
-    lowestClub: readChoice(game.rules.first_trick, "first_trick", ["lead", "lowest-club"]) !== "lead",
+    players,
+    names: shortNames(players),
+    ...readRules(game.rules),
     hands: readList(game.hands, "hands", 1, 100000).map(readHand),
+    ending: readChoice(game.ending, "ending", ["target", "max-hands", "forfeit", "stopped"]),
     winner: readChoice(game.winning_partnership, "winning_partnership", [0, 1, null]),
     fault,
+  };
+}
+
+// A record states a house rule only when it is in force.
+function readRules(rules) {
+  const target = readNumber(rules?.target, "target", 1, INT32);
+  const house = HOUSE_RULES.filter((name) => name in rules);
+  if (rules.spades_broken_by === "nothing") house.push("spades_broken_by");
+  const deficit = readNumber(rules.blind_nil_deficit ?? 100, "blind_nil_deficit", 0, INT32);
+  return {
+    target,
+    byPartnerships:
+      readChoice(rules.bidding_order, "bidding_order", ["clockwise", "partnerships"]) !== "clockwise",
+    lowestClub: readChoice(rules.first_trick, "first_trick", ["lead", "lowest-club"]) !== "lead",
+    blindNilDeficit: rules.blind_nil === true && rules.nil !== false ? deficit : Infinity,
+    countsBags: rules.bag_limit !== 0,
+    houseRules: house.map((name) =>
+      readText(`${name}=${JSON.stringify(rules[name]).replaceAll('"', "")}`, name),
+    ),
   };
 }
 
@@ -85,7 +72,7 @@ function readHand(hand) {
     plays: readCards(hand.plays, "plays", 52),
     tricks: numbers("tricks_won", 4, 0, 13),
     scores: numbers("scores", 2, -INT32, INT32),
-    bags: numbers("bags", 2, 0, 9),
+    bags: numbers("bags", 2, 0, 99),
   };
 }
 
@@ -101,8 +88,8 @@ function readCards(value, name, most) {
 function readText(value, name) {
   if (typeof value !== "string") throw new Error(`'${name}' must be text`);
   // Control characters include those that would reverse the text around a name.
-  const shown = value.slice(0, MAX_NAME_LENGTH).replace(/\p{C}/gu, "\uFFFD");
-  return value.length > MAX_NAME_LENGTH ? `${shown}…` : shown;
+  const shown = value.slice(0, MAX_TEXT_LENGTH).replace(/\p{C}/gu, "\uFFFD");
+  return value.length > MAX_TEXT_LENGTH ? `${shown}…` : shown;
 }
 
 function readNumber(value, name, least, most) {

@@ -15,10 +15,13 @@ function stepsOf(hand) {
   return [...new Set(positions.map(({ step }) => step))].sort((a, b) => a - b);
 }
 
-// A game that is already over stays at its end while the other plays on.
+// A game that is already over, even in the middle of this hand, stays at its end while the other plays on.
 function positionIn(game) {
   const number = Math.min(view.hand, game.hands.length - 1);
-  return positionsOf(game, number, view.seat).findLast(({ step }) => number < view.hand || step <= view.step);
+  const positions = positionsOf(game, number, view.seat);
+  const isPastForfeit = game.fault && positions.at(-1).isEnd && view.step > positions.at(-2).step;
+  if (number < view.hand || isPastForfeit) return positions.at(-1);
+  return positions.findLast(({ step }) => step <= view.step);
 }
 
 function show(changes) {
@@ -45,6 +48,14 @@ function show(changes) {
   byId("seat").value = view.seat ?? "";
   byId("controls").hidden = false;
   writeAddressSoon();
+}
+
+function showNothing() {
+  view.board = null;
+  play(false);
+  byId("games").replaceChildren();
+  byId("board").selectedIndex = -1;
+  byId("controls").hidden = true;
 }
 
 // A sheet is redrawn only when it changes, so stepping leaves its scrolling and focus alone.
@@ -106,11 +117,20 @@ function tell(message) {
 
 async function openFile(file) {
   try {
-    const { games, more } = await readFile(file);
-    boards.splice(PUBLISHED_BOARDS.length, Infinity, ...boardsOf(games));
+    const { games, notes } = await readFile(file);
+    const itsBoards = boardsOf(games);
+    const isAwaited = !view.board && addressFields().has("game");
+    boards.splice(PUBLISHED_BOARDS.length, Infinity, ...itsBoards);
     listBoards();
-    openBoard(boards[PUBLISHED_BOARDS.length]);
-    tell(more ? `This is a large file, so only its first ${counted(games.length, "game")} are listed.` : "");
+    if (!isAwaited) {
+      openBoard(itsBoards[0]);
+    } else if (!showAddress(itsBoards)) {
+      showNothing();
+      notes.unshift(
+        "This file does not hold the game that you were watching. Open another, or choose a board.",
+      );
+    }
+    tell(notes.join(" "));
   } catch (error) {
     tell(
       `Cannot open ${readText(file.name, "name")}: ${error.message}. Choose a file from --record or arena export.`,

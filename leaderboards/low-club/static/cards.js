@@ -17,7 +17,6 @@ const SUITS = {
 const partnerOf = (seat) => (seat + 2) % 4;
 const rankOf = (card) => RANKS.indexOf(card[0]);
 const cardWords = (card) => `${RANK_WORDS[card[0]] ?? card[0]} of ${SUITS[card[1]].word}`;
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function laidOut(cards) {
   const suitOf = (card) => Object.keys(SUITS).indexOf(card[1]);

@@ -22,7 +22,10 @@ function positionsOf(game, number, viewer) {
     number,
   };
   const positions = [];
-  let faceDown = hand.declines > 0 || hand.blindSeat !== null;
+  const behind = Number(before.scores[1] < before.scores[0]);
+  const bidders = (game.byPartnerships ? [1, 3, 2, 0] : [1, 2, 3, 0]).map((offset) => (hand.dealer + offset) % 4);
+  // Nobody picks up their cards until an offer of a blind nil has been answered.
+  let faceDown = Math.abs(before.scores[0] - before.scores[1]) > game.blindNilDeficit;
 
   function keep(step, mover, said) {
     if (positions.length) positions.at(-1).toMove = mover;
@@ -47,7 +50,8 @@ function positionsOf(game, number, viewer) {
   keep(STEP.deal, null, `${SEAT_NAMES[hand.dealer]} deals hand ${number + 1}.`);
   if (hand.blindSeat !== null) {
     [faceDown, now.blindSeat, now.bids[hand.blindSeat]] = [false, hand.blindSeat, 0];
-    keep(STEP.blindNil, hand.blindSeat, `${SEAT_NAMES[hand.blindSeat]} bids blind nil.`);
+    const declined = hand.declines ? `${SEAT_NAMES[partnerOf(hand.blindSeat)]} declines a blind nil. ` : "";
+    keep(STEP.blindNil, hand.blindSeat, `${declined}${SEAT_NAMES[hand.blindSeat]} bids blind nil.`);
     give(STEP.pass, hand.blindSeat, "passes", hand.passed);
     give(STEP.return, partnerOf(hand.blindSeat), "returns", hand.returned);
   } else if (hand.declines === 2) {
@@ -55,12 +59,15 @@ function positionsOf(game, number, viewer) {
     keep(
       STEP.blindNil,
       null,
-      `${PARTNERSHIP_NAMES[+(before.scores[1] < before.scores[0])]} decline a blind nil.`,
+      `${PARTNERSHIP_NAMES[behind]} decline a blind nil.`,
     );
+  } else if (hand.declines) {
+    // Its partner then forfeited, and did not answer.
+    const seat = bidders.find((each) => each % 2 === behind);
+    keep(STEP.blindNil, seat, `${SEAT_NAMES[seat]} declines a blind nil.`);
   }
 
-  (game.byPartnerships ? [1, 3, 2, 0] : [1, 2, 3, 0]).forEach((offset, place) => {
-    const seat = (hand.dealer + offset) % 4;
+  bidders.forEach((seat, place) => {
     if (hand.bids[seat] === null || seat === hand.blindSeat) return;
     now.bids[seat] = hand.bids[seat];
     keep(STEP.firstBid + place, seat, `${SEAT_NAMES[seat]} bids ${hand.bids[seat] || "nil"}.`);
@@ -81,8 +88,7 @@ function positionsOf(game, number, viewer) {
 
   const isLast = number === game.hands.length - 1;
   if (isLast && game.fault) {
-    const { seat, kind } = game.fault;
-    keep(STEP.score, seat, `${SEAT_NAMES[seat]} forfeits (${kind}). ${endingWords(game)}`);
+    keep(STEP.score, game.fault.seat, endingWords(game));
   } else {
     Object.assign(now, { trick: [], winning: null, scores: hand.scores, bags: hand.bags });
     const gains = [0, 1].map(
@@ -90,14 +96,10 @@ function positionsOf(game, number, viewer) {
     );
     keep(STEP.score, null, `${gains.join(", ")}.${isLast ? ` ${endingWords(game)}` : ""}`);
   }
+  positions.at(-1).isEnd = isLast;
   return positions;
 }
 
-function endingWords(game) {
-  return game.winner === null ? "The game is drawn." : `${PARTNERSHIP_NAMES[game.winner]} win the game.`;
-}
-
-const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
 const endsTrick = (step) =>
   step === STEP.deal || step === STEP.score || (step >= STEP.firstCard - 1 && step % 4 === 3);
 
