@@ -15,6 +15,8 @@ from arena.rules.tricks import STRENGTHS, STRENGTHS_IN_LOWEST_CLUB_TRICK
 
 if TYPE_CHECKING:
     from functools import cached_property
+
+    from arena.sdk.hidden_cards import Hands, HiddenCards
 else:
 
     class cached_property:
@@ -211,6 +213,21 @@ class View:
     def rng(self) -> random.Random:
         """Make every random choice with this, and your games can be repeated."""
         return random.Random(self.seed)
+
+    def sample_hands(self, rng: random.Random) -> "Hands":
+        """The four seats' cards now, in one deal that agrees with all that this seat has seen.
+
+        Each such deal is equally likely. Give `view.rng`, and your games can be repeated.
+        """
+        if not hasattr(rng, "randrange"):
+            raise TypeError(f"sample_hands() needs a random.Random, such as view.rng, not {rng!r:.60}")
+        return self._hidden_cards.sample(rng)
+
+    @cached_property
+    def _hidden_cards(self) -> "HiddenCards":
+        from arena.sdk.hidden_cards import HiddenCards  # Most bots never sample, and start sooner without it.
+
+        return HiddenCards(self)
 
     def __reduce__(self) -> tuple[Callable[[bytes, Rules], "View"], tuple[bytes, Rules]]:
         return read_view, (compact.Request(turns=[self._turn]).SerializeToString(), self.rules)
