@@ -31,7 +31,7 @@ class SelfPlay:
         self, seed: str | int | None = None, *, board: int = 0, rules: Rules | str = CLASSIC
     ) -> None:
         deals = Board(match_key(secret_from_seed(_seed_text(seed)), ONE_OFF_LABEL), board)
-        self._game = Game(_named_rules(rules), deals.deal, deals.first_dealer)
+        self._game = Game(named_rules(rules), deals.deal, deals.first_dealer)
         self._turns = TurnWriter(self._game, deals.turn_seeds, _TABLE_IDS)
         self._make_forced_moves()
 
@@ -102,7 +102,7 @@ def _seed_text(seed: object) -> str:
     return str(seed)
 
 
-def _named_rules(rules: Rules | str) -> Rules:
+def named_rules(rules: Rules | str) -> Rules:
     if not isinstance(rules, str):
         return rules
     if (name := rules.lower().replace("_", "-")) not in PRESETS:

@@ -1,0 +1,38 @@
+"""A partnership's chance of winning from the score, between equal players.
+
+The lead is taken for a random walk over the hands that are left. The constants are fitted to the games of
+`learner` against itself: see benchmarks/README.md.
+"""
+
+from collections.abc import Sequence
+from math import exp, pi, sin, sqrt, tanh
+
+from arena.rules.game import ending_after
+from arena.rules.ruleset import Rules
+
+_POINTS_A_HAND = 58.0
+_SWING, _SWING_FOR_EACH_NIL_POINT = 70.0, 0.25
+_BAGS_A_HAND, _VARIANCE_OF_BAGS = 0.9, 1.6
+
+
+def win_chance(rules: Rules, scores: Sequence[int], bags: Sequence[int] = (0, 0)) -> float:
+    """Partnership 0's chance before a hand. It is 1 or 0 if these scores end the game."""
+    ours, theirs = scores
+    if ended := ending_after(rules, (ours, theirs), 0):
+        return 0.5 if ended[1] is None else 1.0 - ended[1]
+    hands = min(rules.max_hands, 0.75 + max(0, rules.target - max(scores)) / _POINTS_A_HAND)
+    swing = _SWING + _SWING_FOR_EACH_NIL_POINT * rules.nil_bonus * rules.nil
+    if rules.losing_score is not None:
+        hands = min(hands, 0.75 + (4 * (min(scores) - rules.losing_score) / swing) ** 2)
+    lead = ours - theirs + _cost_of_bags(rules, bags[1], hands) - _cost_of_bags(rules, bags[0], hands)
+    # The logistic of 1.7x is near the normal distribution's Φ(x).
+    return 0.5 + tanh(0.85 * lead / (swing * sqrt(hands))) / 2
+
+
+def _cost_of_bags(rules: Rules, bags: int, hands: float) -> float:
+    """The penalties to come, give or take a constant. They are steps, which more hands blur into a slope."""
+    if not rules.bag_limit:
+        return 0.0
+    penalties = (bags + 0.5 + _BAGS_A_HAND * hands) / rules.bag_limit
+    sharpness = min(0.5, exp(-2 * pi**2 * _VARIANCE_OF_BAGS * hands / rules.bag_limit**2))
+    return rules.bag_penalty * (penalties + sharpness * sin(2 * pi * penalties) / pi)
