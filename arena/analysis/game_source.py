@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.analysis.game_filter import GameFilter, game_in_file, games_in_file
 from arena.league.folder import Folder
-from arena.records.record import GameRecord
+from arena.records.record import GameRecord, game_id
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.user_messages.errors import InputError
 
@@ -30,6 +30,10 @@ class GameSource:
         from arena.analysis.league_games import game_in_league
 
         return game_in_league(self.folder, game_id)
+
+    def other_leg(self, game: GameRecord) -> GameRecord:
+        """The other game of this one's board."""
+        return self.game(game_id(game.line_up, game.board, 1 - game.leg))
 
     def voided_game(self, game_id: str) -> GameRecord:
         if (game := self.game(game_id)).voided_game:

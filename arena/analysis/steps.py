@@ -21,8 +21,7 @@ class Step(NamedTuple):
 def steps_of(record: GameRecord, hand_number: int | None = None) -> list[Step]:
     """Every move of a game, or of one of its hands."""
     count_turns(record)  # Refuses a record that does not replay.
-    if hand_number and hand_number > record.hands_played:
-        raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")
+    require_hand(record, hand_number)
     steps = []
     for turn, game, move in numbered_moves(record):
         hand, number = game.hand, len(game.history) + 1
@@ -31,3 +30,8 @@ def steps_of(record: GameRecord, hand_number: int | None = None) -> list[Step]:
             written = None if move is None else written_move(hand.question, move)
             steps.append(Step(turn, number, trick, hand.seat, hand.question, written))
     return steps
+
+
+def require_hand(record: GameRecord, hand_number: int | None) -> None:
+    if hand_number and hand_number > record.hands_played:
+        raise InputError(f"game {record.id} has only {counted(record.hands_played, 'hand')}; lower --hand")

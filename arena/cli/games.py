@@ -8,15 +8,16 @@ import typer
 
 from arena.analysis.game_filter import GameFilter, first_games
 from arena.analysis.game_source import GameSource
+from arena.analysis.partings import diff_games
 from arena.analysis.steps import steps_of
 from arena.cli import options
 from arena.cli.terminal import say_json, show, show_either
 from arena.documents.games import GameList
 from arena.league.folder import Folder
 from arena.matches.recorded_turn import RecordedTurn
-from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
+from arena.report.json.games import answer_json, diff_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
-from arena.report.text.replay import answer_text, replay_text, seed_warning, turn_text
+from arena.report.text.replay import answer_text, diff_text, replay_text, seed_warning, turn_text
 from arena.rules.deals import parse_secret
 from arena.user_messages.errors import InputError
 
@@ -78,6 +79,9 @@ def replay(
     record: _Record = None,
     hand: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only this hand.")] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each trick.")] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show where the board's two games first differ, in each hand.")
+    ] = False,
     voided: Annotated[
         bool, typer.Option("--voided", help="Show the voided game that this one was played in place of.")
     ] = False,
@@ -108,9 +112,13 @@ def replay(
         raise InputError("--option is for the bot that is asked; add --ask BOT and --turn N")
     if turn is not None and (hand or step):
         raise InputError("--turn counts through the whole game, and shows one turn; omit --hand and --step")
+    if diff and (turn or step):
+        raise InputError("--diff shows one line for each hand; omit --turn and --step")
     source = GameSource(folder, record)
     played = source.voided_game(game) if voided else source.game(game)
-    if turn is None:
+    if diff:
+        show_either(format_, diff_json, diff_text, diff_games(played, source.other_leg(played), hand))
+    elif turn is None:
         show_either(format_, replay_json, partial(replay_text, pausing=step), played, steps_of(played, hand))
     elif ask is None:
         show_either(format_, turn_json, turn_text, RecordedTurn(played, turn, None))

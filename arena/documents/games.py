@@ -121,3 +121,25 @@ class AnswerDocument(TurnDocument):
     same_move: bool
     fault: AnswerFault | None
     output: str
+
+
+class PartingDocument(JsonObject):
+    seat: Seat
+    kind: str
+    trick_number: int | None
+    turns: list[int | None]
+    moves: list[str]
+
+
+class HandDiffDocument(JsonObject):
+    hand_number: int
+    first_difference: PartingDocument | None
+    points: list[list[int]]
+
+
+class DiffDocument(JsonObject):
+    """What `arena replay --diff --format json` prints. Each pair is in the order of `games`."""
+
+    games: list[str]
+    players: list[list[str]]
+    hands: list[HandDiffDocument]

@@ -35,3 +35,7 @@ def duration(seconds: float) -> str:
 def by_kind(counts: Mapping[str, int]) -> str:
     """Such as `3 timeout, 1 crash`."""
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+
+
+def decision_name(kind: str) -> str:
+    return {"blind-nil": "Blind nil", "void": "Ruff or discard"}.get(kind, kind.capitalize())

@@ -153,6 +153,18 @@ def random_record(rules, seed, forfeit_if=lambda hand: False):
     return GameRecord(LINE_UP, 0, seed % 2, rules, pack_hands(game.history), game.ending, game.winner, fault)
 
 
+def scripted_record(rules, choose, game=None):
+    """A game in which `choose(game)` makes every move that is not forced. `None` forfeits."""
+    game, fault = game or seeded_game(rules, 0), None
+    while not game.ending:
+        if (move := choose(game) if game.hand.forced is None else game.hand.forced) is None:
+            fault = Fault(game.hand.seat, "timeout")
+            game.forfeit()
+        else:
+            game.make(move)
+    return GameRecord(LINE_UP, 0, 0, rules, pack_hands(game.history), game.ending, game.winner, fault)
+
+
 def writer_for(game):
     return TurnWriter(game, board_for("turns").turn_seeds, TABLE_IDS)
 

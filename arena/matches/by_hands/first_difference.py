@@ -50,7 +50,7 @@ def first_difference(rules: Rules, one: OneHand, other: OneHand) -> FirstDiffere
             )
     for place, (card, other_card) in enumerate(zip(a.plays, b.plays, strict=True)):
         if card != other_card:
-            kind, moves = _kind_of_card(rules, a.plays, place), _written(Question.PLAY, card, other_card)
+            kind, moves = kind_of_card(rules, a.plays, place), _written(Question.PLAY, card, other_card)
             return FirstDifference(kind, _holder(a, card), moves, place // 4 + 1)
     return None
 
@@ -60,7 +60,7 @@ def _holder(hand: PlayedHand, card: int) -> int:
     return next(partnership_of(seat) for seat, cards in enumerate(hand.deal) if card in cards)
 
 
-def _kind_of_card(rules: Rules, plays: bytes, place: int) -> Decision:
+def kind_of_card(rules: Rules, plays: bytes, place: int) -> Decision:
     is_lowest_club_trick = place < 4 and rules.first_trick == "lowest-club"
     if place % 4 == 0 and not is_lowest_club_trick:
         return "lead"

@@ -3,21 +3,22 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from arena.analysis.partings import BoardDiff, HandDiff
 from arena.analysis.steps import Step
 from arena.matches.recorded_turn import RecordedTurn, SecondAnswer
 from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
-from arena.report.figures import duration
+from arena.report.figures import decision_name, duration
 from arena.report.positions import describe_position
 from arena.report.rule_words import house_rules_sentence
-from arena.report.text.blocks import Blocks, Note, Pause, indented
+from arena.report.text.blocks import Blocks, Note, Pause, TextTable, indented
 from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
 from arena.rules.bids import limits_bids
 from arena.rules.cards import Suit, only, spelled
 from arena.rules.game import PlayedHand
 from arena.rules.hand import Question
 from arena.rules.scoring import NIL
-from arena.rules.seats import SEAT_NAMES, SEATS
+from arena.rules.seats import SEAT_NAMES, SEATS, partnership_of
 from arena.user_messages.text import counted, one_line
 
 _ROW_NAMES = {
@@ -131,6 +132,28 @@ def _ending(record: GameRecord, turns: int) -> str:
         limit = f", as {PARTNERSHIP_NAMES[1 - winner]} have fallen to the losing score"
     lines.append(f"{PARTNERSHIP_NAMES[winner]} ({partnership_label(record, winner)}) win {how}{limit}.")
     return "\n".join(lines)
+
+
+def diff_text(diff: BoardDiff) -> Blocks:
+    for letter, game in zip("AB", diff.games, strict=True):
+        sides = (f"{name} {partnership_label(game, side)}" for side, name in enumerate(PARTNERSHIP_NAMES))
+        result = f"{game.scores[0]} to {game.scores[1]} in {counted(game.hands_played, 'hand')}"
+        yield f"{letter} is game {game.id}: {', '.join(sides)}; {result}"
+    yield "Each row is a hand's first difference. (N) is the turn, and the points are for that seat's side.\n"
+    headings = ("Hand", "Seat", "Decision", "In A", "In B", "Points in A", "Points in B")
+    yield TextTable(headings, [_diff_row(diff, hand) for hand in diff.hands], left=(1, 2, 3, 4))
+
+
+def _diff_row(diff: BoardDiff, hand: HandDiff) -> list[str]:
+    if (parting := hand.parting) is None:
+        return [str(hand.hand_number), "", "No difference", "", "", "", ""]
+    seat, trick = parting.seat, f", trick {parting.trick_number}" if parting.trick_number else ""
+    moves = (
+        f"{game.players[seat]}: {move}" + (f" ({turn})" if turn else "")
+        for game, move, turn in zip(diff.games, parting.moves, parting.turns, strict=True)
+    )
+    points = (f"{each[partnership_of(seat)]:+}" for each in hand.points)
+    return [str(hand.hand_number), SEAT_NAMES[seat], decision_name(parting.kind) + trick, *moves, *points]
 
 
 def seed_warning(turn: RecordedTurn) -> Blocks:

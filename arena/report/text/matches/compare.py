@@ -7,7 +7,7 @@ from arena.matches.compare import AgainstEstimate, BoardMargin, Comparison, scor
 from arena.matches.estimates import Estimate, evidence, verdict, win_rate, win_rate_interval
 from arena.ratings.sequential import SequentialTest
 from arena.records.line_up import LEGS
-from arena.report.figures import percent, percent_range, points, points_range
+from arena.report.figures import decision_name, percent, percent_range, points, points_range
 from arena.report.text.blocks import Blocks, TextTable
 from arena.report.text.matches.match import (
     forfeit_counts,
@@ -20,7 +20,6 @@ from arena.report.text.matches.match import (
 from arena.user_messages.text import counted
 
 _RESULTS = ("lost", "drew", "won")
-_DECISION_NAMES = {"blind-nil": "Blind nil", "void": "Ruff or discard"}
 
 
 def comparison_text(
@@ -144,7 +143,7 @@ def _decisions_text(estimate: HandsEstimate, record: Path | None) -> Blocks:
     )
     rows = [
         [
-            _DECISION_NAMES.get(kind, kind.capitalize()),
+            decision_name(kind),
             f"{share.hands:,}",
             points(share.gain.mean),
             points_range(share.gain.interval(estimate.score.z)),

@@ -1,0 +1,1 @@
+"""Judging the moves of recorded games by what each seat could know."""
