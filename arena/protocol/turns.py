@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from arena.protocol.wire import pb
+from arena.rules.copying import shallow_copy
 from arena.rules.deals import SEEDS_PER_SEAT
 from arena.rules.game import Game
 from arena.rules.hand import Hand, Question
@@ -97,6 +98,12 @@ class TurnWriter:
         self._earlier_bids = self._earlier_tricks = self._before_this_hand = b""
         self._settled: tuple[bytes, ...] = ()
         """The part of each partnership's view that no card can change. It is empty until the first trick."""
+
+    def copy_for(self, game: Game) -> "TurnWriter":
+        """A writer for a copy of this one's game."""
+        twin = shallow_copy(self)
+        twin._game, twin._hand = game, game.hand if self._hand is self._game.hand else None
+        return twin
 
     def turn(self) -> bytes:
         hand = self._game.hand

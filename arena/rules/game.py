@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from arena.rules.cards import Cards
+from arena.rules.copying import shallow_copy
 from arena.rules.deals import Deal
 from arena.rules.hand import Hand, IllegalMoveError, PlainMove
 from arena.rules.ruleset import Rules
@@ -78,6 +79,11 @@ class Game:
         game = Game(rules, lambda _: deal, dealer, scores, bags)
         game.history, game.stop_after = list(earlier), len(earlier) + 1
         return game
+
+    def copy(self) -> "Game":
+        twin = shallow_copy(self)
+        twin.hand, twin.history = self.hand.copy(), self.history[:]
+        return twin
 
     @property
     def progress(self) -> float:

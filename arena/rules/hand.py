@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from arena.rules.bids import legal_bids, spelled_bids, why_bids_are_limited
 from arena.rules.cards import CARD_NAMES, SUIT_OF, Cards, Suit, in_order, only, spelled
+from arena.rules.copying import shallow_copy
 from arena.rules.deals import Deal
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL
@@ -122,6 +123,12 @@ class Hand:
     def trick(self) -> Cards:
         """The cards of the unfinished trick."""
         return self.plays[4 * self.trick_number :]
+
+    def copy(self) -> "Hand":
+        twin = shallow_copy(self)
+        twin.held, twin.bids, twin.tricks_won = self.held[:], self.bids[:], self.tricks_won[:]
+        twin._to_offer = self._to_offer[:]
+        return twin
 
     def make(self, move: PlainMove) -> None:
         """Answer the open question, whichever it is."""

@@ -48,7 +48,7 @@ class HiddenCards:
 
     def __init__(self, view: "View") -> None:
         self._known = _known_cards(view)
-        self._room = tuple(map(sub, _cards_left(view), map(len, self._known)))
+        self._room = tuple(map(sub, cards_left(view), map(len, self._known)))
         self._piles = _piles(view, self._known, self._room)
         self._choices: dict[tuple[int, _Counts], _Choices] = {}
         self._count(0, self._room)
@@ -113,7 +113,8 @@ def _known_cards(view: "View") -> list[tuple[Card, ...]]:
     return known
 
 
-def _cards_left(view: "View") -> list[int]:
+def cards_left(view: "View") -> list[int]:
+    """How many cards each seat holds now."""
     left = [13] * 4
     for seat, _ in view.played:
         left[seat] -= 1

@@ -1,12 +1,12 @@
-"""Games with no processes: for self-play, for tests, and for turning records into training data."""
+"""Games with no processes: for self-play, search and tests, and for turning records into training data."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
-from typing import Any
+from typing import Any, Literal
 
 from arena.protocol.turns import TurnWriter
+from arena.records.json_lines import self_play_json
 from arena.records.reading import game_from_json, game_from_line
 from arena.records.replay import replay
 from arena.rules.cards import Card
@@ -16,6 +16,7 @@ from arena.rules.hand import PLAY, Hand, IllegalMoveError
 from arena.rules.ruleset import CLASSIC, PRESETS, Rules
 from arena.sdk.answering import checked_move
 from arena.sdk.bot import BatchBot, Bot, Move
+from arena.sdk.from_view import checked_hands, game_at
 from arena.sdk.view import View, read_view
 
 _TABLE_IDS = (1, 2, 3, 4)
@@ -31,8 +32,27 @@ class SelfPlay:
         self, seed: str | int | None = None, *, board: int = 0, rules: Rules | str = CLASSIC
     ) -> None:
         deals = Board(match_key(secret_from_seed(_seed_text(seed)), ONE_OFF_LABEL), board)
-        self._game = Game(named_rules(rules), deals.deal, deals.first_dealer)
-        self._turns = TurnWriter(self._game, deals.turn_seeds, _TABLE_IDS)
+        self._begin(Game(named_rules(rules), deals.deal, deals.first_dealer), deals)
+
+    @classmethod
+    def from_view(cls, view: View, hands: Iterable[Iterable[Card]]) -> "SelfPlay":
+        """The view's position, with the four seats holding these cards, as from `view.sample_hands`.
+
+        Later deals and turn seeds follow from the view's seed and the hands.
+        """
+        if not isinstance(view, View):
+            raise TypeError(f"from_view() needs a View first, and then the hands, not {view!r:.60}")
+        held = checked_hands(view, hands)
+        deals = Board(view.seed.to_bytes(4) + b"".join(held), view.dealer)
+        game = cls.__new__(cls)
+        game._begin(game_at(view, held, deals.deal), deals)
+        return game
+
+    def _begin(self, game: Game, deals: Board) -> None:
+        self._game, self._board = game, deals.number
+        self._turns = TurnWriter(game, deals.turn_seeds, _TABLE_IDS)
+        self._hand_in_play = len(game.history)
+        """The number of the hand of the latest view or move. Forced moves may have finished it since."""
         self._make_forced_moves()
 
     @property
@@ -48,45 +68,80 @@ class SelfPlay:
     def scores(self) -> tuple[int, int]:
         return self._game.scores
 
+    @property
+    def bags(self) -> tuple[int, int]:
+        return self._game.bags
+
     def view(self) -> View:
         """The view of the seat that is to move."""
-        self._refuse_if_over()
+        self._take_turn()
         return read_view(self._turns.turn(), self._game.rules)
 
     def make(self, move: Move) -> None:
         """Answer the view's question, then make any forced moves. An illegal move changes nothing."""
-        self._refuse_if_over()
+        self._take_turn()
         hand = self._game.hand
         self._game.make(checked_move(hand.question, move, hand.legal or hand.held[hand.seat]))
         self._make_forced_moves()
 
     def copy(self) -> "SelfPlay":
         """The same position and later deals, in a game that is played apart from this one."""
-        return deepcopy(self)
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._game = self._game.copy()
+        twin._turns = self._turns.copy_for(twin._game)
+        return twin
 
     __copy__ = copy
 
-    def play_out(self, bots: Sequence[Bot | BatchBot]) -> int | None:
-        """Finish the game with four bots, by seat, and return the winner."""
+    def play_out(self, bots: Sequence[Bot | BatchBot], until: Literal["game", "hand"] = "game") -> int | None:
+        """Play on with four bots, by seat, and return `winner`.
+
+        With `until="hand"` it stops once the hand is scored. If the last `make` did that, through the forced
+        moves that followed it, the next hand is not begun.
+        """
+        if until not in ("game", "hand"):
+            raise ValueError(f'play_out() plays until "game" or "hand", not {until!r:.60}')
         if len(bots) != 4:
             raise ValueError(f"play_out() needs a bot for each of the four seats, not {len(bots)}")
         if kind := next((bot for bot in bots if isinstance(bot, type)), None):
             raise TypeError(f"play_out() needs bots, and not their classes: write {kind.__name__}()")
-        while not self.over:
-            bot = bots[(view := self.view()).seat]
-            self.make(
-                bot.decide([view])[0] if isinstance(bot, BatchBot) else getattr(bot, view.question)(view)
+        game, turn = self._game, self._turns.turn
+        last_hand = self._hand_in_play if until == "hand" else game.rules.max_hands
+        in_batches = [isinstance(bot, BatchBot) for bot in bots]
+        while not game.ending and len(game.history) <= last_hand:
+            seat, view = game.hand.seat, read_view(turn(), game.rules)
+            bot: Any = bots[seat]
+            move = bot.decide([view])[0] if in_batches[seat] else getattr(bot, view.question)(view)
+            if view.legal and move.__class__ is Card:  # Most moves, which need no check of their type.
+                game.play(move)
+                self._make_forced_moves()
+            else:
+                self.make(move)
+        self._hand_in_play = len(game.history)
+        return game.winner
+
+    def record(self) -> dict[str, Any]:
+        """The game as a line of the export, parsed. Before its end, that is the finished hands, `stopped`."""
+        game = self._game
+        if not game.history:
+            raise ValueError("record() needs a finished hand; call play_out() first")
+        if not game.history[0].deal:
+            raise ValueError(
+                "record() needs every hand's cards, and a view has none of an earlier hand's; "
+                "record a game that began as SelfPlay(seed), or from a view of its first hand"
             )
-        return self.winner
+        return self_play_json(game.rules, game.history, game.ending or "stopped", game.winner, self._board)
 
     def _make_forced_moves(self) -> None:
         game = self._game
         while game.hand.forced is not None:
             game.make(game.hand.forced)
 
-    def _refuse_if_over(self) -> None:
+    def _take_turn(self) -> None:
         if self.over:
             raise IllegalMoveError("the game is over")
+        self._hand_in_play = len(self._game.history)
 
 
 def _seed_text(seed: object) -> str:
@@ -96,8 +151,8 @@ def _seed_text(seed: object) -> str:
         raise TypeError("SelfPlay() takes a seed first, and the rules by name: SelfPlay(7, rules=LOW_CLUB)")
     if not isinstance(seed, str | bytes | tuple | Number):
         raise TypeError(
-            f"SelfPlay() deals a new game, and cannot start from a {type(seed).__name__}; "
-            "give it a seed, as in SelfPlay(7). To play on from a position of that game, call its copy()"
+            f"SelfPlay() deals a new game, and cannot start from a {type(seed).__name__}; give it a seed, as "
+            "in SelfPlay(7). To play on from a view, call SelfPlay.from_view(view, hands)"
         )
     return str(seed)
 

@@ -1,11 +1,16 @@
 import copy
 import json
+import pickle
+import random
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
 
 from arena.records.json_lines import game_line
-from arena.rules.cards import spelled
+from arena.records.reading import game_from_json
+from arena.records.replay import check_record
+from arena.rules.cards import parse_cards, spelled
 from arena.sdk import (
     CLASSIC,
     DECK,
@@ -18,7 +23,19 @@ from arena.sdk import (
     SelfPlay,
     decisions,
 )
-from tests.support.playouts import board_for, random_record
+from tests.support.playouts import (
+    ONE_SUIT_EACH,
+    board_for,
+    deal_with,
+    finish_hand,
+    game_with,
+    random_moves,
+    random_record,
+    seeded_game,
+    seeds,
+    short_rules,
+    view_of,
+)
 
 
 class Lowball(Bot):
@@ -133,3 +150,121 @@ def test_a_copy_is_played_apart_and_a_batch_bot_plays_as_its_single_twin():
         game.play_out([Lowball] * 4)
     game.play_out([Lowball()] * 4)
     assert game.scores == twin.scores
+
+
+def all_but_the_seed(view):
+    return view._turn.view, view.question, view.legal, view.legal_bids, view.rules
+
+
+@settings(max_examples=10)
+@given(short_rules, seeds)
+def test_a_game_from_a_view_shows_that_view_and_with_the_true_cards_goes_on_as_the_real_one(rules, seed):
+    real, rng = seeded_game(rules.adjusted(max_hands=2), seed, (0, 130)), random.Random(seed)
+    for move in random_moves(real, seed):
+        if real.hand.forced is not None:
+            continue
+        view = view_of(real)
+        guess = SelfPlay.from_view(view, view.sample_hands(rng))
+        assert all_but_the_seed(guess.view()) == all_but_the_seed(view)
+        true, after = SelfPlay.from_view(view, real.hand.held), real.copy()
+        true.make(move)
+        after.make(move)
+        while after.hand.forced is not None:
+            after.make(after.hand.forced)
+        assert (true.scores, true.bags, true.over) == (after.scores, after.bags, bool(after.ending))
+        if len(after.history) == view.hands_played:
+            assert (repr(true.view()), true.view().played) == (repr(view_of(after)), view_of(after).played)
+
+
+def test_a_game_from_a_view_ends_at_the_real_last_hand_though_the_view_shows_only_the_latest():
+    real = game_with(CLASSIC.adjusted(target=10**6, max_hands=203))
+    for _ in range(202):
+        finish_hand(real, (3, 3, 3, 3))
+    game = SelfPlay.from_view(view_of(real), real.hand.held)
+    assert all_but_the_seed(game.view()) == all_but_the_seed(view_of(real))
+    game.play_out([Lowball()] * 4, until="hand")
+    assert game.over
+
+
+def swapped(hands, first, second):
+    other = dict(zip(parse_cards(f"{first} {second}"), parse_cards(f"{second} {first}"), strict=True))
+    return [[other.get(card, card) for card in cards] for cards in hands]
+
+
+def test_hands_that_disagree_with_the_view_are_refused_with_the_cause():
+    real = game_with(CLASSIC, ONE_SUIT_EACH, dealer=0, bids=(9, 1, 1, 1), plays="2H 2D 2C 2S")
+    view, held = view_of(real), real.hand.held
+    for hands, cause in [
+        (ONE_SUIT_EACH, "North has 12 cards left, and was given 13"),
+        (swapped(held, "2H", "3H"), "no seat was given 3H"),
+        (swapped(held, "AS", "AH"), "North's own cards are 3S 4S"),
+        (swapped(held, "AH", "AD"), "South played 2D in trick 1, but holds hearts and must follow"),
+    ]:
+        with pytest.raises(ValueError, match=f"disagree with the view: .*{cause}"):
+            SelfPlay.from_view(view, hands)
+    for hands in held[:3], None, [["AS"]] * 4, [[300]] * 4:
+        with pytest.raises(TypeError, match="four lists of Cards"):
+            SelfPlay.from_view(view, hands)
+
+
+def test_hands_must_keep_the_cards_of_an_exchange_where_they_went():
+    real = game_with(LOW_CLUB, deal_with(north="KS AS", south="2C 3C", east="4C"), scores=(0, 130))
+    for move in True, parse_cards("KS AS"), parse_cards("2C 3C"):
+        real.make(move)
+    with pytest.raises(ValueError, match="North got 2C in the exchange"):
+        SelfPlay.from_view(view_of(real), swapped(real.hand.held, "2C", "4C"))
+
+
+def test_playing_until_the_hand_scores_one_hand_at_a_time_and_ends_as_the_whole_game_does():
+    game, bots = SelfPlay(1, rules=CLASSIC.adjusted(max_hands=3)), [Lowball()] * 4
+    whole = pickle.loads(pickle.dumps(game))
+    for hands in 1, 2:
+        assert game.play_out(bots, until="hand") is None
+        assert (len(game.record()["hands"]), game.record()["ending"]) == (hands, "stopped")
+    assert (game.scores, game.bags) == (game.view().scores, game.view().bags)
+    assert game.play_out(bots, until="hand") == whole.play_out(bots)
+    assert game.record() == whole.record()
+    with pytest.raises(ValueError, match='until "game" or "hand"'):
+        game.play_out(bots, until="trick")
+
+
+def test_a_move_that_finishes_its_hand_is_not_followed_by_another_hand():
+    game, bot = SelfPlay(1), Lowball()
+    while (view := game.view()).hands_played == 0:
+        move = getattr(bot, view.question)(view)
+        trial = SelfPlay.from_view(view, view.sample_hands(view.rng))
+        trial.make(move)
+        trial = trial.copy()
+        trial.play_out([bot] * 4, until="hand")
+        assert trial.view().hands_played == 1
+        game.make(move)
+    game.play_out([bot] * 4, until="hand")
+    assert game.view().hands_played == 2
+
+
+def test_copies_at_every_kind_of_question_leave_the_original_as_it_was():
+    rules = LOW_CLUB.adjusted(max_hands=5)
+    for seed in range(2):
+        record, game = random_record(rules, seed), SelfPlay(seed, rules=rules)
+        for view, move in decisions(game_line(record)):
+            if len(view.played) % 16 == 0:
+                game.copy().play_out([Lowball()] * 4, until="hand")
+            assert all_but_the_seed(game.view()) == all_but_the_seed(view)
+            game.make(move)
+        assert game_from_json(game.record()).hands == record.hands
+
+
+def test_a_record_is_a_line_of_the_export_and_needs_the_cards_of_every_hand():
+    game, bots = SelfPlay(1, board=6, rules=LOW_CLUB.adjusted(bag_limit=3)), [Lowball()] * 4
+    view = game.view()
+    with pytest.raises(ValueError, match="needs a finished hand"):
+        game.record()
+    from_the_first_hand = SelfPlay.from_view(view, view.sample_hands(view.rng))
+    from_the_first_hand.play_out(bots)
+    check_record(game_from_json(from_the_first_hand.record()))
+    game.play_out(bots, until="hand")
+    assert repr(next(decisions(game.record()))[0]) == repr(view)
+    with pytest.raises(ValueError, match="a view has none of an earlier hand's"):
+        SelfPlay.from_view(game.view(), game.view().sample_hands(view.rng)).record()
+    game.play_out(bots)
+    assert game.record() == json.loads(game_line(game_from_json(game.record())))
