@@ -20,8 +20,12 @@ def new_bot(
     language: Annotated[
         str, typer.Option("--lang", metavar="L", help="python, typescript, go, rust, java or cpp.")
     ] = "python",
+    template: Annotated[
+        str | None,
+        typer.Option("--template", metavar="KIND", help="A stronger start, in Python: search or learning."),
+    ] = None,
 ) -> None:
-    strategy, bot = write_kit(folder, language), written_as_path(folder)
+    strategy, bot = write_kit(folder, language, template), written_as_path(folder)
     say(f"Wrote a bot that already plays. Its strategy is in {strategy}.")
     say(f"Play it:   arena match {bot} greedy")
     say(f"Enter it:  arena submit {bot} --trusted && arena run-league")

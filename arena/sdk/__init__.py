@@ -9,6 +9,7 @@ from arena.sdk.bot import BatchBot, Bot, Move
 from arena.sdk.client import run
 from arena.sdk.options import option
 from arena.sdk.view import EarlierHand, Play, View
+from arena.sdk.win_chance import win_chance
 
 if TYPE_CHECKING:
     from arena.sdk.self_play import SelfPlay, decisions
@@ -42,4 +43,5 @@ __all__ = [
     "decisions",
     "option",
     "run",
+    "win_chance",
 ]

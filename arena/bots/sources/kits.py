@@ -25,6 +25,8 @@ KITS = {
     "java": Kit("src/main/java/bot/Strategy.java", proto="src/main/proto/spades.proto"),
     "cpp": Kit("strategy.cpp"),
 }
+TEMPLATES = ("search", "learning")
+"""Starters in Python. Each is a folder, `python-NAME`, whose files are laid over the Python kit's."""
 _SHORT_NAMES = {
     "py": "python",
     "ts": "typescript",
@@ -39,12 +41,16 @@ def language_named(typed: str) -> str:
     return _SHORT_NAMES.get(typed.lower(), typed.lower())
 
 
-def write_kit(folder: Path, language: str) -> Path:
+def write_kit(folder: Path, language: str, template: str | None = None) -> Path:
     """Fill a new or empty folder with a bot that plays, and return the file to edit."""
     language = language_named(language)
     if language not in KITS:
         raise InputError(f"there is no kit for '{language}'; {suggestion(language, KITS)}")
-    files = kit_files(language, _name_for(folder))
+    if template is not None and template not in TEMPLATES:
+        raise InputError(f"there is no template '{template}'; {suggestion(template, TEMPLATES)}")
+    if template and language != "python":
+        raise InputError(f"the template '{template}' is only in Python; use --lang python, or leave it out")
+    files = kit_files(language, _name_for(folder), template)
     if folder.is_file() or (folder.is_dir() and any(path.name != ".git" for path in folder.iterdir())):
         raise InputError(f"{folder} already exists; name a new folder, or an empty one")
     for name, text in files.items():
@@ -53,19 +59,21 @@ def write_kit(folder: Path, language: str) -> Path:
     return folder / KITS[language].strategy
 
 
-def kit_files(language: str, name: str) -> dict[str, str]:
+def kit_files(language: str, name: str, template: str | None = None) -> dict[str, str]:
     """The path and the text of each file of a new bot with this name."""
-    template = shipped("reference_bots") / "kits" / language
+    kits = shipped("reference_bots") / "kits"
+    folders = [kits / language, kits / f"{language}-{template}"] if template else [kits / language]
     sources = {
-        path.relative_to(template).as_posix(): path
-        for path in template.rglob("*")
+        path.relative_to(folder).as_posix(): path
+        for folder in folders
+        for path in folder.rglob("*")
         if path.is_file() and path.suffix != ".pyc"  # pip compiles the Python kit as it installs it.
     }
     sources[KITS[language].proto] = shipped("proto") / "spades" / "v1" / "spades.proto"
     files = {target: source.read_text(encoding="utf-8") for target, source in sources.items()}
     files[MANIFEST] = files[MANIFEST].replace('name = "mybot"', f'name = "{name}"')
     # `.arena` holds a league's secret, and a bot's folder is often the league's too.
-    ignored = "".join(f"{pattern}\n" for pattern in [".arena", *read_manifest(template).ignore])
+    ignored = "".join(f"{pattern}\n" for pattern in [".arena", *read_manifest(folders[-1]).ignore])
     return files | {".gitignore": ignored, ".dockerignore": ignored}
 
 

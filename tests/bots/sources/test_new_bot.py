@@ -49,6 +49,22 @@ def test_an_unknown_language_is_refused_with_the_nearest(arena):
     assert list(arena.folder.iterdir()) == []
 
 
+def test_a_template_is_laid_over_the_python_kit(arena):
+    arena("new-bot", "ada", "--template", "search")
+    assert "sample_hands" in (arena.folder / "ada" / "bot.py").read_text()
+    assert (arena.folder / "ada" / "Dockerfile").is_file()
+    manifest = read_manifest(arena.folder / "ada")
+    assert (manifest.name, "deals" in manifest.options) == ("ada", True)
+
+
+def test_an_unknown_template_or_one_in_another_language_is_refused(tmp_path):
+    with pytest.raises(InputError, match="did you mean 'learning'"):
+        write_kit(tmp_path, "python", "learnin")
+    with pytest.raises(InputError, match="use --lang python"):
+        write_kit(tmp_path, "go", "search")
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.slow
 def test_three_commands_lead_from_nothing_to_the_leaderboard(arena):
     printed = arena("new-bot", "my bot", "--lang", "python").stdout.partition("Enter it:")[2]
