@@ -28,7 +28,7 @@ def measure(rules: str, count: int) -> str:
         seconds += time.process_time() - started
         peer.play(1000 // bursts)
     ours, theirs = bursts * STEPS_A_HAND * count / seconds, peer.hands_a_cpu_second * STEPS_A_HAND
-    return f"{rules:<10}{count:>6} tables{ours:>12,.0f} steps a CPU-second; OpenSpiel{theirs:>9,.0f}; {ours / theirs:.1f}×"
+    return f"{rules}, {count} tables: {ours:,.0f} steps a CPU-second, {ours / theirs:.1f}× {theirs:,.0f}"
 
 
 if __name__ == "__main__":

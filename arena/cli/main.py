@@ -32,8 +32,8 @@ def arena(
 ) -> None:
     """Spades Arena: play, compare and rank Spades programs.
 
-    A BOT is a reference bot (random, greedy, careful, tactician, searcher), an entry (ada, ada@2), your
-    own code (./bot.py, ./mybot/), an image (docker://IMAGE), or attach.
+    A BOT is a reference bot (random, greedy, careful, tactician, searcher, learner), an entry (ada, ada@2),
+    your own code (./bot.py, ./mybot/), an image (docker://IMAGE), or attach.
     """
     context.obj = folder
     if version:

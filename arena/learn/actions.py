@@ -14,7 +14,7 @@ DECLINE = 66
 ACCEPT = 67
 FIRST_PAIR = 68
 PAIRS = np.array([(first, second) for second in range(15) for first in range(second)])
-"""The two cards that each action from `FIRST_PAIR` gives away, counted along the cards in the feature `hand`."""
+"""The two cards that each action from `FIRST_PAIR` gives, counted along the cards in the feature `hand`."""
 ACTION_COUNT = FIRST_PAIR + len(PAIRS)
 
 _ALWAYS_LEGAL = np.zeros((5, 192), bool)

@@ -54,12 +54,12 @@ def _tables() -> tuple[Array, Array, Array]:
     return base_three, places, ranks.ravel()
 
 
-# Each card of a suit is gone (0), in play (1) or in play and held (2), so a holding is a number in base three.
+# Each card of a suit is gone (0), in play (1) or in play and held (2), so a holding is a number in base 3.
 _BASE_THREE, _PLACES, _RANK_AT_PLACE = _tables()
 
 
 def places(holdings: Array, in_play: Array) -> Array:
-    """Holdings numbered again among the cards still in play: bit 0 is the highest of those, bit 1 the next."""
+    """Holdings numbered among the cards still in play: bit 0 is the highest of those, bit 1 the next."""
     return _PLACES.take(_BASE_THREE.take(holdings) + _BASE_THREE.take(in_play))
 
 

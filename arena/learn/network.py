@@ -22,7 +22,7 @@ _STEPS_IN_ONE = 64
 
 
 class Network:
-    """Dense layers with a ReLU between each two. `Network.load(path)(features)` gives the last one's output."""
+    """Dense layers with a ReLU between each two. Call it with features to get the last layer's output."""
 
     def __init__(self, layers: Sequence[tuple[ArrayLike, ArrayLike]]) -> None:
         """Round trained layers. Each is a matrix with a row for each input, and a bias for each output."""

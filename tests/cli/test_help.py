@@ -13,6 +13,7 @@ def test_the_help_names_all_five_reference_bots(arena):
         "careful",
         "tactician",
         "searcher",
+        "learner",
     ]
 
 
