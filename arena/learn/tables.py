@@ -22,6 +22,7 @@ from arena.learn.actions import (
     pair_sets,
 )
 from arena.learn.card_sets import (
+    ALL_CARDS,
     BEATERS,
     CLUBS,
     LOWEST_CLUB_TRICK,
@@ -55,7 +56,7 @@ class Step(NamedTuple):
     """What a step gave, with a row for each table."""
 
     rewards: Array
-    """For each partnership, what a hand that ended did to its `win_chance`. Over a game they add up to ±0.5."""
+    """For each partnership, what a hand that ended did to its `win_chance`. A game's add up to ±0.5."""
     hand_ended: Array
     game_ended: Array
 
@@ -69,6 +70,8 @@ class Tables:
         self.count, self.rules = count, (rules := named_rules(rules))
         self.points = np.zeros((count, 2), np.int64)
         """What the last step added to each partnership's score."""
+        self.last_bids, self.last_tricks = np.zeros((2, count, 4), np.int8)
+        """Each seat's bid and tricks, in the last hand that ended at each table."""
         self._rng, self._all = np.random.default_rng(seed), np.arange(count)
         self._recorder = Recorder(rules) if record else None
         self._bidders = np.array([bidding_order(rules, dealer) for dealer in SEATS]).T
@@ -93,29 +96,54 @@ class Tables:
         cls, view: View, count: int, seed: int = 0, hands: Sequence[Sequence[Sequence[Card]]] | None = None
     ) -> "Tables":
         """That position at each table, with other hidden cards, or with the `hands` given for each."""
-        tables, seen, seat = cls(count, view.rules, seed), seen_in([view]), view.seat
         if hands is None:
             rng = random.Random(seed)
             hands = [view.sample_hands(rng) for _ in range(count)]
         if len(hands) != count:
             raise ValueError(f"from_view() needs hands for each of the {count} tables, and not {len(hands)}")
-        tables._held[:] = np.array([list(map(card_set, deal)) for deal in hands], np.uint64).T
-        tables._played[:], tables._bids[:], tables._tricks_won[:] = (
-            np.roll(rows, seat, axis=0) for rows in (seen.played, seen.bids, seen.tricks_won)
+        return cls.from_views(
+            [view], [np.array([list(map(card_set, deal)) for deal in hands], np.uint64)], seed
         )
-        if (bidder := view.blind_nil_seat) is not None:
-            tables._given[bidder] = card_set(view.passed) & ~card_set(view.returned)
-            tables._given[bidder ^ 2] = card_set(view.returned)
-        tables._blind_nil_seat[:] = NONE if bidder is None else bidder
-        tables._seat[:], tables._dealer[:], tables._question[:] = seat, view.dealer, seen.question
-        tables._cards_played[:], tables._suit_led[:] = seen.cards_played, seen.suit_led
-        tables._winning_seat[:], tables._beaters[:] = (seen.winning_seat + seat) % 4, seen.beaters
-        tables._ruffed[:], tables._spades_broken[:] = seen.ruffed, view.spades_broken
-        tables._exchanged[:], tables._hands_played[:] = view.exchanged, view.hands_played
-        tables._scores.T[:], tables._bags.T[:] = view.scores, view.bags
-        tables._chance[:] = win_chance(view.rules, view.scores, view.bags)
+
+    @classmethod
+    def from_views(cls, views: Sequence[View], hands: Sequence[Array], seed: int = 0) -> "Tables":
+        """Many positions under one rule set. Each gets a table for each row of `card_set`s in `hands`."""
+        sizes = [len(deals) for deals in hands]
+        tables, seen = cls(sum(sizes), views[0].rules, seed), seen_in(views)
+
+        def each(values: ArrayLike) -> Array:
+            return np.repeat(values, sizes, axis=-1)
+
+        tables._seat[:] = seat = each([view.seat for view in views])
+        by_seat = (_AROUND - seat) % 4, tables._all
+        tables._held[:], tables._given[:] = np.concatenate(hands).T, each(np.array([*map(_given, views)]).T)
+        tables._played[:], tables._bids[:], tables._tricks_won[:] = (
+            each(rows)[by_seat] for rows in (seen.played, seen.bids, seen.tricks_won)
+        )
+        bidders = each(seen.blind_nil_seat)
+        tables._blind_nil_seat[:] = np.where(bidders == NONE, NONE, (bidders + seat) % 4)
+        tables._dealer[:], tables._question[:] = (each(seen.dealer) + seat) % 4, each(seen.question)
+        tables._cards_played[:], tables._suit_led[:] = each(seen.cards_played), each(seen.suit_led)
+        tables._winning_seat[:], tables._beaters[:] = (each(seen.winning_seat) + seat) % 4, each(seen.beaters)
+        tables._ruffed[:], tables._spades_broken[:] = each(seen.ruffed), each(seen.spades_broken)
+        tables._exchanged[:], tables._hands_played[:] = each(seen.exchanged), each(seen.hands_played)
+        by_partnership = by_seat[0][:2] % 2, tables._all
+        tables._scores[:], tables._bags[:] = (
+            each(seen.scores)[by_partnership],
+            each(seen.bags)[by_partnership],
+        )
+        tables._chance[:] = each([win_chance(view.rules, view.scores, view.bags) for view in views])
         tables._look()
         return tables
+
+    def return_to_bidding(self) -> None:
+        """Take back every card and bid of this hand. A blind nil and its exchange stand."""
+        self._held |= self._played & ALL_CARDS
+        self._played[:] = self._tricks_won[:] = self._cards_played[:] = self._beaters[:] = self._ruffed[:] = 0
+        self._bids[:], self._suit_led[:] = np.where(self._blind_nil_seat == _AROUND, NIL, NONE), NONE
+        self._spades_broken[:] = self.rules.spades_broken_by == "nothing"
+        self._ask_next_bid(self._all)
+        self._look()
 
     @property
     def seat(self) -> Array:
@@ -146,7 +174,7 @@ class Tables:
         return list(self._recorder.games)
 
     def step(self, actions: ArrayLike) -> Step:
-        """Make a move at every table. If one is illegal, this raises `IllegalMoveError` and changes nothing."""
+        """Make a move at every table. An illegal one raises `IllegalMoveError`, and nothing changes."""
         chosen = checked_actions(actions, self._mask)
         self._play(chosen)
         if len(bidding := np.flatnonzero((chosen >= FIRST_BID) & (chosen < DECLINE))):
@@ -207,7 +235,7 @@ class Tables:
         self._mask = legal_mask(self._seen)
 
     def _play(self, actions: Array) -> None:
-        """Play the cards. Picking out their tables would cost more than this arithmetic, which spares the rest."""
+        """Play the cards. Picking out their tables costs more than this sum, which spares the rest."""
         playing, mover, seat = actions < FIRST_BID, self._around[0], self._seat
         position = card_positions(self._seen, actions * playing, self._all)
         card, suit = playing.astype(np.uint64) << position, (position >> 4).astype(np.int8)
@@ -278,6 +306,7 @@ class Tables:
     def _finish_hands(self, tables: Array, step: Step) -> None:
         """Score these tables with the referee's own functions, and deal again."""
         bids, tricks = self._bids[:, tables].astype(np.int64), self._tricks_won[:, tables]
+        self.last_bids[tables], self.last_tricks[tables] = bids.T, tricks.T
         blind = self._blind_nil_seat[tables] == _AROUND
         partners = bids | tricks.astype(np.int64) << 4 | blind << 8
         keys = partners[:2] | partners[2:] << 9 | self._bags[:, tables].astype(np.int64) << 18
@@ -345,6 +374,15 @@ class Tables:
             offered = tables[far_behind]
             self._seat[offered] = self._first_bidder(offered, lead[far_behind] > 0)
             self._question[offered] = BLIND_NIL
+
+
+def _given(view: View) -> Array:
+    """The cards that each seat is known to have given its partner, and not got back."""
+    given = np.zeros(4, np.uint64)
+    if (bidder := view.blind_nil_seat) is not None:
+        given[bidder] = card_set(view.passed) & ~card_set(view.returned)
+        given[bidder ^ 2] = card_set(view.returned)
+    return given
 
 
 @lru_cache(64)
