@@ -38,7 +38,7 @@ def back_up(league: League, target: Path) -> None:
             shutil.copy2(source.settings_file, draft.settings_file)
             # The database is first: every file that it names is whole by then, and the lock keeps it there.
             league.database.copy_to(draft.database)
-            for each in (source.uploads, source.bots_folder, source.logs):
+            for each in (source.uploads, source.bots_folder, source.logs, source.peoples_games):
                 _copy_if_present(each, draft.private / each.name)
             _require_new(target)
             draft.path.rename(target)

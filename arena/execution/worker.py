@@ -17,7 +17,7 @@ class _ToCoordinator(logging.Handler):
     """Sends what is logged here to the coordinator, which alone decides what the user is shown."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        _send(Notice(record.levelno, record.getMessage()))
+        send_to_parent(Notice(record.levelno, record.getMessage()))
 
 
 def main() -> None:
@@ -33,19 +33,19 @@ def main() -> None:
         has_containers |= unit.has_containers
         try:
             for results in play_unit(unit, owner):
-                _send(results)
-            _send(None)
+                send_to_parent(results)
+            send_to_parent(None)
         except BrokenPipeError:
             pass  # The coordinator has gone, and this process is about to become a cleaner.
         except ArenaError as error:
-            _send(error)
+            send_to_parent(error)
         except OSError as error:
-            _send(MachineError(f"a worker failed: {error}"))
+            send_to_parent(MachineError(f"a worker failed: {error}"))
         except Exception as error:
-            _send(MachineError(f"a worker failed: {error!r}", traceback.format_exc()))
+            send_to_parent(MachineError(f"a worker failed: {error!r}", traceback.format_exc()))
 
 
-def _send(message: object) -> None:
+def send_to_parent(message: object) -> None:
     pickle.dump(message, sys.stdout.buffer)
     sys.stdout.buffer.flush()
 

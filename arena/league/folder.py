@@ -39,6 +39,10 @@ class Folder:
         return self.private.absolute() / "uploads"
 
     @property
+    def peoples_games(self) -> Path:
+        return self.private.absolute() / "play"
+
+    @property
     def serving(self) -> Path:
         """The folder of the server's pages, locks and address, all of which it can make again."""
         return self.private.absolute() / "serving"

@@ -1,6 +1,6 @@
 """One game in which a person takes a seat. It tells them only what that seat would see and hear."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -19,6 +19,7 @@ from arena.referee.table import Table, TableIds
 from arena.rules.cards import Card
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.rules.hand import Hand, PlainMove, Question
+from arena.rules.ruleset import Rules
 from arena.rules.seats import SEATS, partner_of
 from arena.sdk.view import Play, View, read_view
 
@@ -119,13 +120,18 @@ def seating(seat: int, partner: str, opponent: str) -> LineUp:
     return LineUp.from_players(players, leg=0)
 
 
+def one_off_table(rules: Rules, line_up: LineUp, seed: str, ids: Sequence[int]) -> Table:
+    """Leg 0 of the first board of `arena match --seed SEED`."""
+    board = Board(match_key(secret_from_seed(seed), ONE_OFF_LABEL), 0)
+    return Table(rules, line_up, board, 0, ids, queues=[])
+
+
 @contextmanager
 def sit_down(
     seat: int, line_up: LineUp, programs: Mapping[str, Program], terms: Terms, seed: str
 ) -> Iterator[HumanGame]:
-    """Leg 0 of the first board of `arena match --seed SEED`, with a process for each other seat."""
-    board, ids = Board(match_key(secret_from_seed(seed), ONE_OFF_LABEL), 0), TableIds()
-    table = Table(terms.rules, line_up, board, 0, ids.take_for_seats(), queues=[])
+    """A game with a process for each other seat."""
+    table = one_off_table(terms.rules, line_up, seed, TableIds().take_for_seats())
     with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
         supervisors: dict[int, Supervisor] = {}
         attached = None

@@ -2,17 +2,22 @@
 
 import contextlib
 import logging
+import socket
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
 from arena.actions.upload_queue import requeue_interrupted
+from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import NoEngineError, find_engine
+from arena.bots.sandbox.limits import Sandbox
+from arena.files.writing import user_cache
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
 from arena.league.run import require_dask
@@ -20,11 +25,17 @@ from arena.server.addresses import is_loopback, listen, public_host, remember_ad
 from arena.server.background.pages import stamp_of
 from arena.server.background.processes import TaskOptions, in_background
 from arena.server.background.slots import divide
+from arena.server.play.own_lobby import OwnLobby
+from arena.server.play.tables import open_tables
 from arena.server.snapshot import Snapshot
 from arena.user_messages.errors import InputError, MachineError
 
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
 _log = logging.getLogger(__name__)
 
+OWN_TABLE_PORT = 8001
 _LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "argon2", "limits")
 _SECONDS_FOR_FRESH_PAGES = 10
 _SECONDS_FOR_REQUESTS_TO_END = 5
@@ -43,8 +54,6 @@ class ServeOptions:
 def serve(folder: Folder, options: ServeOptions, ready: Callable[[League, str], None]) -> None:
     """Serve until interrupted. `ready` is given the address once requests will be answered."""
     _require_safe(folder, options)
-    import uvicorn
-
     from arena.server.web.app import make_app
 
     with (
@@ -53,26 +62,54 @@ def serve(folder: Folder, options: ServeOptions, ready: Callable[[League, str], 
         _the_only_server(folder),
     ):
         url, memory_mb = remember_address(folder, listener), options.memory_mb or default_memory_mb()
-        slots = divide(options.jobs, memory_mb, league.settings.sandbox, options.cluster)
+        has_tables = league.settings.server.play_tables > 0
+        slots = divide(options.jobs, memory_mb, league.settings.sandbox, options.cluster, has_tables)
         requeue_interrupted(league)
         with in_background(task_options := TaskOptions(folder, slots, options.trusted)):
-            config = uvicorn.Config(
-                make_app(league, task_options),
-                access_log=False,  # An invitation's code is in its path.
-                log_level="warning",
-                server_header=False,
-                timeout_graceful_shutdown=_SECONDS_FOR_REQUESTS_TO_END,
-            )
+            app = make_app(league, task_options)
             _wait_for_pages(league)
             ready(league, url)
-            uvicorn.Server(config).run([listener])
+            _answer_requests(app, listener)
+
+
+def serve_own_table(lobby: OwnLobby, port: int | None, ready: Callable[[str], None]) -> None:
+    """Serve `arena play --web` on loopback until interrupted. Its games are kept in the user's cache."""
+    from arena.server.web.own_table import make_own_app
+
+    try:
+        listener = listen("127.0.0.1", OWN_TABLE_PORT if port is None else port)
+    except InputError:
+        if port is not None:
+            raise
+        listener = listen("127.0.0.1", 0)
+    with listener, open_tables(lobby, user_cache() / "play", Owner.one_off(), Sandbox()) as tables:
+        app = make_own_app(tables)
+        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/play")
+        _answer_requests(app, listener)
+
+
+def require_web_packages(command: str) -> None:
+    if not all(map(find_spec, _LIBRARIES)):
+        raise InputError(
+            f'`arena {command}` needs more packages; in the arena\'s folder, run: pip install ".[server]"'
+        )
+
+
+def _answer_requests(app: "FastAPI", listener: socket.socket) -> None:
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # An invitation's code is in its path.
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=_SECONDS_FOR_REQUESTS_TO_END,
+    )
+    uvicorn.Server(config).run([listener])
 
 
 def _require_safe(folder: Folder, options: ServeOptions) -> None:
-    if not all(map(find_spec, _LIBRARIES)):
-        raise InputError(
-            '`arena serve` needs more packages; in the arena\'s folder, run: pip install ".[server]"'
-        )
+    require_web_packages("serve")
     if options.cluster:
         require_dask()
     url = folder.read_settings()[1].server.url

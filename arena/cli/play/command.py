@@ -1,4 +1,4 @@
-"""The `play` command: a person plays one game against bots, in the terminal."""
+"""The `play` command: a person plays one game against bots, in the terminal or in a browser."""
 
 import secrets
 from typing import Annotated, Literal
@@ -13,6 +13,7 @@ from arena.execution.units import Terms
 from arena.matches.human_game import seating, sit_down
 from arena.records.recording import recording
 from arena.rules.seats import SEAT_NAMES
+from arena.user_messages.errors import InputError
 
 _MAX_TIMER_SECONDS = 3600
 
@@ -36,6 +37,11 @@ def play(
             help="Your time for a turn. Then a move is made for you.",
         ),
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in your browser.")] = False,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="For --web. [default: 8001, or any that is free]"),
+    ] = None,
     *,
     rule_options: RuleOptions,
     seed: options.Seed = None,
@@ -43,11 +49,23 @@ def play(
     running: options.BotRunning,
     listen: options.Listen = options.LOOPBACK,
 ) -> None:
+    if web and timer:
+        raise InputError("--timer is for the terminal; leave out --timer, or --web")
+    if port is not None and not web:
+        raise InputError("--port is for the browser; add --web")
     resolver = running.resolver(listen)
     terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
-    line_up = seating(seat, partner=named[partner or bot][0], opponent=named[bot][0])
+    partner_label, opponent_label = named[partner or bot][0], named[bot][0]
+    if web:
+        from arena.cli.play.in_a_browser import play_in_a_browser  # The server is slow to import.
+        from arena.server.play.lobby import Choice
+
+        choice = Choice(partner_label, opponent_label, terms.rules, seat)
+        play_in_a_browser(choice, dict(named.values()), terms, seed, record, port)
+        return
+    line_up = seating(seat, partner_label, opponent_label)
     try:
         with recording(record) as write:
             greet(seat, line_up, terms.rules)

@@ -16,11 +16,20 @@ class Slots:
     cluster: str | None = None
 
 
-def divide(jobs: int, memory_mb: int, sandbox: Sandbox, cluster: str | None) -> Slots:
-    """Keep one job and one build's memory for uploads, if that leaves enough for play."""
+def divide(
+    jobs: int, memory_mb: int, sandbox: Sandbox, cluster: str | None, has_tables: bool = False
+) -> Slots:
+    """Keep a job and a build's memory for uploads, and memory for people's tables, if enough is left."""
     if cluster:
         return Slots(jobs, None, False, cluster)
     rest = memory_mb - max(sandbox.build_memory_mb, sandbox.memory_mb)
     if jobs == 1 or rest < len(SEATS) * sandbox.memory_mb:
         return Slots(max(1, jobs - 1), memory_mb, True)
+    if has_tables and rest - peoples_memory_mb(sandbox) >= len(SEATS) * sandbox.memory_mb:
+        rest -= peoples_memory_mb(sandbox)
     return Slots(jobs - 1, rest, False)
+
+
+def peoples_memory_mb(sandbox: Sandbox) -> int:
+    """What the bots at people's tables may use together: enough for three of the largest."""
+    return (len(SEATS) - 1) * max(sandbox.memory_mb, Sandbox().memory_mb)

@@ -9,6 +9,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from arena.records.label import Label
 from arena.server.accounts import holder
+from arena.server.play.lobby import Visitor
+from arena.server.play.saved_games import person_key
 from arena.server.refusals import RefusedError
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account
@@ -59,6 +61,14 @@ async def spectator(request: Request, service: Served) -> None:
 async def api_spectator(bearer: _Bearer, service: Served) -> None:
     if service.league.settings.server.private:
         _require_approved(await run_in_threadpool(_by_token, bearer, service))
+
+
+def visitor_who_plays(request: Request, service: Served) -> None:
+    """Note who is asking, for the routes of a person's game. One with no account is known by their cookie."""
+    secret = request.cookies.get(service.cookie, "")
+    account = holder(service.league, "session", secret) if secret else None
+    identity = f"account {account.name}" if account else f"cookie {secret}"
+    request.state.visitor = Visitor(person_key(identity), address_of(request), account)
 
 
 def require_owner(account: Account, bot: str) -> None:

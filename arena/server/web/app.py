@@ -2,12 +2,14 @@
 
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
+from pathlib import Path
 from urllib.parse import urlencode
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.datastructures import MutableHeaders
@@ -18,13 +20,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from arena.documents.server import Refusal
 from arena.league.opening import League
 from arena.server.background.processes import TaskOptions
+from arena.server.play.league_lobby import league_tables
 from arena.server.refusals import RefusedError
-from arena.server.web import api, entrant, organiser, signing_in, spectating
-from arena.server.web.access import API, address_of
+from arena.server.web import api, entrant, organiser, play, signing_in, spectating
+from arena.server.web.access import API, address_of, spectator, visitor_who_plays
 from arena.server.web.mistakes import address_asked_for, form_again, section_of
 from arena.server.web.rates import Rate
 from arena.server.web.sent_forms import AlreadyAnsweredError, SentForms
-from arena.server.web.service import Service
+from arena.server.web.service import BaseService, Service
 from arena.user_messages.errors import InputError, MachineError, RejectedError
 from arena.user_messages.text import one_line
 
@@ -45,8 +48,19 @@ _EXPECTED = (
 
 
 def make_app(league: League, options: TaskOptions) -> FastAPI:
+    @asynccontextmanager
+    async def with_tables(app: FastAPI) -> AsyncIterator[None]:
+        with league_tables(league, options.trusted) as app.state.tables:
+            yield
+
     # FastAPI's own pages of documentation load their scripts from another host.
-    app = FastAPI(title="Spades Arena", version=version("spades-arena"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Spades Arena",
+        version=version("spades-arena"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=with_tables,
+    )
     app.state.service = service = Service(league, options)
     for routes in (
         spectating.routes,
@@ -56,13 +70,19 @@ def make_app(league: League, options: TaskOptions) -> FastAPI:
         organiser.routes,
     ):
         app.include_router(routes, include_in_schema=False)
+    who_plays = [Depends(spectator), Depends(visitor_who_plays)]
+    app.include_router(play.routes, dependencies=who_plays, include_in_schema=False)
     app.include_router(api.routes)
+    guard_every_request(app, service, league.folder.serving / "answers")
+    return app
+
+
+def guard_every_request(app: FastAPI, service: BaseService, answers_folder: Path) -> None:
     for kind in _EXPECTED:
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(AlreadyAnsweredError, lambda _, answered: answered.response)
-    app.add_middleware(SentForms, folder=league.folder.serving / "answers", cookie=service.cookie)
+    app.add_middleware(SentForms, folder=answers_folder, cookie=service.cookie)
     app.add_middleware(_EveryRequest)
-    return app
 
 
 class _EveryRequest:
@@ -82,8 +102,8 @@ class _EveryRequest:
         answer: ASGIApp = self._app
         if scope["type"] == "http":
             request = Request(scope)
-            service: Service = request.app.state.service
-            rate = Rate("requests from your address", service.league.settings.server.requests_a_minute, 1)
+            service: BaseService = request.app.state.service
+            rate = Rate("requests from your address", service.requests_a_minute, 1)
             try:
                 service.rates.count(rate, address_of(request))
             except RefusedError as error:
@@ -95,7 +115,7 @@ class _EveryRequest:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     status, reason, headers = _explained(error)
-    if request.scope["path"].startswith(f"{API}/"):
+    if request.scope["path"].startswith(f"{API}/") or request.headers.get("accept") == "application/json":
         return JSONResponse(Refusal(reason=reason).model_dump(), status, headers)
     is_form = request.method == "POST"
     if status == HTTPStatus.UNAUTHORIZED:
@@ -107,7 +127,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         # After a form, the address bar holds the path that it was posted to.
         is_organisers = section_of(request) == organiser.routes.prefix
         return RedirectResponse(organiser.routes.prefix if is_organisers else "/me", HTTPStatus.SEE_OTHER)
-    service: Service = request.app.state.service
+    service: BaseService = request.app.state.service
     is_live = status == HTTPStatus.SERVICE_UNAVAILABLE and not is_form
     page = (is_form and await form_again(request, status, reason)) or service.page(
         "refused.html",

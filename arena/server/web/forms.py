@@ -29,7 +29,7 @@ from arena.server.web.access import address_of
 from arena.server.web.mistakes import Mistake, address_asked_for
 from arena.server.web.rates import UPLOADS
 from arena.server.web.sent_forms import require_first_sending
-from arena.server.web.service import Served, Service
+from arena.server.web.service import AnyService, BaseService, Service
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload
 
@@ -53,7 +53,7 @@ class Guard:
 
 
 def form_page(
-    request: Request, service: Service, template: str, status: int = HTTPStatus.OK, /, **values: object
+    request: Request, service: BaseService, template: str, status: int = HTTPStatus.OK, /, **values: object
 ) -> Response:
     """Render a page whose forms carry a guard against other sites, made from this browser's cookie."""
     secret = request.cookies.get(service.cookie) or secrets.token_hex(24)
@@ -67,13 +67,13 @@ def form_page(
     return page
 
 
-def set_cookie(request: Request, service: Service, response: Response, secret: str) -> None:
+def set_cookie(request: Request, service: BaseService, response: Response, secret: str) -> None:
     is_secure = request.url.scheme == "https"
     seconds = DAYS_VALID["session"] * 86_400
     response.set_cookie(service.cookie, secret, seconds, secure=is_secure, httponly=True, samesite="lax")
 
 
-async def guarded_fields(request: Request, service: Served) -> Mapping[str, str]:
+async def guarded_fields(request: Request, service: AnyService) -> Mapping[str, str]:
     async with _form_of(_limited(request, MAX_FORM_BYTES, _TOO_LARGE), files=0) as form:
         return await _admitted(request, service, form)
 
@@ -155,7 +155,7 @@ def _form_of(request: Request, files: int) -> AbstractAsyncContextManager[FormDa
     return request.form(max_files=files, max_fields=_MAX_FIELDS, max_part_size=MAX_FORM_BYTES)
 
 
-async def _admitted(request: Request, service: Service, form: FormData) -> Mapping[str, str]:
+async def _admitted(request: Request, service: BaseService, form: FormData) -> Mapping[str, str]:
     """The form's text, unless it came from another site or was sent before."""
     reason = "this form is out of date, or came from another site; send it again, with cookies on"
     if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):

@@ -27,6 +27,8 @@ WRONG_CODES = Rate("wrong codes from your address", 30, 15)
 UPLOADS = Rate("uploads", 10, 1)
 # Each has the league rated again, and coming back is free.
 WITHDRAWALS = Rate("withdrawals", 3, 60)
+NEW_GAMES = Rate("new games", 30, 15)
+MOVES = Rate("moves and hints", 300, 1)
 
 
 class Rates:

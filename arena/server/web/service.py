@@ -11,6 +11,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
 from arena.league.opening import League
+from arena.league.settings import ServerSection
 from arena.report.table_notes import league_title
 from arena.rules.deals import secret_hash
 from arena.server.background.processes import TaskOptions
@@ -21,40 +22,62 @@ from arena.server.web.rates import Rates
 from arena.store.league_state import league_state
 
 
-class Service:
+class BaseService:
+    """What forms, limits and refusals need. It is all that `arena play --web` has."""
+
+    def __init__(self, cookie: str) -> None:
+        self.cookie = cookie
+        self.rates = Rates()
+        self._templates = served_templates()
+
+    @property
+    def requests_a_minute(self) -> int:
+        return ServerSection().requests_a_minute
+
+    def page(self, template: str, status: int = HTTPStatus.OK, /, **values: object) -> HTMLResponse:
+        common = {"root": "/", "is_live": False, **self._league_values()}
+        return HTMLResponse(self._templates.get_template(template).render(common | values), status)
+
+    def _league_values(self) -> dict[str, object]:
+        return {}
+
+
+class Service(BaseService):
     def __init__(self, league: League, options: TaskOptions) -> None:
         self.live = LiveLeague(league)
         self.options = options
         self.snapshot = Snapshot(league.folder)
-        self.rates = Rates()
         self.hashing = asyncio.Lock()
         self.reading_games = asyncio.Semaphore(2)
-        self._templates = served_templates()
         with league.database.reading() as session:
             # Servers on one host share their cookies, whatever their ports.
-            self.cookie = f"arena-{secret_hash(league_state(session).secret)[-8:]}"
+            super().__init__(f"arena-{secret_hash(league_state(session).secret)[-8:]}")
 
     @property
     def league(self) -> League:
         return self.live.now()
 
+    @property
+    def requests_a_minute(self) -> int:
+        return self.league.settings.server.requests_a_minute
+
     def standings(self) -> ServedStandings:
         path = self.snapshot.standings
         return _read_standings(path, _version(path.stat())) if path.exists() else ServedStandings()
 
-    def page(self, template: str, status: int = HTTPStatus.OK, /, **values: object) -> HTMLResponse:
+    def _league_values(self) -> dict[str, object]:
         settings = self.league.settings
-        common = {"root": "/", "replays": "replay.html", "settings": settings, "is_live": False}
-        common |= {"title": league_title(settings), "has_rounds": self.standings().has_rounds}
-        return HTMLResponse(self._templates.get_template(template).render(common | values), status)
+        named = {"settings": settings, "title": league_title(settings), "replays": "replay.html"}
+        return {**named, "has_rounds": self.standings().has_rounds}
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
+async def _service(request: Request) -> BaseService:
+    service: BaseService = request.app.state.service
     return service
 
 
 Served = Annotated[Service, Depends(_service)]
+AnyService = Annotated[BaseService, Depends(_service)]
 
 
 def _version(stat: os.stat_result) -> tuple[int, int]:

@@ -34,6 +34,7 @@ open_routes = APIRouter()
 """The files that the sign-in page needs, which anyone may read even in a private league."""
 
 _STATIC = [Path(str(files(package) / "static")) for package in ("arena.server.web", "arena.report.site")]
+_SERVERS_OWN = {file.name for file in _STATIC[0].iterdir()}
 _TOP_FILES = (
     "index.html",
     "replay.html",
@@ -47,9 +48,7 @@ _TOP_FILES = (
 
 @open_routes.get("/static/{file}")
 async def static_file(file: str, request: Request) -> Response:
-    return file_response(
-        request, _STATIC[file not in ("live.js", "times.js", "server.css")], file, may_be_kept=True
-    )
+    return file_response(request, _STATIC[file not in _SERVERS_OWN], file, may_be_kept=True)
 
 
 async def site_file(request: Request, service: Served) -> Response:
