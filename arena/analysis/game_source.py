@@ -1,14 +1,19 @@
 """Where `games` and `replay` look: a record file, or else the league."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from arena.analysis.game_filter import GameFilter, game_in_file, games_in_file
+from arena.analysis.record_report import find_label, labels_meant
 from arena.league.folder import Folder
+from arena.records.line_up import LineUp
+from arena.records.reading import read_games
 from arena.records.record import GameRecord, game_id
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
-from arena.user_messages.errors import InputError
+from arena.user_messages.errors import InputError, suggestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,25 @@ class GameSource:
         from arena.analysis.league_games import game_in_league
 
         return game_in_league(self.folder, game_id)
+
+    def sample(self, typed: str, count: int) -> tuple[str, list[GameRecord]]:
+        """A bot's label, and some of its games: each match's first, then each one's second, and so on."""
+        if self.record:
+            return _sample_of_file(self.record, typed, count)
+        from arena.analysis.league_games import sample_in_league
+
+        return sample_in_league(self.folder, typed, count)
+
+    def seats_in(self, game: GameRecord, typed: str) -> list[int]:
+        """The seats of a bot that is named as it was in the match, or as in the league."""
+        labels = labels_meant(typed, game.line_up.bots)
+        if not labels and not self.record:
+            from arena.analysis.league_games import label_in_league
+
+            labels = [label_in_league(self.folder, typed)]
+        if seats := [seat for seat, bot in enumerate(game.players) if bot in labels]:
+            return seats
+        raise InputError(f"'{typed}' did not play game {game.id}; {suggestion(typed, game.line_up.bots)}")
 
     def other_leg(self, game: GameRecord) -> GameRecord:
         """The other game of this one's board."""
@@ -54,6 +78,18 @@ class GameSource:
         from arena.analysis.league_games import league_secret
 
         return _dealt_from(league_secret(self.folder), game)
+
+
+def _sample_of_file(path: Path, typed: str, count: int) -> tuple[str, list[GameRecord]]:
+    labels: set[str] = set()
+    by_match: defaultdict[LineUp, list[GameRecord]] = defaultdict(list)
+    for game in read_games(path):
+        labels.update(game.players)
+        if len(by_match[game.line_up]) < count and labels_meant(typed, game.players):
+            by_match[game.line_up].append(game)
+    bot = find_label(typed, sorted(labels), [path])
+    in_turn = zip_longest(*(games for line_up, games in by_match.items() if bot in line_up.bots))
+    return bot, list(islice(filter(None, chain.from_iterable(in_turn)), count))
 
 
 def _dealt_from(secret: bytes, game: GameRecord) -> Board | None:

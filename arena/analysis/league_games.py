@@ -1,13 +1,16 @@
 """Finding games in a league's store."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from arena.analysis.game_filter import GameFilter
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.records.line_up import LEGS
 from arena.records.record import GameRecord, PlayedBoard, read_game_id
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading
@@ -55,6 +58,28 @@ def board_with_game(session: Reading, game_id: str) -> tuple[PlayedBoard, int] |
         if games := list(games_of(session, match, board)):
             return (games[0], games[1]), leg
     return None
+
+
+def sample_of_games(session: Reading, bot: str, count: int) -> list[GameRecord]:
+    """Some of a version's games: the first of each of its matches, then the second, and so on."""
+    # A match's id is a hash, so these are a fair choice if there are more matches than are needed.
+    matches = sorted(find_matches(session, bot), key=lambda match: match.line_up.id)
+    places = ((match, game) for game in range(count) for match in matches if game < len(LEGS) * match.boards)
+    wanted = Counter(match for match, _ in islice(places, count))
+    if not wanted:
+        raise InputError(f"{bot} has played no games yet; review it once it has")
+    return [game for match, games in wanted.items() for game in games_of(session, match, limit=games)]
+
+
+def sample_in_league(folder: Folder, typed: str, count: int) -> tuple[str, list[GameRecord]]:
+    with _reading(folder) as session:
+        bot = find_entry(session, typed).label
+        return bot, sample_of_games(session, bot, count)
+
+
+def label_in_league(folder: Folder, typed: str) -> str:
+    with _reading(folder) as session:
+        return find_entry(session, typed).label
 
 
 def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:

@@ -54,7 +54,7 @@ def read_record_report(paths: Sequence[Path], typed: str) -> RecordReport:
                 play[bot] += counts
             for _, board in groupby(some, key=lambda game: (game.board, game.line_up)):
                 _add_board(results, list(board))
-    bot = _find_label(typed, sorted(results), paths)
+    bot = find_label(typed, sorted(results), paths)
     others = sum((counts for other, counts in play.items() if other != bot), PlayCounts())
     return RecordReport(bot, list(rule_sets), results[bot], play[bot], others)
 
@@ -85,11 +85,16 @@ def _add_board(results: defaultdict[str, RecordedResults], board: Sequence[GameR
             results[bot].by_opponents[opponents].add_board(earned)
 
 
-def _find_label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
-    """The label that the typed name stands for. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
+def labels_meant(typed: str, labels: Sequence[str]) -> list[str]:
+    """The labels that a typed name may stand for. `ada` finds `ada@2`, and `./mybot` finds `./mybot/`."""
     if typed in labels:
-        return typed
-    found = [label for label in labels if Path(typed) in (Path(label), Path(Label.parse(label).name))]
+        return [typed]
+    return [label for label in labels if Path(typed) in (Path(label), Path(Label.parse(label).name))]
+
+
+def find_label(typed: str, labels: Sequence[str], paths: Sequence[Path]) -> str:
+    """The one label that the typed name stands for in these files."""
+    found = labels_meant(typed, labels)
     files = ", ".join(map(str, paths))
     if len(found) > 1:
         raise InputError(f"'{typed}' could be {' or '.join(found)} in {files}; name one of them")

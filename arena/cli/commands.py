@@ -24,6 +24,7 @@ COMMANDS = {
     "logs": ("reports", "Show a bot's faults and output, to send to its author."),
     "games": ("games", "List games, to find one to replay."),
     "replay": ("games", "Show a game trick by trick, or put one of its turns to a bot."),
+    "review": ("review", "Find the moves that lost the most, in one game or in many of a bot's."),
     "init": ("league.seasons", "Start a league, with a commented league.toml."),
     "submit": ("league.entries", "Check a bot, then enter it as that name's next version."),
     "bots": ("league.entries", "List the league's entries and their versions."),

@@ -1,7 +1,6 @@
 """Finding games, and stepping through them."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -22,13 +21,6 @@ from arena.rules.deals import parse_secret
 from arena.user_messages.errors import InputError
 
 _ROWS_SHOWN = 50
-
-_Record = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Look in this file, from --record or `arena export`. [default: the league]"
-    ),
-]
 
 
 def games(
@@ -56,7 +48,7 @@ def games(
             help=f"The most to list; 0 is all. [default: {_ROWS_SHOWN}; all in JSON]",
         ),
     ] = None,
-    record: _Record = None,
+    record: options.RecordToRead = None,
     format_: options.Format = "table",
 ) -> None:
     """Every filter is about the same seat: --bot's, or else any one."""
@@ -76,7 +68,7 @@ def games(
 def replay(
     folder: Folder,
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game's id, from `arena games`.")],
-    record: _Record = None,
+    record: options.RecordToRead = None,
     hand: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only this hand.")] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each trick.")] = False,
     diff: Annotated[

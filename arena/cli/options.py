@@ -90,6 +90,10 @@ Partner = Annotated[str | None, Option(metavar="BOT", help="Both sides get this 
 Record = Annotated[
     Path | None, Option(metavar="FILE", dir_okay=False, help="Write the games here, as JSON Lines.")
 ]
+RecordToRead = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Look in this file, from --record or `arena export`. [default: the league]"),
+]
 Round = Annotated[
     str | None,
     Option("--round", metavar="NAME", callback=_not_blank, help="As it was when this round closed."),

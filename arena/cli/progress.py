@@ -27,6 +27,7 @@ _SECONDS_BETWEEN_LINES = 60
 class GamesProgress:
     games: int
     show: Callable[[str, float], None]
+    verb: str = "played"
     done: float = 0.0
 
     def add_games(self, games: int) -> None:
@@ -39,18 +40,20 @@ class GamesProgress:
         """Add this many games' worth of play. Many are open at once, so finished ones are no measure."""
         # The games that a lost worker had open are played, and counted, twice.
         self.done = min(self.done + done, self.games)
-        self.show(f"{self.done / self.games:.0%} of {counted(self.games, 'game')} played", self.done)
+        self.show(f"{self.done / self.games:.0%} of {counted(self.games, 'game')} {self.verb}", self.done)
 
 
 @contextmanager
-def games_progress(total: int, animate: bool = True) -> Iterator[GamesProgress]:
+def games_progress(total: int, animate: bool = True, verb: str = "played") -> Iterator[GamesProgress]:
     if animate and sys.stderr.isatty():
         with _animated(BarColumn(20), _description(), TimeRemainingColumn()) as bar:
             task = bar.add_task("starting", total=total)
-            yield GamesProgress(total, lambda line, done: bar.update(task, description=line, completed=done))
+            yield GamesProgress(
+                total, lambda line, done: bar.update(task, description=line, completed=done), verb
+            )
     else:
         now_and_then = _occasional_notes()
-        yield GamesProgress(total, lambda line, _: now_and_then(line))
+        yield GamesProgress(total, lambda line, _: now_and_then(line), verb)
 
 
 @contextmanager

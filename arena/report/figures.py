@@ -39,3 +39,13 @@ def by_kind(counts: Mapping[str, int]) -> str:
 
 def decision_name(kind: str) -> str:
     return {"blind-nil": "Blind nil", "void": "Ruff or discard"}.get(kind, kind.capitalize())
+
+
+def situation_name(situation: str) -> str:
+    return {
+        "bidding": "Before the first card",
+        "own-nil": "Playing its own nil",
+        "partners-nil": "Covering partner's nil",
+        "opponents-nil": "Against a nil",
+        "no-nil": "With no nil alive",
+    }[situation]

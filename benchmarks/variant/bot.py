@@ -1,7 +1,7 @@
 """A copy of `tactician` with five of its numbers as options, and a choice of flaws."""
 
 from arena.reference_bots.careful import Careful
-from arena.reference_bots.tactician import Tactician, bidding, hand_value, outlook
+from arena.reference_bots.tactician import Tactician, bidding, hand_value, outlook, playing
 from arena.reference_bots.tactician.hand_value import expected_tricks
 
 from arena.sdk import Card, View, option, run
@@ -55,6 +55,28 @@ class ForPoints(Tactician):
         bidding.winning_chance = lambda _, ours, theirs, bags: (ours - theirs - outlook.BAG_COST * bags) / 100
 
 
+class Overbids(Tactician):
+    """It bids one more than it should, unless it bids nil."""
+
+    def bid(self, view: View) -> int:
+        bid = super().bid(view)
+        return bid and min(13, bid + 1)
+
+
+class NeverCovers(Tactician):
+    """With its partner on nil, it plays as if for tricks alone."""
+
+    def __init__(self) -> None:
+        playing.cover = lambda position: None
+
+
+class LeadsBadly(Tactician):
+    """It leads any card."""
+
+    def play(self, view: View) -> Card:
+        return super().play(view) if view.suit_led is not None else view.rng.choice(view.legal)
+
+
 FLAWS = {
     "none": Tactician,
     "lapses": Lapses,
@@ -63,6 +85,9 @@ FLAWS = {
     "finish": BlindToTheFinish,
     "nils": KindToNils,
     "points": ForPoints,
+    "overbids": Overbids,
+    "uncovered": NeverCovers,
+    "leads": LeadsBadly,
 }
 
 if __name__ == "__main__":

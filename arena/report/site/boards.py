@@ -1,11 +1,13 @@
 """The viewer's games, written as a script, since a page opened from a file cannot fetch JSON."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from arena.analysis.highlights import Highlight, side_name
+from arena.documents.review import GameReviewDocument
 from arena.records.json_lines import game_json
+from arena.records.line_up import LEGS, LineUp
 from arena.records.record import GameRecord, PlayedBoard
 
 
@@ -19,13 +21,31 @@ def boards_script(highlights: Sequence[Highlight]) -> str:
         }
         for each in highlights
     )
-    lines = "".join(json.dumps(board, separators=(",", ":")) + ",\n" for board in boards)
-    return f'"use strict";\nconst PUBLISHED_BOARDS = [\n{lines}];\n'
+    return _script(boards)
+
+
+def reviews_script(reviews: Sequence[GameReviewDocument]) -> str:
+    """The viewer's games, each with its review, and without the other game of its board."""
+    return _script(
+        {
+            "title": f"Review of {each.id}: "
+            + " against ".join(map(side_name, LineUp.from_players(each.players, 0))),
+            "leg": each.leg,
+            "hand": 0,
+            "games": [each.json_fields() if leg == each.leg else None for leg in LEGS],
+        }
+        for each in reviews
+    )
 
 
 def one_board_script(board: PlayedBoard, leg: int) -> str:
     sides = " against ".join(map(side_name, board[leg].line_up))
     return boards_script([Highlight("Game", 0, sides, board, leg)])
+
+
+def _script(boards: Iterable[object]) -> str:
+    lines = "".join(json.dumps(board, separators=(",", ":")) + ",\n" for board in boards)
+    return f'"use strict";\nconst PUBLISHED_BOARDS = [\n{lines}];\n'
 
 
 def _compact(game: GameRecord) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Site:
 
     def files(self) -> Files:
         """Every file. The front page comes last, so that its links are never dead."""
-        found: Files = {path: partial(str, text) for path, text in _static_files().items()}
+        found: Files = {path: partial(str, text) for path, text in static_files().items()}
         found["rules.html"] = partial(
             self._render, "static-rules.html", "rules.html", **rule_values(self._table.rules)
         )
@@ -126,7 +126,7 @@ class Site:
         return {
             script: lambda: boards_script(boards()),
             page: lambda: self._render(
-                "replay.html", page, boards_script=_versioned(script, boards_script(boards()))
+                "replay.html", page, boards_script=versioned(script, boards_script(boards()))
             ),
         }
 
@@ -202,7 +202,7 @@ def site_templates(*overrides: BaseLoader) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    static = {path.removeprefix("static/"): _versioned(path, text) for path, text in _static_files().items()}
+    static = {path.removeprefix("static/"): versioned(path, text) for path, text in static_files().items()}
     templates.globals |= {
         "static": static,
         "notes": table_notes,
@@ -231,16 +231,16 @@ def site_templates(*overrides: BaseLoader) -> Environment:
 
 def _viewer_address(page: str, boards: Sequence[Highlight]) -> str:
     """A viewer's address. It changes with any file that the page loads, to defeat stale caches."""
-    return _versioned(page, boards_script(boards), *_static_files().values())
+    return versioned(page, boards_script(boards), *static_files().values())
 
 
-def _versioned(path: str, *texts: str) -> str:
+def versioned(path: str, *texts: str) -> str:
     """An address that changes with the file's text, so that no cache can answer it with an older file."""
     return f"{path}?v={hashlib.sha256(''.join(texts).encode()).hexdigest()[:10]}"
 
 
 @cache
-def _static_files() -> Mapping[str, str]:
+def static_files() -> Mapping[str, str]:
     return {
         f"static/{file.name}": file.read_text(encoding="utf-8")
         for file in sorted(files(__package__).joinpath("static").iterdir(), key=lambda file: file.name)
