@@ -96,6 +96,7 @@ class ServerSection(Section):
     upload_mb: Annotated[int, Field(ge=1, le=2**20)] = 100
     uploads_a_day: Annotated[int, Field(ge=1, le=10_000)] = 20
     challenges_a_day: Annotated[int, Field(ge=0, le=10_000)] = 10
+    reviews_a_day: Annotated[int, Field(ge=0, le=10_000)] = 10
     play_tables: Annotated[int, Field(ge=0, le=32)] = 8
     requests_a_minute: Annotated[int, Field(ge=10, le=10_000_000)] = 6000
 
@@ -217,6 +218,7 @@ approve_sign_ups = true  # a sign-up with the join code waits for an organiser
 upload_mb = {_SERVER.upload_mb}
 uploads_a_day = {_SERVER.uploads_a_day}  # for each entrant
 challenges_a_day = {_SERVER.challenges_a_day}  # short matches that are never rated; 0 allows none
+reviews_a_day = {_SERVER.reviews_a_day}  # reviews of one's own game or bot; 0 allows none
 play_tables = {_SERVER.play_tables}  # how many people may play in the browser at once; 0 turns it off
 """
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from arena.bots.entry import Entry
 from arena.league.course.entrant_states import MEANINGS, read_states
 from arena.league.opening import League
-from arena.report.figures import duration
+from arena.server.quotas import DAY, refusal_past_quota
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
@@ -16,10 +16,8 @@ from arena.store.league_state import league_state
 from arena.store.server.accounts import Account
 from arena.store.server.challenges import Challenge, add_challenge, challenge_times, latest_challenges
 from arena.user_messages.errors import InputError
-from arena.user_messages.text import counted
 
 BOARDS = 10
-_DAY = 86_400
 
 
 def accept_challenge(league: League, account: Account, typed: str, is_trusted: bool) -> Challenge:
@@ -49,12 +47,10 @@ def refusal_of_challenges(
         return RefusedError(HTTPStatus.FORBIDDEN, "this league takes no challenges")
     if (state := read_states(session, entrant).state_of(entrant, account)) != "playing":
         return RefusedError(HTTPStatus.FORBIDDEN, f"a challenge needs a bot in play. {MEANINGS[state]}")
-    if len(times := challenge_times(session, entrant.names, now - _DAY)) >= a_day:
-        wait = max(1.0, times[-a_day] + _DAY - now)
-        reason = f"you have used your {counted(a_day, 'challenge')} for 24 hours"
-        return RefusedError(
-            HTTPStatus.TOO_MANY_REQUESTS, f"{reason}; the next is allowed in {duration(wait)}", wait
-        )
+    if used := refusal_past_quota(
+        "challenge", a_day, challenge_times(session, entrant.names, now - DAY), now
+    ):
+        return used
     if any(each.is_waiting for each in latest_challenges(session, entrant.names, 1)):
         return RefusedError(
             HTTPStatus.CONFLICT, "you can make another challenge when your last has its result"
@@ -63,7 +59,7 @@ def refusal_of_challenges(
 
 
 def challenges_left(session: Reading, league: League, entrant: Entrant, now: float) -> int:
-    used = challenge_times(session, entrant.names, now - _DAY)
+    used = challenge_times(session, entrant.names, now - DAY)
     return max(0, league.settings.server.challenges_a_day - len(used))
 
 

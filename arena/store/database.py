@@ -17,7 +17,7 @@ from sqlmodel import Session, create_engine
 
 from arena.user_messages.errors import InputError, MachineError
 
-SCHEMA = "0012"
+SCHEMA = "0013"
 """The newest migration. Knowing it saves importing Alembic for every command."""
 
 _LOCK_WAIT_SECONDS = 60

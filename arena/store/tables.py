@@ -314,6 +314,25 @@ class ChallengeRow(SQLModel, table=True):
     result: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON))
 
 
+class ReviewRow(SQLModel, table=True):
+    """A stored `Review`, with each `ReviewText` compressed."""
+
+    __tablename__ = "review"
+    id: str = Field(primary_key=True)
+    asker: str = Field(index=True)
+    is_persons: bool
+    subject: str
+    seats: list[int] | None = Field(sa_column=Column(JSON))
+    digest: str
+    received: float
+    status: str = Field(index=True)
+    tries: int
+    reason: str | None
+    games: bytes
+    document: bytes | None = None
+    script: bytes | None = None
+
+
 class RejectionRow(SQLModel, table=True):
     """A rejected sign-up, with the hashes by which its owner is known."""
 

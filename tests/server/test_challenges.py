@@ -9,7 +9,7 @@ from arena.bots.sources.reference import reference_entry
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
-from arena.server.background import playing_challenges
+from arena.server.background import between_slices, playing_challenges
 from arena.server.background.playing_challenges import PlayingChallenges
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
@@ -82,7 +82,7 @@ def test_only_a_bot_in_play_or_ones_own_is_challenged_and_a_sandboxed_server_run
         with pytest.raises(RefusedError, match="when your last has its result"):
             accept_challenge(league, bob, "ada", is_trusted=True)
 
-        assert player(league, trusted=False).play_next(league, True, lambda: False)
+        assert player(league, trusted=False).play_next(league, lambda: False)
         with league.database.reading() as session:
             failed = challenge_with_id(session, challenge.id)
         assert failed.status == "failed"
@@ -100,14 +100,14 @@ def test_a_busy_league_gets_four_seconds_for_each_of_a_challenge_and_an_idle_one
 
     def plays_after(seconds, is_idle=False):
         clock[0] += seconds
-        return playing.play_next(league, is_idle, lambda: False)
+        return playing.do_next(league, is_idle, lambda: False)
 
-    monkeypatch.setattr(playing_challenges, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(between_slices, "monotonic", lambda: clock[0])
     monkeypatch.setattr(PlayingChallenges, "_played", a_minute_long)
     with with_no_files(tmp_path) as (league, ada, bob, cy):
         for account, opponent in (ada, "bob"), (bob, "cy"), (cy, "ada"):
             accept_challenge(league, account, opponent, is_trusted=True)
-        playing = player(league)
+        playing = between_slices.BetweenSlices(player(league).play_next)
         assert [plays_after(0, is_idle=True), plays_after(239), plays_after(1)] == [True, False, True]
         assert [plays_after(0), plays_after(0, is_idle=True)] == [False, True]
         with league.database.reading() as session:
@@ -117,7 +117,7 @@ def test_a_busy_league_gets_four_seconds_for_each_of_a_challenge_and_an_idle_one
 @pytest.mark.slow
 def test_a_challenge_waits_again_when_play_must_stop_and_ends_when_its_time_is_up(tmp_path, monkeypatch):
     def after_playing(must_stop):
-        assert player(league).play_next(league, True, lambda: must_stop)
+        assert player(league).play_next(league, lambda: must_stop)
         with league.database.reading() as session:
             return challenge_with_id(session, challenge.id)
 

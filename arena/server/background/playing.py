@@ -11,7 +11,9 @@ from arena.league.rounds import close_round, unfinished_round
 from arena.league.run import RunOptions, play_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.league.schedule.server_play_order import SLICE_SECONDS, FairShares, TimeSlice
+from arena.server.background.between_slices import BetweenSlices
 from arena.server.background.playing_challenges import PlayingChallenges
+from arena.server.background.reviewing import Reviewing
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -21,6 +23,7 @@ from arena.store.server.uploads import waiting_uploads
 from arena.user_messages.errors import ArenaError, InputError
 from arena.user_messages.text import counted
 
+_CLOSED = "The league is closed"
 _SECONDS_BEFORE_GIVING_WAY = 15
 _SECONDS_BEFORE_GIVING_WAY_ON_A_LADDER = 2
 _SECONDS_BEFORE_LOOKING_AGAIN = 30
@@ -35,16 +38,22 @@ class Playing:
             slots.playing_jobs, DEFAULT_TABLES, cluster=slots.cluster, memory_mb=slots.playing_memory_mb
         )
         self._shares = FairShares()
-        self._challenges = PlayingChallenges(status, slots, trusted)
+        self._reviews = Reviewing(status, slots)
+        self._requests = BetweenSlices(
+            self._reviews.review_next, PlayingChallenges(status, slots, trusted).play_next
+        )
         self._has_cleaned_up = False
         self._problem: str | None = None
         self._idle: tuple[object, float] = None, 0.0
         """The state of the league in which there was nothing to play, and when to look again anyway."""
 
     def step(self) -> bool:
-        """Play one slice or one challenge, and return whether there may be more to play at once."""
+        """Do one slice, challenge or review, and return whether there may be more to do at once."""
         league = self._live.now()
         if reason := self._reason_to_stop(league) or self._reason_to_give_way(league):
+            # A closed league's games are still worth studying.
+            if reason == _CLOSED and self._reviews.review_next(league, lambda: False):
+                return True
             self._status.say(reason, self._live.problem)
             self._shares.forget_failures()
             self._idle = None, 0.0
@@ -52,7 +61,7 @@ class Playing:
         with league.database.reading() as session:
             state = read_stamp(session), league.settings
         is_idle = state == self._idle[0] and monotonic() < self._idle[1]
-        if self._challenges.play_next(league, is_idle, lambda: bool(self._reason_to_stop(league))):
+        if self._requests.do_next(league, is_idle, lambda: bool(self._reason_to_stop(league))):
             self._idle = None, 0.0
             return True
         if is_idle:
@@ -125,7 +134,7 @@ class Playing:
     def _reason_to_stop(self, league: League) -> str | None:
         with league.database.reading() as session:
             if league_state(session).revealed:
-                return "The league is closed"
+                return _CLOSED
             if switches(session).is_paused:
                 return "Paused"
         if league.is_wanted_by_a_command():

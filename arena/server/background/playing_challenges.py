@@ -24,10 +24,7 @@ _log = logging.getLogger(__name__)
 
 MOST_SECONDS = 120
 """A challenge ends after this long, with the boards that are finished by then."""
-LEAGUE_SECONDS_A_SECOND = 4
-"""While the league has games to play, it gets this many seconds for each that challenges take."""
 
-_MOST_SECONDS_SAVED = 15
 _MOST_TRIES = 3
 # With few tables open, slow bots still finish some boards in the time.
 _TABLES = 2
@@ -43,13 +40,9 @@ class _StoppedError(Exception):
 class PlayingChallenges:
     def __init__(self, status: StatusFile, slots: Slots, trusted: bool) -> None:
         self._status, self._slots, self._trusted = status, slots, trusted
-        self._leagues_turn_ends = 0.0
 
-    def play_next(self, league: League, is_league_idle: bool, must_stop: Callable[[], bool]) -> bool:
-        """Play the oldest challenge, unless it is the league's turn. Return whether one was due."""
-        started = monotonic()
-        if started < self._leagues_turn_ends and not is_league_idle:
-            return False
+    def play_next(self, league: League, must_stop: Callable[[], bool]) -> bool:
+        """Play the oldest challenge, and return whether there was one."""
         with league.database.reading() as session:
             challenge = next(iter(waiting_challenges(session)), None)
         if not challenge:
@@ -57,13 +50,6 @@ class PlayingChallenges:
         with league.playing_lock():
             self._status.say(f"Playing a challenge: {challenge.bot} against {challenge.opponent}")
             _store(league, self._played(league, challenge, must_stop))
-        # A slice is long and most challenges are short, so several may follow one slice.
-        saved = (
-            0.0
-            if is_league_idle
-            else min(started - self._leagues_turn_ends, _MOST_SECONDS_SAVED * LEAGUE_SECONDS_A_SECOND)
-        )
-        self._leagues_turn_ends = monotonic() + LEAGUE_SECONDS_A_SECOND * (monotonic() - started) - saved
         return True
 
     def _played(self, league: League, challenge: Challenge, must_stop: Callable[[], bool]) -> Challenge:

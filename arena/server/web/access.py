@@ -26,7 +26,7 @@ def address_of(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def _by_cookie(request: Request, service: Served) -> Account:
+def signed_in(request: Request, service: Served) -> Account:
     secret = request.cookies.get(service.cookie)
     if account := secret and holder(service.league, "session", secret):
         return account
@@ -42,7 +42,7 @@ def _by_token(bearer: _Bearer, service: Served) -> Account:
     raise RefusedError(HTTPStatus.UNAUTHORIZED, "that token is wrong, or was replaced; make one at /me")
 
 
-SignedIn = Annotated[Account, Depends(_by_cookie)]
+SignedIn = Annotated[Account, Depends(signed_in)]
 TokenHolder = Annotated[Account, Depends(_by_token)]
 
 
@@ -55,7 +55,7 @@ async def organiser(account: SignedIn) -> Account:
 async def spectator(request: Request, service: Served) -> None:
     """Let anyone in, or in a private league only an approved account."""
     if service.league.settings.server.private:
-        _require_approved(await run_in_threadpool(_by_cookie, request, service))
+        _require_approved(await run_in_threadpool(signed_in, request, service))
 
 
 async def api_spectator(bearer: _Bearer, service: Served) -> None:

@@ -1,5 +1,6 @@
 """The API, for `arena submit --to` and for scripts."""
 
+import json
 from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Annotated, Any
@@ -12,12 +13,14 @@ from arena.bots.entry import LONGEST_NOTE
 from arena.documents.bot_report import LogsDocument, ReportDocument
 from arena.documents.document import ApiDocument
 from arena.documents.games import GamePage, ReplayDocument
+from arena.documents.review import QueuedReview
 from arena.documents.server import ChallengeDocument, Me, Refusal, UploadDocument
 from arena.documents.standings import Leaderboard
 from arena.report.json.bot_report import logs_json
 from arena.report.json.games import listed_game_json, replay_json
 from arena.server.challenges import accept_challenge
-from arena.server.web.access import API, TokenHolder, api_spectator, own_upload
+from arena.server.reviews import accept_review
+from arena.server.web.access import API, TokenHolder, api_spectator, own_upload, require_owner
 from arena.server.web.files import cached_page, once_written
 from arena.server.web.forms import read_api_fields, receive_upload
 from arena.server.web.lookups import (
@@ -31,9 +34,11 @@ from arena.server.web.lookups import (
     find_entry,
     find_games,
     find_logs,
+    find_review,
 )
-from arena.server.web.service import Served
+from arena.server.web.service import Served, Service
 from arena.store.server.challenges import Challenge
+from arena.store.server.reviews import Review, review_text
 from arena.store.server.uploads import Upload
 from arena.store.voids import with_voided_games
 
@@ -55,20 +60,22 @@ _A_FILE = {
     },
     "required": ["file"],
 }
-_AN_OPPONENT = {
-    "type": "object",
-    "properties": {
-        "opponent": {
-            "type": "string",
-            "pattern": "^[A-Za-z0-9]",
-            "description": "A bot in play, or an earlier version of yours.",
-        }
-    },
-    "required": ["opponent"],
-}
 # An empty requirement says that a token is optional: only a private league asks for one.
 _PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
 _OF_GAMES: dict[str, Any] = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
+
+
+def _queueing(field: str, description: str) -> dict[str, Any]:
+    """The options of a route that takes one name, and queues some work."""
+    name = {"type": "string", "pattern": "^[A-Za-z0-9]", "description": description}
+    schema = {"type": "object", "properties": {field: name}, "required": [field]}
+    return {
+        "status_code": HTTPStatus.ACCEPTED,
+        "responses": {409: {"model": Refusal}, 413: {"model": Refusal}},
+        "openapi_extra": {
+            "requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}
+        },
+    }
 
 
 @routes.post(
@@ -94,20 +101,12 @@ def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> Up
     return _submission(own_upload(service, account, id))
 
 
-@routes.post(
-    "/challenges",
-    status_code=HTTPStatus.ACCEPTED,
-    responses={409: {"model": Refusal}, 413: {"model": Refusal}},
-    openapi_extra={
-        "requestBody": {"required": True, "content": {"application/json": {"schema": _AN_OPPONENT}}}
-    },
-)
+@routes.post("/challenges", **_queueing("opponent", "A bot in play, or an earlier version of yours."))
 async def challenge_a_bot(
     request: Request, response: Response, account: TokenHolder, service: Served
 ) -> ChallengeDocument:
     """Ask for a short match that is never rated, for your version in play. A form's field is taken too."""
-    given = (await read_api_fields(request)).get("opponent")
-    opponent = given if isinstance(given, str) else ""
+    opponent = await _text_field(request, "opponent")
     league, is_trusted = service.league, service.options.trusted
     challenge = await run_in_threadpool(accept_challenge, league, account, opponent, is_trusted)
     response.headers["Location"] = f"{API}/challenges/{challenge.id}"
@@ -118,6 +117,24 @@ async def challenge_a_bot(
 def read_a_challenge(id: ChallengeId, account: TokenHolder, service: Served) -> ChallengeDocument:
     """For its challenger and organisers only."""
     return _challenge(find_challenge(service, account, id))
+
+
+@routes.post("/reviews", **_queueing("subject", "A version of your bot, or the id of one of its games."))
+async def ask_for_a_review(
+    request: Request, response: Response, account: TokenHolder, service: Served
+) -> QueuedReview:
+    """To ask for the same review again gives the first, and uses none of the quota."""
+    subject = await _text_field(request, "subject")
+    review = await run_in_threadpool(accept_review, service.league, account, subject)
+    response.headers["Location"] = f"{API}/reviews/{review.id}"
+    return await run_in_threadpool(_review, service, review)
+
+
+@routes.get("/reviews/{id}")
+def read_a_review(id: str, account: TokenHolder, service: Served) -> QueuedReview:
+    """For its bot's owner and organisers only."""
+    require_owner(account, (review := find_review(service, id)).asker)
+    return _review(service, review)
 
 
 @routes.get("/me")
@@ -176,6 +193,11 @@ def read_a_game(id: str, service: Served) -> Response:
     return _document(replay_json(game, steps_of(game)))
 
 
+async def _text_field(request: Request, name: str) -> str:
+    given = (await read_api_fields(request)).get(name)
+    return given if isinstance(given, str) else ""
+
+
 def _document(document: ApiDocument) -> Response:
     return Response(document.json_text(indent=None), media_type="application/json")
 
@@ -187,6 +209,12 @@ def _submission(upload: Upload) -> UploadDocument:
 
 def _challenge(challenge: Challenge) -> ChallengeDocument:
     return ChallengeDocument.of(challenge, received_at=_iso_time(challenge.received))
+
+
+def _review(service: Service, review: Review) -> QueuedReview:
+    with service.league.database.reading() as session:
+        result = json.loads(review_text(session, review, "document")) if review.status == "finished" else None
+    return QueuedReview.of(review, received_at=_iso_time(review.received), result=result)
 
 
 def _iso_time(seconds: float) -> str:

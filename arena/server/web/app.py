@@ -22,7 +22,7 @@ from arena.league.opening import League
 from arena.server.background.processes import TaskOptions
 from arena.server.play.league_lobby import league_tables
 from arena.server.refusals import RefusedError
-from arena.server.web import api, entrant, organiser, play, signing_in, spectating
+from arena.server.web import api, entrant, organiser, play, reviews, signing_in, spectating
 from arena.server.web.access import API, address_of, spectator, visitor_who_plays
 from arena.server.web.mistakes import address_asked_for, form_again, section_of
 from arena.server.web.rates import Rate
@@ -67,6 +67,7 @@ def make_app(league: League, options: TaskOptions) -> FastAPI:
         spectating.open_routes,
         signing_in.routes,
         entrant.routes,
+        reviews.routes,
         organiser.routes,
     ):
         app.include_router(routes, include_in_schema=False)

@@ -1,5 +1,6 @@
-"""An entrant's own pages: uploads, versions, challenges, logs and token."""
+"""An entrant's own pages: uploads, versions, challenges, reviews, logs and token."""
 
+import time
 from http import HTTPStatus
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from arena.server import challenges, own_versions
 from arena.server.accounts import renew_token
 from arena.server.addresses import public_url
 from arena.server.refusals import RefusedError
+from arena.server.reviews import reviews_left
 from arena.server.web.access import SignedIn, own_upload, require_owner
 from arena.server.web.forms import Fields, form_page, receive_upload
 from arena.server.web.lookups import UploadId, find_account_state, find_logs
@@ -22,12 +24,14 @@ from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.challenges import latest_challenges
+from arena.store.server.reviews import latest_reviews
 from arena.store.server.uploads import latest_uploads, waiting_uploads
 
 routes = APIRouter()
 
 _UPLOADS_A_PAGE = 20
 _CHALLENGES_SHOWN = 10
+_REVIEWS_SHOWN = 30
 _CAUSES_SHOWN, _LINKS_A_CAUSE = 20, 50
 _Before = Annotated[int, Query(ge=0, le=2**31 - 1)]
 
@@ -119,6 +123,8 @@ def _account_page(
         uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.entrant.names, before)
         queue = waiting_uploads(session)
         latest = latest_challenges(session, shown.entrant.names, _CHALLENGES_SHOWN)
+        reviews = latest_reviews(session, shown.entrant.names, _REVIEWS_SHOWN)
+        left = reviews_left(session, service.league, shown.entrant, time.time())
         made = [challenges.as_it_stands(session, each) for each in latest]
     values = {
         "viewer": viewer,
@@ -129,6 +135,9 @@ def _account_page(
         "standings": service.standings(),
         "challenges": made,
         "challenge_games": 2 * challenges.BOARDS,
+        "reviews": reviews,
+        "reviews_left": left,
+        "to_review": request.query_params.get("review", ""),
         "longest_note": LONGEST_NOTE,
         "uploads": uploads[:_UPLOADS_A_PAGE],
         "has_older": len(uploads) > _UPLOADS_A_PAGE,

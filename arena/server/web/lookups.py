@@ -31,6 +31,7 @@ from arena.store.database import Reading
 from arena.store.entries import all_entries, spelling_of
 from arena.store.server.accounts import Account
 from arena.store.server.challenges import Challenge, challenge_with_id
+from arena.store.server.reviews import Review, review_with_id
 from arena.store.server.state import switches
 
 MOST_GAMES_A_PAGE = 200
@@ -127,6 +128,13 @@ def find_challenge(service: Service, account: Account, challenge_id: int) -> Cha
             raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no challenge {challenge_id}")
         require_owner(account, challenge.name)
         return as_it_stands(session, challenge)
+
+
+def find_review(service: Service, review_id: str) -> Review:
+    with service.league.database.reading() as session:
+        if review := review_with_id(session, review_id):
+            return review
+    raise RefusedError(HTTPStatus.NOT_FOUND, "there is no such review")
 
 
 def find_account_state(session: Reading, service: Service, account: Account) -> AccountState:

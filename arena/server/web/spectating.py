@@ -109,7 +109,9 @@ def games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
 def game(game_id: str, service: Served) -> Response:
     board, _ = find_board(service, game_id)
     heading = " against ".join(map(side_name, board[0].line_up))
-    return service.page("game.html", boards_script=f"games/{game_id}/board.js", heading=heading)
+    return service.page(
+        "game.html", boards_script=f"games/{game_id}/board.js", heading=heading, game_id=game_id
+    )
 
 
 @routes.get("/games/{game_id}/board.js", dependencies=[FEW_AT_ONCE])

@@ -134,6 +134,8 @@ def test_every_form_sent_twice_does_what_one_click_does(site, tmp_path):
     twice("/me", "/me/put-back", ":has([value='ada@1'])")
     twice("/me", "/me/challenges", opponent="bob")
     assert (tab.text("#in-play"), len(tab.texts("#challenges tbody tr"))) == ("ada@3", 1)
+    twice("/me", "/me/reviews", subject="ada@2")
+    assert (tab.text("h1"), tab.text(".status")) == ("Review of ada@2", "queued")
     (tmp_path / "essay.txt").write_text("No bot.")
     twice("/me", "/me/uploads", file=tmp_path / "essay.txt")
     assert tab.text("#quota").startswith("0 ")

@@ -9,7 +9,7 @@ from arena.server.background.processes import TaskOptions
 from arena.server.web.app import make_app
 from arena.store.league_state import league_state
 from tests.server.conftest import MARKUP
-from tests.support.server import PASSWORD
+from tests.support.server import PASSWORD, eventually
 
 pytestmark = pytest.mark.xdist_group("club")
 
@@ -63,6 +63,8 @@ ROUTES = {
     "POST /me/put-back": (ACCOUNTS, None, 404),
     "POST /me/withdraw": (ACCOUNTS, None, 404),
     "POST /me/challenges": (ACCOUNTS, None, 422),
+    "POST /me/reviews": (ACCOUNTS, None, 422),
+    "POST /api/v1/reviews": (ACCOUNTS, None, 422),
     "GET /me/password": (ACCOUNTS, None, 200),
     "POST /me/password": (ACCOUNTS, None, 403),
     "POST /api/v1/challenges": (ACCOUNTS, None, 422),
@@ -73,6 +75,10 @@ ROUTES = {
     "GET /uploads/{upload_id}": (OWNER, "/uploads/{upload}", 200),
     "GET /uploads/{upload_id}/file": (OWNER, "/uploads/{upload}/file", 200),
     "GET /bots/{name}/logs": (OWNER, "/bots/ada@1/logs", 200),
+    "GET /reviews/{review_id}": (OWNER, "/reviews/{review}", 200),
+    "GET /reviews/{review_id}/games": (OWNER, "/reviews/{review}/games", 200),
+    "GET /reviews/{review_id}/games.js": (OWNER, "/reviews/{review}/games.js", 200),
+    "GET /api/v1/reviews/{id}": (OWNER, "/api/v1/reviews/{review}", 200),
     "GET /api/v1/submissions/{id}": (OWNER, "/api/v1/submissions/{upload}", 200),
     "GET /api/v1/bots/{name}/logs": (OWNER, "/api/v1/bots/ada/logs", 200),
     "GET /organiser": (ORGANISERS, None, 200),
@@ -105,6 +111,9 @@ def people(club):
 
 def addresses(club):
     values = {"game": club.game, "upload": club.upload, "code": club.server.invitation("guest").code}
+    asked = club.ada.post("/api/v1/reviews", json={"subject": club.game})
+    eventually(lambda: club.ada.get(asked.headers["location"]).json()["result"])
+    values["review"] = asked.json()["id"]
     for route, (who, address, status) in ROUTES.items():
         method, path = route.split()
         address = (address or path).format(**values)

@@ -47,6 +47,8 @@ function refresh() {
     const path = new URL(request.responseURL).pathname;
     if (path === "/sign-in") return location.reload(); // The reader has signed out, perhaps in another tab.
     if (request.status !== 200 || path !== location.pathname) return;
+    // Patching would run none of the new scripts, as when a review that was waiting is ready to watch.
+    if (request.response.scripts.length > document.scripts.length) return location.reload();
     shownVersion = request.getResponseHeader("ETag");
     document.dispatchEvent(new CustomEvent("fresh-page", { detail: request.response }));
     document.title = request.response.title;
