@@ -3,6 +3,7 @@
 Each is a whole number of 64ths from -2 to 2, so that a network can be exact.
 """
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -20,13 +21,14 @@ ENCODING_VERSION = 1
 def features(seen: Seen) -> Array:
     """A row of float32 for each table."""
     flags, numbers = _describe(seen)
-    count, first_number, first_rule = len(seen.hand), LAYOUT["unseen"].start, LAYOUT["rule_flags"].start
-    rows = np.empty((count, FEATURE_COUNT), np.int8)
-    rows[:, :first_number] = _flag_columns(list(flags.values())) * np.uint8(64)
-    blocks = [block.reshape(-1, count) for block in numbers.values()]
-    rows[:, first_number:first_rule] = np.concatenate(blocks, dtype=np.int8, casting="unsafe").T
+    first_number, first_rule = LAYOUT["unseen"].start, LAYOUT["rule_flags"].start
+    rows = np.empty((len(seen.hand), FEATURE_COUNT), np.int8)
+    rows[:, :first_number] = _flag_columns(flags.values()) * np.uint8(64)
+    rows[:, first_number:first_rule] = _stacked(numbers.values()).T
     rows[:, first_rule:] = _rule_row(seen.rules)
-    return np.multiply(rows, np.float32(1 / 64), dtype=np.float32)
+    result = rows.astype(np.float32)
+    result *= 1 / 64
+    return result
 
 
 def hidden_features(seen: Seen, others: Array) -> Array:
@@ -36,17 +38,26 @@ def hidden_features(seen: Seen, others: Array) -> Array:
     return _flag_columns(blocks).astype(np.float32)
 
 
-def _flag_columns(blocks: list[Array]) -> Array:
-    """Turn rows of booleans into columns of 0 and 1. Packed in bytes, they turn several times as fast."""
-    count = blocks[0].shape[-1]
-    rows = [block.reshape(-1, count) for block in blocks]
-    width = sum(map(len, rows))
-    eights = np.concatenate([*rows, np.zeros((-width % 8, count), bool)]).view(np.uint8).reshape(-1, 8, count)
-    packed = eights[:, 7].copy()
-    for bit in range(6, -1, -1):
+def _flag_columns(blocks: Iterable[Array]) -> Array:
+    """Turn rows of booleans, a multiple of eight, into columns. Packed in bytes, they turn much faster."""
+    rows = np.concatenate([block.reshape(-1, block.shape[-1]) for block in blocks]).view(np.uint8)
+    packed = rows[::8].copy()
+    for bit in range(1, 8):
         packed += packed
-        packed += eights[:, bit]
-    return np.unpackbits(packed.T.ravel(), bitorder="little").reshape(count, -1)[:, :width]
+        packed += rows[bit::8]
+    return np.unpackbits(_stacked([packed]).T.ravel().view(np.uint8)).reshape(-1, len(rows))
+
+
+def _stacked(blocks: Iterable[Array]) -> Array:
+    """The blocks' rows, as bytes that are quick to read by column.
+
+    Rows that lie a power of two apart compete for one place in the processor's cache, which is seven times
+    as slow. So they are put an odd number of cache lines apart.
+    """
+    rows = [block.reshape(-1, block.shape[-1]) for block in blocks]
+    count = rows[0].shape[1]
+    room = np.empty((sum(map(len, rows)), 64 * (count // 64 + 1 | 1)), np.int8)
+    return np.concatenate(rows, out=room[:, :count], casting="unsafe")
 
 
 def _describe(seen: Seen) -> tuple[dict[str, Array], dict[str, Array]]:
