@@ -22,13 +22,11 @@ def features(seen: Seen) -> Array:
     """A row of float32 for each table."""
     flags, numbers = _describe(seen)
     first_number, first_rule = LAYOUT["unseen"].start, LAYOUT["rule_flags"].start
-    rows = np.empty((len(seen.hand), FEATURE_COUNT), np.int8)
-    rows[:, :first_number] = _flag_columns(flags.values()) * np.uint8(64)
-    rows[:, first_number:first_rule] = _stacked(numbers.values()).T
+    rows = np.empty((len(seen.hand), FEATURE_COUNT), np.float32)
+    rows[:, :first_number] = _flag_columns(flags.values())
+    rows[:, first_number:first_rule] = np.ascontiguousarray(_stacked(numbers.values()).T) * np.float32(1 / 64)
     rows[:, first_rule:] = _rule_row(seen.rules)
-    result = rows.astype(np.float32)
-    result *= 1 / 64
-    return result
+    return rows
 
 
 def hidden_features(seen: Seen, others: Array) -> Array:
@@ -165,7 +163,7 @@ def _rule_features(rules: Rules) -> dict[str, list[int]]:
 
 @cache
 def _rule_row(rules: Rules) -> Array:
-    return np.concatenate(list(_rule_features(rules).values())).astype(np.int8)
+    return np.concatenate(list(_rule_features(rules).values())).astype(np.float32) / 64
 
 
 def _count(holdings: Array) -> Array:

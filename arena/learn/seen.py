@@ -95,7 +95,12 @@ class Seen:
 
     @cached_property
     def legal_places(self) -> Array:
-        return places(self.by_suit(self.legal), self.in_play)
+        legal = self.by_suit(self.legal)
+        if self.rules.first_trick == "lowest-club":
+            return places(legal, self.in_play)
+        # Under any other rule, a suit's cards are all legal or all illegal.
+        whole_suits: Array = self.held_places * (legal != 0)
+        return whole_suits
 
 
 _TYPES = dict.fromkeys(("hand", "legal", "played", "given", "beaters"), np.uint64) | {
