@@ -36,17 +36,18 @@ from arena.learn.card_sets import (
 )
 from arena.learn.features import features, hidden_features
 from arena.learn.recorder import Recorder
+from arena.learn.scoring import score_hands
 from arena.learn.seen import BID, BLIND_NIL, NONE, PASS_CARDS, PLAY, RETURN_CARDS, Seen, seen_in
 from arena.rules.bids import legal_bids
 from arena.rules.cards import DECK, Card, Suit
 from arena.rules.game import ending_after
 from arena.rules.hand import bidding_order
 from arena.rules.ruleset import CLASSIC, Rules
-from arena.rules.scoring import NIL, Tally, score_hand
+from arena.rules.scoring import NIL
 from arena.rules.seats import SEATS
 from arena.sdk.self_play import named_rules
 from arena.sdk.view import View
-from arena.sdk.win_chance import win_chance
+from arena.sdk.win_chance import chance_in_play, win_chance
 
 _AROUND = np.arange(4, dtype=np.int8)[:, None]
 _SPADES = int(Suit.SPADES)
@@ -76,7 +77,6 @@ class Tables:
         self._recorder = Recorder(rules) if record else None
         self._bidders = np.array([bidding_order(rules, dealer) for dealer in SEATS]).T
         self._bids_allowed = _bids_allowed(rules)
-        self._score = lru_cache(2**17)(self._score_partnership)
 
         self._held, self._played, self._given = np.zeros((3, 4, count), np.uint64)
         self._bids, self._tricks_won = np.zeros((2, 4, count), np.int8)
@@ -305,22 +305,18 @@ class Tables:
 
     def _finish_hands(self, tables: Array, step: Step) -> None:
         """Score these tables with the referee's own functions, and deal again."""
-        bids, tricks = self._bids[:, tables].astype(np.int64), self._tricks_won[:, tables]
-        self.last_bids[tables], self.last_tricks[tables] = bids.T, tricks.T
+        bids, tricks = self._bids[:, tables], self._tricks_won[:, tables]
         blind = self._blind_nil_seat[tables] == _AROUND
-        partners = bids | tricks.astype(np.int64) << 4 | blind << 8
-        keys = partners[:2] | partners[2:] << 9 | self._bags[:, tables].astype(np.int64) << 18
-        tallies = np.array(list(map(self._score, keys.ravel().tolist()))).reshape(2, -1, 2)
-        self.points[tables] = tallies[..., 0].T
-        self._scores[:, tables] += tallies[..., 0]
-        self._bags[:, tables] = tallies[..., 1]
+        points, self._bags[:, tables] = score_hands(self.rules, bids, tricks, blind, self._bags[:, tables])
+        self.points[tables], self.last_bids[tables], self.last_tricks[tables] = points.T, bids.T, tricks.T
+        self._scores[:, tables] += points
         self._hands_played[tables] += 1
 
         chances, over, rules = [], [], self.rules
         for table, scores, bags, hands in zip(
             tables.tolist(),
             zip(*self._scores[:, tables].tolist(), strict=True),
-            self._bags[:, tables].T.tolist(),
+            zip(*self._bags[:, tables].tolist(), strict=True),
             self._hands_played[tables].tolist(),
             strict=True,
         ):
@@ -334,7 +330,7 @@ class Tables:
                 over.append(table)
                 chances.append(0.5 if ended[1] is None else 1.0 - ended[1])
             else:
-                chances.append(win_chance(rules, scores, bags))
+                chances.append(chance_in_play(rules, scores, bags))
         step.rewards[tables] = np.outer(chances - self._chance[tables], (1, -1))
         step.game_ended[over] = True
 
@@ -342,13 +338,6 @@ class Tables:
         self._dealer[tables] = self._dealer[tables] + 1 & 3
         self._start_games(np.array(over, np.intp))
         self._deal(tables)
-
-    def _score_partnership(self, key: int) -> Tally:
-        """The key holds each partner's bid, tricks and blind nil in nine bits, and then the bags."""
-        bids, tricks = (key & 15, key >> 9 & 15), (key >> 4 & 15, key >> 13 & 15)
-        return score_hand(
-            self.rules, Tally(0, key >> 18), bids, tricks, (bool(key & 2**8), bool(key & 2**17))
-        )
 
     def _start_games(self, tables: Array) -> None:
         boards = self._games_started + np.arange(len(tables))

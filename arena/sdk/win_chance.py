@@ -10,20 +10,28 @@ from math import exp, pi, sin, sqrt, tanh
 from arena.rules.game import ending_after
 from arena.rules.ruleset import Rules
 
-_POINTS_A_HAND = 58.0
-_SWING, _SWING_FOR_EACH_NIL_POINT = 70.0, 0.25
-_BAGS_A_HAND, _VARIANCE_OF_BAGS = 0.9, 1.6
+_POINTS_A_HAND, _FEWEST_HANDS_LEFT = 58.0, 0.65
+_BAGS_A_HAND, _VARIANCE_OF_BAGS = 1.5, 1.6
+# The swing is the spread of what one hand does to the lead. Nils make most of it.
+_LEAST_SWING, _SWING_BY_NIL_POINT, _SWING_BY_BLIND_NIL_POINT = 45.0, 0.87, 0.65
 
 
 def win_chance(rules: Rules, scores: Sequence[int], bags: Sequence[int] = (0, 0)) -> float:
     """Partnership 0's chance before a hand. It is 1 or 0 if these scores end the game."""
-    ours, theirs = scores
-    if ended := ending_after(rules, (ours, theirs), 0):
+    if ended := ending_after(rules, (scores[0], scores[1]), 0):
         return 0.5 if ended[1] is None else 1.0 - ended[1]
-    hands = min(rules.max_hands, 0.75 + max(0, rules.target - max(scores)) / _POINTS_A_HAND)
-    swing = _SWING + _SWING_FOR_EACH_NIL_POINT * rules.nil_bonus * rules.nil
+    return chance_in_play(rules, scores, bags)
+
+
+def chance_in_play(rules: Rules, scores: Sequence[int], bags: Sequence[int]) -> float:
+    """`win_chance`, for a game that is known not to be over."""
+    ours, theirs = scores
+    hands = min(rules.max_hands, _FEWEST_HANDS_LEFT + max(0, rules.target - max(scores)) / _POINTS_A_HAND)
+    swing = max(_LEAST_SWING, _SWING_BY_NIL_POINT * rules.nil_bonus * rules.nil)
+    if rules.offers_blind_nil and abs(ours - theirs) > rules.blind_nil_deficit:
+        swing += _SWING_BY_BLIND_NIL_POINT * rules.blind_nil_bonus
     if rules.losing_score is not None:
-        hands = min(hands, 0.75 + (4 * (min(scores) - rules.losing_score) / swing) ** 2)
+        hands = min(hands, _FEWEST_HANDS_LEFT + (4 * (min(scores) - rules.losing_score) / swing) ** 2)
     lead = ours - theirs + _cost_of_bags(rules, bags[1], hands) - _cost_of_bags(rules, bags[0], hands)
     # The logistic of 1.7x is near the normal distribution's Φ(x).
     return 0.5 + tanh(0.85 * lead / (swing * sqrt(hands))) / 2

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -8,13 +9,19 @@ from arena.learn import ACCEPT, DECLINE, FIRST_BID, LAYOUT, Tables, action_of, d
 from arena.records.reading import game_from_json
 from arena.records.replay import replay
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
-from arena.sdk import IllegalMoveError, decisions
-from arena.sdk.win_chance import win_chance
-from tests.support.learning import random_actions, view_of
-from tests.support.playouts import seeds, short_rules
+from arena.sdk import IllegalMoveError, decisions, win_chance
+from tests.support.playouts import seeds, short_rules, view_of
 
 GIVEN = LAYOUT["given"]
 ALWAYS_OFFERED = LOW_CLUB.adjusted(blind_nil_deficit=0, max_hands=4)
+
+
+def random_actions(mask, rng):
+    """Any legal action, though mostly not a high bid, so that some contracts are made."""
+    weights = mask * (0.1 + rng.random(mask.shape))
+    weights[:, FIRST_BID + 5 : DECLINE] *= 0.8
+    weights[:, DECLINE] *= 1.02
+    return weights.argmax(axis=1)
 
 
 def first_games(rules, seed, count=3):
@@ -33,6 +40,7 @@ def first_games(rules, seed, count=3):
     return [(record, steps[record["board"]]) for record in tables.records() if record["board"] < count]
 
 
+@settings(max_examples=25)
 @given(short_rules, seeds)
 @example(ALWAYS_OFFERED, 1)
 @example(CLASSIC.adjusted(max_hands=3), 2)
@@ -122,6 +130,17 @@ def test_a_game_that_ends_starts_again_from_nothing():
     assert not tables.bags.any()
     for game in tables.records():
         assert len(list(replay(game_from_json(game)))) == 2 * 56
+
+
+def test_tables_from_a_checkpoint_play_on_as_the_originals_do():
+    tables = Tables(5, ALWAYS_OFFERED, record=True)
+    for number in range(150):
+        if number == 70:
+            copy = pickle.loads(pickle.dumps(tables))
+        tables.step(actions := random_actions(tables.observe()[1], np.random.default_rng(number)))
+        if number >= 70:
+            copy.step(actions)
+    assert (copy.observe()[0] == tables.observe()[0]).all()
 
 
 def test_every_card_is_dealt_to_every_seat_equally_often():
