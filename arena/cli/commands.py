@@ -19,7 +19,7 @@ COMMANDS = {
     "compare": ("matches", "Play until it is clear whether NEW is better than OLD."),
     "tournament": ("tournament", "Play every two of several bots, and rank them."),
     "tune": ("tune", "Find good values of a bot's numeric options, by play."),
-    "play": ("play.command", "Play a game yourself, in the terminal."),
+    "play": ("play.command", "Play a game yourself, in the terminal or in a browser."),
     "report": ("reports", "Show how a bot bids, plays and fares, beside the others."),
     "logs": ("reports", "Show a bot's faults and output, to send to its author."),
     "games": ("games", "List games, to find one to replay."),

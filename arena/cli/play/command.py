@@ -20,8 +20,12 @@ _MAX_TIMER_SECONDS = 3600
 
 def play(
     bot: Annotated[
-        str, typer.Argument(metavar="[BOT]", help="It takes the other three seats.")
-    ] = "tactician",
+        str | None,
+        typer.Argument(
+            metavar="[BOT]",
+            help="It takes the other three seats. [default: tactician, or learner with --web]",
+        ),
+    ] = None,
     partner: Annotated[
         str | None, typer.Option(metavar="BOT", help="Your partner, if it is another bot.")
     ] = None,
@@ -53,6 +57,8 @@ def play(
         raise InputError("--timer is for the terminal; leave out --timer, or --web")
     if port is not None and not web:
         raise InputError("--port is for the browser; add --web")
+    if bot is None:
+        bot = "learner" if web else "tactician"
     resolver = running.resolver(listen)
     terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}

@@ -1,4 +1,4 @@
-"""A hint: the move that a strong reference bot would make in the person's seat."""
+"""A hint: the move that `learner` would make in the person's seat."""
 
 from http import HTTPStatus
 from importlib import import_module
@@ -19,7 +19,7 @@ def hint(game: SavedGame) -> Hint:
     move = hand.forced
     if move is None:
         view = read_view(table.turns.turn(), game.rules)
-        move = getattr(import_module("arena.reference_bots.tactician").Tactician(), view.question)(view)
+        move = import_module("arena.reference_bots.learner").Learner().decide([view])[0]
     if hand.question in (Question.BLIND_NIL, Question.BID):
         return Hint(move=move)
     return Hint(move=names([move] if isinstance(move, int) else move))

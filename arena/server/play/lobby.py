@@ -15,7 +15,7 @@ from arena.server.play.saved_games import SavedGame
 from arena.store.server.accounts import Account
 from arena.user_messages.errors import InputError, suggestion
 
-DEFAULT_BOT = "tactician"
+DEFAULT_BOT = "learner"
 READY_BOTS = tuple(name for name in REFERENCE_BOTS if name != "searcher")
 """The reference bots that every table is offered. `searcher` needs a compiler."""
 MOST_HANDS = 200

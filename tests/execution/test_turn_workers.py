@@ -1,0 +1,55 @@
+"""The workers of the bots at people's tables keep to their memory, and do not outstay their games."""
+
+import psutil
+import pytest
+
+from arena.bots.running.cleanup import Owner
+from arena.bots.sources.manifest import local_program
+from arena.execution.turn_messages import SeatTurn
+from arena.execution.turn_workers import Dealing, TurnWorkers
+from arena.execution.units import Terms
+from arena.matches.human_game import one_off_table, seating
+from arena.rules.hand import Question
+from arena.rules.ruleset import CLASSIC
+from tests.support.server import eventually
+from tests.support.small_bots import stdio_bot
+
+
+def asker(workers, tmp_path, **code):
+    """A function that asks a bot of any name for a bid, and one that counts the bots' live processes."""
+    started = tmp_path / "started"
+    at_start = f"print(os.getpid(), file=open({str(started)!r}, 'a'), flush=True)"
+    program = local_program(stdio_bot(tmp_path / "bot", at_start=at_start, **code), None)
+    view = one_off_table(CLASSIC, seating(2, "a", "a"), "seed", [1, 2, 3, 4]).turns.turn()
+
+    def ask(label):
+        turn = SeatTurn(3, 2, Question.BID, view)
+        return workers.ask(Dealing("game", "seed"), label, Terms(CLASSIC), lambda: program, turn)
+
+    def running():
+        processes = [
+            psutil.Process(int(pid)) for pid in started.read_text().split() if psutil.pid_exists(int(pid))
+        ]
+        return sum(each.status() != "zombie" for each in processes)
+
+    return ask, running
+
+
+@pytest.mark.slow
+def test_over_the_memory_the_bot_that_has_waited_longest_is_stopped_until_it_is_asked_again(tmp_path):
+    with TurnWorkers(Owner.one_off(), memory_mb=1, idle_seconds=600) as workers:
+        ask, running = asker(workers, tmp_path)
+        assert [ask(label).bid for label in "abca"] == [3] * 4
+        assert running() == 2
+    assert running() == 0
+
+
+@pytest.mark.slow
+def test_a_bot_that_crashes_is_started_again_and_one_that_is_idle_is_stopped(tmp_path):
+    (flag := tmp_path / "crash").touch()
+    with TurnWorkers(Owner.one_off(), memory_mb=1000, idle_seconds=2) as workers:
+        ask, running = asker(workers, tmp_path, before_move=f"if os.path.exists({str(flag)!r}): sys.exit(1)")
+        assert ask("a").kind == "crash"
+        flag.unlink()
+        assert ask("a").bid == 3
+        eventually(lambda: not running())
