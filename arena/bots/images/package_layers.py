@@ -16,6 +16,7 @@ from packaging.requirements import Requirement
 from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.package_refusals import (
+    is_allowed,
     is_for_a_gpu,
     require_allowed,
     require_room_for_torch,
@@ -31,6 +32,8 @@ from arena.user_messages.errors import InputError, MachineError
 
 FOLDER = "packages"
 
+_NUMPY = Requirement("numpy>=2")
+_NEEDS_NUMPY = re.compile(rb"\b(?:from|import) arena(?:\.reference_bots)?(?:\.| import )learn(?:er)?\b")
 _DESCRIBE = """
 import importlib.metadata, json, platform
 installed = {each.name: each.version for each in importlib.metadata.distributions()}
@@ -90,7 +93,10 @@ class _UnsatisfiableError(InputError):
 def install_packages(folder: Path, build: LimitedBuild, files: SharedFiles) -> Packages:
     """Resolve a bot's `requirements.txt` for its runtime, and install it unless `files` has that set."""
     notes: list[str] = []
-    if not (wanted := named_packages(folder, build.shown_as, notes.append)):
+    wanted = named_packages(folder, build.shown_as, notes.append)
+    if _lacks_numpy(folder, wanted.values()) and is_allowed(_NUMPY, build.sandbox):
+        wanted[Line(0, f"{_NUMPY}, which arena.learn needs")] = _NUMPY
+    if not wanted:
         return Packages(notes=notes)
     python = _describe(build)
     wanted = {line: each for line, each in wanted.items() if python.needs(each)}
@@ -109,6 +115,13 @@ def install_packages(folder: Path, build: LimitedBuild, files: SharedFiles) -> P
             layers = _layers(scratch / "installed", build, files)
             files.remember(key, layers)
     return Packages(lock, layers, notes)
+
+
+def _lacks_numpy(folder: Path, wanted: Iterable[Requirement]) -> bool:
+    """Whether a bot imports a part of the arena that needs numpy, and does not ask for numpy itself."""
+    scripts = (file for file in folder.rglob("*.py") if file.is_file())
+    is_named = any(each.name == _NUMPY.name for each in wanted)
+    return not is_named and any(_NEEDS_NUMPY.search(file.read_bytes()) for file in scripts)
 
 
 def _for_a_processor(wanted: Mapping[Line, Requirement]) -> dict[Line, Requirement]:

@@ -24,16 +24,21 @@ def is_for_a_gpu(package: str) -> bool:
     return bool(_FOR_A_GPU.match(package))
 
 
-def require_allowed(wanted: Iterable[Requirement], sandbox: Sandbox, shown_as: str) -> None:
-    if sandbox.packages is None:
-        return
-    allowed = [*sandbox.packages, *(["torch"] if sandbox.torch else [])]
-    names = set(map(canonicalize_name, allowed))
+def is_allowed(requirement: Requirement, sandbox: Sandbox) -> bool:
+    is_listed = requirement.name in map(canonicalize_name, _listed_packages(sandbox))
     # An extra can bring in any number of other packages.
-    if barred := [str(each) for each in wanted if each.name not in names or each.extras]:
+    return sandbox.packages is None or (is_listed and not requirement.extras)
+
+
+def _listed_packages(sandbox: Sandbox) -> list[str]:
+    return [*(sandbox.packages or ()), *(["torch"] if sandbox.torch else [])]
+
+
+def require_allowed(wanted: Iterable[Requirement], sandbox: Sandbox, shown_as: str) -> None:
+    if barred := [str(each) for each in wanted if not is_allowed(each, sandbox)]:
         raise InputError(
             f"{shown_as} asks for {', '.join(barred[:5])}, which this league does not allow; "
-            f"it allows {', '.join(allowed) or 'no packages'} (sandbox.packages)"
+            f"it allows {', '.join(_listed_packages(sandbox)) or 'no packages'} (sandbox.packages)"
         )
 
 

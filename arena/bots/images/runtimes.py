@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from arena.user_messages.errors import InputError, MachineError, suggestion
 
 PYTHON_BASE = "spades-arena-python"
 
-_SDK_PARTS = ("__init__.py", "user_messages", "rules", "records", "protocol", "sdk")
+_SDK_PARTS = ("__init__.py", "user_messages", "rules", "records", "protocol", "sdk", "learn")
+_REFERENCE_BOTS = ("*.py", "tactician/*.py", "learner/*.py", "learner/*.npz")
 # The files of each kit that name its dependencies.
 _DEPENDENCIES = {
     "typescript": ["package.json"],
@@ -82,5 +84,5 @@ def _context(language: str) -> Iterator[tuple[str, Path]]:
         for part in (package / name for name in _SDK_PARTS):
             for file in part.rglob("*.py") if part.is_dir() else [part]:
                 yield f"arena/{file.relative_to(package)}", file
-        for file in (*bots.glob("*.py"), *bots.glob("tactician/*.py")):
+        for file in chain.from_iterable(map(bots.glob, _REFERENCE_BOTS)):
             yield f"arena/reference_bots/{file.relative_to(bots)}", file

@@ -98,6 +98,19 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     assert arena.json("prune")["kept_bytes"] == 0
 
 
+def test_a_bot_that_imports_arena_learn_is_given_numpy_and_plays_as_outside(
+    one_engine, arena, tmp_path
+):
+    script = "from arena.reference_bots.learner import Learner\nfrom arena.sdk import run\nrun(Learner)\n"
+    league, bot = league_with(arena.folder), written(tmp_path / "ada", {"bot.py": script})
+    entered = submit(league, Submission(str(bot)))
+    assert (entered.reason, [pin.partition("==")[0] for pin in entered.packages]) == (None, ["numpy"])
+    submit(league, Submission("learner"))
+    assert faults(arena) == {"ada": 0, "learner": 0}
+    first, second = arena.games()
+    assert first["hands"] == second["hands"]
+
+
 def test_no_code_of_an_untrusted_bots_packages_runs_on_this_machine(one_engine, index, tmp_path):
     league, mark = league_with(tmp_path / "league"), f"open({str(tmp_path / 'ran')!r}, 'w')"
     setup = {"unbuilt-1.0/setup.py": mark.encode(), "unbuilt-1.0/PKG-INFO": b"Name: unbuilt\nVersion: 1.0\n"}
