@@ -11,7 +11,7 @@ from arena.bots.entry import Entry
 from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import default_memory_mb
-from arena.bots.sources.naming import kind_of
+from arena.bots.sources.naming import kind_in_league
 from arena.bots.sources.reference import reference_entry
 from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
@@ -86,7 +86,7 @@ class Tournament:
 
 def _as_entry(bot: str, program: Program, find_entry: Callable[[str], Entry]) -> Entry:
     """What the standings say of a bot. A file, folder or image is in no league, so its version is 0."""
-    match kind := kind_of(bot):
+    match kind := kind_in_league(bot, find_entry):
         case "entry":
             return find_entry(bot)
         case "reference":

@@ -110,7 +110,7 @@ def with_unused_links(session: Reading) -> dict[Person, Account]:
 def _account_to_invite(session: Writing, league: League, typed: str) -> Account:
     """The account that the organiser means by what they typed. A new one is not stored yet."""
     entrant, accounts, people = find_entrant(session, typed), all_accounts(session), all_people(session)
-    if (entrant.bot if entrant else typed).lower() in reserved_names(league.settings):
+    if (entrant.bot if entrant else typed).lower() in reserved_names(session, league.settings):
         raise InputError(f"the name '{typed}' is the arena's or the gauntlet's own; choose another")
     if named := next(
         (each for each in accounts if each.name == typed and entrant in (None, each.entrant)), None
@@ -200,7 +200,7 @@ def sign_up(league: League, name: str, password_hash: str) -> Account:
     checked_name(name)
     with league.database.writing() as session:
         in_teams = (member.lower() for team in league.settings.teams for member in team)
-        if name.lower() in (*_names_taken(session), *reserved_names(league.settings), *in_teams):
+        if name.lower() in (*_names_taken(session), *reserved_names(session, league.settings), *in_teams):
             raise InputError(
                 f"the name '{name}' is taken; choose another, or if it is yours ask for an invitation"
             )

@@ -1,15 +1,16 @@
 """What a user may type to name a bot, and what kind of thing each name stands for."""
 
+import contextlib
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from arena.bots.entry import Entry
 from arena.bots.sources.archives import ARCHIVE_ENDINGS
-from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.bots.sources.reference import ADDED_LATER, REFERENCE_BOTS, is_its_own_reference_bot
 from arena.records.label import Label
 from arena.user_messages.errors import InputError, suggestion
 
@@ -41,15 +42,24 @@ def kind_of(typed: str) -> NameKind:
     return "entry"
 
 
+def kind_in_league(typed: str, find_entry: Callable[[str], Entry]) -> NameKind:
+    """As `kind_of`, but an entry that had a name before a reference bot took it is still meant by it."""
+    if (kind := kind_of(typed)) == "reference" and Label.parse(typed).name in ADDED_LATER:
+        with contextlib.suppress(InputError):
+            return kind if is_its_own_reference_bot(find_entry(typed)) else "entry"
+    return kind
+
+
 def kind_of_source(typed: str, entries: Sequence[Entry]) -> NameKind:
     """What the `SOURCE` of a submission stands for. Here a bare word may be a folder or an image too.
 
     `code` is any file, folder or repository, since only opening it shows whether it holds a saved image.
     """
     kind, path = kind_of(typed), Path(typed)
-    if kind in ("attach", "image") or typed in REFERENCE_BOTS:
-        return kind
     newest = next((entry for entry in reversed(entries) if entry.name == typed), None)
+    is_taken = typed in ADDED_LATER and (path.exists() or (newest and not is_its_own_reference_bot(newest)))
+    if kind in ("attach", "image") or (typed in REFERENCE_BOTS and not is_taken):
+        return kind
     if newest and newest.retired and not newest.pruned:
         return "entry"
     if is_repository(typed) or path.exists():

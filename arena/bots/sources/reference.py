@@ -11,6 +11,11 @@ REFERENCE_BOTS: dict[str, int] = import_module("arena.reference_bots").VERSIONS
 """Each reference bot's version, which changes whenever its play does."""
 
 IN_A_DEFAULT_LEAGUE = ("random", "greedy", "careful", "tactician")
+ADDED_LATER = ("learner",)
+"""The reference bots whose names were once free. In a league where an entrant has one, it stays theirs."""
+
+# numpy would start a thread for each of the machine's cores, and a bot has one.
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def reference_program(name: str) -> LocalProgram:
@@ -20,7 +25,13 @@ def reference_program(name: str) -> LocalProgram:
 
         return LocalProgram((str(built_searcher()),), is_reference=True)
     # -P keeps the current folder, which may hold strangers' files, off the import path.
-    return LocalProgram(("python", "-P", "-m", f"arena.reference_bots.{name}"), is_reference=True)
+    command = "python", "-P", "-m", f"arena.reference_bots.{name}"
+    return LocalProgram(command, env=dict(_ONE_THREAD), is_reference=True)
+
+
+def is_its_own_reference_bot(entry: Entry) -> bool:
+    """True for a reference bot that is entered under its own name."""
+    return entry.kind == "reference" and entry.name == entry.location
 
 
 def reference_digest(bot: str) -> str:

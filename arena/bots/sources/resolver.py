@@ -27,7 +27,7 @@ from arena.bots.sources.entry_files import entry_options, entry_program
 from arena.bots.sources.finding_the_bot import named_as_sent, open_source, without_login
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import build, local_program, read_manifest
-from arena.bots.sources.naming import IMAGE_PREFIX, is_repository, kind_of
+from arena.bots.sources.naming import IMAGE_PREFIX, NameKind, is_repository, kind_in_league, kind_of
 from arena.bots.sources.playing_copy import playing_copy
 from arena.bots.sources.reference import reference_program
 from arena.bots.sources.requirements import own_packages
@@ -57,7 +57,7 @@ class BotResolver:
         """The bot's label and its program."""
         if not typed.isprintable():
             raise InputError(f"{typed!r} has a character that cannot be printed; rename it")
-        match kind_of(typed):
+        match self._kind_of(typed):
             case "attach":
                 return typed, AttachedProgram(self.listen)
             case "image":
@@ -79,7 +79,8 @@ class BotResolver:
         label, program = self.resolve(typed)
         declared, inherited = program.options, []
         # An entry that is asked has its own values. Source stands for the entry that played.
-        if declared and kind_of(typed) != "entry" and kind_of(name := player.partition("[")[0]) == "entry":
+        name = player.partition("[")[0]
+        if declared and self._kind_of(typed) != "entry" and self._kind_of(name) == "entry":
             try:
                 (entry := self.find_entry(name)).require_files()
                 values = entry_options(self.bots_folder, entry)
@@ -88,6 +89,10 @@ class BotResolver:
                 values = {}
             inherited = [f"{key}={written(value)}" for key, value in values.items() if key in declared]
         return with_options(label, program, [*inherited, *options_in_label(player, declared), *changes])
+
+    def _kind_of(self, typed: str) -> NameKind:
+        has_league = self.bots_folder.parent.exists()
+        return kind_in_league(typed, self.find_entry) if has_league else kind_of(typed)
 
 
 def program_from_code(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from arena.bots.entry import Entry
 from arena.bots.sources.naming import ATTACH, entry_named
-from arena.bots.sources.reference import REFERENCE_BOTS
+from arena.bots.sources.reference import ADDED_LATER, REFERENCE_BOTS, is_its_own_reference_bot
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.league.settings import Settings
@@ -12,10 +12,10 @@ from arena.records.label import Label
 from arena.store.database import Reading
 from arena.store.entrants import Entrant, entrant_with_key, entrant_with_name
 from arena.store.entries import all_entries, newest_entries
-from arena.store.roster import all_people
+from arena.store.roster import all_people, current_roster
 from arena.store.server.accounts import all_accounts
 from arena.store.server.uploads import waiting_uploads
-from arena.store.submissions import all_receipts
+from arena.store.submissions import all_receipts, late_entries
 from arena.user_messages.errors import InputError
 
 
@@ -64,6 +64,14 @@ def names_in_use(session: Reading) -> set[str]:
     return names | {each.account for each in waiting_uploads(session)} | set(newest_entries(session))
 
 
-def reserved_names(settings: Settings) -> set[str]:
+def names_kept(session: Reading) -> set[str]:
+    """The reference bots' names, in lower case, that entrants here had before those bots came."""
+    entries = (*all_entries(session), *late_entries(session))
+    names = [each.name for each in entries if not is_its_own_reference_bot(each)]
+    names += [each.name for each in all_accounts(session)] + [each.bot for each in current_roster(session)]
+    return set(map(str.lower, names)).intersection(ADDED_LATER)
+
+
+def reserved_names(session: Reading, settings: Settings) -> set[str]:
     """The names, in lower case, that are the arena's own or the gauntlet's, and so no entrant's."""
-    return {name.lower() for name in (ATTACH, *REFERENCE_BOTS, *settings.gauntlet)}
+    return {ATTACH, *REFERENCE_BOTS} - names_kept(session) | {name.lower() for name in settings.gauntlet}

@@ -47,12 +47,8 @@ def replace_roster(
     firsts = first_ids(rows)
     if public_ids:
         rows = [replace(each, bot=each.bot or _id_as_name(firsts[each.id])) for each in rows]
-    if each := next((each for each in rows if each.bot.lower() in reserved_names(league.settings)), None):
-        raise InputError(
-            f"the bot of {each.id} cannot be called '{each.bot}', which is the arena's or the gauntlet's; "
-            "give another name in a column headed bot"
-        )
     with league.database.writing() as session:
+        _refuse_reserved_names(rows, reserved_names(session, league.settings))
         take_new_ids(session, rows)
         before, used = current_roster(session), names_in_use(session)
         ids_by_key, holders = _ids_by_key(session, rows, owners, used), _new_holders(session, owners)
@@ -101,6 +97,14 @@ def _new_holders(session: Reading, owners: Sequence[tuple[str, str]]) -> dict[st
     in_teams = {each.id for each in all_people(session) if each.team}
     free = {each.name for each in all_accounts(session) if each.person not in in_teams}
     return {name: id_ for name, id_ in owners if name in free}
+
+
+def _refuse_reserved_names(rows: Sequence[Person], reserved: set[str]) -> None:
+    if each := next((each for each in rows if each.bot.lower() in reserved), None):
+        raise InputError(
+            f"the bot of {each.id} cannot be called '{each.bot}', which is the arena's or the gauntlet's; "
+            "give another name in a column headed bot"
+        )
 
 
 def _ids_by_key(

@@ -23,7 +23,7 @@ from arena.bots.sources.finding_the_bot import Unpacked, named_as_sent, open_sou
 from arena.bots.sources.layout import language_of
 from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, read_manifest
 from arena.bots.sources.naming import default_name, entry_named, kind_of_source
-from arena.bots.sources.reference import reference_entry
+from arena.bots.sources.reference import REFERENCE_BOTS, reference_entry
 from arena.bots.sources.requirements import pins, resolve_locally
 from arena.bots.sources.resolver import program_from_image
 from arena.bots.sources.snapshot import fingerprint, snapshot
@@ -84,6 +84,9 @@ class Pinning:
                 "submit its folder, archive or image with that option"
             )
         name = self.named(default_name(source))
+        if kind == "entry" and source in REFERENCE_BOTS and name != source and self.sent.name:
+            kind = "reference"
+            self.notes.append(f"It is the reference bot. For the entry, write a version: {source}@1.")
         if kind == "reference":
             return self._ready(reference_entry(source, name))
         if kind == "entry":

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.entry import Entry
-from arena.bots.sources.naming import ATTACH, default_name
+from arena.bots.sources.naming import ATTACH, default_name, kind_of_source
 from arena.bots.sources.reference import REFERENCE_BOTS
-from arena.league.course.entrants import find_entrant
+from arena.league.course.entrants import find_entrant, names_kept
 from arena.league.course.lateness import (
     as_first_sent,
     is_late,
@@ -81,7 +81,7 @@ def submit(
             raise InputError(
                 f"only its bot.toml says that {submission.shown_as} is {name}'s; say whose it is with --name"
             )
-        return _free_name(name, submission, entries)
+        return _free_name(folder, name, submission, entries)
 
     reached("building")
     with (
@@ -305,14 +305,20 @@ def _passed(report: CheckReport) -> PassedCheck:
     )
 
 
-def _free_name(name: str, submission: Submission, entries: Sequence[Entry]) -> str:
+def _free_name(folder: Folder, name: str, submission: Submission, entries: Sequence[Entry]) -> str:
     fix = "give another with --name" if submission.route == "typed" else f"rename {submission.shown_as}"
     try:
         checked_name(name)
     except ValueError as error:
         raise InputError(f"{error}; {fix}") from None
-    if name.lower() in (ATTACH, *REFERENCE_BOTS) and (name, submission.route) != (submission.source, "typed"):
-        raise InputError(f"the name '{name}' is the arena's own; {fix}")
+    if name.lower() in (ATTACH, *REFERENCE_BOTS):
+        is_typed = (name, submission.route) == (submission.source, "typed")
+        kind = kind_of_source(name, entries) if is_typed else "code"
+        is_an_entrants = name.lower() in (read_league(folder, names_kept) or ())
+        if is_an_entrants and kind == "reference":
+            raise InputError(f"the name '{name}' is an entrant's in this league; {fix}")
+        if not is_an_entrants and kind in ("code", "image"):
+            raise InputError(f"the name '{name}' is the arena's own; {fix}")
     refuse_case_twin(name, [entry.name for entry in entries])
     return name
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arena.bots.entry import Entry
+from arena.bots.sources.reference import is_its_own_reference_bot
 from arena.league.folder import Folder
 from arena.league.opening import read_league
 from arena.store.database import Reading, Writing
@@ -52,11 +53,10 @@ def enter(session: Writing, candidate: Entry) -> Entry:
     newest = newest_by_name.get(candidate.name)
     if newest and is_same(newest, candidate):
         return set_retired(session, set_note(session, newest, candidate.note or newest.note), False)
-    is_pinned_by_its_label = candidate.kind == "reference" and candidate.name == candidate.location
     entry = replace(
         candidate,
         version=max(candidate.version, newest.version + 1 if newest else 1),
-        deal_digest=None if is_pinned_by_its_label else candidate.source_digest,
+        deal_digest=None if is_its_own_reference_bot(candidate) else candidate.source_digest,
     )
     add_entry(session, entry)
     return entry
