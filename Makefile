@@ -20,7 +20,7 @@ league: install
 serve: $(VENV)/.server
 	@$(BIN)/arena serve $(ARGS)
 
-# WITH=containers,browser,toolchains,cluster,peer,proxy,slow (or WITH=all) switches the opt-in tests on.
+# WITH=containers,browser,toolchains,cluster,learn,peer,proxy,slow (or WITH=all) switches the opt-in tests on.
 test: $(VENV)/.test $(if $(WITH),$(VENV)/.opt-in)
 	$(BIN)/pytest -n auto --with "$(WITH)" $(ARGS)
 

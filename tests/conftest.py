@@ -12,7 +12,7 @@ from tests.support.command import Arena
 
 pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
 
-OPT_IN = ("containers", "browser", "toolchains", "cluster", "peer", "proxy", "slow")
+OPT_IN = ("containers", "browser", "toolchains", "cluster", "learn", "peer", "proxy", "slow")
 _OFF = "opt-in: "
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)

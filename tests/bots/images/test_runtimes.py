@@ -98,9 +98,7 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     assert arena.json("prune")["kept_bytes"] == 0
 
 
-def test_a_bot_that_imports_arena_learn_is_given_numpy_and_plays_as_outside(
-    one_engine, arena, tmp_path
-):
+def test_a_bot_that_imports_arena_learn_is_given_numpy_and_plays_as_outside(one_engine, arena, tmp_path):
     script = "from arena.reference_bots.learner import Learner\nfrom arena.sdk import run\nrun(Learner)\n"
     league, bot = league_with(arena.folder), written(tmp_path / "ada", {"bot.py": script})
     entered = submit(league, Submission(str(bot)))

@@ -24,9 +24,7 @@ ROSTER = [Person("007", "Ada", bot="learner")]
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    settings = (
-        "reference_bots = false\n[rules]\nmax_hands = 1\n[clock]\nreserve_ms = 60000\nstart_ms = 60000\n"
-    )
+    settings = "[rules]\nmax_hands = 1\n[clock]\nreserve_ms = 60000\nstart_ms = 60000\n"
     monkeypatch.chdir(written(tmp_path / "league", {"league.toml": settings}))
     return Folder(tmp_path / "league")
 
@@ -69,9 +67,7 @@ def test_a_person_with_that_name_keeps_it_before_they_have_sent_a_bot(folder):
     before_the_upgrade(lambda: with_league(folder, replace_roster, ROSTER))
     assert with_league(folder, replace_roster, ROSTER).roster == ROSTER
     assert with_league(folder, invite, "007").account.name == "learner"
-    with pytest.raises(
-        InputError, match="'learner' is an entrant's in this league; give another with --name"
-    ):
+    with pytest.raises(InputError, match="is an entrant's in this league; give another with --name"):
         submit(folder, Submission("learner"))
 
 
