@@ -29,6 +29,8 @@ from arena.sdk.view import View
 
 def encode(views: Sequence[View]) -> tuple[Array, Array]:
     """The features and the mask of legal actions, a row for each view, exactly as `Tables` gives them."""
+    if isinstance(views, View):
+        raise TypeError("encode() takes a list of views; for one view, write [view]")
     rows, mask = np.empty((len(views), FEATURE_COUNT), np.float32), np.empty((len(views), ACTION_COUNT), bool)
     for numbers, seen in _by_rules(views):
         rows[numbers], mask[numbers] = features(seen), legal_mask(seen)
@@ -59,8 +61,6 @@ def action_of(view: View, move: Move) -> int:
 
 
 def _by_rules(views: Sequence[View]) -> Iterator[tuple[list[int], Seen]]:
-    if isinstance(views, View):
-        raise TypeError("give a list of views; for one view, write [view]")
     numbers_by_rules: dict[Rules, list[int]] = {}
     for number, view in enumerate(views):
         numbers_by_rules.setdefault(view.rules, []).append(number)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.learn import FIRST_BID, FIRST_PAIR, LAYOUT, Network
+from arena.learn import DECLINE, FIRST_BID, FIRST_PAIR, LAYOUT, Network
 
 Array: TypeAlias = NDArray[Any]
 
@@ -40,6 +40,9 @@ def candidates(features: Array, mask: Array) -> tuple[Array, Array, Array]:
     winners = features[:, LAYOUT["winners"]]
     as_good[:, :25] &= winners[:, :-1] == winners[:, 1:]
     allowed[:, :FIRST_BID] &= ~as_good
+
+    # A nil with the ace of spades fails, and the network sees too few to be sure of that.
+    allowed[:, FIRST_BID] &= (features[:, 0] == 0) | ~mask[:, FIRST_BID + 1 : DECLINE].any(axis=1)
 
     actions = allowed.argmax(axis=1)
     if len(exchanging := np.flatnonzero(mask[:, FIRST_PAIR])):

@@ -35,9 +35,10 @@ def test_a_bidder_learns_from_exported_games_and_enters_the_league(arena):
 
 @pytest.mark.slow
 def test_the_pages_snippets_run(arena, monkeypatch):
-    batch_bot, self_play, training = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    tables, batch_bot, self_play, training = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     names = {"__name__": "page"}
-    exec(batch_bot + self_play, names)
+    exec(tables.replace("1000", "10") + batch_bot + self_play, names)
+    assert names["tables"].scores.any()
     assert names["game"].over
 
     small = stdio_bot(arena.folder / "small")

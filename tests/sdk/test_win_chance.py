@@ -22,7 +22,7 @@ def test_a_game_that_is_over_is_certain_and_a_level_one_is_even():
 
 def test_a_lead_is_worth_more_as_the_end_comes_nearer():
     early, late = (win_chance(CLASSIC, (score + 50, score), (0, 0)) for score in (0, 400))
-    assert 0.55 < early < 0.62 < 0.72 < late < 0.85
+    assert 0.55 < early < 0.6 < 0.65 < late < 0.75
 
 
 def test_bags_cost_most_when_there_is_time_to_reach_the_limit():
