@@ -10,7 +10,7 @@ from arena.bots.program import Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.sandbox.engine import engine_if_any
 from arena.bots.sources.entry_files import ready_program
-from arena.bots.sources.reference import reference_program
+from arena.bots.sources.reference import is_its_own_reference_bot, reference_program
 from arena.execution.units import Terms
 from arena.league.opening import League
 from arena.records.label import Label
@@ -21,6 +21,7 @@ from arena.server.play.lobby import READY_BOTS, Offer, Visitor
 from arena.server.play.saved_games import SavedGame
 from arena.server.play.tables import PeoplesTables, open_tables
 from arena.server.refusals import RefusedError
+from arena.server.reviews import accept_persons_review
 from arena.store.entries import all_entries
 from arena.user_messages.errors import ArenaError, MachineError
 
@@ -36,13 +37,9 @@ class LeagueLobby:
         league = self._live.now()
         with league.database.reading() as session:
             entries = all_entries(session)
-        newest = {each.name: each for each in entries}.values()
         own = [each for each in entries if each.name in _names_of(visitor)]
-        others = [
-            each
-            for each in newest
-            if not each.retired and each.name not in (*READY_BOTS, *_names_of(visitor))
-        ]
+        newest = {each.name: each for each in entries}.values()
+        others = [each for each in newest if not (each.retired or each in own or _is_always_offered(each))]
         bots = {
             "Your versions": [each.label for each in reversed(own) if self._can_run(each)],
             "Reference bots": list(READY_BOTS),
@@ -85,7 +82,10 @@ class LeagueLobby:
         """A person's game is never rated or published."""
 
     def review_address(self, game: SavedGame, visitor: Visitor) -> str:
-        raise NotImplementedError
+        asker = f"account {visitor.account.name}" if visitor.account else visitor.address
+        return (
+            f"/reviews/{accept_persons_review(self._live.now(), asker, game.table().record(), game.seat).id}"
+        )
 
     def _can_run(self, entry: Entry) -> bool:
         return not entry.pruned and (entry.kind != "trusted" or self._is_trusted)
@@ -93,6 +93,10 @@ class LeagueLobby:
     def _versions(self, label: str) -> list[Entry]:
         with self._live.now().database.reading() as session:
             return all_entries(session, Label.parse(label).name)
+
+
+def _is_always_offered(entry: Entry) -> bool:
+    return entry.name in READY_BOTS and is_its_own_reference_bot(entry)
 
 
 def _names_of(visitor: Visitor) -> tuple[str, ...]:

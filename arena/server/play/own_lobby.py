@@ -10,6 +10,7 @@ from arena.bots.program import Program
 from arena.bots.sources.reference import reference_program
 from arena.execution.units import Terms
 from arena.records.record import GameRecord
+from arena.report.site.review_page import PAGE
 from arena.rules.ruleset import Rules
 from arena.server.play.lobby import READY_BOTS, Choice, Offer, Visitor
 from arena.server.play.saved_games import SavedGame
@@ -63,4 +64,4 @@ class OwnLobby:
             _log.warning("The last output of %s:\n%s", record.players[record.fault.seat], printable(output))
 
     def review_address(self, game: SavedGame, visitor: Visitor) -> str:
-        raise NotImplementedError
+        return f"/play/{game.id}/reviewed/{PAGE}"

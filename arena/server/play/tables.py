@@ -111,6 +111,12 @@ class PeoplesTables:
             raise RefusedError(HTTPStatus.UNAUTHORIZED, "sign in again to go on with this game")
         return game
 
+    def find_finished(self, visitor: Visitor, game_id: str) -> SavedGame:
+        if not (game := self.find(visitor, game_id)).table().game.ending:
+            reason = "this would show everyone's cards; finish the game, or end it, first"
+            raise RefusedError(HTTPStatus.CONFLICT, reason)
+        return game
+
     def seen(self, visitor: Visitor, game: SavedGame, since: int | None = None) -> SeenGame:
         is_own = bool(game.fault and self.lobby.is_own(game.players[game.fault.seat], visitor))
         return seen_game(game, since, shows_reason=is_own)

@@ -71,13 +71,15 @@ def _send(request: Request, path: Path, may_be_kept: bool = False) -> Response |
             }
             if headers["ETag"] in request.headers.get("if-none-match", ""):
                 return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
-            return Response(
-                file.read(), headers=headers, media_type=_TYPES.guess_type(path.name)[0] or "text/plain"
-            )
+            return Response(file.read(), headers=headers, media_type=media_type_of(path.name))
     except OSError as error:
         if error.errno in BAD_PATH_ERRORS:
             return None
         raise
+
+
+def media_type_of(name: str) -> str:
+    return _TYPES.guess_type(name)[0] or "text/plain"
 
 
 def _no_such_page() -> RefusedError:

@@ -16,7 +16,7 @@ from arena.report.rule_words import house_rules_sentence, rules_in_words
 from arena.rules.seats import SEAT_NAMES
 from arena.server.play.hints import hint
 from arena.server.play.lobby import Visitor
-from arena.server.play.saved_games import DAYS_KEPT, SavedGame, person_of
+from arena.server.play.saved_games import DAYS_KEPT, person_of
 from arena.server.play.tables import PeoplesTables
 from arena.server.refusals import RefusedError
 from arena.server.web.files import download
@@ -42,8 +42,8 @@ async def _visitor(request: Request) -> Visitor:
     return visitor
 
 
-_Tables = Annotated[PeoplesTables, Depends(_tables)]
-_Visitor = Annotated[Visitor, Depends(_visitor)]
+OpenTables = Annotated[PeoplesTables, Depends(_tables)]
+Visiting = Annotated[Visitor, Depends(_visitor)]
 
 
 @asynccontextmanager
@@ -55,21 +55,21 @@ async def _in_turn(service: AnyService, game_id: str) -> AsyncIterator[None]:
 
 
 @routes.get("")
-def lobby(request: Request, service: AnyService, tables: _Tables, visitor: _Visitor) -> Response:
+def lobby(request: Request, service: AnyService, tables: OpenTables, visitor: Visiting) -> Response:
     games = [(each, each.table().game) for each in tables.games.of_person(visitor.key)]
     values = {"offer": tables.lobby.offer(visitor), "games": games}
     return form_page(request, service, "play.html", seats=SEAT_NAMES, days_kept=DAYS_KEPT, **values)
 
 
 @routes.post("")
-def new_game(fields: Fields, service: AnyService, tables: _Tables, visitor: _Visitor) -> Response:
+def new_game(fields: Fields, service: AnyService, tables: OpenTables, visitor: Visiting) -> Response:
     service.rates.count(NEW_GAMES, visitor.key if visitor.account else visitor.address)
     return RedirectResponse(f"/play/{tables.start(visitor, fields).id}", HTTPStatus.SEE_OTHER)
 
 
 @routes.get("/{game_id}")
 def table(
-    game_id: str, request: Request, service: AnyService, tables: _Tables, visitor: _Visitor
+    game_id: str, request: Request, service: AnyService, tables: OpenTables, visitor: Visiting
 ) -> Response:
     game = tables.find(visitor, game_id)
     rules = [*rules_in_words(game.rules), *filter(None, [house_rules_sentence(game.rules)])]
@@ -77,13 +77,13 @@ def table(
 
 
 @routes.get("/{game_id}/position")
-def position(game_id: str, tables: _Tables, visitor: _Visitor) -> Response:
+def position(game_id: str, tables: OpenTables, visitor: Visiting) -> Response:
     return JSONResponse(tables.seen(visitor, tables.find(visitor, game_id)).json_fields())
 
 
 @routes.post("/{game_id}/moves")
 async def move(
-    game_id: str, fields: Fields, service: AnyService, tables: _Tables, visitor: _Visitor
+    game_id: str, fields: Fields, service: AnyService, tables: OpenTables, visitor: Visiting
 ) -> Response:
     async with _in_turn(service, game_id):
         seen = await run_in_threadpool(
@@ -94,7 +94,7 @@ async def move(
 
 @routes.get("/{game_id}/hint")
 async def hint_for_the_move(
-    game_id: str, service: AnyService, tables: _Tables, visitor: _Visitor
+    game_id: str, service: AnyService, tables: OpenTables, visitor: Visiting
 ) -> Response:
     async with _in_turn(service, game_id):
         given = await run_in_threadpool(lambda: hint(tables.find(visitor, game_id)))
@@ -102,27 +102,21 @@ async def hint_for_the_move(
 
 
 @routes.post("/{game_id}/end")
-async def end(game_id: str, _: Fields, service: AnyService, tables: _Tables, visitor: _Visitor) -> Response:
+async def end(
+    game_id: str, _: Fields, service: AnyService, tables: OpenTables, visitor: Visiting
+) -> Response:
     async with _in_turn(service, game_id):
         is_kept = await run_in_threadpool(tables.leave, visitor, game_id)
     return RedirectResponse(f"/play/{game_id}" if is_kept else "/play", HTTPStatus.SEE_OTHER)
 
 
 @routes.get("/{game_id}/game.jsonl")
-def record(game_id: str, tables: _Tables, visitor: _Visitor) -> Response:
-    line = game_line(_finished(tables, visitor, game_id).table().record())
+def record(game_id: str, tables: OpenTables, visitor: Visiting) -> Response:
+    line = game_line(tables.find_finished(visitor, game_id).table().record())
     return download("game.jsonl", line, "application/jsonl")
 
 
 @routes.post("/{game_id}/review")
-def review(game_id: str, _: Fields, tables: _Tables, visitor: _Visitor) -> Response:
-    address = tables.lobby.review_address(_finished(tables, visitor, game_id), visitor)
+def review(game_id: str, _: Fields, tables: OpenTables, visitor: Visiting) -> Response:
+    address = tables.lobby.review_address(tables.find_finished(visitor, game_id), visitor)
     return RedirectResponse(address, HTTPStatus.SEE_OTHER)
-
-
-def _finished(tables: PeoplesTables, visitor: Visitor, game_id: str) -> SavedGame:
-    if not (game := tables.find(visitor, game_id)).table().game.ending:
-        raise RefusedError(
-            HTTPStatus.CONFLICT, "this would show everyone's cards; finish or end the game first"
-        )
-    return game

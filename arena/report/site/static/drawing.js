@@ -59,6 +59,7 @@ function drawSeat(game, position, seat) {
 function drawPlate(game, position, seat) {
   const [bid, taken] = [position.bids[seat], position.tricks[seat]];
   const bidWords = position.blindSeat === seat ? "blind nil" : bid || "nil";
+  const tally = position.isBidding ? `bid ${bidWords}` : bid ? `${taken} of ${bid}` : `${taken} · ${bidWords}`;
   const dealer = element(
     "span",
     { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" },
@@ -72,7 +73,7 @@ function drawPlate(game, position, seat) {
     element(
       "span",
       { class: `taken${bid === 0 && taken ? " failed" : ""}`, title: "Tricks taken, and the bid" },
-      bid === null ? "no bid yet" : bid ? `${taken} of ${bid}` : `${taken} · ${bidWords}`,
+      bid === null ? "no bid yet" : tally,
     ),
   );
 }

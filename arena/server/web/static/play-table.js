@@ -31,6 +31,7 @@ function asInViewer(game, position) {
     {
       ...position,
       bottom: game.seat,
+      isBidding: position.bids.includes(null),
       held: position.counts.map((count) => Array(count).fill(null)),
       blindSeat: position.blind_seat,
       toMove: position.to_move,
@@ -45,7 +46,7 @@ function drawTable(game, position) {
   const others = [1, 2, 3].map((offset) => (game.seat + offset) % 4);
   onTable = position;
   part("scores").replaceChildren(
-    ...[game.seat % 2, 1 - (game.seat % 2)].map((side) => withContract(drawScore(named, seen, side), seen, side)),
+    ...[game.seat % 2, 1 - (game.seat % 2)].map((side) => drawOwnScore(named, seen, side)),
   );
   part("seats").replaceChildren(...others.map((seat) => drawSeat(named, seen, seat)), drawTrick(seen));
   part("own-plate").className = `seat-2 side-${game.seat % 2}`;
@@ -55,11 +56,14 @@ function drawTable(game, position) {
   drawScoreSheet(game, position.number + (position.event === "score"));
 }
 
-function withContract(score, { bids, tricks, event }, side) {
-  const [own, partners] = [bids[side], bids[side + 2]];
-  const taken = tricks[side] + tricks[side + 2];
-  if (own !== null && partners !== null && event !== "score")
-    score.querySelector("small").append(` · ${taken} of ${own + partners}`);
+// The viewer's score, with the person named first, and the contract in place of the seats.
+function drawOwnScore(named, seen, side) {
+  const [score, { bids, tricks, bottom }] = [drawScore(named, seen, side), seen];
+  const isBid = bids[side] !== null && bids[side + 2] !== null;
+  const contract = isBid && `${tricks[side] + tricks[side + 2]} of ${bids[side] + bids[side + 2]}`;
+  const facts = [named.countsBags && counted(seen.bags[side], "bag"), contract];
+  if (side === bottom % 2) score.querySelector("b").textContent = `You + ${named.names[partnerOf(bottom)]}`;
+  score.querySelector("small").textContent = facts.filter(Boolean).join(" · ") || "\u00A0";
   return score;
 }
 

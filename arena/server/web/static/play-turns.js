@@ -39,7 +39,7 @@ function offer(kind, title, contents, choices) {
 
 function askBlindNil(game) {
   const stakes = `Bid nil before you see your cards, to win or lose ${game.blind_nil_bonus}. You may then swap two cards with your partner.`;
-  say("You are behind, so you may bid a blind nil.", true);
+  say("You may bid a blind nil.", true);
   return offer("", "Blind nil?", [element("p", {}, stakes)], [
     ["no", "See my cards"],
     ["yes", "Bid blind nil"],
@@ -55,13 +55,13 @@ function askBid(game) {
   ]);
   announce(`You hold ${laidOut(onTable.cards).map(cardWords).join(", ")}.`);
   say(`Your bid.${partners === null ? "" : ` Your partner bid ${partners || "nil"}.`}`, true);
-  return offer("bids", "How many tricks will you take?", [], choices);
+  return offer("bids", "How many tricks?", [], choices);
 }
 
 function askExchange(game) {
   const isFirst = game.asked.question === "pass_cards";
   const choices = [["", isFirst ? "Pass them" : "Give them back", { class: "main", disabled: "" }]];
-  const answer = offer("", "Choose two cards for your partner", [], isFirst ? [...choices, ["none", "Keep my cards"]] : choices);
+  const answer = offer("", "Choose two cards", [], isFirst ? [...choices, ["none", "Pass none"]] : choices);
   const [send] = choiceButtons();
   let chosen = [];
   turn.choose = (button) => {
@@ -72,7 +72,7 @@ function askExchange(game) {
   };
   for (const button of handButtons()) Object.assign(button, { ariaDisabled: "false", ariaPressed: "false" });
   if (isFirst) say("Pass two cards to your partner, or none.", true);
-  else say(`Your partner passed you ${cardsWords(onTable.received)}.`, true);
+  else say(`Give two back. You were passed ${cardsWords(onTable.received)}.`, true);
   focusOn(handButtons()[0]);
   return answer;
 }
@@ -85,7 +85,8 @@ function askCard(game) {
     button.classList.toggle("barred", !legal.includes(button.value));
   }
   spreadHand();
-  say(onTable.trick.plays.length ? "Your turn." : "Your lead.", true);
+  const waits = !onTable.spades_broken && onTable.cards.some((card) => card[1] === "S" && !legal.includes(card));
+  say(onTable.trick.plays.length ? "Your turn." : `Your lead.${waits ? " Spades are not broken." : ""}`, true);
   focusOn(handButtons().find(isOpen));
   return new Promise((resolve) => {
     turn.choose = (button, isTouched) => {

@@ -40,7 +40,7 @@ function eventWords(game, position) {
 
 function trickWords(game, { plays, winner }) {
   const cards = plays.map(({ seat, card }) => `${SEAT_NAMES[seat]}, ${cardWords(card)}`).join("; ");
-  return `${cards}. ${does(game, winner, "take", "took").replace("take", "took")} it.`;
+  return `${cards}. ${does(game, winner, "took", "took")} it.`;
 }
 
 // Why a card that is in the hand may not be played.
