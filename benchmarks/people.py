@@ -58,7 +58,7 @@ def main(folder: Path, seconds: float) -> None:
             times = [1000 * taken for each in people for taken in each.result()]
             print(
                 f"{PEOPLE} people with {bot}, in {where}: of {len(times):,} cards, half were answered in "
-                f"{median(times):.0f} ms and 95% in {quantiles(times, n=20)[-1]:.0f} ms (target {TARGET_MS}). "
+                f"{median(times):.0f} ms and 95% in {quantiles(times, n=20)[-1]:.0f} (target {TARGET_MS}). "
                 f"The league stored {games_and_hands(folder)[0] - stored:,} games meanwhile.",
                 flush=True,
             )

@@ -40,6 +40,7 @@ def recording(path: Path | None, adds: bool = False) -> Iterator[Callable[[Itera
                 holds_old_games = False
                 file.truncate(0)
             file.writelines(map(game_line, games))
+            file.flush()
 
         yield write
 

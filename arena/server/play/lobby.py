@@ -18,7 +18,7 @@ from arena.user_messages.errors import InputError, suggestion
 DEFAULT_BOT = "learner"
 READY_BOTS = tuple(name for name in REFERENCE_BOTS if name != "searcher")
 """The reference bots that every table is offered. `searcher` needs a compiler."""
-MOST_HANDS = 200
+MOST_HANDS = 100
 _SOUTH = 2
 
 

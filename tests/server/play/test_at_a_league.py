@@ -70,6 +70,9 @@ def test_a_wrong_or_repeated_move_changes_nothing_and_a_backup_holds_the_game(cl
     assert person.post("end").headers["location"] == person.address
     record = json.loads(person.get("game.jsonl").text)
     assert (record["ending"], len(record["hands"])) == ("stopped", 1)
+    review = person.post("review").headers["location"]
+    assert review == person.post("review").headers["location"]
+    assert "Review" in club.bob.get(review).raise_for_status().text
 
 
 def test_a_bots_fault_ends_the_game_and_only_its_owner_is_told_why(club):

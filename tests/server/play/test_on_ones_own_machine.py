@@ -1,6 +1,7 @@
 """`arena play --web`, and the processes of the bots at people's tables."""
 
 import json
+import re
 from collections import defaultdict
 from contextlib import closing
 
@@ -39,7 +40,7 @@ def have_ended(processes):
 
 
 @pytest.mark.slow
-def test_a_game_goes_on_after_a_kill_and_no_process_is_dealt_one_deal_twice(tmp_path):
+def test_a_game_goes_on_after_a_kill_to_its_review_and_no_process_is_dealt_one_deal_twice(tmp_path):
     arena, (bot, dealt) = Arena(tmp_path / "empty", XDG_CACHE_HOME=str(tmp_path)), spy(tmp_path)
     options = bot, "--seed", "7", "--record", "games.jsonl"
     with own_table(arena, *options, "--port", 0) as (process, url), visit(url) as visitor:
@@ -55,6 +56,10 @@ def test_a_game_goes_on_after_a_kill_and_no_process_is_dealt_one_deal_twice(tmp_
             after = person.get("position").json()
             assert after == before | {"positions": before["positions"][-1:]}
             person.play()
+            review = person.post("review").headers["location"]
+            eventually(lambda: visitor.get(review).status_code != 202)
+            script = re.search(r'src="(reviewed-games[^"]*)"', visitor.get(review).text)[1]
+            assert '"decisions"' in visitor.get(review.replace("index.html", script)).text
     assert have_ended(dealt())
     assert [each.name for each in arena.folder.iterdir()] == ["games.jsonl"]
     assert (arena.folder / "games.jsonl").read_text().count('"blind_nil_seat":2') == 1
