@@ -12,7 +12,7 @@ from arena.rules.scoring import Tally, score_hand
 from arena.rules.seats import left_of, partnership_of
 
 Ending: TypeAlias = Literal["target", "max-hands", "forfeit", "stopped"]
-"""Why a game ended. A `stopped` one was left unfinished, after a hand that was played for comparison."""
+"""Why a game ended. A `stopped` one was left unfinished after a hand, by a comparison or a script."""
 
 _AFTER_THE_END = "moved after the end of the game"
 

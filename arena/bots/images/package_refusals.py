@@ -25,7 +25,7 @@ def is_for_a_gpu(package: str) -> bool:
 
 
 def is_allowed(requirement: Requirement, sandbox: Sandbox) -> bool:
-    is_listed = requirement.name in map(canonicalize_name, _listed_packages(sandbox))
+    is_listed = requirement.name in {canonicalize_name(name) for name in _listed_packages(sandbox)}
     # An extra can bring in any number of other packages.
     return sandbox.packages is None or (is_listed and not requirement.extras)
 

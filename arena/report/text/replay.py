@@ -123,7 +123,7 @@ def _ending(record: GameRecord, turns: int) -> str:
             f"To put this turn to a bot again, add: --ask BOT --turn {turns}",
         ]
     if record.ending == "stopped":
-        return "The game stops here, unfinished: only its last hand was played for comparison."
+        return "The game stops here, unfinished."
     if (winner := record.winner) is None:
         return f"A draw at {scores[0]} each, after the last hand allowed."
     how = "by forfeit" if fault else f"by {scores[winner]} to {scores[1 - winner]}"
