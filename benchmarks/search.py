@@ -8,6 +8,7 @@ from statistics import fmean
 from time import process_time
 
 from arena.reference_bots.tactician import Tactician
+
 from arena.sdk import SelfPlay, View
 
 BOTS = [Tactician()] * 4
