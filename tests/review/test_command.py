@@ -23,7 +23,9 @@ def rash_game(east, west):
         return hand.legal[0] if hand.legal and hand.seat == NORTH else None if hand.legal else hand.seat and 3
 
     start = game_with(deal=deal_with(north=NORTHS, east=east, west=west))
-    return replace(scripted_record(CLASSIC, choose, start), line_up=LineUp.of_twins("greedy", "careful"))
+    return replace(
+        scripted_record(CLASSIC, choose, start), line_up=LineUp.of_twins("greedy", "careful"), board=WEST
+    )
 
 
 @pytest.fixture

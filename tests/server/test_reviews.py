@@ -33,7 +33,7 @@ def short_game(seed):
 
 def fill(path, **changes):
     fill_league(
-        path, ["ada", "bob", "cy"], 2, {"rules.max_hands": 1, "boards": 2, **changes}, published=False
+        path, ["ada", "bob", "cy"], 1, {"rules.max_hands": 1, "boards": 1, **changes}, published=False
     )
 
 
@@ -67,7 +67,7 @@ def test_only_ones_own_play_is_reviewed_within_a_quota_and_asking_again_is_free(
             assert refusal(accept_review, league, ada, not_hers) == HTTPStatus.FORBIDDEN
         assert refusal(accept_review, league, ada, "0-0-0") == HTTPStatus.NOT_FOUND
 
-        hers = games(league, "ada@1", "bob@1")
+        hers = games(league, "ada@1", "bob@1") + games(league, "ada@1", "cy@1")
         first, second, whole = (accept_review(league, ada, each) for each in (*hers[:2], "Ada"))
         assert (first.seats, second.seats, whole.seats, whole.subject) == ([0, 2], [1, 3], None, "ada@1")
         assert refusal(accept_review, league, ada, hers[2]) == HTTPStatus.CONFLICT

@@ -33,7 +33,7 @@ def review():
 def test_a_key_goes_from_mistake_to_mistake_and_the_better_move_is_on_the_table(page, review, tmp_path):
     document, bid, lead, better = review
     page.go(write_review_folder(tmp_path, [document]).as_uri())
-    assert (len(page.texts(".graph .mark")), page.texts(".verdict")) == (2, [])
+    assert (len(page.texts(".graph .mark")), page.text("#verdict")) == (2, "")
 
     page.press("m")
     assert page.text(f".seat-{bid.view.seat} .better-bid") == "Better: 6"
@@ -41,12 +41,12 @@ def test_a_key_goes_from_mistake_to_mistake_and_the_better_move_is_on_the_table(
     assert page.text("#where") == "Hand 2 of 3, trick 1"
     assert page.each(".trick .mistaken", "it.dataset.card") == [CARD_NAMES[lead.move]]
     assert page.each(f".seat-{lead.view.seat} .better", "it.dataset.card") == [better]
-    assert f"at turn {lead.number} lost 20.0%" in page.text(".verdict")
-    assert page.text(".verdict") in page.text("#narration")
+    assert f"at turn {lead.number} lost 20.0%" in page.text("#verdict")
+    assert page.text("#verdict") in page.text("#narration")
 
     # With only the bidder's cards shown, the other seat's better card must stay hidden.
     page.choose("#seat", str(bid.view.seat))
-    assert (len(page.texts(".graph .mark")), page.texts(".verdict, .better")) == (1, [])
+    assert (len(page.texts(".graph .mark")), page.texts("#verdict, .better")) == (1, [""])
     page.click(".graph .mark")
     assert page.text("#where") == "Hand 1 of 3, bidding"
 
@@ -62,7 +62,7 @@ def test_a_reviews_json_is_opened_as_a_file_and_its_text_stays_text(viewer, pick
     document["decisions"][0]["reason"] = "<b>bold</b>"
     pick(json.dumps(document, indent=2))
     viewer.click("#next-mistake")
-    assert viewer.text(".verdict").endswith("<b>bold</b>")
+    assert viewer.text("#verdict").endswith("<b>bold</b>")
 
     document["decisions"][0]["best"] = "6]"
     pick(json.dumps(document, indent=2))

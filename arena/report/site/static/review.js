@@ -34,7 +34,7 @@ function mistakeWords({ seat, question, best, loss, reason, turn }) {
   return `${SEAT_NAMES[seat]}’s mistake at turn ${turn} lost ${percent(loss)}. ${better} ${reason ?? ""}`.trim();
 }
 
-// Adds the mistakes of this step to a stage that is already drawn, and returns them in words.
+// Marks the mistakes of this step on a stage that is already drawn, and returns them in words.
 function markMistakes(stage, game, position, viewer) {
   const here = mistakesOf(game, viewer).filter(
     ({ hand, step }) => hand === position.number && step === position.step,
@@ -50,7 +50,6 @@ function markMistakes(stage, game, position, viewer) {
       const bid = element("span", { class: "better-bid" }, `Better: ${mistake.best}`);
       stage.querySelector(`.seat-${mistake.seat} .plate`).append(bid);
     }
-    stage.append(element("p", { class: "verdict" }, mistakeWords(mistake)));
   }
   return here.map(mistakeWords);
 }
@@ -113,8 +112,8 @@ function drawReview(game, position, viewer, goTo) {
 
   const tally = (side) => {
     const theirs = mistakes.filter(({ seat }) => seat % 2 === side);
-    const lost = theirs.length ? `, which lost ${percent(theirs.reduce((sum, { loss }) => sum + loss, 0))}` : "";
-    const words = `${PARTNERSHIP_NAMES[side]}: ${counted(theirs.length, "mistake")} marked${lost}`;
+    const lost = theirs.length ? `, losing ${percent(theirs.reduce((sum, { loss }) => sum + loss, 0))}` : "";
+    const words = `${PARTNERSHIP_NAMES[side]}: ${counted(theirs.length, "mistake")}${lost}`;
     return element("li", { class: `side-${side}` }, words);
   };
   const sides = [0, 1].filter((side) => decisionsOf(game, viewer).some(({ seat }) => seat % 2 === side));

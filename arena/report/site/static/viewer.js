@@ -41,6 +41,7 @@ function show(changes) {
   const verdicts = drawReviews(positions);
   const where = `Hand ${view.hand + 1} of ${handCount()}, ${stepWords(view.step)}`;
   byId("where").textContent = where;
+  Object.assign(byId("verdict"), { textContent: verdicts.join(" "), hidden: !verdicts.length });
   const said = positions.map((position) => position.said).join(" In the second game: ");
   byId("narration").textContent = [said, ...verdicts].join(" ");
   Object.assign(byId("step"), {
@@ -110,7 +111,9 @@ function drawReviews(positions) {
 function moveToMistake(direction) {
   const inOrder = shownMistakes().sort((a, b) => direction * (timeOf(a) - timeOf(b)));
   const next = inOrder.find((each) => direction * (timeOf(each) - timeOf(view)) > 0) ?? inOrder[0];
-  if (next) show({ hand: next.hand, step: next.step });
+  if (!next) return;
+  show({ hand: next.hand, step: next.step });
+  byId("games").scrollIntoView(); // Or the verdict may cover South's cards.
 }
 
 // Returns whether there was a step to go to.
