@@ -207,8 +207,9 @@ def _layout() -> dict[str, slice]:
     seen = seen_in([SelfPlay(0).view()])
     flags, numbers = _describe(seen)
     layout, start = {}, 0
-    for name, values in [*flags.items(), *numbers.items(), *_rule_features(seen.rules).items()]:
-        layout[name] = slice(start, start := start + np.size(values))
+    rules = {name: np.array(values) for name, values in _rule_features(seen.rules).items()}
+    for name, values in (flags | numbers | rules).items():
+        layout[name] = slice(start, start := start + values.size)
     return layout
 
 

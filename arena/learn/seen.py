@@ -73,7 +73,8 @@ class Seen:
         keys = first << 15 | held << 2 | suits
         highest, lowest = keys.max(axis=0) & 3, keys.min(axis=0) & 3
         order = np.stack([np.full_like(lowest, Suit.SPADES), highest, 3 - highest - lowest, lowest])
-        return (16 * order).astype(np.uint64)
+        shifts: Array = (16 * order).astype(np.uint64)
+        return shifts
 
     def by_suit(self, sets: Array) -> Array:
         """Split each row of sets into four rows of holdings, in the encoding's order of suits."""
@@ -116,7 +117,7 @@ _TYPES = dict.fromkeys(("hand", "legal", "played", "given", "beaters"), np.uint6
 def seen_in(views: Sequence[View]) -> Seen:
     """What these views show. They must all have the same rules."""
     tables = list(map(_read, views))
-    columns = {
+    columns: dict[str, Array] = {
         name: np.ascontiguousarray(np.array([table[name] for table in tables], _TYPES.get(name, np.int8)).T)
         for name in tables[0]
     }

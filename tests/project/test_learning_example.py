@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from arena.sdk import LOW_CLUB, SelfPlay
 from tests.support.command import QUICK, REPOSITORY
 from tests.support.small_bots import stdio_bot
 
@@ -35,11 +36,13 @@ def test_a_bidder_learns_from_exported_games_and_enters_the_league(arena):
 
 @pytest.mark.slow
 def test_the_pages_snippets_run(arena, monkeypatch):
-    tables, batch_bot, self_play, training = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    tables, batch_bot, training = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     names = {"__name__": "page"}
-    exec(tables.replace("1000", "10") + batch_bot + self_play, names)
+    exec(tables.replace("1000", "10") + batch_bot, names)
     assert names["tables"].scores.any()
-    assert names["game"].over
+    game = SelfPlay(1, rules=LOW_CLUB.adjusted(max_hands=1))
+    game.play_out([names["Model"]()] * 4)
+    assert game.over
 
     small = stdio_bot(arena.folder / "small")
     arena("match", small, small, "--boards", 1, *QUICK, "--record", "games.jsonl")

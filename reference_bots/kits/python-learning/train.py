@@ -49,7 +49,7 @@ def win_rate(rules, boards):
         "--format",
         "json",
     ]
-    command = [sys.executable, "-m", "arena", "match", ".", "tactician", *options]
+    command = [sys.executable, "-m", "arena", "match", ".", "tactician", "--no-clock", *options]
     match = subprocess.run(command, cwd=HERE, capture_output=True, text=True)
     if match.returncode:
         sys.exit(f"The test against tactician failed:\n{match.stderr}")

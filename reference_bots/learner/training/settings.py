@@ -3,7 +3,7 @@
 from arena.sdk import CLASSIC, LOW_CLUB, Rules
 
 SEED = 1
-UPDATES = 11_200
+UPDATES = 9_200
 TABLES = 512
 """Each update learns from one hand at each of these."""
 
