@@ -3,7 +3,7 @@
 python benchmarks/review.py DIR [--games 20] [--rules classic] [--seed review] [--jobs N]
 
 Each bot plays a copy of `tactician` on the same deals, and is reviewed with the command's defaults. DIR keeps
-the games and the reviews.
+the reviews, and the games, which a second run uses again.
 """
 
 import argparse
@@ -23,7 +23,8 @@ def reviewed(name: str, given: argparse.Namespace) -> dict[str, Any]:
     record, jobs = given.folder / f"{name}.jsonl", ("--jobs", given.jobs) if given.jobs else ()
     terms = "--boards", given.games // 2, "--rules", given.rules, "--seed", given.seed
     players = (VARIANT, VARIANT, "--option-a", f"flaw={name}") if name in FLAWS else (name, VARIANT)
-    timed(ARENA, "match", *players, *terms, "--record", record, *jobs)
+    if not record.exists():
+        timed(ARENA, "match", *players, *terms, "--record", record, *jobs)
     bot = json.loads(record.read_text().partition("\n")[0])["players"][0]
     cost = timed(
         ARENA, "review", "--bot", bot, "--games", given.games, "--record", record, "--format", "json", *jobs

@@ -68,6 +68,10 @@ def review(
         shown = [review_json(of_game)]
     elif bot is not None:
         label, sample = source.sample(bot, games or DEFAULT_GAMES)
+        if any(each.picked for each in sample):
+            note(
+                "warning: these games were picked as examples, so the loss a hand is not the bot's usual one."
+            )
         with games_progress(len(sample), verb="reviewed") as progress:
             of_bot = review_bot(label, sample, seed, jobs, progress.advance)
         show_either(format_, bot_review_json, partial(bot_review_text, replay=replay), of_bot)
