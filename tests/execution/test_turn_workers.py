@@ -22,9 +22,9 @@ def asker(workers, tmp_path, **code):
     program = local_program(stdio_bot(tmp_path / "bot", at_start=at_start, **code), None)
     view = one_off_table(CLASSIC, seating(2, "a", "a"), "seed", [1, 2, 3, 4]).turns.turn()
 
-    def ask(label):
+    def ask(label, game="first"):
         turn = SeatTurn(3, 2, Question.BID, view)
-        return workers.ask(Dealing("game", "seed"), label, Terms(CLASSIC), lambda: program, turn)
+        return workers.ask(Dealing(game, seed=game), label, Terms(CLASSIC), lambda: program, turn)
 
     def running():
         processes = [
@@ -42,6 +42,15 @@ def test_over_the_memory_the_bot_that_has_waited_longest_is_stopped_until_it_is_
         assert [ask(label).bid for label in "abca"] == [3] * 4
         assert running() == 2
     assert running() == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("max_tables", "processes"), [(256, 1), (1, 2)])
+def test_tables_share_a_process_unless_its_bot_takes_one_game_at_a_time(tmp_path, max_tables, processes):
+    with TurnWorkers(Owner.one_off(), memory_mb=1000, idle_seconds=600) as workers:
+        ask, running = asker(workers, tmp_path, max_tables=max_tables)
+        assert [ask("a", game).bid for game in ("first", "second", "first")] == [3] * 3
+        assert running() == processes
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from arena.server.play.saved_games import SavedGames
 CARD = re.compile(r"\b[2-9TJQKA][CDHS]\b")
 # A bid of 13 leaves the person behind, so the second and last hand offers a blind nil.
 TWO_HANDS = {"rules": "low-club", "target": "500", "house_rules": "max_hands=2, blind_nil_deficit=0"}
+WITH_GREEDY = {"partner": "greedy", "opponent": "greedy", **TWO_HANDS}
 
 
 def reckless_move(seen):

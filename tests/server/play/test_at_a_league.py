@@ -19,11 +19,9 @@ from arena.server.play.saved_games import SavedGames
 from arena.server.refusals import RefusedError
 from arena.store.entries import add_entry, set_retired
 from arena.store.league_state import league_state
-from tests.support.people import TWO_HANDS, Person, assert_nothing_hidden, is_asked
+from tests.support.people import WITH_GREEDY, Person, assert_nothing_hidden, is_asked
 
 pytestmark = pytest.mark.xdist_group("club")
-
-WITH_BOB = {"partner": "bob@1", "opponent": "bob@1"}
 
 
 def games_folder(club):
@@ -33,7 +31,7 @@ def games_folder(club):
 def test_a_visitor_plays_a_whole_game_that_is_not_rated_and_has_no_deal_of_the_league(club):
     visitor = club.server.stranger("192.0.2.1")
     before = visitor.get("/api/v1/games?limit=200").json()["found"]
-    person = Person(visitor, seat="West", **WITH_BOB, **TWO_HANDS)
+    person = Person(visitor, seat="West", **WITH_GREEDY)
     person.play(until=is_asked("blind_nil"))
     assert person.get("game.jsonl").status_code == person.post("review").status_code == 409
     assert "Go on with hand 2" in visitor.get("/play").text
@@ -41,7 +39,7 @@ def test_a_visitor_plays_a_whole_game_that_is_not_rated_and_has_no_deal_of_the_l
     assert_nothing_hidden(person.replies, games_folder(club), person.id)
 
     record = json.loads(person.get("game.jsonl").text)
-    assert (record["players"], record["hands"][1]["blind_nil_seat"]) == (["bob@1"] * 3 + ["you"], 3)
+    assert (record["players"], record["hands"][1]["blind_nil_seat"]) == (["greedy"] * 3 + ["you"], 3)
     assert visitor.get("/api/v1/games?limit=200").json()["found"] == before
     saved = SavedGames(games_folder(club)).find(person.id)
     with club.server.league() as league, league.database.reading() as session:
@@ -52,7 +50,7 @@ def test_a_visitor_plays_a_whole_game_that_is_not_rated_and_has_no_deal_of_the_l
 
 
 def test_a_wrong_or_repeated_move_changes_nothing_and_a_backup_holds_the_game(club, tmp_path):
-    person = Person(club.bob, **WITH_BOB, **TWO_HANDS)
+    person = Person(club.bob, **WITH_GREEDY)
     at = person.play(until=is_asked("play"))["at"]
     for move in ("14", "yes", "ZZ", "2C 3C", "AS" * 500, "\N{SUPERSCRIPT TWO}"):
         answer = person.post("moves", at=at, move=move)
@@ -77,7 +75,7 @@ def test_a_wrong_or_repeated_move_changes_nothing_and_a_backup_holds_the_game(cl
 
 def test_a_bots_fault_ends_the_game_and_only_its_owner_is_told_why(club):
     for visitor, may_read in ((club.bob, False), (club.ada, True)):
-        result = Person(visitor, partner="bob@1", opponent="ada@1", **TWO_HANDS).play()["result"]
+        result = Person(visitor, partner="bob@1", opponent="ada@1").play()["result"]
         assert (result["ending"], result["winner"], result["fault"]["kind"]) == ("forfeit", 0, "illegal")
         assert ("bid 99" in (result["fault"]["reason"] or "")) == may_read
 
@@ -100,7 +98,7 @@ def test_a_wrong_choice_comes_back_on_the_form(club, fields, reason):
 
 
 def test_the_organiser_sets_the_number_of_tables_or_switches_them_off(club):
-    first = Person(club.server.stranger("192.0.2.2"), **WITH_BOB)
+    first = Person(club.server.stranger("192.0.2.2"))
     try:
         club.server.set(server__play_tables=1)
         answer = club.server.stranger("192.0.2.3").fill("/play")

@@ -80,8 +80,8 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
         tab.go(f"{club.server.url}/play")
         tab.value("localStorage.setItem('pace', 0)")
         for name, value in {
-            "partner": "bob@1",
-            "opponent": "bob@1",
+            "partner": "greedy",
+            "opponent": "greedy",
             "rules": "low-club",
             "seat": "East",
         }.items():
@@ -113,8 +113,9 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
         play_hand(tab, by_touch, tricks=7)
 
         asks(tab, "Hand 1")
-        assert "−160" in tab.text("#question")
-        assert "−160" in tab.text("#sheet")
+        ours, theirs = tab.texts("#question tbody tr:last-child td")
+        assert ours.startswith("−1")
+        assert tab.texts("#sheet b") == [theirs, ours]
         choose("#question button") if by_touch else tab.press("ENTER")
         asks(tab, "Blind nil")
         assert cards(tab) == [""] * 13

@@ -14,7 +14,7 @@ from tests.support.server import Visitor, eventually
 from tests.support.small_bots import stdio_bot
 
 
-def spy(tmp_path, **options):
+def spy(tmp_path):
     """A bot, and a function that gives each of its processes' deals: a table, a seat and the cards."""
     log = tmp_path / "dealt.jsonl"
     note = f"""if "bid" in turn: print(json.dumps([os.getpid(), turn["table"], view["seat"], view["hand"]]),
@@ -26,7 +26,7 @@ def spy(tmp_path, **options):
             by_process[process].append(hand)
         return by_process
 
-    return stdio_bot(tmp_path / "spy", before_move=note, **options), dealt
+    return stdio_bot(tmp_path / "spy", before_move=note, revision=2), dealt
 
 
 def visit(url):
@@ -63,19 +63,6 @@ def test_a_game_goes_on_after_a_kill_to_its_review_and_no_process_is_dealt_one_d
     assert have_ended(dealt())
     assert [each.name for each in arena.folder.iterdir()] == ["games.jsonl"]
     assert (arena.folder / "games.jsonl").read_text().count('"blind_nil_seat":2') == 1
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("max_tables", "processes"), [(256, 3), (1, 6)])
-def test_tables_share_three_processes_of_a_bot_unless_it_takes_one_game_at_a_time(
-    tmp_path, max_tables, processes
-):
-    arena = Arena(tmp_path / "empty", XDG_CACHE_HOME=str(tmp_path))
-    bot, dealt = spy(tmp_path, max_tables=max_tables)
-    with own_table(arena, bot, "--port", 0) as (_, url), visit(url) as visitor:
-        for seat in ("South", "East"):
-            Person(visitor, seat=seat).play(until=is_asked("play"))
-    assert [len(hands) for hands in dealt().values()] == [6 // processes] * processes
 
 
 def test_options_of_the_terminal_and_of_the_browser_are_not_mixed(arena):
