@@ -1,9 +1,11 @@
 """People who play in the browser's way, and the check that they were sent no hidden card."""
 
 import json
+import random
 import re
 import signal
 from contextlib import contextmanager
+from dataclasses import replace
 
 from arena.rules.cards import names
 from arena.rules.hand import Question
@@ -64,6 +66,21 @@ class Person:
 
 def is_asked(question):
     return lambda seen: seen["asked"] and seen["asked"]["question"] == question
+
+
+def with_random_moves(saved):
+    """The whole game. The second seat that is offered a blind nil takes it, and exchanges cards."""
+    game, rng, moves = saved.dealt().game, random.Random(1), []
+    while not game.ending:
+        hand = game.hand
+        if hand.question is Question.BLIND_NIL:
+            moves.append(hand.blind_nil_declines > 0)
+        elif choices := hand.legal or hand.legal_bids:
+            moves.append(rng.choice(choices))
+        else:
+            moves.append(tuple(rng.sample(hand.held[hand.seat], 2)))
+        game.make(moves[-1])
+    return replace(saved, moves=tuple(moves))
 
 
 def known_cards(saved):

@@ -23,7 +23,7 @@ def play(
         str | None,
         typer.Argument(
             metavar="[BOT]",
-            help="It takes the other three seats. [default: tactician, or learner with --web]",
+            help="It takes the other three seats. With --web, the default is learner. [default: tactician]",
         ),
     ] = None,
     partner: Annotated[

@@ -36,7 +36,9 @@ def seen_game(saved: SavedGame, since: int | None, shows_reason: bool) -> SeenGa
     positions = [] if since is None else list(_positions(saved, since))
     hand, asked, result = game.hand, None, None
     if game.ending:
-        seen_fault = fault and SeenFault.of(fault, reason=one_line(fault.reason) if shows_reason else None)
+        seen_fault = None
+        if fault:
+            seen_fault = SeenFault.of(fault, reason=one_line(fault.reason) if shows_reason else None)
         result = SeenResult(ending=game.ending, winner=game.winner, fault=seen_fault)
     elif hand.seat == saved.seat:
         asked = Asked(question=hand.question, cards=names(hand.legal), bids=list(hand.legal_bids))

@@ -1,7 +1,6 @@
 """What the browser is told, and how games are kept. No server runs here."""
 
 import os
-import random
 import time
 from dataclasses import replace
 
@@ -17,7 +16,7 @@ from arena.server.play.saved_games import SavedGame, SavedGames, new_game_id, pe
 from arena.server.play.seen_game import seen_game
 from arena.server.play.tables import Seats
 from arena.server.refusals import RefusedError
-from tests.support.people import assert_nothing_hidden
+from tests.support.people import assert_nothing_hidden, with_random_moves
 
 
 def new_game(seat=2, person="ada"):
@@ -26,32 +25,17 @@ def new_game(seat=2, person="ada"):
     return SavedGame(new_game_id(person_key(person)), False, seat, line_up, rules, "a secret seed")
 
 
-def played(saved):
-    """A whole game of random moves, whose second hand has a blind nil and an exchange."""
-    game, rng, moves = saved.dealt().game, random.Random(1), []
-    while not game.ending:
-        hand = game.hand
-        if hand.question is Question.BLIND_NIL:
-            moves.append(hand.blind_nil_declines > 0)
-        elif choices := hand.legal or hand.legal_bids:
-            moves.append(rng.choice(choices))
-        else:
-            moves.append(tuple(rng.sample(hand.held[hand.seat], 2)))
-        game.make(moves[-1])
-    assert game.history[1].returned
-    return replace(saved, moves=tuple(moves))
-
-
 def seen_after(saved, count):
     return seen_game(replace(saved, moves=saved.moves[:count]), count - 1, False).json_fields()
 
 
 @pytest.mark.parametrize("seat", SEATS)
 def test_no_seat_is_told_a_card_that_it_has_not_seen(seat, tmp_path):
-    SavedGames(tmp_path).save(saved := played(new_game(seat)))
+    SavedGames(tmp_path).save(saved := with_random_moves(new_game(seat)))
     replies = [seen_after(saved, count) for count in range(len(saved.moves) + 1)]
     assert_nothing_hidden(replies, tmp_path, saved.id)
 
+    assert saved.table().game.history[1].returned
     first_deal = saved.table().game.history[0].deal
     assert replies[0]["positions"][0]["cards"] == names(first_deal[seat])
     replies[0]["positions"][0]["cards"].append(names(first_deal[seat - 2])[0])
@@ -60,7 +44,7 @@ def test_no_seat_is_told_a_card_that_it_has_not_seen(seat, tmp_path):
 
 
 def test_a_hand_ends_with_its_last_trick_then_its_score_and_then_a_deal_that_is_face_down():
-    saved = played(new_game())
+    saved = with_random_moves(new_game())
     last_card, score, deal = seen_after(saved, 4 + 52)["positions"]
     first = saved.table().game.history[0]
     assert [each["card"] for each in last_card["trick"]["plays"]] == names(first.plays[48:])
@@ -74,7 +58,7 @@ def test_a_hand_ends_with_its_last_trick_then_its_score_and_then_a_deal_that_is_
 def test_a_hint_is_a_legal_move_for_every_question():
     questions = set()
     for seat in SEATS:
-        saved = played(new_game(seat))
+        saved = with_random_moves(new_game(seat))
         for count in range(4 + 52, 4 + 52 + 16):
             so_far = replace(saved, moves=saved.moves[:count])
             if asked := (seen := seen_after(saved, count))["asked"]:

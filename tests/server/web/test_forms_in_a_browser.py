@@ -13,12 +13,14 @@ from starlette.routing import compile_path
 from arena.league.course.roster import replace_roster
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.server.play.saved_games import SavedGames, person_key
 from arena.store.roster import Person
 from arena.store.server.state import Switches, store_switches
 from arena.store.server.uploads import add_upload, store_upload
 from tests.server.web.test_routes import ROUTES
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
+from tests.support.people import with_random_moves
 from tests.support.server import PASSWORD, eventually, served
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("forms")]
@@ -87,8 +89,10 @@ def test_every_form_sent_twice_does_what_one_click_does(site, tmp_path):
         tab.go(f"{server.url}{page}")
         # These two clicks are slower than a person's, and an update between them could take the form away.
         tab.value("void Object.defineProperty(document, 'hidden', {value: true})")
-        seen.update(tab.each("form[method=post]", "new URL(it.action).pathname"))
         form = f"form[action$='{action}']{where}" if action else "main form"
+        tab.wait_for(f"document.querySelector({form!r})")
+        tab.each("details", "it.open = true")
+        seen.update(tab.each("form[method=post]", "new URL(it.action).pathname"))
         fill(tab, form, fields)
         sent.add(tab.value("new URL(arguments[0].action).pathname", tab.find(form)))
         first = status, text, is_download = tab.driver.execute_async_script(FIRST_CLICK, tab.find(form))
@@ -136,6 +140,13 @@ def test_every_form_sent_twice_does_what_one_click_does(site, tmp_path):
     assert (tab.text("#in-play"), len(tab.texts("#challenges tbody tr"))) == ("ada@3", 1)
     twice("/me", "/me/reviews", subject="ada@2")
     assert (tab.text("h1"), tab.text(".status")) == ("Review of ada@2", "queued")
+    twice("/play", "/play", partner="random", opponent="random")
+    games = SavedGames(Folder(server.arena.folder).peoples_games)
+    (game,) = games.of_person(person_key("account ada"))
+    twice(f"/play/{game.id}", "/end")
+    games.save(with_random_moves(game := replace(game, rules=game.rules.adjusted(max_hands=1), moves=())))
+    twice(f"/play/{game.id}", "/review")
+    assert tab.text("h1") == "Review of your game"
     (tmp_path / "essay.txt").write_text("No bot.")
     twice("/me", "/me/uploads", file=tmp_path / "essay.txt")
     assert tab.text("#quota").startswith("0 ")
@@ -157,6 +168,9 @@ def test_every_form_sent_twice_does_what_one_click_does(site, tmp_path):
     assert "did not approve" in server.stranger().fill("/sign-in", name="hal", password=PASSWORD).text
 
     posts = [each.split()[1] for each in ROUTES if each.startswith("POST") and "/api/" not in each]
+    posts.remove(
+        "/play/{game_id}/moves"
+    )  # It is no form. A move quotes the number of moves, so is made once.
     assert [each for each in posts if not any(map(compile_path(each)[0].fullmatch, sent))] == []
     assert {each.rpartition("/")[2] for each in seen} == {each.rpartition("/")[2] for each in sent}
 
