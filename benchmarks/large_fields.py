@@ -1,4 +1,4 @@
-"""What large fields cost.  python benchmarks/large_fields.py DIR [sixty] [growth] [thousand]
+"""What large fields cost.  python benchmarks/large_fields.py DIR [sixty] [estimate] [growth] [thousand]
 
 The entries are copies of one real bot, and the stored games are copies of real ones.
 """
@@ -7,8 +7,10 @@ import contextlib
 import json
 import math
 import random
+import shutil
 import signal
 import sqlite3
+import statistics
 import subprocess
 import sys
 import time
@@ -37,6 +39,8 @@ from arena.records.line_up import LEGS
 from arena.records.reading import read_games
 from arena.records.record import PlayedBoard
 from arena.records.result import board_result
+from arena.referee.room import usual_hands
+from arena.rules.ruleset import CLASSIC
 from arena.store.entries import add_entry, newest_entries
 from arena.store.matches import count_games
 from arena.store.measurements import add_costs, stored_costs
@@ -44,15 +48,13 @@ from arena.store.measurements import add_costs, stored_costs
 GRADED = Path(__file__).with_name("graded")
 THINKER = """
 import time
-from arena.sdk import Bot, run
+from arena.reference_bots.careful import Careful
+from arena.sdk import run
 
-class Thinker(Bot):
-    def bid(self, view):
-        return 3
-
+class Thinker(Careful):
     def play(self, view):
         time.sleep(0.02)
-        return view.legal[0]
+        return super().play(view)
 
 run(Thinker)
 """
@@ -136,20 +138,29 @@ def cpu_time(what: str) -> Iterator[None]:
     print(f"  {time.process_time() - started:.2f} CPU-seconds: {what}", flush=True)
 
 
+def thinkers(folder: Path, count: int, *settings: object) -> Path:
+    (bot := folder.with_name("thinker.py")).write_text(THINKER)
+    shutil.rmtree(folder, ignore_errors=True)
+    return copies(folder, bot, count, *settings)
+
+
+def dry_run(folder: Path, *options: object) -> tuple[int, float]:
+    """The games, and the seconds that they are estimated to take."""
+    said = timed(ARENA, "-C", folder, "run-league", "--dry-run", "--format", "json", *options).json
+    return said["missing_games"], said["estimated_seconds"]
+
+
 def sixty(scratch: Path) -> None:
-    (bot := scratch / "thinker.py").write_text(THINKER)
-    folder = copies(scratch / "sixty", bot, 60)
+    folder = thinkers(scratch / "sixty", 60)
+    shutil.rmtree(ladder := scratch / "sixty-ladder", ignore_errors=True)
+    timed(ARENA, "-C", ladder, "init", "--from", folder, "--pairing", "ladder")
     with writing(folder) as session:
         print(cost := stored_costs(session)["e0@1"])
-    print(timed(ARENA, "-C", folder, "run-league", "--dry-run", "--jobs", 1).output)
-    timed(ARENA, "-C", ladder := scratch / "sixty-ladder", "init", "--from", folder, "--pairing", "ladder")
     with open_league(Folder(ladder)) as league:
         setup, boards = begin(league), real_boards(scratch)
         with league.database.writing() as session:
             add_costs(session, {label: cost for label in setup.entries_by_label if label[1].isdigit()})
-        whole = timed(ARENA, "-C", ladder, "run-league", "--dry-run", "--jobs", 1, "--format", "json").json
-        hours_a_game = whole["estimated_seconds"] / 3600 / whole["missing_games"]
-        print(f"The ladder is estimated at {whole['estimated_seconds'] / 3600:.1f} hours (target 50).")
+        estimates = {jobs: [dry_run(each, "--jobs", jobs) for each in (folder, ladder)] for jobs in (1, 2)}
         games = []
         for upload in range(11):
             before = games_and_hands(ladder)[0]
@@ -158,9 +169,24 @@ def sixty(scratch: Path) -> None:
             games.append(games_and_hands(ladder)[0] - before)
             with league.database.writing() as session:
                 add_entry(session, replace(newest_entries(session)[f"e{upload}"], version=2))
+    uploads = games[1:]
+    print(f"The ladder played {games[0]:,} games, and ten uploads {min(uploads):,} to {max(uploads):,} each.")
+    for jobs, ((_, round_robin), (count, seconds)) in estimates.items():
+        median, most = (each(uploads) * seconds / count / 3600 for each in (statistics.median, max))
+        print(
+            f"--jobs {jobs}: a round robin takes {round_robin / 3600:,.0f} hours, and the ladder "
+            f"{seconds / 3600:.1f} (target 50). An upload takes {median:.1f}, and at most {most:.1f} (target 3)."
+        )
+
+
+def estimate(scratch: Path) -> None:
+    folder = thinkers(scratch / "estimate", 10, "--no-reference-bots", "--pairing", "ladder")
+    options = "--boards-each", 9, "--jobs", 1
+    games, seconds = dry_run(folder, *options)
+    took, hands = timed(ARENA, "-C", folder, "run-league", *options).wall, games_and_hands(folder)[1]
     print(
-        f"It played {games[0]:,} games. Ten uploads then took {min(games[1:]):,} to {max(games[1:]):,} each, "
-        f"so at most {max(games[1:]) * hours_a_game:.1f} hours (target 3)."
+        f"{games} games were estimated at {seconds:,.0f} s, for {usual_hands(CLASSIC)} hands each. "
+        f"They took {took:,.0f} s, for {hands / games:.1f} hands each."
     )
 
 
@@ -263,5 +289,6 @@ def newcomer(folder: Path, name: str) -> None:
 
 if __name__ == "__main__":
     (scratch := Path(sys.argv[1]).resolve()).mkdir(exist_ok=True)
-    for measure in sys.argv[2:] or ("sixty", "growth", "thousand"):
-        {"sixty": sixty, "growth": growth, "thousand": thousand}[measure](scratch)
+    measures = {each.__name__: each for each in (sixty, estimate, growth, thousand)}
+    for measure in sys.argv[2:] or measures:
+        measures[measure](scratch)
