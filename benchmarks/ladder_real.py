@@ -1,4 +1,4 @@
-"""A ladder of 24 real bots.  python benchmarks/ladder_real.py DIR [agreement] [repeat]"""
+"""A ladder of 24 real bots.  python benchmarks/ladder_real.py DIR [starting] [agreement] [repeat]"""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ BOTS, HANDS, ROUND_ROBIN_BOARDS = 24, 6, 30
 RUN = "run-league", "--seed", "graded", "--move-ms", 60_000, "--format", "json"
 
 
-def league(scratch: Path, name: str, pairing: str) -> Path:
+def league(scratch: Path, name: str, pairing: str, afresh: bool = True) -> Path:
     if not (entered := scratch / "entered").exists():
         timed(ARENA, "-C", entered, "init", "--no-reference-bots", "--rule", f"max_hands={HANDS}")
         for number in range(BOTS):
@@ -41,8 +41,10 @@ def league(scratch: Path, name: str, pairing: str) -> Path:
                 "--option",
                 slips,
             )
-    shutil.rmtree(scratch / name, ignore_errors=True)
-    timed(ARENA, "-C", scratch / name, "init", "--from", entered, "--pairing", pairing)
+    if afresh:
+        shutil.rmtree(scratch / name, ignore_errors=True)
+    if not (scratch / name).exists():
+        timed(ARENA, "-C", scratch / name, "init", "--from", entered, "--pairing", pairing)
     return scratch / name
 
 
@@ -55,7 +57,7 @@ def seconds_a_start(count: int = 40) -> float:
     return (sum(os.times()[:4]) - before) / count
 
 
-def agreement(scratch: Path) -> None:
+def starting(scratch: Path) -> None:
     folder, starts = league(scratch, "ladder", "ladder"), scratch / "starts"
     starts.write_text("")
     ladder = timed("env", f"STARTS_FILE={starts}", ARENA, "-C", folder, *RUN, "--jobs", 1)
@@ -65,10 +67,16 @@ def agreement(scratch: Path) -> None:
         f"Its {count:,} starts of {1000 * each:.0f} ms were {count * each / ladder.cpu:.0%} (target 25%).",
         flush=True,
     )
-    folder = league(scratch, "round-robin", "round-robin")
-    long = timed(ARENA, "-C", folder, *RUN, "--boards", ROUND_ROBIN_BOARDS).json
+
+
+def agreement(scratch: Path) -> None:
+    """Each league goes on from where an earlier run left it."""
+    ladder, long = (
+        timed(ARENA, "-C", league(scratch, pairing, pairing, afresh=False), *RUN, *options).json
+        for pairing, options in (("ladder", ()), ("round-robin", ("--boards", ROUND_ROBIN_BOARDS)))
+    )
     theirs = {row["bot"]: row for row in long["standings"]}
-    rows = [(row, theirs[row["bot"]]) for row in ladder.json["standings"]]
+    rows = [(row, theirs[row["bot"]]) for row in ladder["standings"]]
     for ours, other in rows:
         print(
             f"  {ours['bot']}: rank {ours['rank']} {ours['rank_interval']} and {other['rank']}; "
@@ -108,5 +116,6 @@ def repeat(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    for measure in sys.argv[2:] or ("agreement", "repeat"):
-        {"agreement": agreement, "repeat": repeat}[measure](Path(sys.argv[1]).resolve())
+    measures = {each.__name__: each for each in (starting, agreement, repeat)}
+    for measure in sys.argv[2:] or measures:
+        measures[measure](Path(sys.argv[1]).resolve())

@@ -17,9 +17,10 @@ import time
 import tracemalloc
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import httpx
@@ -175,13 +176,14 @@ def sixty(scratch: Path) -> None:
         median, most = (each(uploads) * seconds / count / 3600 for each in (statistics.median, max))
         print(
             f"--jobs {jobs}: a round robin takes {round_robin / 3600:,.0f} hours, and the ladder "
-            f"{seconds / 3600:.1f} (target 50). An upload takes {median:.1f}, and at most {most:.1f} (target 3)."
+            f"{seconds / 3600:.1f} (target 50). An upload takes {median:.1f}, "
+            f"and at most {most:.1f} (target 3)."
         )
 
 
 def estimate(scratch: Path) -> None:
-    folder = thinkers(scratch / "estimate", 10, "--no-reference-bots", "--pairing", "ladder")
-    options = "--boards-each", 9, "--jobs", 1
+    folder = thinkers(scratch / "estimate", 4, "--no-reference-bots", "--pairing", "ladder")
+    options = "--boards-each", 3, "--jobs", 1
     games, seconds = dry_run(folder, *options)
     took, hands = timed(ARENA, "-C", folder, "run-league", *options).wall, games_and_hands(folder)[1]
     print(
@@ -225,11 +227,15 @@ def thousand(scratch: Path) -> None:
     with open_league(Folder(folder)) as league, cpu_time("the ratings (target 5)"):
         table = current_table(league)
     print(f"{len(table.standings):,} entries, {table.games:,} games and {len(table.totals):,} matches.")
-    newcomer(folder, f"new{len(table.standings)}")
-    with open_league(Folder(folder)) as league:
+    shutil.rmtree(served := scratch / "thousand-served", ignore_errors=True)
+    shutil.copytree(folder, served, ignore=shutil.ignore_patterns("serving"))
+    newcomers(served, ["first", "second"])
+    with open_league(Folder(served)) as league:
+        with league.database.writing() as session:
+            add_entry(session, replace(newest_entries(session)["e0"], name="third"))
         setup = begin(league)
         store_made_up(league, next_plan(league.database, setup).fixtures, real_boards(scratch))
-        with cpu_time("planning the newcomer's next wave (target 2)"):
+        with cpu_time("planning a newcomer's next wave (target 2)"):
             fixtures = next_plan(league.database, setup).fixtures
         store_made_up(league, fixtures, real_boards(scratch))
         setup = begin(league, setup.boards + 100)
@@ -237,12 +243,12 @@ def thousand(scratch: Path) -> None:
             assert next_plan(league.database, setup).fixtures
 
 
-def newcomer(folder: Path, name: str) -> None:
-    """Serve the league, enter a bot, and watch the server's own processes until it has a rank."""
+def newcomers(folder: Path, names: Sequence[str]) -> None:
+    """Serve the league, and enter two bots: one when the server is idle, and one while it writes the site."""
     command = [ARENA, "-C", folder, "serve", "--trusted", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         client = httpx.Client(base_url=server.stdout.readline().split()[-1], timeout=300, trust_env=False)
-        peak_mb = 0.0
+        site, peak_mb = folder / "leaderboards/local", 0.0
 
         def cpu_so_far() -> float:
             """It also notes the memory. Pages that the processes share are counted once."""
@@ -257,32 +263,45 @@ def newcomer(folder: Path, name: str) -> None:
             peak_mb = max(peak_mb, megabytes)
             return seconds
 
-        def wait_for_a_rank(bot: str) -> None:
-            while True:
+        def wait_until(is_done: Callable[[], bool]) -> None:
+            while not is_done():
                 cpu_so_far()
-                rows = client.get("/api/v1/leaderboard").json().get("standings", [])
-                if any(row["name"] == bot and row["rank"] for row in rows):
-                    return
-                time.sleep(1)
+                time.sleep(0.3)
 
-        try:
-            wait_for_a_rank("e0")
-            for page in ("/", "/bots/e0.html"):
-                client.get(page).raise_for_status()
-            idle = 0.0
-            while (busy := cpu_so_far()) > idle + 0.15:
-                idle = busy
-                time.sleep(3)
+        def wait_until_written(file: str) -> None:
+            since = time.time()
+            wait_until(lambda: (site / file).exists() and (site / file).stat().st_mtime > since)
+
+        def has_a_rank(bot: str) -> bool:
+            rows = client.get("/api/v1/leaderboard").json().get("standings", [])
+            return any(row["name"] == bot and row["rank"] for row in rows)
+
+        def is_served(page: str) -> bool:
+            with ThreadPoolExecutor() as pool:
+                wait_until((reply := pool.submit(client.get, page)).done)
+            return reply.result().is_success
+
+        def enter(name: str, when: str) -> None:
             with writing(folder) as session:
                 add_entry(session, replace(first := newest_entries(session)["e0"], name=name))
                 add_costs(session, {f"{name}@1": stored_costs(session)[first.label]})
             started, cpu = time.monotonic(), cpu_so_far()
-            wait_for_a_rank(name)
+            wait_until(lambda: has_a_rank(name))
+            seconds, cpu = time.monotonic() - started, cpu_so_far() - cpu
             print(
-                f"A first rank after {time.monotonic() - started:.1f} s, and {cpu_so_far() - cpu:.1f} "
-                f"CPU-seconds (target 10). The server's peak was {peak_mb:.0f} MB (target 500).",
+                f"{when}: a first rank after {seconds:.1f} s (target 10), and {cpu:.1f} CPU-seconds",
                 flush=True,
             )
+
+        try:
+            for page in ("/", "/bots/e0.html"):
+                wait_until(partial(is_served, page))
+            wait_until_written("index.html")
+            enter(names[0], "Idle")
+            wait_until_written("bots/e0.html")
+            enter(names[1], "While the site is written")
+            wait_until(partial(is_served, "/leaderboard.json"))
+            print(f"The server's peak was {peak_mb:.0f} MB (target 500).", flush=True)
         finally:
             server.send_signal(signal.SIGINT)
 

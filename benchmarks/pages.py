@@ -25,7 +25,6 @@ from arena.league.standings_documents import leaderboard_json
 from arena.publishing.site import publish
 from arena.server.background.served_site import Edition
 from arena.server.templates import served_templates
-from arena.store.server.state import read_stamp
 from tests.support.browser import BROWSERS, opened
 from tests.support.filled_league import fill_league
 
@@ -70,7 +69,7 @@ def time_the_server(league: League) -> None:
     """What the pages' process does after a change, and then for each page that is read."""
     with timed("served: the ranks"), rated(league) as (session, table):
         leaderboard_json(table).json_text()
-        edition = Edition(table, read_stamp(session), served_templates())
+        edition = Edition(table, served_templates())
     for page in "index.html", "standings/2.html", *(f"bots/{name}@1.html" for name in ENTRANTS[:2]):
         with timed(f"served: {page}"), league.database.reading() as session:
             assert edition.text_of(session, page)

@@ -1,6 +1,8 @@
 """What all of the documents share."""
 
 import json
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
@@ -36,7 +38,14 @@ class JsonObject(BaseModel):
 
     def json_text(self, indent: int | None = 2) -> str:
         """The whole of a command's output, a file or a reply, which always begins with `format_version`."""
-        return json.dumps({"format_version": FORMAT_VERSION, **self.json_fields()}, indent=indent) + "\n"
+        return json.dumps(self._whole(), indent=indent) + "\n"
+
+    def json_pieces(self) -> Iterator[str]:
+        """`json_text`, bit by bit. Joining a large document takes several times the memory of its text."""
+        return chain(json.JSONEncoder(indent=2).iterencode(self._whole()), "\n")
+
+    def _whole(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **self.json_fields()}
 
 
 class ApiDocument(JsonObject):

@@ -1,5 +1,6 @@
 """The standings, the proof that is published with them, and what `verify` says of both."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
@@ -111,9 +112,11 @@ class PublishedEvent(JsonObject):
     games: list[PublishedVoidedGame] = Field(default=[])
 
 
-class PublishedMeeting(JsonObject):
+# A large league has tens of thousands of meetings and matches, and a model takes several times the memory.
+@dataclass(frozen=True, slots=True)
+class PublishedMeeting:
     line_up: _LineUp
-    boards: int = Field(ge=1, le=MAX_BOARDS)
+    boards: Annotated[int, Field(ge=1, le=MAX_BOARDS)]
 
 
 class PublishedWave(JsonObject):
@@ -122,12 +125,13 @@ class PublishedWave(JsonObject):
     matches: list[PublishedMeeting]
 
 
-class PublishedMatch(JsonObject):
+@dataclass(frozen=True, slots=True)
+class PublishedMatch:
     id: str
     line_up: _LineUp
     board_runs: Annotated[list[tuple[_Board, _Board]], AfterValidator(_require_rising)]
     hash: _Hash
-    locators: list[Annotated[str, Field(pattern="^([0-9a-f]{4})+$")]] = Field(max_length=4)
+    locators: Annotated[list[Annotated[str, Field(pattern="^([0-9a-f]{4})+$")]], Field(max_length=4)]
 
 
 class PublishedStandings(LeaderboardWithCrosstable):

@@ -5,7 +5,10 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeAlias
+
+FileText: TypeAlias = str | Iterator[str]
+"""A file's text, whole or in pieces."""
 
 
 @contextmanager
@@ -20,9 +23,9 @@ def replacing(path: Path) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: FileText) -> None:
     with replacing(path) as file:
-        file.write(text)
+        file.writelines([text] if isinstance(text, str) else text)
 
 
 def user_cache() -> Path:

@@ -58,7 +58,7 @@ class LeagueTable:
     totals: Totals
     """The results of every match in the schedule, in the schedule's order."""
     rated_games: str
-    """A fingerprint of the games behind the ratings."""
+    """A fingerprint of the games behind the ratings, if those are to be stored."""
     voided: Sequence[VoidedGame]
     """The voided games of those matches."""
     round: str | None = None
@@ -177,13 +177,10 @@ def read_table(
     counted = {each: matches[each].totals if each in matches else Counter() for each in line_ups}
     voided = [each for each in voided_games(session) if each.line_up in counted]
 
-    # Matches with no games are left out, so that a new entry does not make a million games be rated again.
-    basis = repr([(str(each), totals.total()) for each, totals in counted.items() if totals])
-    basis += "".join(f"{each.line_up} {each.board} {each.leg}" for each in voided if each.replayed)
-    fingerprint = hashlib.sha256(basis.encode()).hexdigest()
     if settings.is_ladder:
-        standings = rank_ladder(entries, counted)
+        fingerprint, standings = "", rank_ladder(entries, counted)
     else:
+        fingerprint = _fingerprint(counted, voided)
         if (stored := stored_ratings(session, fingerprint)) is not None:
             skills = {bot: stored.get(bot, unrated) for bot, unrated in rate(entries, ()).items()}
         else:
@@ -203,6 +200,13 @@ def read_table(
     )
 
 
+def _fingerprint(totals: Totals, voided: Sequence[VoidedGame]) -> str:
+    """It leaves out matches with no games, so a new entry does not make a million games be rated again."""
+    basis = repr([(str(each), boards.total()) for each, boards in totals.items() if boards])
+    basis += "".join(f"{each.line_up} {each.board} {each.leg}" for each in voided if each.replayed)
+    return hashlib.sha256(basis.encode()).hexdigest()
+
+
 def count_rated_games(session: Reading, settings: Settings) -> int:
     """How many stored games are in the matches of the current schedule."""
     matches = stored_matches(session)
@@ -220,13 +224,14 @@ def current_table(league: League) -> LeagueTable:
 def rated(
     league: League, playing: Mapping[str, Entry] | None = None
 ) -> Iterator[tuple[Reading, LeagueTable]]:
-    """One snapshot of the league, and its table. The ratings and hashes are stored for the next reader."""
+    """One snapshot of the league, and its table. What is slow to work out is stored for the next reader."""
     with league.database.writing() as writing:
         store_hashes(writing)
     with league.database.reading() as session:
         table = read_table(session, league.settings, playing)
-        with league.database.writing() as writing:
-            store_ratings(writing, {each.bot: each.skill for each in table.standings}, table.rated_games)
+        if not table.is_ladder:
+            with league.database.writing() as writing:
+                store_ratings(writing, {each.bot: each.skill for each in table.standings}, table.rated_games)
         yield session, table
 
 

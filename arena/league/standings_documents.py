@@ -18,6 +18,7 @@ from arena.documents.standings import (
 )
 from arena.league.standings import LeagueTable
 from arena.ratings.standings import Standing
+from arena.records.hashes import MatchHash
 from arena.records.line_up import LineUp
 from arena.store.database import Reading
 from arena.store.entries import all_entries
@@ -86,10 +87,7 @@ def published_standings(
             else PublishedEvent(kind=event.kind, subject=event.subject, games_before=event.games_before)
             for event in events
         ],
-        matches=[
-            PublishedMatch.of(hashes, id=line_up.id, line_up=str(line_up), board_runs=hashes.boards)
-            for line_up, hashes in matches.items()
-        ],
+        matches=[_published_match(line_up, hashes) for line_up, hashes in matches.items()],
         waves=list(map(_published_wave, table.waves)) if table.is_ladder else None,
     )
 
@@ -102,6 +100,11 @@ def _past_opponents(session: Reading, table: LeagueTable) -> list[ListedEntry]:
         for entry in all_entries(session)
         if entry.label in left
     ]
+
+
+def _published_match(line_up: LineUp, hashes: MatchHash) -> PublishedMatch:
+    runs = [(first, last) for first, last in hashes.boards]  # The store gives them back as lists.
+    return PublishedMatch(line_up.id, str(line_up), runs, hashes.hash, hashes.locators)
 
 
 def _published_wave(wave: Wave) -> PublishedWave:

@@ -1,5 +1,7 @@
 """Refusing to overwrite published standings that this league could not make again."""
 
+import json
+
 from pydantic import BaseModel
 
 from arena.documents.standings import PublishedEvent
@@ -22,8 +24,11 @@ class _Origin(BaseModel):
 def require_own_site(league: League) -> None:
     # The file is read first, since the database may gain events and publish them meanwhile.
     try:
-        origin = _Origin.model_validate_json((league.published / STANDINGS).read_text("utf-8-sig"))
-    except (FileNotFoundError, ValueError):
+        text = (league.published / STANDINGS).read_text("utf-8-sig")
+        # The matches are most of a large league's file, so each is let go as it is read.
+        fields = json.loads(text, object_hook=lambda each: None if "line_up" in each else each)
+        origin = _Origin.model_validate(fields)
+    except (FileNotFoundError, ValueError, RecursionError):
         return
     with league.database.reading() as session:
         own_hash, events = secret_hash(league_state(session).secret), history(session)

@@ -34,7 +34,8 @@ _PRIOR_PRECISION = (_UNIT / ENVIRONMENT.sigma) ** 2
 _MOST_STEPS = 100
 _SMALLEST_STEP = 1e-11
 _STEP_ACCURACY = 1e-3
-_erfc = np.frompyfunc(math.erfc, 1, 1)
+_BOTS_AT_A_TIME = 64
+"""Comparing a large field's bots all at once would take ten arrays the size of its covariance."""
 
 
 class FieldPlace(NamedTuple):
@@ -77,19 +78,23 @@ class JointFit:
             return []
         numbers = [self._numbers[bot] for bot in field]
         skills, covariance = self._skills[numbers], self._covariance(numbers)
-        variances, leads = covariance.diagonal(), skills[:, None] - skills
-        is_above = leads > Z * np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 1e-12))
-        if len(field) == 1:
-            sigmas, rates = np.sqrt(variances), np.array([[0.5], [0.0], [1.0]])
-        else:
+        variances, is_above = covariance.diagonal(), np.empty(covariance.shape, dtype=np.bool_)
+        sigmas, rates = np.sqrt(variances), np.tile([0.5, 0.0, 1.0], (len(field), 1))
+        if len(field) > 1:
             sigmas = np.sqrt(variances - 2 * covariance.mean(axis=1) + covariance.mean())
-            rates = _field_win_rates(leads, covariance)
+        for first in range(0, len(field), _BOTS_AT_A_TIME):
+            some = slice(first, first + _BOTS_AT_A_TIME)
+            leads = skills[some, None] - skills
+            spreads = variances[some, None] + variances - 2 * covariance[some]
+            is_above[some] = leads > Z * np.sqrt(np.maximum(spreads, 1e-12))
+            if len(field) > 1:
+                rates[some] = _field_win_rates(first, leads, covariance)
         return [
             FieldPlace(Skill(ENVIRONMENT.mu + _UNIT * skill, _UNIT * sigma), rate, (low, high), above, below)
             for skill, sigma, (rate, low, high), above, below in zip(
                 skills.tolist(),
                 sigmas.tolist(),
-                rates.T.tolist(),
+                rates.tolist(),
                 is_above,
                 is_above.sum(axis=0).tolist(),
                 strict=True,
@@ -181,20 +186,22 @@ class JointFit:
         return np.asarray(np.linalg.inv(precision), dtype=np.float64)
 
 
-def _field_win_rates(leads: _Floats, covariance: _Floats) -> _Floats:
-    """Three rows: each bot's win rate against all the others, and the two ends of its interval."""
-    others = 1 - np.eye(len(leads))
+def _field_win_rates(first: int, leads: _Floats, covariance: _Floats) -> _Floats:
+    """A row for each bot from the `first`: its win rate against all the others, and its interval's ends."""
+    own = np.eye(len(leads), len(covariance), first)
+    others = 1 - own
     # The rate moves with the bot's lead over a weighted mean of the others, in which near ones count most.
     weights = others * _density(np.clip(leads, -WIDEST_GAP, WIDEST_GAP))
-    contrasts = np.eye(len(leads)) - weights / weights.sum(axis=1, keepdims=True)
+    contrasts = own - weights / weights.sum(axis=1, keepdims=True)
     errors = np.sqrt((contrasts @ covariance * contrasts).sum(axis=1, keepdims=True))
     wins = [(others * _below(leads + z * errors)).sum(axis=1) for z in (0, -Z, Z)]
-    return np.asarray(np.array(wins) / (len(leads) - 1), dtype=np.float64)
+    return np.asarray(np.array(wins).T / (len(covariance) - 1), dtype=np.float64)
 
 
 def _below(x: _Floats) -> _Floats:
     """Φ, the standard normal distribution function."""
-    return np.asarray(_erfc(-x / math.sqrt(2)), dtype=np.float64) / 2
+    values = map(math.erfc, (-x / math.sqrt(2)).ravel().data)  # numpy has no erfc.
+    return np.fromiter(values, np.float64, x.size).reshape(x.shape) / 2
 
 
 def _density(x: _Floats) -> _Floats:

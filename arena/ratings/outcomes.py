@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import add
 
 BOARD_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
-@dataclass
+@dataclass(slots=True)
 class Outcomes:
     board_counts: list[int] = field(default_factory=lambda: [0] * len(BOARD_SCORES))
     """How many boards gave each of `BOARD_SCORES`."""
@@ -23,7 +24,7 @@ class Outcomes:
             self.losses += half_points.count(0) * times
 
     def __add__(self, other: "Outcomes") -> "Outcomes":
-        counts = [ours + theirs for ours, theirs in zip(self.board_counts, other.board_counts, strict=True)]
+        counts = list(map(add, self.board_counts, other.board_counts))
         return Outcomes(counts, self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
 
     @property

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Container, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 Side: TypeAlias = tuple[str, str]
@@ -24,13 +25,13 @@ class LineUp(NamedTuple):
 
     @staticmethod
     def of_twins(a: str, b: str) -> "LineUp":
-        return LineUp((a, a), (b, b))
+        return LineUp(_side(a, a), _side(b, b))
 
     @staticmethod
     def parse(text: str) -> "LineUp":
         """Read a line-up of a league's entries from its text, such as `a@1+a@1 vs b@2+b@2`."""
         (a, a_partner), (b, b_partner) = (side.split("+") for side in text.split(" vs "))
-        return LineUp((a, a_partner), (b, b_partner))
+        return LineUp(_side(a, a_partner), _side(b, b_partner))
 
     def __str__(self) -> str:
         return f"{'+'.join(self.a)} vs {'+'.join(self.b)}"
@@ -55,6 +56,12 @@ class LineUp(NamedTuple):
         """The labels by seat. Side `a` is North-South in leg 0, and East-West in leg 1."""
         (north, south), (east, west) = (self.b, self.a) if leg else (self.a, self.b)
         return north, east, south, west
+
+
+@lru_cache(maxsize=2**14)
+def _side(bot: str, partner: str) -> Side:
+    """A large league's matches share their sides, which would otherwise take much of its memory."""
+    return bot, partner
 
 
 def side_of(partnership: int, leg: int) -> int:

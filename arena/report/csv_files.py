@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from operator import attrgetter, itemgetter
 
 from arena.documents.document import Score
@@ -79,7 +80,7 @@ def gradebook_csv(gradebook: Gradebook) -> str:
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]], for_excel: bool) -> str:
     """Excel needs a byte order mark to read UTF-8, and turns 007 into 7 unless it is written ="007"."""
     cells = ([_cell(value, for_excel) for value in row] for row in rows)
-    return "\ufeff" * for_excel + _written([header, *cells])
+    return "\ufeff" * for_excel + _written(chain([header], cells))
 
 
 def _written(rows: Iterable[Sequence[object]]) -> str:

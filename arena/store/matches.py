@@ -119,7 +119,8 @@ def read_totals(written: Mapping[str, int]) -> Counter[BoardResult]:
 
 def match_hashes(session: Reading) -> dict[LineUp, MatchHash]:
     """The hash of every match that has games, in the order of their line-ups."""
-    rows = session.exec(select(MatchRow).order_by(col(MatchRow.line_up))).all()
+    query = select(MatchRow.id, MatchRow.line_up, MatchRow.hashes).order_by(col(MatchRow.line_up))
+    rows = session.connection().execute(query)
     return {LineUp.parse(row.line_up): _hash(session, row) for row in rows}
 
 
@@ -131,7 +132,7 @@ def store_hashes(session: Writing) -> None:
         row.hashes = _hash(session, row)._asdict()
 
 
-def _hash(session: Reading, row: MatchRow) -> MatchHash:
+def _hash(session: Reading, row: Any) -> MatchHash:
     if row.hashes is not None:
         return MatchHash(**row.hashes)
     games = session.exec(select(GameRow.board, GameRow.leg, GameRow.hash).where(GameRow.match_id == row.id))

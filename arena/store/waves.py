@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from sys import intern
 from typing import NamedTuple
 
 from sqlmodel import col, delete, select
@@ -42,7 +43,7 @@ def stored_waves(session: Reading) -> list[Wave]:
         Wave(
             row.number,
             row.levels,
-            [[Meeting(*meeting) for meeting in group] for group in row.groups],
+            [[Meeting(intern(a), intern(b), boards) for a, b, boards in group] for group in row.groups],
             {bot: Skill(*skill) for bot, skill in row.ratings.items()},
             row.games_before,
         )

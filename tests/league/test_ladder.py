@@ -4,20 +4,22 @@ import csv
 import json
 import shutil
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 
 from arena.analysis.bot_report import read_report
 from arena.bots.cost import Cost
+from arena.bots.sources.entry_files import SOURCE
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import retire
 from arena.league.export import export_lines
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.rounds import table_of
-from arena.league.run import RunOptions, prepared
+from arena.league.run import RunOptions, play_plan, prepared
 from arena.league.schedule.estimate import estimate
-from arena.league.seasons import reveal
+from arena.league.seasons import init_from, reveal
 from arena.league.standings import current_table
 from arena.league.standings_documents import leaderboard_json
 from arena.league.verify.verification import verify_export, verify_league
@@ -28,13 +30,14 @@ from arena.report.json.bot_report import report_json
 from arena.report.text.league.run import dry_run_text
 from arena.store.measurements import add_costs
 from arena.user_messages.errors import InputError
+from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 from tests.support.random_league import no_progress
 from tests.support.server import eventually, served
 from tests.support.small_bots import stdio_bot
 
 NAMES = ["wild", "faulty", *(f"b{number}" for number in range(10))]
-LADDER = {"pairing": "ladder", "boards_each": 22, "rules.max_hands": 2}
+LADDER = {"pairing": "ladder", "boards_each": 22, "rules.max_hands": 2, "rules.bag_limit": 5}
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +113,18 @@ def test_voided_games_are_played_again_unless_the_opponent_has_retired(life, tab
     assert table.missing_games == 0
 
 
+def test_the_best_of_a_ladder_go_on_to_a_round_robin_with_its_house_rules(life, table, tmp_path, caplog):
+    for entry in table.entries.values():  # These bots were played in this process, and have no files.
+        (Folder(life[0]).bots_folder / entry.location / SOURCE).mkdir(parents=True, exist_ok=True)
+    finalists = init_from(Folder(tmp_path), Folder(life[0]), {"pairing": "round-robin"}, top=3)
+    assert {each.label for each in finalists} == {each.bot for each in table.standings[:3]}
+    assert f"{table.standings[2].bot} goes on, but is too close to call" in caplog.text
+    fill_league(tmp_path, [], 1, published=False)
+    with open_league(Folder(tmp_path)) as league:
+        final = current_table(league)
+    assert (final.is_ladder, final.games, final.waves, final.rules.bag_limit) == (False, 6, (), 5)
+
+
 def test_the_league_its_export_and_its_rounds_verify(life):
     folder = Folder(life[0])
     for verdict in (
@@ -177,6 +192,27 @@ def test_a_dry_run_of_a_long_round_robin_gives_the_ladders_cost_and_agrees_with_
     unsampled = estimated(tmp_path)
     assert round_robin.seconds == pytest.approx(unsampled.seconds, rel=0.05)
     assert round_robin.memory_mb == pytest.approx(unsampled.memory_mb, rel=0.05)
+
+
+@pytest.mark.cluster
+def test_a_backup_from_the_middle_of_a_wave_goes_on_on_dask_to_the_same_games(arena, tmp_path):
+    from distributed import LocalCluster
+
+    rules = "--rule", "max_hands=1", "--rule", "bidding=whiz"
+    arena("init", "--pairing", "ladder", "--no-reference-bots", *rules)
+    for name, pick in (("ada", 0), ("bob", -1), ("cy", -1)):
+        arena("submit", stdio_bot(tmp_path / name, pick=pick, revision=2), "--trusted")
+    options = RunOptions(1, 256, boards_each=24, changes={"clock.move_ms": 5000})
+    with prepared(Folder(arena.folder), options) as (league, plan):
+        list(play_plan(league, replace(plan, fixtures=plan.fixtures[:1]), options))
+    arena("backup", tmp_path / "copy")
+    arena("run-league", "--boards-each", 24, "--jobs", 1)
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        copy = Arena(tmp_path / "copy")
+        copy("run-league", "--boards-each", 24, "--cluster", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 0
+    assert (len(copy.games()), copy("export").stdout) == (72, arena("export").stdout)
+    assert copy.json("verify")["verified"]
 
 
 @pytest.mark.slow

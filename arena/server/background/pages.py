@@ -1,15 +1,17 @@
 """Rating the league whenever it has changed, and writing the pages that are being read."""
 
+import gc
 import hashlib
 import time
 from collections.abc import Collection
 from time import monotonic
 
 from arena.files.writing import write_whole
+from arena.league.folder import STANDINGS
 from arena.league.opening import League
 from arena.league.rounds import closed_rounds
 from arena.league.settings import Settings
-from arena.league.standings import LeagueTable, rated
+from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
 from arena.server.background.publishing import Publisher
 from arena.server.background.served_site import Edition
@@ -22,7 +24,7 @@ from arena.store.server.state import last_event, read_stamp
 
 _SHORTEST_REST = 1.0
 _SECONDS_BETWEEN_RATINGS = 0.5
-"""How long it writes pages, or waits for a reader, before it looks at the league again."""
+"""How long it writes pages, publishes or waits for a reader, before it looks at the league again."""
 _SECONDS_BETWEEN_LOOKS = 0.025
 
 
@@ -45,18 +47,33 @@ class Pages:
         self._tried_at: dict[str, float] = {}
 
     def step(self) -> bool:
+        try:
+            self._bring_up_to_date()
+            self._publish_or_wait()
+        except BaseException:
+            self._publisher.give_up()
+            raise
+        return True
+
+    def _bring_up_to_date(self) -> None:
         self._cache.expire_marks()
         # These are listed before the league is read, so the edition has all that their readers know of.
         wanted, league = self._cache.wanted(), self._live.now()
-        if self._is_time_to_rate(league):
-            self._rate(league)
+        if (
+            STANDINGS in wanted - self._fresh
+            or self._publisher.wants_a_table
+            or self._is_time_to_rate(league)
+        ):
+            self._rate(league, with_proof=STANDINGS in wanted)
         self._write_pages(league, wanted - self._fresh)
-        self._publisher.step(league)
         self._status.say("Up to date", self._publisher.problem)
+
+    def _publish_or_wait(self) -> None:
         deadline = monotonic() + _SECONDS_BETWEEN_RATINGS
+        self._publisher.step()  # However busy the readers keep it, the site gets on.
         while self._cache.wanted() <= self._fresh and monotonic() < deadline:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        return True
+            if not self._publisher.step():
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
 
     def _is_time_to_rate(self, league: League) -> bool:
         """If only more games have come, it first rests for twice as long as it last worked."""
@@ -65,19 +82,21 @@ class Pages:
                 return False
             return stamp_of(session, league) != self._shown
 
-    def _rate(self, league: League) -> None:
+    def _rate(self, league: League, with_proof: bool) -> None:
         self._status.say("Rating the league", self._publisher.problem)
-        # The old table is freed first, since a large league's takes much memory.
+        # The old table is freed first, since a large league's takes much memory. Its pages leave cycles.
         started, self._edition, self._shown, self._rests_on = monotonic(), None, None, None
-        with rated(league) as (session, table):
+        gc.collect()
+        with self._publisher.rated(league) as (session, table):
             stamp = stamp_of(session, league)
             self._cache.keep_only(self._cache.wanted())
             _write_standings(session, table, self._snapshot)
             write_whole(self._snapshot.stamp, stamp)
-            self._publisher.offer(league, session, table)
             self._rests_on = last_event(session), league.settings
-            self._edition, self._shown = Edition(table, read_stamp(session), self._templates), stamp
-        self._fresh.clear()
+            self._edition, self._fresh = Edition(table, self._templates), set()
+            if with_proof:  # It holds the hashes of the stored games, so it needs the table's own snapshot.
+                self._write_page(session, STANDINGS)
+            self._shown = stamp
         self._rest_until = monotonic() + _SHORTEST_REST
         self._rest_after(started)
 
@@ -87,23 +106,26 @@ class Pages:
 
     def _write_pages(self, league: League, pages: Collection[str]) -> None:
         """Write some of these, starting with those that a reader is waiting for."""
-        assert self._edition
         deadline = monotonic() + _SECONDS_BETWEEN_RATINGS
         for page in sorted(
             pages, key=lambda page: (self._cache.copy(page).exists(), self._tried_at.get(page, 0))
         ):
             self._tried_at[page] = started = monotonic()  # One that fails goes to the back of the queue.
             with league.database.reading() as session:
-                text = self._edition.text_of(session, page)
-            if text is None:
-                self._cache.drop(page)
-                del self._tried_at[page]
-            else:
-                write_whole(self._cache.copy(page), text)
-                self._fresh.add(page)
+                self._write_page(session, page)
+            if page in self._fresh:
                 self._rest_after(started)
             if monotonic() > deadline:
                 return
+
+    def _write_page(self, session: Reading, page: str) -> None:
+        assert self._edition
+        if (text := self._edition.text_of(session, page)) is None:
+            self._cache.drop(page)
+            del self._tried_at[page]
+        else:
+            write_whole(self._cache.copy(page), text)
+            self._fresh.add(page)
 
 
 def stamp_of(session: Reading, league: League) -> str:

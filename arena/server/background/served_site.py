@@ -6,9 +6,9 @@ from jinja2 import Environment
 
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.league_figures import LeagueFigures
-from arena.league.folder import STANDINGS
+from arena.files.writing import FileText
 from arena.league.rounds import closed_rounds, round_results, round_table
-from arena.league.standings import LeagueTable, read_table
+from arena.league.standings import LeagueTable
 from arena.publishing.site import standings_files
 from arena.records.label import Label
 from arena.report.json.bot_report import report_json
@@ -16,7 +16,6 @@ from arena.report.site.pages import Site, bot_page
 from arena.store.database import Reading
 from arena.store.entries import all_entries
 from arena.store.league_state import league_state
-from arena.store.server.state import Stamp, read_stamp
 
 
 class _ServedSite(Site):
@@ -36,13 +35,13 @@ class _ServedSite(Site):
 class Edition:
     """The league as it was last rated. What its pages share is worked out for the first of them."""
 
-    def __init__(self, table: LeagueTable, stamp: Stamp, templates: Environment) -> None:
-        self._table, self._stamp, self._templates = table, stamp, templates
+    def __init__(self, table: LeagueTable, templates: Environment) -> None:
+        self._table, self._templates = table, templates
         self._figures: LeagueFigures | None = None
         self.awaits_a_rank = any(not each.games_played for each in table.standings)
         templates.globals["provisional"] = table.provisional
 
-    def text_of(self, session: Reading, path: str) -> str | None:
+    def text_of(self, session: Reading, path: str) -> FileText | None:
         """The file at this path, or `None`. `bots/` and `reports/` have a file for each label."""
         match path.split("/"):
             case [("bots" | "reports") as kind, file]:
@@ -50,10 +49,7 @@ class Edition:
             case ["rounds", name, file]:
                 return self._of_a_round(session, name, file)
             case [file] if file in standings_files(session, self._table):
-                # The proof holds the hashes of the stored games, so its table must be of those same games.
-                is_behind = file == STANDINGS and read_stamp(session) != self._stamp
-                table = read_table(session, self._table.settings) if is_behind else self._table
-                return standings_files(session, table)[file]()
+                return standings_files(session, self._table)[file]()
             case _:
                 make = self._site(session, self._analysis(session)).league_files().get(path)
                 return make and make()
@@ -69,7 +65,7 @@ class Edition:
             return self._site(session, analysis).page_of_version(entry)
         return report_json(self._table, analysis.report(entry), analysis.times_and_faults(entry)).json_text()
 
-    def _of_a_round(self, session: Reading, name: str, file: str) -> str | None:
+    def _of_a_round(self, session: Reading, name: str, file: str) -> FileText | None:
         closed = next((each for each in closed_rounds(session) if each.name == name), None)
         if closed is None or file not in standings_files(session, self._table):
             return None
