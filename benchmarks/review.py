@@ -16,7 +16,7 @@ from measuring import ARENA, timed
 VARIANT = Path(__file__).with_name("variant")
 WORST_FIRST = ("random", "greedy", "careful", "tactician")
 FLAWS = ("overbids", "uncovered", "leads")
-_GAMES_TIMED = 2
+_GAMES_TIMED = 1
 
 
 def reviewed(name: str, given: argparse.Namespace) -> dict[str, Any]:

@@ -35,7 +35,7 @@ _WORST_KEPT, _WORST_CHECKED = 10, 20
 _GAMES_AT_A_TIME = 50
 # A loss is scaled up by no more than this. A hand with less at stake counts as that much less of a hand.
 _MOST_SCALING = 4
-_LEAST_STAKE = 0.01
+_LEAST_STAKE = 0.08
 
 
 @dataclass(frozen=True, slots=True)
