@@ -1,6 +1,6 @@
 """How soon people's cards are answered, at every table of a served league that is playing its own games.
 
-It needs a container engine and the extra `server`.  python benchmarks/people.py [SECONDS]
+It needs a container engine and the extra `server`.  python benchmarks/people.py [CARDS]
 """
 
 import os
@@ -21,18 +21,18 @@ from stores import games_and_hands
 PEOPLE, TARGET_MS = 8, 300
 
 
-def play(url: str, person: int, bot: str, until: float) -> list[float]:
+def play(url: str, person: int, bot: str, cards: int) -> list[float]:
     """The seconds from sending each card until the bots have all answered, and the person is asked again."""
     rng, times = random.Random(person), []
     headers = {"X-Forwarded-For": f"192.0.2.{person}"}
     with httpx.Client(base_url=url, headers=headers, timeout=120, verify=False, trust_env=False) as client:
         guard = re.search(r'name="guard" value="(\w+)"', client.get("/play").text)[1]
-        while time.monotonic() < until:
+        while len(times) < cards:
             game = client.post("/play", data={"guard": guard, "partner": bot, "opponent": bot}).headers[
                 "location"
             ]
             seen, move, is_card = client.get(f"{game}/position").json(), "", False
-            while not seen["result"] and time.monotonic() < until:
+            while not seen["result"] and len(times) < cards:
                 if asked := seen["asked"]:
                     time.sleep(rng.uniform(0, 1))
                     is_card, started = bool(asked["cards"]), time.monotonic()
@@ -46,15 +46,15 @@ def play(url: str, person: int, bot: str, until: float) -> list[float]:
     return times
 
 
-def main(folder: Path, seconds: float) -> None:
+def main(folder: Path, cards: int) -> None:
     folder.mkdir()
     timed(ARENA, "-C", folder, "init", "--boards", 100_000)
     with served(folder) as url:
         assert upload(entrant(folder, url, "kit"), KIT)[1] == "entered"
         for bot, where in (("learner", "a process"), ("kit@1", "the sandbox")):
-            stored, until = games_and_hands(folder)[0], time.monotonic() + seconds
+            stored = games_and_hands(folder)[0]
             with ThreadPoolExecutor(PEOPLE) as threads:
-                people = [threads.submit(play, url, each, bot, until) for each in range(PEOPLE)]
+                people = [threads.submit(play, url, each, bot, cards) for each in range(PEOPLE)]
             times = [1000 * taken for each in people for taken in each.result()]
             print(
                 f"{PEOPLE} people with {bot}, in {where}: of {len(times):,} cards, half were answered in "
@@ -67,4 +67,4 @@ def main(folder: Path, seconds: float) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch, "league"), float(sys.argv[1]) if sys.argv[1:] else 60)
+        main(Path(scratch, "league"), int(sys.argv[1]) if sys.argv[1:] else 100)

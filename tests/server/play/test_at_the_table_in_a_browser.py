@@ -96,8 +96,11 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
         assert "You hold " + ", ".join(tab.each("#hand button", "it.ariaLabel")) + "." in tab.texts(
             "#narration p"
         )
+        tab.value("document.getElementById('pace').value = 0.5")  # One trick has its movement and its pauses.
         choose("#question [value='13']")
-        play_hand(tab, by_touch, tricks=5)
+        play_hand(tab, by_touch, tricks=1)
+        tab.value("document.getElementById('pace').value = 0")
+        play_hand(tab, by_touch, tricks=4)
 
         def table():
             return cards(tab), tab.each("#felt .trick .card", "it.dataset.card"), tab.texts(".plate, .score")
