@@ -14,9 +14,11 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import httpx
-from measuring import ARENA, timed
 from serving import KIT, entrant, served, upload
 from stores import games_and_hands
+
+from arena.league.folder import Folder
+from arena.league.opening import init_league
 
 PEOPLE, TARGET_MS = 8, 300
 
@@ -48,7 +50,7 @@ def play(url: str, person: int, bot: str, cards: int) -> list[float]:
 
 def main(folder: Path, cards: int) -> None:
     folder.mkdir()
-    timed(ARENA, "-C", folder, "init", "--boards", 100_000)
+    init_league(Folder(folder), {"boards": 100_000})
     with served(folder) as url:
         assert upload(entrant(folder, url, "kit"), KIT)[1] == "entered"
         for bot, where in (("learner", "a process"), ("kit@1", "the sandbox")):

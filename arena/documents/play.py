@@ -79,6 +79,7 @@ class SeenGame(JsonObject):
     bag_limit: int
     bag_penalty: int
     blind_nil_bonus: int
+    nil_tricks_count: bool
     lowest_club: bool
     positions: list[SeenPosition]
     sheet: list[ScoredHand]

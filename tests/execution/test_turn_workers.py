@@ -1,9 +1,13 @@
 """The workers of the bots at people's tables keep to their memory, and do not outstay their games."""
 
+import secrets
+
 import psutil
 import pytest
 
+from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
+from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
 from arena.execution.turn_messages import SeatTurn
 from arena.execution.turn_workers import Dealing, TurnWorkers
@@ -11,8 +15,13 @@ from arena.execution.units import Terms
 from arena.matches.human_game import one_off_table, seating
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC
+from tests.support.containers import containers, image
 from tests.support.server import eventually
 from tests.support.small_bots import stdio_bot
+
+FIRST_BID = SeatTurn(
+    3, 2, Question.BID, one_off_table(CLASSIC, seating(2, "a", "a"), "seed", [1, 2, 3, 4]).turns.turn()
+)
 
 
 def asker(workers, tmp_path, **code):
@@ -20,11 +29,9 @@ def asker(workers, tmp_path, **code):
     started = tmp_path / "started"
     at_start = f"print(os.getpid(), file=open({str(started)!r}, 'a'), flush=True)"
     program = local_program(stdio_bot(tmp_path / "bot", at_start=at_start, **code), None)
-    view = one_off_table(CLASSIC, seating(2, "a", "a"), "seed", [1, 2, 3, 4]).turns.turn()
 
     def ask(label, game="first"):
-        turn = SeatTurn(3, 2, Question.BID, view)
-        return workers.ask(Dealing(game, seed=game), label, Terms(CLASSIC), lambda: program, turn)
+        return workers.ask(Dealing(game, seed=game), label, Terms(CLASSIC), lambda: program, FIRST_BID)
 
     def running():
         processes = [
@@ -62,3 +69,13 @@ def test_a_bot_that_crashes_is_started_again_and_one_that_is_idle_is_stopped(tmp
         flag.unlink()
         assert ask("a").bid == 3
         eventually(lambda: not running())
+
+
+def test_an_image_answers_from_a_container_which_goes_when_the_server_stops(one_engine, tmp_path):
+    source, label = (stdio_bot(tmp_path / "bot") / "bot.py").read_bytes(), f"test={secrets.token_hex(8)}"
+    terms = Terms(CLASSIC, sandbox=Sandbox(engine_flags=[f"--env=BOT={source.hex()}", f"--label={label}"]))
+    program = ImageProgram(image(one_engine), "stdio")
+    with TurnWorkers(Owner.one_off(), memory_mb=1000, idle_seconds=600) as workers:
+        assert workers.ask(Dealing("game", "seed"), "a", terms, lambda: program, FIRST_BID).bid == 3
+        assert len(containers(one_engine, label)) == 1
+    assert containers(one_engine, label) == []

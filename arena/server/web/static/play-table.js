@@ -27,7 +27,7 @@ function say(words, isForYou = false) {
 function asInViewer(game, position) {
   const names = shortNames(game.players).with(game.seat, "You");
   return [
-    { players: game.players, names, countsBags: game.bag_limit > 0 },
+    { players: game.players, names, countsBags: game.bag_limit > 0, nilTricksCount: game.nil_tricks_count },
     {
       ...position,
       bottom: game.seat,
@@ -60,7 +60,8 @@ function drawTable(game, position) {
 function drawOwnScore(named, seen, side) {
   const [score, { bids, tricks, bottom }] = [drawScore(named, seen, side), seen];
   const isBid = bids[side] !== null && bids[side + 2] !== null;
-  const contract = isBid && `${tricks[side] + tricks[side + 2]} of ${bids[side] + bids[side + 2]}`;
+  const counting = (seat) => (bids[seat] || named.nilTricksCount ? tricks[seat] : 0);
+  const contract = isBid && `${counting(side) + counting(side + 2)} of ${bids[side] + bids[side + 2]}`;
   const facts = [named.countsBags && counted(seen.bags[side], "bag"), contract];
   if (side === bottom % 2) score.querySelector("b").textContent = `You + ${named.names[partnerOf(bottom)]}`;
   score.querySelector("small").textContent = facts.filter(Boolean).join(" · ") || "\u00A0";

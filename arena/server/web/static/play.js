@@ -52,7 +52,7 @@ async function nextReply(game) {
   const reply = request("moves", { at: game.at, move });
   part("said").textContent = "";
   if (game.asked?.question === "play") await showOwnCard(game, move);
-  const slow = setTimeout(() => say("Waiting for the bots…"), 1000);
+  const slow = setTimeout(() => (part("said").textContent = "Waiting for the bots…"), 1000);
   return reply.finally(() => clearTimeout(slow));
 }
 
