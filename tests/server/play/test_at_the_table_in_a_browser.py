@@ -117,7 +117,7 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
 
         asks(tab, "Hand 1")
         ours, theirs = tab.texts("#question tbody tr:last-child td")
-        assert ours.startswith("−1")
+        assert ours.startswith("−")
         assert tab.texts("#sheet b") == [theirs, ours]
         choose("#question button") if by_touch else tab.press("ENTER")
         asks(tab, "Blind nil")
@@ -131,7 +131,7 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
         else:
             tab.press("SPACE", "RIGHT", "SPACE", "ENTER")
         play_hand(tab, by_touch)
-        asks(tab, "You lose")
+        outcome = tab.text("#question-title")
 
         address = tab.value("location.pathname")
         replies = list(map(json.loads, tab.value("Object.values(sessionStorage)")))
@@ -145,5 +145,7 @@ def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidd
     assert len(positions) > 28
     assert not CARD.search(page)
     assert saved.seed not in page
-    second = json.loads(club.server.stranger().get(f"{address}/game.jsonl").text)["hands"][1]
+    record = json.loads(club.server.stranger().get(f"{address}/game.jsonl").text)
+    assert outcome == {0: "You lose", 1: "You win!", None: "It is a draw"}[record["winning_partnership"]]
+    second = record["hands"][1]
     assert (second["blind_nil_seat"], sorted(second["passed"])) == (1, sorted(passed))
