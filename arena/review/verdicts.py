@@ -31,7 +31,7 @@ class Effort(NamedTuple):
 
 CLOSE_LOOK = Effort(5, (12, 24), 40, 160)
 BRIEF_LOOK = Effort(3, (8,), 12, 80)
-QUICK_LOOK = Effort(3, (8,), 12, 0)
+QUICK_LOOK = Effort(3, (8,), 32, 0)
 """For many games. Each price is noisy, but has no bias, so their mean is good."""
 
 
