@@ -88,7 +88,8 @@ def _cases(turns: Sequence[Turn], effort: Effort, seed: str) -> Iterator[_Case]:
                 if place < effort.moves or action == made
             }
         if made is not None:
-            log_odds[made] += _LOG_ODDS_OF_BEING_MADE
+            # It may be a move that `learner` rules out.
+            log_odds[made] = log_odds.get(made, _LOWEST_LOG_ODDS) + _LOG_ODDS_OF_BEING_MADE
         rng = random.Random(f"{seed} {effort} {_described(view)}")
         yield _Case(turn, rng, log_odds, made, next(iter(log_odds)) if made is None else made)
 

@@ -7,6 +7,7 @@ import arena.reference_bots
 import pytest
 from arena.reference_bots import tactician
 
+import arena.learn
 import arena.sdk
 from arena.sdk import SelfPlay
 from tests.promises import interface
@@ -43,7 +44,7 @@ def is_public(name):
     section = page.split("## Public imports\n")[1].split("\n## ")[0]
     listed = {
         *re.findall(r"`(arena\.[\w.]+)`", section),
-        *(f"arena.sdk.{each}" for each in arena.sdk.__all__),
+        *(f"{package.__name__}.{each}" for package in (arena.sdk, arena.learn) for each in package.__all__),
     }
     on_the_way_to_one = any(f"{each}.".startswith(f"{name}.") for each in listed)
     owner, _, attribute = name.rpartition(".")

@@ -4,11 +4,12 @@ import pytest
 from arena.reference_bots import VERSIONS
 from arena.reference_bots.careful import Careful
 from arena.reference_bots.greedy import Greedy
+from arena.reference_bots.learner import Learner
 from arena.reference_bots.random import Random
 from arena.reference_bots.tactician import Tactician
 from hypothesis import given, settings
 
-from arena.sdk import CLASSIC, LOW_CLUB, Question, SelfPlay
+from arena.sdk import CLASSIC, LOW_CLUB, BatchBot, Question, SelfPlay
 from tests.support.playouts import (
     ONE_SUIT_EACH,
     game_with,
@@ -27,11 +28,12 @@ GOLDEN = {
     "greedy@1": "1b8b10bf4436210c",
     "careful@1": "25fc2117507d03ad",
     "tactician@1": "f56dae4e629ffcf2",
+    "learner@1": "6b0e1aa5c28b9e23",
 }
 
 
 def answer(bot, view):
-    return getattr(bot, view.question)(view)
+    return bot.decide([view])[0] if isinstance(bot, BatchBot) else getattr(bot, view.question)(view)
 
 
 def playthrough(bot):
@@ -52,9 +54,9 @@ def playthrough(bot):
     return hashlib.sha256(repr(moves).encode()).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("name", BOTS)
+@pytest.mark.parametrize("name", [*BOTS, pytest.param("learner", marks=pytest.mark.slow)])
 def test_a_bots_play_does_not_change_without_its_version(name):
-    assert playthrough(BOTS[name]) == GOLDEN.get(f"{name}@{VERSIONS[name]}"), (
+    assert playthrough(BOTS.get(name) or Learner()) == GOLDEN.get(f"{name}@{VERSIONS[name]}"), (
         f"{name} plays differently: raise its number in VERSIONS, and add the new hash to GOLDEN"
     )
 

@@ -188,9 +188,10 @@ def test_a_sign_up_that_is_waiting_sees_nothing_of_a_private_league(club, people
     assert newcomer.fill("/join", code=code, name="lurker", password=PASSWORD).status_code == 303
     newcomer.headers["Authorization"] = f"Bearer {newcomer.secret('/me/token')}"
     club.server.set(server__private=True)
-    for _, address, who, _ in addresses(club):
+    for method, address, who, _ in addresses(club):
         if who in (SPECTATORS, OWNER):
-            assert newcomer.get(address).status_code == 403, address
+            answer = newcomer.get(address) if method == "GET" else newcomer.fill(address)
+            assert answer.status_code == 403, address
 
 
 @pytest.mark.parametrize(
