@@ -24,7 +24,8 @@ from itertools import count
 _MOST_BYTES = 2**17
 # Python reads these as it starts, so a fork cannot take other values.
 _READ_AT_START = ("PYTHON", "LANG", "LC_")
-_LEFT_OUT = ("__main__", "cluster", "migrations.env", "server.web", "reference_bots")
+_NEED_AN_EXTRA = ("cluster", "server.web", "learn.episode", "_environment")
+_LEFT_OUT = ("__main__", "migrations.env", "reference_bots", *_NEED_AN_EXTRA)
 _turns = count()
 
 
