@@ -150,4 +150,4 @@ def test_schemathesis_finds_nothing_wrong(tmp_path):
         command += ["--header", f"Authorization: Bearer {boss.token}"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
-        assert "Tested: 10" in done.stdout
+        assert "Tested: 12" in done.stdout
