@@ -112,6 +112,10 @@ def test_no_page_scrolls_sideways_at_320_px_and_a_name_has_a_line_to_itself(seas
     upload = owner.submit(b"no bot", f"{WIDE}.pdf")["id"]
     game = owner.get("/api/v1/games").json()["found"][0]["id"]
     values = {"game": game, "upload": upload, "code": season.server.invitation("Q" * 40).code}
+    own_game = owner.get(f"/api/v1/games?bot={WIDE}").json()["found"][0]["id"]
+    asked = owner.post("/api/v1/reviews", json={"subject": own_game})
+    eventually(lambda: owner.get(asked.headers["location"]).json()["result"])
+    values["review"] = asked.json()["id"]
     routes = [(address or route[4:]) for route, (_, address, _) in ROUTES.items() if route.startswith("GET")]
     addresses = [each.format(**values).replace("ada", WIDE).replace("first", ROUND) for each in routes]
     addresses += ["/search", "/games", f"/bots/{LONG}@1", f"/bots/{LONG}", "/bots/faulty", f"/bots/{WIDE}x"]
