@@ -14,6 +14,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands import LazyCommands
+from arena.matches.interruption import interrupt_on
 from arena.user_messages.errors import BAD_PATH_ERRORS, ArenaError, InputError, MachineError
 from arena.user_messages.text import one_line, printable
 
@@ -49,8 +50,7 @@ def main() -> None:
     # Importing SQLAlchemy makes a great many objects and hardly any garbage.
     gc.set_threshold(50_000)
     # SIGINT too, since a script's background job starts with it ignored, and could then not be interrupted.
-    for interruption in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(interruption, signal.default_int_handler)
+    interrupt_on(signal.SIGINT, signal.SIGTERM)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", newline="\n")

@@ -1,9 +1,26 @@
-"""Holding back Ctrl-C, so that a result is never left half counted."""
+"""Ctrl-C: never losing one, and holding one back so that a result is not left half counted."""
 
+import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def interrupt_on(*signals: signal.Signals) -> None:
+    """Make these signals raise `KeyboardInterrupt`."""
+    for each in signals:
+        signal.signal(each, signal.default_int_handler)
+
+    def send_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in a `__del__`, and the process would go on."""
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.05, os.kill, (os.getpid(), signals[0])).start()
+        else:
+            sys.__unraisablehook__(lost)
+
+    sys.unraisablehook = send_again
 
 
 @contextmanager

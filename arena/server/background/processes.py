@@ -23,6 +23,7 @@ from arena.bots.sandbox.engine import engine_if_any
 from arena.files.writing import write_whole
 from arena.league.folder import Folder
 from arena.league.opening import open_league
+from arena.matches.interruption import interrupt_on
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile, Task
 from arena.server.live_league import LiveLeague
@@ -80,7 +81,7 @@ def _main(task: Task) -> None:
 
     options: TaskOptions = messages_from_parent(clean_up).get()
     folder = options.folder
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on(signal.SIGTERM)
     gc.set_threshold(50_000)
     _log.addHandler(logging.StreamHandler())
     status = StatusFile(folder, task)
