@@ -95,7 +95,8 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     assert faults(final) == {"ada": 0, "random": 0}
 
     arena("retire", "ada")
-    assert arena.json("prune")["kept_bytes"] == 0
+    # With an engine, this would also take the runtime's name from other tests that are building on it.
+    assert Arena(arena.folder, PATH="").json("prune")["kept_bytes"] == 0
 
 
 def test_a_bot_that_imports_arena_learn_is_given_numpy_and_plays_as_outside(one_engine, arena, tmp_path):
