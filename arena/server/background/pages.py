@@ -50,8 +50,8 @@ class Pages:
         try:
             self._bring_up_to_date()
             self._publish_or_wait()
-        except BaseException:
-            self._publisher.give_up()
+        except BaseException as error:
+            self._publisher.give_up(error)
             raise
         return True
 

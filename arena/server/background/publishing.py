@@ -59,22 +59,20 @@ class Publisher:
         try:
             next(self._writing)
         except StopIteration:
-            self._end()
-            self.problem = None
+            self._writing, self.problem = None, None
+            self._held.close()
         except (ArenaError, OSError) as error:
-            self.give_up()
+            self.give_up(error)
             self.problem = str(error)
         return self._writing is not None
 
-    def give_up(self) -> None:
+    def give_up(self, error: BaseException) -> None:
         """Let go of the lock, for which a command may be waiting."""
         if self._writing:
-            self._end()
+            self._writing = None
+            # The snapshot must be rolled back: after an interrupted query, a commit would raise.
+            self._held.__exit__(type(error), error, error.__traceback__)
             self._is_due, self._not_before = True, monotonic() + _SECONDS_BEFORE_TRYING_AGAIN
-
-    def _end(self) -> None:
-        self._writing = None
-        self._held.close()
 
 
 def _is_due(league: League, session: Reading, table: LeagueTable) -> bool:
