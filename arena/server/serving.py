@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 OWN_TABLE_PORT = 8001
-_LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "argon2", "limits")
+_LIBRARIES = ("fastapi", "uvicorn", "python_multipart", "argon2", "cryptography", "limits")
 _SECONDS_FOR_FRESH_PAGES = 10
 _SECONDS_FOR_REQUESTS_TO_END = 5
 

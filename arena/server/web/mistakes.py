@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
 from fastapi import Request, Response
-from fastapi.responses import HTMLResponse
 from starlette.types import Message
+
+from arena.server.web.sent_forms import whole_response
 
 OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
 """An address that a browser takes to be on this site."""
@@ -47,15 +48,6 @@ async def form_again(request: Request, status: HTTPStatus, reason: str) -> Respo
         "query_string": query.encode(),
         "state": state,
     }
-    messages: list[Message] = []
-
-    async def collect(message: Message) -> None:
-        messages.append(message)
-
-    await request.app(scope, asyncio.Queue[Message]().get, collect)
-    if not state.get("has_forms"):
-        return None
-    start, *parts = messages
-    response = HTMLResponse(b"".join(each["body"] for each in parts), status)
-    response.raw_headers = start["headers"]
-    return response
+    page_again = await whole_response(request.app, scope, asyncio.Queue[Message]().get)
+    page_again.status_code = status
+    return page_again if state.get("has_forms") else None

@@ -5,18 +5,21 @@ answer may hold a token or a link, so it is stored encrypted with that key, and 
 """
 
 import asyncio
+import base64
 import contextlib
 import hashlib
 import json
-import secrets
-from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from http.cookies import SimpleCookie
+from io import BufferedIOBase
 from pathlib import Path
+from typing import cast
 from weakref import WeakValueDictionary
 
+from cryptography.fernet import Fernet, InvalidToken
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -24,7 +27,6 @@ from arena.files.writing import write_whole
 
 MOST_ANSWERS = 2000
 """How many answers are kept. The oldest are deleted."""
-_NONCE_BYTES = 16
 
 
 class AlreadyAnsweredError(Exception):
@@ -32,13 +34,10 @@ class AlreadyAnsweredError(Exception):
         self.response = response
 
 
-@dataclass(frozen=True, slots=True)
-class _Answer:
-    """A response, with its bytes as Latin-1 text."""
-
+class _Answer(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
     status: int
-    headers: list[tuple[str, str]]
-    body: str
+    headers: dict[str, str]
+    body: bytes
     sent_with: str
     """The cookie that the form was sent with."""
 
@@ -54,7 +53,7 @@ class SentForms:
         if scope.get("method") != "POST":
             await self._app(scope, receive, send)
             return
-        request, key, messages = Request(scope), b"", []
+        request, key = Request(scope), b""
         cookie = request.cookies.get(self._cookie, "")
 
         async def take_turn(form_key: bytes) -> None:
@@ -64,36 +63,31 @@ class SentForms:
                 raise AlreadyAnsweredError(response)
             key = form_key
 
-        async def collect(message: Message) -> None:
-            messages.append(message)
-
         request.state.take_turn = take_turn
         async with contextlib.AsyncExitStack() as turn:
-            await self._app(scope, receive, collect)
-            if key and messages[0]["status"] < HTTPStatus.BAD_REQUEST:
-                await run_in_threadpool(self._keep, key, _answer(messages, cookie))
-        for message in messages:
-            await send(message)
+            response = await whole_response(self._app, scope, receive)
+            if key and response.status_code < HTTPStatus.BAD_REQUEST:
+                await run_in_threadpool(self._keep, key, response, cookie)
+        await response(scope, receive, send)
 
     def _earlier_response(self, key: bytes, cookie: str) -> Response | None:
         try:
-            sealed = bytes.fromhex(self._file(key).read_text())
-            nonce, sealed = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
-            answer = _Answer(**json.loads(_encrypt_or_decrypt(key + nonce, sealed)))
-        except (FileNotFoundError, ValueError):  # A power cut can leave an empty file.
+            answer = _Answer.model_validate_json(Fernet(key).decrypt(self._file(key).read_bytes()))
+        except (FileNotFoundError, InvalidToken):  # A power cut can leave an empty file.
             return None
         # A second click may already carry the cookie that the first answer set. Any other cookie means that
         # the browser has signed out since, and someone else may be at it.
-        set_by_it = SimpleCookie(dict(answer.headers).get("set-cookie", "")).values()
+        set_by_it = SimpleCookie(answer.headers.get("set-cookie", "")).values()
         if cookie not in (answer.sent_with, *(each.value for each in set_by_it)):
             return None
-        return Response(answer.body.encode("latin-1"), answer.status, dict(answer.headers))
+        return Response(answer.body, answer.status, answer.headers)
 
-    def _keep(self, key: bytes, answer: _Answer) -> None:
+    def _keep(self, key: bytes, sent: Response, cookie: str) -> None:
+        answer = _Answer(
+            status=sent.status_code, headers=dict(sent.headers), body=bytes(sent.body), sent_with=cookie
+        )
         with contextlib.suppress(OSError):  # The form has done its work, so its answer must still be sent.
-            nonce = secrets.token_bytes(_NONCE_BYTES)  # The same form with another cookie has another answer.
-            sealed = _encrypt_or_decrypt(key + nonce, json.dumps(asdict(answer)).encode())
-            write_whole(self._file(key), (nonce + sealed).hex())
+            write_whole(self._file(key), Fernet(key).encrypt(answer.model_dump_json().encode()).decode())
             for file in sorted(self._folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-MOST_ANSWERS]:
                 file.unlink()
 
@@ -112,25 +106,24 @@ def _key(path: str, form: FormData) -> bytes:
         (name, _file_hash(value) if isinstance(value, UploadFile) else value)
         for name, value in form.multi_items()
     ]
-    return hashlib.sha256(json.dumps([path, fields]).encode()).digest()
+    return base64.urlsafe_b64encode(hashlib.sha256(json.dumps([path, fields]).encode()).digest())
 
 
 def _file_hash(upload: UploadFile) -> str:
-    digest = hashlib.sha256()
-    while chunk := upload.file.read(2**20):
-        digest.update(chunk)
+    digest = hashlib.file_digest(cast(BufferedIOBase, upload.file), "sha256")
     upload.file.seek(0)
     return f"{upload.filename} {digest.hexdigest()}"
 
 
-def _answer(messages: list[Message], cookie: str) -> _Answer:
+async def whole_response(app: ASGIApp, scope: Scope, receive: Receive) -> Response:
+    """What the app answers to a request, with nothing sent yet."""
+    messages: list[Message] = []
+
+    async def collect(message: Message) -> None:
+        messages.append(message)
+
+    await app(scope, receive, collect)
     start, *parts = messages
-    headers = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in start["headers"]]
-    body = b"".join(each.get("body", b"") for each in parts)
-    return _Answer(start["status"], headers, body.decode("latin-1"), cookie)
-
-
-def _encrypt_or_decrypt(key: bytes, data: bytes) -> bytes:
-    """XOR with SHAKE-256 of the key (FIPS 202). A key must be used for only one text."""
-    stream = hashlib.shake_256(key).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+    response = Response(b"".join(each.get("body", b"") for each in parts), start["status"])
+    response.raw_headers = start["headers"]
+    return response
