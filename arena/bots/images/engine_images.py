@@ -128,10 +128,10 @@ def copying(file: Path) -> Callable[[IO[bytes]], None]:
     return write
 
 
-def with_layers(engine: Engine, base: str, layers: Sequence[Path], name: str) -> None:
-    """Make the image `name`: `base`, with these tar files unpacked over it. Nothing is run."""
+def with_layers(engine: Engine, name: str, layers: Sequence[Path]) -> None:
+    """Unpack these tar files over the image `name`, and give the result that name. Nothing is run."""
     flags = ["--pull=never", "--network=none", *(["--http-proxy=false"] if engine.is_podman else [])]
-    with engine.created(*flags, base, "never-started") as container:
+    with engine.created(*flags, name, "never-started") as container:
         for layer in layers:
             if (done := engine.write_to("cp", "-", f"{container}:/", write=copying(layer))).returncode:
                 raise MachineError(f"`{engine.name} cp` failed: {last_line(done.stderr)}")

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,7 +23,7 @@ from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.package_layers import FOLDER, Packages, install_packages
 from arena.bots.images.runtimes import PYTHON_BASE, build_python_base, find_runtime
 from arena.bots.images.shared_files import SharedFiles
-from arena.bots.images.stored_image import StoredImage, assemble, stored_name
+from arena.bots.images.stored_image import StoredImage, assemble, private_name, stored_name
 from arena.bots.options import IMAGE_LABEL
 from arena.bots.program import ImageProgram
 from arena.bots.sandbox.engine import Engine
@@ -53,6 +52,8 @@ class ImageMaker:
     """Whether the runtime's layers go into `files`. A bot that is only tried has no need of that."""
     made: list[str] = field(default_factory=list)
     """The names of the bot's own images that are new to the engine, to remove if it is refused."""
+    name: str = field(default_factory=private_name)
+    """What the bot's image is called until `remove_made`."""
 
     def on_runtime(self, folder: Path) -> tuple[StoredImage, ImageProgram, Packages]:
         """Install a bot's packages, run its build in the sandbox, and lay its files over its runtime."""
@@ -71,7 +72,7 @@ class ImageMaker:
             )
         runtime = find_runtime(self.engine, name, self.runtimes)
         image = StoredImage(self._base(image_id(runtime)), command=manifest.command, options=manifest.options)
-        build = LimitedBuild(self.engine, image.names[0], self.sandbox, self.shown_as)
+        build = LimitedBuild(self.engine, image_id(runtime), self.sandbox, self.shown_as)
         packages = install_packages(folder, build, self.files) if language == "python" else Packages()
         paths = [
             manifest.env.get("PYTHONPATH"),
@@ -84,13 +85,13 @@ class ImageMaker:
         with self.files.scratch_file() as source, self.files.scratch_file() as built:
             pack_folder(folder, "bot", source)
             if manifest.build:
-                self.assemble(image)
+                self.assemble(image, build.image)
                 with _advised(start_advice(folder, manifest.build)):
-                    replace(build, image=image.names[-1]).run(manifest.build, env, source, "bot", built)
+                    replace(build, image=self.name).run(manifest.build, env, source, "bot", built)
             large_files, rest = split_layer(built if manifest.build else source, self.files)
             image = replace(image, large_files=large_files, files=rest)
-        self.assemble(image)
-        program = image.program(manifest.transport, None)
+        self.assemble(image, build.image)
+        program = replace(image.program(manifest.transport, None), image_id=self.name)
         return image, replace(program, advice=advice_for(folder, manifest.command)), packages
 
     def by_dockerfile(self, folder: Path, build_args: Sequence[str]) -> ImageProgram:
@@ -102,11 +103,11 @@ class ImageMaker:
             flags += [f"--label={IMAGE_LABEL}={json.dumps(manifest.options)}"] if manifest.options else []
         if PYTHON_BASE.encode() in (folder / DOCKERFILE).read_bytes():
             build_python_base(self.engine)
-        name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
         with folder_for_engine(self.engine) as context:
-            build_image(self.engine, shutil.copytree(folder, context / "bot"), name, flags, self.shown_as)
-        self.made.append(name)
-        found = inspected(self.engine, name, self.shown_as)
+            build_image(
+                self.engine, shutil.copytree(folder, context / "bot"), self.name, flags, self.shown_as
+            )
+        found = inspected(self.engine, self.name, self.shown_as)
         program = vetted(self.engine, found, self.shown_as, self.sandbox)
         if manifest is None:
             return program
@@ -125,22 +126,19 @@ class ImageMaker:
             read_archive(archive, self.files, sandbox.image_mb, engine.platform(), self.shown_as)
         )
         self.assemble(image)
-        return image, vetted(
-            engine, inspected(engine, image.names[-1], self.shown_as), self.shown_as, sandbox
-        )
+        return image, vetted(engine, inspected(engine, self.name, self.shown_as), self.shown_as, sandbox)
 
     def keep(self, image: StoredImage, program: ImageProgram) -> None:
         """Keep an image's parts, and leave the image in the engine under the name that finds it again."""
-        if program.image_id != image.names[-1]:
-            self.engine.call("tag", program.image_id, image.names[-1])
+        self.engine.call("tag", program.image_id, image.names[-1])
         self.made[:] = [name for name in self.made if name not in image.names]
         self.files.keep()
 
-    def assemble(self, image: StoredImage) -> None:
-        self.made.extend(assemble(self.engine, image, self.files, self.shown_as))
+    def assemble(self, image: StoredImage, runtime: str = "") -> None:
+        self.made.extend(assemble(self.engine, image, self.files, self.shown_as, self.name, runtime))
 
     def remove_made(self) -> None:
-        remove_images(self.engine, *reversed(self.made))
+        remove_images(self.engine, self.name, *reversed(self.made))
 
     def _base(self, runtime: str) -> list[str]:
         """Save a runtime among the shared files, unless it is there already, and return its parts."""

@@ -2,7 +2,6 @@
 
 import atexit
 import logging
-import secrets
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -48,8 +47,4 @@ def one_off_program(
             if packages.layers:
                 files.keep()
                 maker.made[:] = [each for each in maker.made if each in image.names[2:]]
-    # A name of its own, so that another command with the same bot cannot remove it.
-    own_name = f"localhost/spades-arena-build:{secrets.token_hex(8)}"
-    engine.call("tag", program.image_id, own_name)
-    maker.made.append(own_name)
-    return replace(program, image_id=own_name, digest=digest)
+    return replace(program, digest=digest)

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import secrets
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -15,6 +16,7 @@ from arena.bots.images.engine_images import (
     inspect_image,
     inspected,
     load_image,
+    remove_images,
     with_layers,
 )
 from arena.bots.images.image_archive import write_archive
@@ -99,18 +101,31 @@ def stored_name(key: str) -> str:
     return f"localhost/spades-arena-kept:{key.removeprefix('sha256:')}"
 
 
-def assemble(engine: Engine, image: StoredImage, files: SharedFiles, shown_as: str) -> list[str]:
-    """Give the engine whatever it lacks of an image, and return the names that are new to it."""
+def private_name() -> str:
+    """A name that nobody else removes. An engine keeps an image for as long as it has any name."""
+    return f"localhost/spades-arena-build:{secrets.token_hex(8)}"
+
+
+def assemble(
+    engine: Engine, image: StoredImage, files: SharedFiles, shown_as: str, name: str, runtime: str = ""
+) -> list[str]:
+    """Give the engine whatever it lacks of an image, as `name`, and return the image's `names` that are new.
+
+    Every league on the engine shares those, and its `prune` may remove one at any moment. So each step builds
+    on `name`, a `private_name`. `runtime` is the id of the base, if the engine holds that as a runtime.
+    """
     names, additions, made = image.names, image.additions, []
-    last_present = next(
-        (step for step in reversed(range(len(names))) if inspect_image(engine, names[step])), -1
-    )
+    sources, last_present = [runtime or names[0], *names[1:]], len(additions)
+    while last_present >= 0 and engine.attempt("tag", sources[last_present], name).returncode:
+        last_present -= 1
     if last_present < 0:
         loaded = load_image(engine, functools.partial(write_archive, image.base, files), shown_as)
-        engine.call("tag", loaded, names[0])
+        engine.call("tag", loaded, name)
+        engine.call("tag", name, names[0])
         made.append(names[0])
     for step in range(max(last_present, 0), len(additions)):
-        with_layers(engine, names[step], [files.path(layer) for layer in additions[step]], names[step + 1])
+        with_layers(engine, name, [files.path(layer) for layer in additions[step]])
+        engine.call("tag", name, names[step + 1])
         made.append(names[step + 1])
     return made
 
@@ -134,9 +149,13 @@ def _restored(engine: Engine, program: ImageProgram) -> str:
             f"{engine.name} no longer has image {program.image_id}, and there is no archive of it"
         )
     if archive.name == IMAGE_FILE:
-        image = StoredImage.read(archive)
+        image, name = StoredImage.read(archive), private_name()
         with tempfile.TemporaryDirectory() as draft:  # The league's folder may be read-only.
-            assemble(engine, image, SharedFiles(archive.parents[1] / SHARED, Path(draft)), str(archive))
+            files = SharedFiles(archive.parents[1] / SHARED, Path(draft))
+            try:
+                assemble(engine, image, files, str(archive), name)
+            finally:
+                remove_images(engine, name)
         return image.names[-1]
     name = stored_name(program.image_id)  # Release 0.1.0 kept each image as one whole archive.
     if inspect_image(engine, name) is None:

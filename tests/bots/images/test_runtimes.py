@@ -7,8 +7,9 @@ import socket
 import pytest
 
 from arena.bots.images.dockerfile import require_same_program
+from arena.bots.images.engine_images import remove_images
 from arena.bots.images.runtimes import find_runtime
-from arena.bots.images.stored_image import StoredImage
+from arena.bots.images.stored_image import StoredImage, assemble
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.kits import KITS, write_kit
 from arena.bots.sources.layout import language_of
@@ -95,8 +96,25 @@ def test_a_version_keeps_only_its_own_files_and_plays_on_an_engine_that_has_lost
     assert faults(final) == {"ada": 0, "random": 0}
 
     arena("retire", "ada")
-    # With an engine, this would also take the runtime's name from other tests that are building on it.
-    assert Arena(arena.folder, PATH="").json("prune")["kept_bytes"] == 0
+    assert arena.json("prune")["kept_bytes"] == 0
+
+
+def test_a_bot_is_built_and_checked_while_another_league_prunes_the_images_that_they_share(
+    every_engine, index, tmp_path, monkeypatch
+):
+    def assemble_amid_prunes(engine, image, *more):
+        remove_images(engine, *reversed(image.names))
+        made = assemble(engine, image, *more)
+        remove_images(engine, *reversed(image.names))
+        return made
+
+    monkeypatch.setattr("arena.bots.images.from_source.assemble", assemble_amid_prunes)
+    publish_wheel(index, "tally", "1.0", {"tally.py": f"# {tmp_path}"})
+    bot = with_lines(stdio_bot(tmp_path / "ada"), 'build = ["python3", "-c", "import tally"]')
+    entered = submit(
+        league_with(tmp_path / "league"), Submission(str(written(bot, {"requirements.txt": "tally"})))
+    )
+    assert (entered.reason, entered.packages) == (None, ["tally==1.0"])
 
 
 def test_a_bot_that_imports_arena_learn_is_given_numpy_and_plays_as_outside(one_engine, arena, tmp_path):
