@@ -1,4 +1,4 @@
-"""The features of a position. docs/encoding.md describes each; a released version can never change.
+"""The features of a position. docs/learning-bots.md describes each; a released version can never change.
 
 Each is a whole number of 64ths from -2 to 2, so that a network can be exact.
 """

@@ -122,7 +122,7 @@ def test_an_illegal_action_or_move_is_refused():
 
 
 def test_the_manual_gives_each_group_its_columns():
-    page = (REPOSITORY / "docs" / "encoding.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs" / "learning-bots.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (\d+)-?(\d*) \| `([a-z_]+)`", page, re.MULTILINE)
     assert {name: slice(int(first), int(last or first) + 1) for first, last, name in rows} == LAYOUT
     assert Tables(2).observe_hidden().shape == (2, HIDDEN_COUNT)
