@@ -1,4 +1,4 @@
-"""The hashes that commit a league to its games. docs/deals.md gives the method, which can never change."""
+"""The hashes that commit a league to its games. docs/proof.md gives the method, which can never change."""
 
 import hashlib
 from bisect import bisect_right

@@ -37,7 +37,7 @@ class LineUp(NamedTuple):
         return f"{'+'.join(self.a)} vs {'+'.join(self.b)}"
 
     def deal_label(self, deal_digests: Mapping[str, str]) -> str:
-        """The text from which a league derives this match's key. It can never change: see docs/deals.md."""
+        """The text from which a league derives this match's key. It can never change: see docs/proof.md."""
         digests = (f"{bot}={deal_digests[bot]}" for bot in self.bots if bot in deal_digests)
         return " ".join([str(self), *digests])
 

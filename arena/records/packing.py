@@ -1,4 +1,4 @@
-"""The stored form of a game's hands. It is format 1 in docs/deals.md, and can never change."""
+"""The stored form of a game's hands. It is format 1 in docs/proof.md, and can never change."""
 
 import struct
 from collections.abc import Iterable, Iterator

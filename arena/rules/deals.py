@@ -1,4 +1,4 @@
-"""Derives every deal and turn seed from a secret. docs/deals.md gives the method and its test vectors."""
+"""Derives every deal and turn seed from a secret. docs/proof.md gives the method and its test vectors."""
 
 import hashlib
 import hmac

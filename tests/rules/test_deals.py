@@ -14,7 +14,7 @@ from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed,
 from arena.rules.seats import SEAT_NAMES
 from tests.support.playouts import board_for
 
-PAGE = (Path(__file__).parents[2] / "docs" / "deals.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "proof.md").read_text(encoding="utf-8")
 VECTORS = [
     dict(line.split(": ") for line in block.splitlines())
     for block in re.findall("```text\n(.*?)```", PAGE, re.DOTALL)

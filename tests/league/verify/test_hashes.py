@@ -10,7 +10,7 @@ CARDS = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
 
 
 def hash_as_documented(game):
-    """docs/deals.md, followed from the exported JSON with none of the arena's code."""
+    """docs/proof.md, followed from the exported JSON with none of the arena's code."""
     north, east, south, west = game["players"]
     sides = [f"{north}+{south}", f"{east}+{west}"][:: -1 if game["leg"] else 1]
     fault = game["fault"] or {}
@@ -52,7 +52,7 @@ def test_the_worked_example_in_the_docs_has_its_hash(games):
     game = games[0] | {"players": ["a@1", "b@1"] * 2, "hands": [hand], "ending": "forfeit"}
     game |= {"id": f"{LineUp.parse('a@1+a@1 vs b@1+b@1').id}-0-0", "winning_partnership": 0}
     game |= {"fault": {"seat": 1, "kind": "timeout"}}
-    assert game_hash(game_from_json(game)).hex() in (REPOSITORY / "docs/deals.md").read_text()
+    assert game_hash(game_from_json(game)).hex() in (REPOSITORY / "docs/proof.md").read_text()
 
 
 def test_gaps_in_the_boards_are_kept():
