@@ -7,6 +7,7 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -105,24 +106,16 @@ def play_on_cluster(
             raise
 
 
+@dataclass
 class _Run:
-    def __init__(
-        self,
-        client: Client,
-        name: str,
-        planner: Planner,
-        entries: Mapping[str, Entry],
-        bots_folder: Path,
-        scratch: Path,
-    ) -> None:
-        self._client = client
-        self._name = name
-        self._planner = planner
-        self._entries = entries
-        self._bots_folder = bots_folder
-        self._scratch = scratch
-        self._numbers = count()
-        self._jobs: dict[int, tuple[Job, Future]] = {}
+    _client: Client
+    _name: str
+    _planner: Planner
+    _entries: Mapping[str, Entry]
+    _bots_folder: Path
+    _scratch: Path
+    _numbers: Iterator[int] = field(default_factory=count)
+    _jobs: dict[int, tuple[Job, Future]] = field(default_factory=dict)
 
     def play(self, messages: Queue) -> Iterator[Results[GameRecord]]:
         self._submit()

@@ -95,9 +95,7 @@ def play_job(run: str, job: int, coordinators_arena: str) -> None:
         bots_folder = Path(worker.local_directory) / "spades-arena"
         programs = {bot: _program(bots_folder, entry, coordinator) for bot, entry in entries.items()}
         stop = Event(run)
-        with contextlib.closing(
-            play_units([replace(unit, programs=programs)], 1, Owner.one_off())
-        ) as arriving:
+        with contextlib.closing(play_units(replace(unit, programs=programs), Owner.one_off())) as arriving:
             for results in arriving:
                 if stop.is_set():
                     return

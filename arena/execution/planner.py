@@ -84,7 +84,7 @@ class Planner:
         self._backlog = Backlog(windows)
         self._boards = boards
         self._matches = matches or {}
-        self._programs = programs
+        self.programs = programs
         self._terms = terms
         self._planned: deque[_Part] = deque()
         self._in_play: list[Unit] = []
@@ -127,7 +127,7 @@ class Planner:
                 return None
             share_mb = min(share_mb, free_mb)
         self._planned.popleft()
-        programs = {bot: self._programs[bot] for bot in bots if bot in self._programs}
+        programs = {bot: self.programs[bot] for bot in bots if bot in self.programs}
         costs = {bot: self.costs[bot] for bot in bots if bot in self.costs}
         self._in_play.append(Unit(fixtures, programs, self._terms, costs, share_mb, seconds))
         return self._in_play[-1]

@@ -1,29 +1,23 @@
 """Playing units on this machine's cores."""
 
-import contextlib
-import logging
 import os
-import pickle
 import queue
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from subprocess import PIPE
 from time import monotonic
 from typing import TypeAlias
 
 from arena.bots.running.cleanup import Owner, remove_leftovers
-from arena.bots.running.own_process import OwnProcess, remove_containers_in_background
+from arena.bots.running.own_process import Worker, remove_containers_in_background
 from arena.bots.sandbox.engine import Engine, find_engine
+from arena.execution.cores import own_cores
 from arena.execution.planner import Planner
-from arena.execution.units import GameKey, Notice, Results, Unit
+from arena.execution.units import GameKey, Results, Unit
 from arena.records.record import GameRecord
 from arena.user_messages.errors import ArenaError, MachineError
-
-_log = logging.getLogger(__name__)
 
 MAX_TRIES = 3
 _SECONDS_FOR_ENGINE_TO_RETURN = 20
@@ -63,17 +57,16 @@ class Job:
         return Job(self.unit, self.failed_tries + 1, self.played)
 
 
-def play_units(
-    units: Iterable[Unit] | Planner, jobs: int, owner: Owner, cores: Sequence[int] = ()
-) -> Generator[Results[GameRecord], None, None]:
-    """Play units on workers, and yield results as they come.
+def play_units(work: Planner | Unit, owner: Owner) -> Generator[Results[GameRecord], None, None]:
+    """Play a planner's units on workers, or one unit of another machine's, and yield results as they come.
 
     However this ends, closing the generator leaves nothing running. Stopping is the same as crashing: the
-    workers are killed, and their leftovers removed. With `cores`, each worker keeps to one of them.
+    workers are killed, and their leftovers removed.
     """
-    planner = units if isinstance(units, Planner) else None
-    next_unit = units.next_unit if isinstance(units, Planner) else partial(next, iter(units), None)
-    retries: deque[Job] = deque()
+    planner = work if isinstance(work, Planner) else None
+    jobs = planner.capacity.jobs if planner else 1
+    cores = own_cores(jobs, planner.programs.values()) if planner else []
+    waiting = deque([Job(work)] if isinstance(work, Unit) else [])
     # Bounded, so that workers wait when the store is behind.
     messages: queue.Queue[tuple[_Worker, _Message]] = queue.Queue(maxsize=4 * jobs)
     busy: dict[_Worker, Job] = {}
@@ -81,18 +74,18 @@ def play_units(
     engine: Engine | None = None
     try:
         while True:
-            while len(busy) < jobs and (job := retries.popleft() if retries else _job_for(next_unit())):
+            while len(busy) < jobs and (job := waiting.popleft() if waiting else _next_job(planner)):
                 if job.unit.has_containers:
                     engine = find_engine()
                 free_core = min(set(cores) - {worker.core for worker in busy}, default=None)
                 worker = idle.pop() if idle else _Worker(owner.new_worker(), free_core, messages.put)
                 busy[worker] = job
-                worker.process.send(job.left)
+                worker.send(job.left)
             if not busy:
                 return
             worker, message = messages.get()
             if worker not in busy:
-                worker.process.stop()
+                worker.stop()
                 idle = [other for other in idle if other is not worker]
             elif isinstance(message, Results):
                 if planner:
@@ -103,24 +96,24 @@ def play_units(
                 idle.append(worker)
                 # The other leg must not play on alone, with no board whole until it ends.
                 for other in [each for each in busy if planner and planner.has_outgrown(busy[each].unit)]:
-                    other.process.stop()
+                    other.stop()
                     remove_leftovers(other.owner, engine)
                     ended.append(busy.pop(other))
                 if planner:
                     for job in ended:
                         planner.ended(job.unit, job.played)
             else:
-                worker.process.stop()
+                worker.stop()
                 if engine and not engine.answers_within(_SECONDS_FOR_ENGINE_TO_RETURN):
                     raise MachineError(
                         f"{engine.name} has stopped answering, and no bot is charged for it; "
                         "start it, and run this command again"
                     )
                 remove_leftovers(worker.owner, engine)
-                retries.append(busy.pop(worker).again(message))
+                waiting.append(busy.pop(worker).again(message))
     finally:
         for worker in (*busy, *idle):
-            worker.process.stop()
+            worker.stop()
         if engine and _is_ctrl_c(sys.exception()):
             deadline = monotonic() + _SECONDS_TO_STOP
             remove_leftovers(owner, None, within=0)
@@ -129,8 +122,8 @@ def play_units(
             remove_leftovers(owner, engine)
 
 
-def _job_for(unit: Unit | None) -> Job | None:
-    return Job(unit) if unit else None
+def _next_job(planner: Planner | None) -> Job | None:
+    return Job(unit) if planner and (unit := planner.next_unit()) else None
 
 
 def _is_ctrl_c(error: BaseException | None) -> bool:
@@ -138,26 +131,21 @@ def _is_ctrl_c(error: BaseException | None) -> bool:
     return error is not None and (isinstance(error, KeyboardInterrupt) or _is_ctrl_c(error.__context__))
 
 
-class _Worker:
+class _Worker(Worker):
     def __init__(
         self, owner: Owner, core: int | None, report: Callable[[tuple["_Worker", _Message]], None]
     ) -> None:
-        self.owner = owner
+        super().__init__("arena.execution.worker", owner)
         self.core = core
-        self.process = OwnProcess(
-            "arena.execution.worker", owner.league, owner.worker, env=owner.environment(), stdout=PIPE
-        )
         if core is not None:
-            os.sched_setaffinity(self.process.pid, {core})  # Its threads and its bots inherit this.
+            os.sched_setaffinity(self.pid, {core})  # Its threads and its bots inherit this.
         threading.Thread(target=self._listen, args=(report,), daemon=True).start()
 
     def _listen(self, report: Callable[[tuple["_Worker", _Message]], None]) -> None:
-        assert self.process.stdout
-        with self.process.stdout as results, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                if isinstance(message := pickle.load(results), Notice):
-                    _log.log(message.level, "%s", message.text)
-                else:
-                    report((self, message))
-        death = f"a worker died (status {self.process.wait()}); is the machine short of memory?"
-        report((self, MachineError(death)))
+        assert self.stdout
+        try:
+            with self.stdout:
+                while True:
+                    report((self, self.receive()))
+        except ArenaError as error:
+            report((self, error))

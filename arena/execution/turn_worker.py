@@ -1,19 +1,17 @@
-"""A worker that answers single turns for one bot, at people's tables. Messages are pickled both ways."""
+"""A worker that answers single turns for one bot, at people's tables."""
 
-import logging
 import sys
+from collections.abc import Iterator
 from functools import partial
 
 from arena.bots.program import AttachedProgram, ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
-from arena.bots.running.own_process import become_cleaner, messages_from_parent
+from arena.bots.running.own_process import answer_parent, become_cleaner, messages_from_parent
 from arena.execution.turn_messages import BotSetup, Leave, Reply, SeatTurn, Start, Started
-from arena.execution.worker import send_to_parent
 from arena.referee.bot_health import BotHealth
 from arena.referee.player import Failure
 from arena.referee.supervisor import Supervisor
-from arena.user_messages.errors import ArenaError, MachineError
 
 _OWN_MEMORY_MB = 40
 
@@ -23,7 +21,15 @@ class _Places:
         self._launcher, self._setup = launcher, setup
         self._supervisors: dict[int, Supervisor] = {}
 
-    def answer(self, message: Start | SeatTurn) -> Reply:
+    def replies_to(self, message: Start | SeatTurn | Leave) -> Iterator[Reply]:
+        if not isinstance(message, Leave):
+            yield self._answer(message)
+            return
+        for place, table in message.tables_by_place.items():
+            if supervisor := self._supervisors.get(self._place(place)):
+                supervisor.leave(table)
+
+    def _answer(self, message: Start | SeatTurn) -> Reply:
         label, program, terms = self._setup
         if (place := self._place(message.place)) not in self._supervisors:
             launch = partial(self._launcher.launch, label, program)
@@ -42,35 +48,17 @@ class _Places:
         del self._supervisors[place]  # Its process has ended, and the next game must not find it cut off.
         return answer
 
-    def leave(self, message: Leave) -> None:
-        for place, table in message.tables_by_place.items():
-            if supervisor := self._supervisors.get(self._place(place)):
-                supervisor.leave(table)
-
     def _place(self, place: int) -> int:
         return 0 if isinstance(self._setup.program, AttachedProgram) else place
 
 
 def main() -> None:
     owner, has_containers = Owner(*sys.argv[1:]), False
-    logging.getLogger("arena").addHandler(logging.StreamHandler())
     messages = messages_from_parent(lambda: become_cleaner(owner, has_containers))
     setup: BotSetup = messages.get()
     has_containers = isinstance(setup.program, ImageProgram)
     with Launcher(setup.terms.rules, setup.terms.clock, setup.terms.sandbox, owner) as launcher:
-        places = _Places(launcher, setup)
-        while True:
-            if isinstance(message := messages.get(), Leave):
-                places.leave(message)
-                continue
-            try:
-                send_to_parent(places.answer(message))
-            except BrokenPipeError:
-                pass  # The parent has gone, and this process is about to become a cleaner.
-            except ArenaError as error:
-                send_to_parent(error)
-            except OSError as error:
-                send_to_parent(MachineError(f"a worker failed: {error}"))
+        answer_parent(messages, _Places(launcher, setup).replies_to)
 
 
 if __name__ == "__main__":

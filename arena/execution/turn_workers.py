@@ -1,17 +1,15 @@
 """The bots at people's tables. Each has a worker, which every table with those rules shares."""
 
 import contextlib
-import pickle
 import threading
 from collections.abc import Callable, Mapping
 from itertools import count
-from subprocess import PIPE
 from time import monotonic
 from typing import NamedTuple, Self
 
 from arena.bots.program import ImageProgram, LocalProgram, Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
-from arena.bots.running.own_process import OwnProcess
+from arena.bots.running.own_process import Worker
 from arena.bots.sandbox.engine import engine_if_any
 from arena.execution.turn_messages import BotSetup, Leave, Reply, SeatTurn, Start, Started
 from arena.execution.units import Terms
@@ -46,7 +44,7 @@ class _Worker:
         self.seeds: set[str] = set()
         self.places: set[int] = set()
         self.measured = Started(max_tables=1, memory_mb=0)
-        self.process: OwnProcess | None = None
+        self.process: Worker | None = None
         self.program: Program | None = None
         self._owner = owner
 
@@ -58,31 +56,24 @@ class _Worker:
         return game in self.games
 
     def start(self, setup: BotSetup) -> None:
-        owner, self.program = self._owner, setup.program
-        self.process = OwnProcess(
-            "arena.execution.turn_worker", owner.league, owner.worker, env=owner.environment(), stdout=PIPE
-        )
+        self.process, self.program = Worker("arena.execution.turn_worker", self._owner), setup.program
         self.process.send(setup)
 
     def ask(self, message: Start | SeatTurn) -> Reply:
         assert self.process
-        assert self.process.stdout
         self.process.send(message)
         try:
-            reply: Reply | ArenaError = pickle.load(self.process.stdout)
-        except (EOFError, pickle.UnpicklingError):
-            reply = MachineError("a worker died; is the machine short of memory?")
-        if isinstance(reply, ArenaError):
+            reply: Reply = self.process.receive()
+        except ArenaError as error:
             self.stop()
-            raise MachineError(str(reply), reply.details)
+            raise MachineError(str(error), error.details) from None
         return reply
 
     def stop(self) -> None:
         process, self.process = self.process, None
         self.places, self.measured = set(), self.measured._replace(memory_mb=0)
-        if process and process.stdout:
-            with process.stdout:
-                process.stop()
+        if process:
+            process.close()
             remove_leftovers(self._owner, engine_if_any() if isinstance(self.program, ImageProgram) else None)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from arena.bots.cost import Cost
 from arena.bots.program import ImageProgram, Program
@@ -116,10 +116,3 @@ class Results(Generic[_Played]):
     """How many games' worth was played since the last results, in finished games and open ones."""
     costs: Mapping[str, Cost] = field(default_factory=dict)
     """What has newly been measured of each bot."""
-
-
-class Notice(NamedTuple):
-    """Something that a worker logged for the user."""
-
-    level: int
-    text: str

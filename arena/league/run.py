@@ -13,7 +13,6 @@ from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sandbox.engine import engine_if_any
 from arena.bots.sources.entry_files import ready_program
-from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
 from arena.execution.splitting import in_windows
@@ -123,8 +122,9 @@ def _playing(
             programs = {
                 bot: ready_program(league.folder.bots_folder, entry) for bot, entry in plan.entries.items()
             }
-            owner, cores = Owner.of_league(league.folder.path), own_cores(options.jobs, programs.values())
-            arriving = play_units(planner_for(plan, programs, options, costs), options.jobs, owner, cores)
+            arriving = play_units(
+                planner_for(plan, programs, options, costs), Owner.of_league(league.folder.path)
+            )
         yield stack.enter_context(contextlib.closing(arriving))
 
 

@@ -9,22 +9,19 @@ from operator import attrgetter
 
 from arena.bots.entry import Entry
 from arena.bots.program import Program
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import default_memory_mb
 from arena.bots.sources.naming import kind_in_league
 from arena.bots.sources.reference import reference_entry
-from arena.execution.cores import own_cores
 from arena.execution.planner import Capacity, Planner
-from arena.execution.pool import play_units
 from arena.execution.splitting import in_windows
-from arena.execution.units import Fixture, Results, Terms
-from arena.execution.whole_boards import whole_boards
+from arena.execution.units import Fixture, Terms
 from arena.league.settings import RulesSection, Settings
 from arena.league.standings import LeagueTable
+from arena.matches.match import Watch, in_order
 from arena.ratings.standings import rank, rate
 from arena.records.label import Label
 from arena.records.line_up import LineUp
-from arena.records.record import GameRecord, PlayedBoard
+from arena.records.record import PlayedBoard
 from arena.records.result import BoardResult
 from arena.rules.deals import match_key, secret_from_seed, secret_hash
 
@@ -42,26 +39,16 @@ class Tournament:
         """Every two bots meet as twins. The order in which they were named changes nothing."""
         return [LineUp((a, a), (b, b)) for a, b in combinations(sorted(self.programs), 2)]
 
-    def play(
-        self, jobs: int, memory_mb: int | None, watch: Callable[[Results[Sequence[GameRecord]]], None]
-    ) -> Generator[PlayedBoard, None, None]:
-        """The boards, in the order in which they are rated. `watch` is shown results as they finish."""
+    def play(self, jobs: int, memory_mb: int | None, watch: Watch) -> Generator[PlayedBoard, None, None]:
+        """The boards, in the order in which they are rated."""
         secret, line_ups = secret_from_seed(self.seed), self.line_ups
         fixtures = [Fixture(each, match_key(secret, str(each)), range(self.boards)) for each in line_ups]
         windows = in_windows(fixtures, jobs * self.terms.tables)
         capacity = Capacity(jobs, memory_mb or default_memory_mb())
         planner = Planner(windows, self.boards, self.programs, self.terms, capacity)
-        arriving = play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
-        board_of = attrgetter("board", "line_up")
-        early: dict[tuple[int, LineUp], PlayedBoard] = {}
-        with closing(whole_boards(arriving, board_of, lambda _: 2)) as whole:
-            for due in product(range(self.boards), line_ups):
-                while due not in early:
-                    watch(results := next(whole))
-                    early |= {board_of(first): (first, second) for first, second in results.played}
-                yield early.pop(due)
-            for results in whole:  # The workers are left to end by themselves, with their logs written.
-                watch(results)
+        order = product(range(self.boards), line_ups)
+        with closing(in_order(planner, order, attrgetter("board", "line_up"), 2, watch)) as played:
+            yield from ((first, second) for first, second in played)
 
     def table(
         self, results: Sequence[tuple[LineUp, BoardResult]], preset: str, find_entry: Callable[[str], Entry]

@@ -49,7 +49,7 @@ class _WholeGames:
 
     def play(self, boards: int, jobs: int | None) -> Generator[PlayedBoard, None, None]:
         """Add boards until there are this many, yielding each. Close the generator to stop early."""
-        with closing(self.match.whole_games(range(self.score.outcomes.boards, boards), jobs)) as played:
+        with closing(self.match.boards(range(self.score.outcomes.boards, boards), jobs)) as played:
             for board in played:
                 self.add(board)
                 yield board

@@ -2,15 +2,16 @@
 
 import math
 import secrets
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import TypeAlias
 
 from arena.bots.program import AttachedProgram, NamedProgram, Program
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.memory import default_memory_mb
-from arena.execution.cores import all_cores, own_cores
+from arena.execution.cores import all_cores
 from arena.execution.planner import Capacity, Planner
 from arena.execution.pool import play_units
 from arena.execution.splitting import jobs_a_board
@@ -26,6 +27,9 @@ from arena.rules.deals import ONE_OFF_LABEL, match_key, secret_from_seed
 _BOARDS_A_UNIT = 10_000
 # With fewer, the cost of a request outweighs the boards that are saved.
 _FEWEST_TABLES = 16
+
+Watch: TypeAlias = Callable[[Results[Sequence[GameRecord]]], None]
+"""Is shown results as they finish."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,34 +91,26 @@ class OneOffMatch:
         return replace(self, terms=replace(self.terms, tables=min(tables, self.terms.tables)))
 
     def boards(
-        self,
-        boards: int | range,
-        jobs: int | None,
-        watch: Callable[[Results[Sequence[GameRecord]]], None] = lambda _: None,
+        self, boards: int | range, jobs: int | None, watch: Watch = lambda _: None
     ) -> Generator[PlayedBoard, None, None]:
-        """The boards in order. `watch` is shown results as they finish. Close the generator to stop early."""
-        fixture = Fixture(self.line_ups[0], self.key, ())
-        with closing(
-            self._in_order(_numbers(boards), lambda some: [replace(fixture, boards=some)], 2, jobs, watch)
-        ) as played:
-            yield from ((first, second) for first, second in played)
+        """The boards in order. Close the generator to stop early.
 
-    def whole_games(self, boards: int | range, jobs: int | None) -> Generator[PlayedBoard, None, None]:
-        """As `boards`. With a third bot, a board is side A's game, and side B's from the same seats."""
-        if self.against is None:
-            yield from self.boards(boards, jobs)
-            return
+        With a third bot, a board is side A's game, and side B's from the same seats.
+        """
 
         def fixtures(some: range) -> list[Fixture]:
+            if self.against is None:
+                return [Fixture(self.line_ups[0], self.key, some)]
             return [
                 Fixture(line_up, self.key, its_boards, legs=(leg ^ side,))
                 for leg, its_boards in _by_leg(some)
                 for side, line_up in enumerate(self.line_ups)
             ]
 
-        with closing(self._in_order(_numbers(boards), fixtures, 2, jobs)) as played:
+        numbers = range(boards) if isinstance(boards, int) else boards
+        with closing(self._in_order(numbers, fixtures, 2, jobs, watch)) as played:
             for games in played:
-                leg = _leg_of(games[0].board)
+                leg = 0 if self.against is None else _leg_of(games[0].board)
                 yield games[leg], games[1 - leg]
 
     def compared_games(
@@ -144,35 +140,42 @@ class OneOffMatch:
         fixtures: Callable[[range], list[Fixture]],
         games_a_board: int,
         jobs: int | None,
-        watch: Callable[[Results[Sequence[GameRecord]]], None] = lambda _: None,
+        watch: Watch = lambda _: None,
     ) -> Generator[Sequence[GameRecord], None, None]:
-        """Each board's games, by leg, once it and all the boards before it are over.
-
-        Ctrl-C waits while the caller deals with a board, so whatever it has counted can still be reported.
-        """
         jobs = min(self._workers(jobs), games_a_board * len(boards))
         window = _BOARDS_A_UNIT * jobs
         windows = (fixtures(boards[start : start + window]) for start in range(0, len(boards), window))
         capacity = Capacity(jobs, self.memory_mb or default_memory_mb())
         planner = Planner(windows, boards.stop, self.programs, self.terms, capacity)
-        arriving = play_units(planner, jobs, Owner.one_off(), own_cores(jobs, self.programs.values()))
-        early: dict[int, Sequence[GameRecord]] = {}
-        due = boards.start
-        with closing(whole_boards(arriving, attrgetter("board"), lambda _: games_a_board)) as whole:
-            for results in whole:
-                early |= {games[0].board: games for games in results.played}
-                watch(results)
-                with uninterrupted():
-                    while due in early:
-                        yield early.pop(due)
-                        due += 1
+        return in_order(planner, boards, attrgetter("board"), games_a_board, watch)
 
     def _workers(self, jobs: int | None) -> int:
         return 1 if self.is_attached else jobs or all_cores()
 
 
-def _numbers(boards: int | range) -> range:
-    return range(boards) if isinstance(boards, int) else boards
+def in_order(
+    planner: Planner,
+    order: Iterable[Hashable],
+    board_of: Callable[[GameRecord], Hashable],
+    games_a_board: int,
+    watch: Watch,
+) -> Generator[Sequence[GameRecord], None, None]:
+    """Play outside any league. Yield each board's games, by leg, once it and all before it are over.
+
+    Ctrl-C waits while the caller deals with a board, so whatever it has counted can still be reported.
+    """
+    early: dict[Hashable, Sequence[GameRecord]] = {}
+    due = next(order := iter(order), None)
+    with closing(
+        whole_boards(play_units(planner, Owner.one_off()), board_of, lambda _: games_a_board)
+    ) as whole:
+        for results in whole:
+            early |= {board_of(games[0]): games for games in results.played}
+            watch(results)
+            with uninterrupted():
+                while due in early:
+                    yield early.pop(due)
+                    due = next(order, None)
 
 
 def _leg_of(board: int) -> int:

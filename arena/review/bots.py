@@ -10,6 +10,7 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, TypeAlias, get_args
@@ -18,7 +19,7 @@ from arena.matches.by_hands.first_difference import DECISIONS, Decision
 from arena.ratings.intervals import Z
 from arena.records.record import GameRecord
 from arena.review.games import JudgedMove, Progress, mistakes_among, seats_of
-from arena.review.judges import Judges, judging
+from arena.review.judges import Judges
 from arena.review.stakes import relative_stake
 from arena.review.turns import Turn, turns_of
 from arena.review.verdicts import DEFAULT_SEED, QUICK_LOOK, effort_in_a_game
@@ -76,7 +77,7 @@ def review_bot(
     hands: list[_HandLosses] = []
     counts: Counter[str] = Counter()
     suspects: list[JudgedMove] = []
-    with judging(jobs, seed) as judges:
+    with closing(Judges(jobs, seed)) as judges:
         for start in range(0, len(games), _GAMES_AT_A_TIME):
             moves = list(_looked_at(judges, bot, games[start : start + _GAMES_AT_A_TIME], progress))
             for _, of_a_hand in groupby(moves, key=lambda each: (id(each.game), each.turn.hand_number)):

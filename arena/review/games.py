@@ -1,12 +1,13 @@
 """The review of one game."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from arena.matches.by_hands.first_difference import Decision
 from arena.records.record import GameRecord
-from arena.review.judges import judging
+from arena.review.judges import Judges
 from arena.review.turns import Turn, turns_of
 from arena.review.verdicts import DEFAULT_SEED, Verdict, effort_in_a_game
 from arena.rules.hand import PlainMove
@@ -53,7 +54,7 @@ def review_game(
     progress: Progress = lambda _: None,
 ) -> GameReview:
     turns, moves = turns_of(game, seats), []
-    with judging(jobs, seed) as judges:
+    with closing(Judges(jobs, seed)) as judges:
         for turn, verdict in zip(turns, judges.verdicts(turns, effort_in_a_game), strict=True):
             moves.append(JudgedMove(game, turn, verdict))
             progress(1 / len(turns))

@@ -1,56 +1,38 @@
 """The processes that judge moves. Each is sent views and moves, and never a game's hidden cards."""
 
 import math
-import pickle
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import cycle, groupby
-from subprocess import PIPE
 
-from arena.bots.running.own_process import OwnProcess
+from arena.bots.running.cleanup import Owner
+from arena.bots.running.own_process import Worker
+from arena.bots.sources.reference import ONE_THREAD
 from arena.review.turns import Turn
 from arena.review.verdicts import Effort, Verdict
 from arena.sdk.view import View
-from arena.user_messages.errors import MachineError
 
 _MOST_TURNS_A_TASK = 48
-# There is a process for each core already, and numpy's BLAS would start as many threads in each.
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
 
 class Judges:
     def __init__(self, jobs: int, seed: str) -> None:
         self._jobs, self._seed = jobs, seed
-        self.processes: list[OwnProcess] = []
+        self._processes: list[Worker] = []
 
     def verdicts(self, turns: Sequence[Turn], effort: Callable[[View], Effort]) -> Iterator[Verdict]:
         """A verdict on each turn, in order. It does not depend on the other turns, or on the jobs."""
         tasks = list(_tasks(turns, effort, self._jobs))
-        while len(self.processes) < min(self._jobs, len(tasks)):
-            self.processes.append(OwnProcess("arena.review.judging", env=_ONE_THREAD, stdout=PIPE))
-        given = list(zip(tasks, cycle(self.processes)))
+        while len(self._processes) < min(self._jobs, len(tasks)):
+            self._processes.append(Worker("arena.review.judging", Owner.one_off().new_worker(), ONE_THREAD))
+        given = list(zip(tasks, cycle(self._processes)))
         for task, process in given:
             process.send((*task, self._seed))
         for _, process in given:
-            assert process.stdout
-            try:
-                yield from pickle.load(process.stdout)
-            except (EOFError, pickle.UnpicklingError):
-                raise MachineError(
-                    f"a review's process died (status {process.wait()}); is the machine short of memory?"
-                ) from None
+            yield from process.receive("a review's process")
 
-
-@contextmanager
-def judging(jobs: int, seed: str) -> Iterator[Judges]:
-    judges = Judges(jobs, seed)
-    try:
-        yield judges
-    finally:
-        for process in judges.processes:
-            process.stop()
-            assert process.stdout
-            process.stdout.close()
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
 
 
 def _tasks(

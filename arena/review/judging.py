@@ -4,9 +4,7 @@ The best of several noisy values is too high. So a rival to the move is chosen o
 measured on others.
 """
 
-import pickle
 import random
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -14,7 +12,7 @@ from typing import cast
 
 import numpy as np
 
-from arena.bots.running.own_process import messages_from_parent
+from arena.bots.running.own_process import answer_parent, messages_from_parent
 from arena.learn import DECLINE, FIRST_BID, FIRST_PAIR, PAIRS, action_of, decode, encode
 from arena.learn.card_sets import Array
 from arena.reference_bots.learner.policy import candidates, logits
@@ -158,7 +156,4 @@ def _verdict(case: _Case, rival: PlainMove) -> Verdict:
 
 
 if __name__ == "__main__":
-    tasks, to_parent = messages_from_parent(lambda: None), sys.stdout.buffer  # noqa: TID251 (it is a pipe)
-    while True:
-        pickle.dump(judge(*tasks.get()), to_parent)
-        to_parent.flush()
+    answer_parent(messages_from_parent(lambda: None), lambda task: [judge(*task)])

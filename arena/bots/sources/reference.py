@@ -14,8 +14,10 @@ IN_A_DEFAULT_LEAGUE = ("random", "greedy", "careful", "tactician")
 ADDED_LATER = ("learner",)
 """The reference bots whose names were once free. In a league where an entrant has one, it stays theirs."""
 
-# numpy would start a thread for each of the machine's cores, and a bot has one.
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# numpy would start a thread for each of the machine's cores, and a bot or a review's process has one.
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 
 
 def reference_program(name: str) -> LocalProgram:
@@ -26,7 +28,7 @@ def reference_program(name: str) -> LocalProgram:
         return LocalProgram((str(built_searcher()),), is_reference=True)
     # -P keeps the current folder, which may hold strangers' files, off the import path.
     command = "python", "-P", "-m", f"arena.reference_bots.{name}"
-    return LocalProgram(command, env=dict(_ONE_THREAD), is_reference=True)
+    return LocalProgram(command, env=dict(ONE_THREAD), is_reference=True)
 
 
 def is_its_own_reference_bot(entry: Entry) -> bool:

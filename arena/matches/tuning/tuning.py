@@ -123,7 +123,7 @@ class Tuning:
         count = max(1, int(hands / self._hands_a_board() * _HANDS_PLAYED_A_HAND_OF_A_GAME / 2))
         games = AgainstEstimate(match) if match.against else Comparison(match)
         score = games.score
-        with closing(match.whole_games(count, jobs)) as boards:
+        with closing(match.boards(count, jobs)) as boards:
             for board in boards:
                 if score.hands_played and score.hands_played + sum(g.hands_played for g in board) > hands:
                     break
