@@ -17,7 +17,7 @@ from arena.league.opening import League
 from arena.report.text.blocks import Note
 from arena.report.text.matches.check import check_text
 from arena.store.league_state import league_state
-from arena.store.server.uploads import Upload, failed_uploads, store_upload, waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE, Upload, failed_uploads
 from arena.user_messages.errors import ArenaError, InputError, MachineError
 from arena.user_messages.text import counted, one_line
 
@@ -104,8 +104,8 @@ def check_upload(league: League, upload: Upload, trusted: bool) -> Upload:
 def requeue_interrupted(league: League) -> None:
     """Give every waiting upload all of its tries again, since a server's death is no upload's fault."""
     with league.database.writing() as session:
-        for upload in waiting_uploads(session):
-            store_upload(session, replace(upload, status="queued", tries=0))
+        for upload in UPLOAD_QUEUE.waiting(session):
+            UPLOAD_QUEUE.store(session, replace(upload, status="queued", tries=0))
 
 
 def _check_unless_served(league: League, upload: Upload) -> bool:
@@ -188,12 +188,12 @@ def _next_try(upload: Upload) -> float:
 
 def _waiting(league: League) -> list[Upload]:
     with league.database.reading() as session:
-        return waiting_uploads(session)
+        return UPLOAD_QUEUE.waiting(session)
 
 
 def _store(league: League, upload: Upload) -> None:
     with league.database.writing() as session:
-        store_upload(session, upload)
+        UPLOAD_QUEUE.store(session, upload)
 
 
 def _report(upload: Upload, submitted: Submitted) -> Iterator[str]:

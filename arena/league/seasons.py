@@ -22,7 +22,7 @@ from arena.store.entries import add_entry, newest_entries
 from arena.store.history import note_event
 from arena.store.league_state import league_state, set_revealed
 from arena.store.roster import all_people, store_people
-from arena.store.server.uploads import waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE
 from arena.store.submissions import Receipt, add_receipt, all_receipts
 from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
@@ -36,7 +36,7 @@ def reveal(league: League) -> str:
         state = league_state(session)
         if not state.revealed:
             require_no_unfinished_round(session)
-            if waiting_uploads(session):
+            if UPLOAD_QUEUE.waiting(session):
                 raise InputError("an upload has just come, so the league stays open; run this again")
             set_revealed(session)
             note_event(session, "reveal", league.settings.name)

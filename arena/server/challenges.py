@@ -7,14 +7,14 @@ from http import HTTPStatus
 from arena.bots.entry import Entry
 from arena.league.course.entrant_states import MEANINGS, read_states
 from arena.league.opening import League
-from arena.server.quotas import DAY, refusal_past_quota
+from arena.server.quotas import quota_of
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
 from arena.store.entries import all_entries, playing_entries
 from arena.store.league_state import league_state
 from arena.store.server.accounts import Account
-from arena.store.server.challenges import Challenge, add_challenge, challenge_times, latest_challenges
+from arena.store.server.challenges import CHALLENGE_QUEUE, Challenge, add_challenge
 from arena.user_messages.errors import InputError
 
 BOARDS = 10
@@ -42,25 +42,19 @@ def refusal_of_challenges(
     session: Reading, league: League, account: Account, now: float
 ) -> RefusedError | None:
     """Why this account may make no challenge now, or `None` if it may."""
-    a_day, entrant = league.settings.server.challenges_a_day, account.entrant
-    if not a_day or league_state(session).revealed:
+    entrant = account.entrant
+    quota = quota_of(session, league, CHALLENGE_QUEUE, entrant.names, now)
+    if not quota.a_day or league_state(session).revealed:
         return RefusedError(HTTPStatus.FORBIDDEN, "this league takes no challenges")
     if (state := read_states(session, entrant).state_of(entrant, account)) != "playing":
         return RefusedError(HTTPStatus.FORBIDDEN, f"a challenge needs a bot in play. {MEANINGS[state]}")
-    if used := refusal_past_quota(
-        "challenge", a_day, challenge_times(session, entrant.names, now - DAY), now
-    ):
-        return used
-    if any(each.is_waiting for each in latest_challenges(session, entrant.names, 1)):
+    if quota.refusal:
+        return quota.refusal
+    if any(each.is_waiting for each in CHALLENGE_QUEUE.latest(session, entrant.names, 1)):
         return RefusedError(
             HTTPStatus.CONFLICT, "you can make another challenge when your last has its result"
         )
     return None
-
-
-def challenges_left(session: Reading, league: League, entrant: Entrant, now: float) -> int:
-    used = challenge_times(session, entrant.names, now - DAY)
-    return max(0, league.settings.server.challenges_a_day - len(used))
 
 
 def require_playable(entry: Entry, is_trusted: bool) -> None:

@@ -23,7 +23,7 @@ from arena.store.matches import count_games
 from arena.store.roster import Person, all_people
 from arena.store.server.accounts import Account, all_accounts
 from arena.store.server.state import switches
-from arena.store.server.uploads import Upload, failed_uploads, latest_uploads, waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE, Upload, failed_uploads, latest_uploads
 
 _RECENT_UPLOADS = 20
 _GB = 2**30
@@ -88,7 +88,7 @@ def read_overview(league: League) -> Overview:
             is_paused=switches(session).is_paused,
             is_revealed=league_state(session).revealed,
             games=count_games(session),
-            uploads=[*waiting_uploads(session), *decided],
+            uploads=[*UPLOAD_QUEUE.waiting(session), *decided],
             failed=failed_uploads(session),
             sign_ups_waiting=sum(not each.is_approved for each in all_accounts(session)),
             closed_rounds=[each.name for each in closed_rounds(session)],

@@ -11,12 +11,12 @@ from arena.league.entries.submission import Submission
 from arena.league.entries.versions import enter
 from arena.league.opening import League
 from arena.server.refusals import RefusedError
-from arena.server.uploads import refusal_of_uploads, require_may_upload
+from arena.server.uploads import refusal_of_changes, require_may_upload
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
 from arena.store.entries import all_entries, newest_entries, playing_entries, set_retired
 from arena.store.server.accounts import Account
-from arena.store.server.uploads import add_upload, store_upload, waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE, add_upload
 from arena.store.submissions import Receipt, add_receipt, receipts_by_label
 
 
@@ -28,7 +28,7 @@ def put_back(league: League, account: Account, label: str) -> None:
     """
     now, entrant = time.time(), account.entrant
     with league.database.writing() as session:
-        if refusal := _refusal_but_for_quota(session, league, account, now):
+        if refusal := refusal_of_changes(session, league, account, now):
             raise refusal
         earlier = _own_version(session, league, entrant, label)
         if earlier.pruned:
@@ -47,7 +47,7 @@ def put_back(league: League, account: Account, label: str) -> None:
         )
         upload = add_upload(session, entrant.bot, label, now, is_trusted=False)
         report = f"{label} was put back in play, so it was not checked again."
-        store_upload(session, replace(upload, status="entered", bot=entry.label, report=report))
+        UPLOAD_QUEUE.store(session, replace(upload, status="entered", bot=entry.label, report=report))
 
 
 def withdraw(league: League, account: Account, label: str) -> None:
@@ -69,14 +69,7 @@ def refusal_of_withdrawal(
 ) -> RefusedError | None:
     if any(name in team for team in league.settings.teams for name in account.entrant.names):
         return RefusedError(HTTPStatus.FORBIDDEN, "your partner needs your bot; ask the organiser")
-    return _refusal_but_for_quota(session, league, account, now)
-
-
-def _refusal_but_for_quota(
-    session: Reading, league: League, account: Account, now: float
-) -> RefusedError | None:
-    refusal = refusal_of_uploads(session, league, account, now)
-    return refusal if refusal and refusal.status != HTTPStatus.TOO_MANY_REQUESTS else None
+    return refusal_of_changes(session, league, account, now)
 
 
 def _own_version(session: Reading, league: League, entrant: Entrant, label: str) -> Entry:
@@ -85,7 +78,7 @@ def _own_version(session: Reading, league: League, entrant: Entrant, label: str)
         raise RefusedError(HTTPStatus.NOT_FOUND, f"you have no version '{label:.60}'")
     if own[label].name in league.settings.gauntlet:
         raise RefusedError(HTTPStatus.FORBIDDEN, "only the organiser may change a bot of the gauntlet")
-    if any(each.account in entrant.names for each in waiting_uploads(session)):
+    if any(each.account in entrant.names for each in UPLOAD_QUEUE.waiting(session)):
         reason = "your last upload is still being checked, and would undo this; wait for its verdict"
         raise RefusedError(HTTPStatus.CONFLICT, reason)
     return own[label]

@@ -14,19 +14,17 @@ from arena.records.record import GameRecord, read_game_id
 from arena.review.bots import DEFAULT_GAMES
 from arena.review.verdicts import JUDGE
 from arena.rules.seats import SEATS
-from arena.server.quotas import DAY, refusal_past_quota
+from arena.server.quotas import DAY, quota_of
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
 from arena.store.entries import all_entries
 from arena.store.server.accounts import Account
 from arena.store.server.reviews import (
+    REVIEW_QUEUE,
     Review,
-    add_review,
     forget_persons_reviews,
-    review_times,
     same_review,
-    waiting_reviews,
 )
 from arena.user_messages.errors import InputError
 
@@ -53,10 +51,6 @@ def accept_persons_review(league: League, asker: str, game: GameRecord, seat: in
     # No bot's name has a space in it, and no address is stored.
     mark = f"person {hashlib.sha256(asker.encode(errors='replace')).hexdigest()[:16]}"
     return _accept(league, [mark], True, game.id, [seat], [game])
-
-
-def reviews_left(session: Reading, league: League, entrant: Entrant, now: float) -> int:
-    return max(0, league.settings.server.reviews_a_day - len(review_times(session, entrant.names, now - DAY)))
 
 
 def _own_work(
@@ -97,28 +91,21 @@ def _accept(
     with league.database.writing() as session:
         if earlier := same_review(session, askers, digest):
             return earlier
-        if refusal := _refusal(session, league, askers, is_persons, now):
+        if refusal := quota_of(session, league, REVIEW_QUEUE, askers, now).refusal:
             raise refusal
+        _require_room(REVIEW_QUEUE.waiting(session), askers, is_persons)
         forget_persons_reviews(session, now - DAYS_A_PERSONS_IS_KEPT * DAY)
         review = Review(secrets.token_hex(12), askers[-1], is_persons, subject, seats, digest, now)
-        add_review(session, review, lines)
+        REVIEW_QUEUE.store(session, review, games=lines)
     return review
 
 
-def _refusal(
-    session: Reading, league: League, askers: Collection[str], is_persons: bool, now: float
-) -> RefusedError | None:
-    if not (a_day := league.settings.server.reviews_a_day):
-        return RefusedError(HTTPStatus.FORBIDDEN, "this league makes no reviews")
-    if refusal := refusal_past_quota("review", a_day, review_times(session, askers, now - DAY), now):
-        return refusal
-    queue = waiting_reviews(session)
+def _require_room(queue: Sequence[Review], askers: Collection[str], is_persons: bool) -> None:
     if sum(each.asker in askers for each in queue) >= MOST_WAITING_EACH:
         reason = f"you have {MOST_WAITING_EACH} reviews waiting; ask again when one of them is finished"
-        return RefusedError(HTTPStatus.CONFLICT, reason)
+        raise RefusedError(HTTPStatus.CONFLICT, reason)
     if is_persons and sum(each.is_persons for each in queue) >= MOST_WAITING_OF_PEOPLE:
         reason = (
             f"{MOST_WAITING_OF_PEOPLE} people's games are waiting for a review; ask again in a few minutes"
         )
-        return RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason, 120)
-    return None
+        raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, reason, 120)

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import time
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
@@ -18,46 +18,34 @@ from filelock import Timeout
 from arena.league.course.lateness import deadline_for
 from arena.league.entries.prune import pruning_lock
 from arena.league.opening import League
-from arena.report.figures import duration
+from arena.server.quotas import quota_of
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
-from arena.store.entrants import Entrant, disqualified_names
+from arena.store.entrants import disqualified_names
 from arena.store.league_state import league_state
 from arena.store.roster import dropped_entrants
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import (
+    UPLOAD_QUEUE,
     Upload,
     add_upload,
     failed_uploads,
     locations_in_use,
-    store_upload,
-    times_counted,
 )
-from arena.user_messages.text import counted
 
-_DAY = 86_400
 _NAME_BYTES = 96
 _SECONDS_TO_ARRIVE = 600
 """A file that is older than this, and is in no upload, was left by a crash."""
 
 
-@dataclass(frozen=True, slots=True)
-class Quota:
-    a_day: int
-    left: int
-    seconds_to_wait: float
-    """How long until the next upload is allowed, or 0 if it is allowed now."""
-
-
-def quota_of(session: Reading, league: League, entrant: Entrant, now: float) -> Quota:
-    """Count the uploads of the last 24 hours, so that the quota is the same in every time zone."""
-    a_day, times = league.settings.server.uploads_a_day, times_counted(session, entrant.names, now - _DAY)
-    left = max(0, a_day - len(times))
-    return Quota(a_day, left, 0.0 if left else times[-a_day] + _DAY - now)
-
-
 def refusal_of_uploads(session: Reading, league: League, account: Account, now: float) -> RefusedError | None:
     """Why this account may upload nothing now, or `None` if it may."""
+    quota = quota_of(session, league, UPLOAD_QUEUE, account.entrant.names, now)
+    return refusal_of_changes(session, league, account, now) or quota.refusal
+
+
+def refusal_of_changes(session: Reading, league: League, account: Account, now: float) -> RefusedError | None:
+    """Why this account may not change its bot now, whatever its quota."""
     deadline, reason = deadline_for(league.settings, account.entrant.extension), None
     if not account.is_approved:
         reason = "your account is waiting for the organiser's approval"
@@ -69,16 +57,7 @@ def refusal_of_uploads(session: Reading, league: League, account: Account, now: 
         reason = "you are no longer on the roster; ask the organiser"
     elif deadline and datetime.fromtimestamp(now, UTC) > deadline:
         reason = f"the deadline was {deadline.isoformat()}; ask the organiser if you need more time"
-    if reason:
-        return RefusedError(HTTPStatus.FORBIDDEN, reason)
-    if (quota := quota_of(session, league, account.entrant, now)).left:
-        return None
-    return RefusedError(
-        HTTPStatus.TOO_MANY_REQUESTS,
-        f"you have used your {counted(quota.a_day, 'upload')} for 24 hours; "
-        f"the next is allowed in {duration(max(1.0, quota.seconds_to_wait))}",
-        quota.seconds_to_wait,
-    )
+    return RefusedError(HTTPStatus.FORBIDDEN, reason) if reason else None
 
 
 def require_may_upload(session: Reading, league: League, account: Account, now: float) -> None:
@@ -124,7 +103,7 @@ def try_again(league: League, upload_id: int) -> None:
         if not (upload := next((each for each in failed_uploads(session) if each.id == upload_id), None)):
             reason = "only an upload that the arena failed can be tried again, and not after a newer one"
             raise RefusedError(HTTPStatus.CONFLICT, reason)
-        store_upload(session, replace(upload, status="queued", tries=0, reason=None))
+        UPLOAD_QUEUE.store(session, replace(upload, status="queued", tries=0, reason=None))
 
 
 def remove_spare_files(league: League) -> None:

@@ -18,7 +18,7 @@ from arena.league.opening import init_league
 from arena.server import accounts
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import accept_upload
-from arena.store.server.uploads import store_upload, upload_with_id
+from arena.store.server.uploads import UPLOAD_QUEUE
 from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
@@ -37,7 +37,7 @@ def queue(path, name, is_trusted=True):
 
 def upload_now(path, upload_id):
     with opened(path) as league, league.database.reading() as session:
-        return upload_with_id(session, upload_id)
+        return UPLOAD_QUEUE.with_id(session, upload_id)
 
 
 def edit(path, **changes):
@@ -70,7 +70,7 @@ def played(original, tmp_path):
 def test_a_round_has_the_uploads_that_were_waiting_and_even_one_that_the_arena_failed(waiting):
     failed = replace(queue(waiting.folder, "bob"), status="refused", tries=MAX_TRIES, failure="disk full")
     with opened(waiting.folder) as league, league.database.writing() as session:
-        store_upload(session, failed)
+        UPLOAD_QUEUE.store(session, failed)
     waiting("run-league", "--round", "one", "--jobs", 1)
     assert sorted(table(waiting.folder, "one").entries) == ["ada@1", "bob@1", "random@1"]
 
@@ -118,7 +118,9 @@ def test_a_command_leaves_the_queue_to_a_server_and_reports_its_failure(played):
         with pytest.raises(InputError, match="1 upload in the queue must be checked first"):
             begin_round(league, "one", seconds=0)
         with league.database.writing() as session:
-            store_upload(session, replace(upload, tries=4, started=upload.received, failure="disk full"))
+            UPLOAD_QUEUE.store(
+                session, replace(upload, tries=4, started=upload.received, failure="disk full")
+            )
         with pytest.raises(MachineError, match=r"from dee.*disk full"):
             settle_uploads(league)
     assert "there is none" in played.error("cancel-round", "one")

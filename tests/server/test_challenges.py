@@ -16,7 +16,7 @@ from arena.server.background.status import StatusFile
 from arena.server.challenges import accept_challenge
 from arena.server.refusals import RefusedError
 from arena.store.entries import add_entry
-from arena.store.server.challenges import add_challenge, challenge_with_id, waiting_challenges
+from arena.store.server.challenges import CHALLENGE_QUEUE, add_challenge
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.server import eventually, served
@@ -84,7 +84,7 @@ def test_only_a_bot_in_play_or_ones_own_is_challenged_and_a_sandboxed_server_run
 
         assert player(league, trusted=False).play_next(league, lambda: False)
         with league.database.reading() as session:
-            failed = challenge_with_id(session, challenge.id)
+            failed = CHALLENGE_QUEUE.with_id(session, challenge.id)
         assert failed.status == "failed"
         one_a_day = league.settings.server.model_copy(update={"challenges_a_day": 1})
         strict = replace(league, settings=league.settings.model_copy(update={"server": one_a_day}))
@@ -94,16 +94,17 @@ def test_only_a_bot_in_play_or_ones_own_is_challenged_and_a_sandboxed_server_run
 def test_a_busy_league_gets_four_seconds_for_each_of_a_challenge_and_an_idle_one_none(tmp_path, monkeypatch):
     clock = [1000.0]
 
-    def a_minute_long(self, league, challenge, must_stop):
+    def a_minute_long(self, league, challenge, watch):
         clock[0] += 60
-        return replace(challenge, status="finished")
+        with league.database.writing() as session:
+            CHALLENGE_QUEUE.store(session, replace(challenge, status="finished"))
 
     def plays_after(seconds, is_idle=False):
         clock[0] += seconds
         return playing.do_next(league, is_idle, lambda: False)
 
     monkeypatch.setattr(between_slices, "monotonic", lambda: clock[0])
-    monkeypatch.setattr(PlayingChallenges, "_played", a_minute_long)
+    monkeypatch.setattr(PlayingChallenges, "_play", a_minute_long)
     with with_no_files(tmp_path) as (league, ada, bob, cy):
         for account, opponent in (ada, "bob"), (bob, "cy"), (cy, "ada"):
             accept_challenge(league, account, opponent, is_trusted=True)
@@ -111,7 +112,7 @@ def test_a_busy_league_gets_four_seconds_for_each_of_a_challenge_and_an_idle_one
         assert [plays_after(0, is_idle=True), plays_after(239), plays_after(1)] == [True, False, True]
         assert [plays_after(0), plays_after(0, is_idle=True)] == [False, True]
         with league.database.reading() as session:
-            assert waiting_challenges(session) == []
+            assert CHALLENGE_QUEUE.waiting(session) == []
 
 
 @pytest.mark.slow
@@ -119,7 +120,7 @@ def test_a_challenge_waits_again_when_play_must_stop_and_ends_when_its_time_is_u
     def after_playing(must_stop):
         assert player(league).play_next(league, lambda: must_stop)
         with league.database.reading() as session:
-            return challenge_with_id(session, challenge.id)
+            return CHALLENGE_QUEUE.with_id(session, challenge.id)
 
     init_league(Folder(tmp_path), {"reference_bots": False})
     with open_league(Folder(tmp_path)) as league:

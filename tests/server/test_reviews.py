@@ -18,7 +18,7 @@ from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.refusals import RefusedError
 from arena.server.reviews import accept_persons_review, accept_review
-from arena.store.server.reviews import review_with_id, store_review, waiting_reviews
+from arena.store.server.reviews import REVIEW_QUEUE
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.playouts import random_record
@@ -57,8 +57,8 @@ def refusal(accept, *arguments):
 
 def finish_all(league):
     with league.database.writing() as session:
-        for review in waiting_reviews(session):
-            store_review(session, replace(review, status="finished"))
+        for review in REVIEW_QUEUE.waiting(session):
+            REVIEW_QUEUE.store(session, replace(review, status="finished"))
 
 
 def test_only_ones_own_play_is_reviewed_within_a_quota_and_asking_again_is_free(tmp_path):
@@ -92,7 +92,10 @@ def test_people_share_a_part_of_the_queue_and_their_old_reviews_are_forgotten(tm
         monkeypatch.setattr(reviews.time, "time", lambda: adas.received + 31 * 86_400)
         accept_persons_review(league, "person 0", short_game(1), 0)
         with league.database.reading() as session:
-            assert (review_with_id(session, first.id), review_with_id(session, adas.id).subject) == (
+            assert (
+                REVIEW_QUEUE.with_id(session, first.id),
+                REVIEW_QUEUE.with_id(session, adas.id).subject,
+            ) == (
                 None,
                 "ada@1",
             )
@@ -113,13 +116,13 @@ def test_a_review_waits_again_when_play_must_stop_and_fails_after_three_crashes(
             league, lambda: True
         )
         with league.database.reading() as session:
-            return review_with_id(session, review.id)
+            return REVIEW_QUEUE.with_id(session, review.id)
 
     with league_with(tmp_path, a_day=1) as (league, _):
         review = accept_persons_review(league, "me", short_game(0), 1)
         assert after_reviewing() == review
         with league.database.writing() as session:
-            store_review(session, replace(review, status="reviewing", tries=3))
+            REVIEW_QUEUE.store(session, replace(review, status="reviewing", tries=3))
         assert after_reviewing().status == "failed"
         assert accept_persons_review(league, "me", short_game(0), 1).id != review.id
 

@@ -14,7 +14,7 @@ from arena.store.entrants import Entrant
 from arena.store.entries import all_entries, newest_entries
 from arena.store.roster import dropped_entrants
 from arena.store.server.accounts import Account, accounts_with_invitations
-from arena.store.server.uploads import waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE
 from arena.store.submissions import Receipt, all_receipts
 
 Status: TypeAlias = Literal["playing", "refused", "missing", "retired", "disqualified"]
@@ -91,7 +91,7 @@ def read_states(session: Reading, only: Entrant | None = None) -> States:
         newest_by_name=own if only else newest_entries(session),
         receipts_by_key=receipts,
         dropped_keys=dropped_entrants(session),
-        names_in_the_queue=frozenset(each.account for each in waiting_uploads(session)),
+        names_in_the_queue=frozenset(each.account for each in UPLOAD_QUEUE.waiting(session)),
         accounts_with_links=accounts_with_invitations(session, time.time()),
     )
 

@@ -14,7 +14,7 @@ from arena.store.entrants import Entrant, entrant_with_key, entrant_with_name
 from arena.store.entries import all_entries, newest_entries
 from arena.store.roster import all_people, current_roster
 from arena.store.server.accounts import all_accounts
-from arena.store.server.uploads import waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE
 from arena.store.submissions import all_receipts, late_entries
 from arena.user_messages.errors import InputError
 
@@ -61,7 +61,7 @@ def newest_entry_of(entrant: Entrant, newest_by_name: Mapping[str, Entry]) -> En
 def names_in_use(session: Reading) -> set[str]:
     """The bots' names that have something stored under them, and so cannot pass to another entrant."""
     names = {each.name for each in all_receipts(session)} | {each.name for each in all_accounts(session)}
-    return names | {each.account for each in waiting_uploads(session)} | set(newest_entries(session))
+    return names | {each.account for each in UPLOAD_QUEUE.waiting(session)} | set(newest_entries(session))
 
 
 def names_kept(session: Reading) -> set[str]:

@@ -10,7 +10,7 @@ from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import remove_spare_files
-from arena.store.server.uploads import last_starts, waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE, last_starts
 
 _SECONDS_BETWEEN_CHORES = 30
 
@@ -27,7 +27,7 @@ class CheckingUploads:
             self._status.say("Waiting", self._live.problem)
             return False
         with league.database.reading() as session:
-            waiting = waiting_uploads(session)
+            waiting = UPLOAD_QUEUE.waiting(session)
             upload = next_in_turn(waiting, last_starts(session), time.time()) if waiting else None
         if upload or time.monotonic() > self._next_chores:
             if not self._trusted:

@@ -19,7 +19,7 @@ from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.store.league_state import league_state
 from arena.store.server.state import last_event, read_stamp, switches
-from arena.store.server.uploads import waiting_uploads
+from arena.store.server.uploads import UPLOAD_QUEUE
 from arena.user_messages.errors import ArenaError, InputError
 from arena.user_messages.text import counted
 
@@ -145,7 +145,7 @@ class Playing:
         if not self._slots.take_turns:
             return None
         with league.database.reading() as session:
-            return "Waiting for uploads to be checked" if waiting_uploads(session) else None
+            return "Waiting for uploads to be checked" if UPLOAD_QUEUE.waiting(session) else None
 
     def _is_overtaken(self, league: League, event: int) -> bool:
         """Whether the entries have changed since the slice was planned, or an upload needs its slot."""

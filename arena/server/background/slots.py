@@ -15,6 +15,11 @@ class Slots:
     """Whether play must stop while an upload is built and checked."""
     cluster: str | None = None
 
+    @property
+    def local_jobs(self) -> int:
+        """The jobs for challenges and reviews, which never go to a cluster."""
+        return 1 if self.cluster else self.playing_jobs
+
 
 def divide(
     jobs: int, memory_mb: int, sandbox: Sandbox, cluster: str | None, has_tables: bool = False

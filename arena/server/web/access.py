@@ -14,7 +14,7 @@ from arena.server.play.saved_games import person_key
 from arena.server.refusals import RefusedError
 from arena.server.web.service import Served, Service
 from arena.store.server.accounts import Account
-from arena.store.server.uploads import Upload, upload_with_id
+from arena.store.server.uploads import UPLOAD_QUEUE, Upload
 
 API = "/api/v1"
 
@@ -81,7 +81,7 @@ def require_owner(account: Account, bot: str) -> None:
 
 def own_upload(service: Service, account: Account, upload_id: int) -> Upload:
     with service.league.database.reading() as session:
-        upload = upload_with_id(session, upload_id)
+        upload = UPLOAD_QUEUE.with_id(session, upload_id)
     if not upload:
         raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no upload {upload_id}")
     require_owner(account, upload.account)

@@ -148,13 +148,13 @@ def read_my_account(account: TokenHolder, service: Served) -> Me:
         rank=state.row.rank if state.row else None,
         provisional=bool(state.row and state.row.provisional),
         upload_mb=service.league.settings.server.upload_mb,
-        uploads_a_day=state.quota.a_day,
-        uploads_left=state.quota.left,
+        uploads_a_day=state.uploads.a_day,
+        uploads_left=state.uploads.left,
         cannot_upload=state.cannot_upload,
         state=state.state,
         deadline=state.deadline.isoformat() if state.deadline else None,
         paused=state.is_paused,
-        challenges_left=state.challenges_left,
+        challenges_left=state.challenges.left,
     )
 
 

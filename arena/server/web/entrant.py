@@ -1,6 +1,5 @@
 """An entrant's own pages: uploads, versions, challenges, reviews, logs and token."""
 
-import time
 from http import HTTPStatus
 from typing import Annotated
 
@@ -15,7 +14,6 @@ from arena.server import challenges, own_versions
 from arena.server.accounts import renew_token
 from arena.server.addresses import public_url
 from arena.server.refusals import RefusedError
-from arena.server.reviews import reviews_left
 from arena.server.web.access import SignedIn, own_upload, require_owner
 from arena.server.web.forms import Fields, form_page, receive_upload
 from arena.server.web.lookups import UploadId, find_account_state, find_logs
@@ -23,9 +21,9 @@ from arena.server.web.rates import UPLOADS, WITHDRAWALS
 from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
 from arena.store.server.accounts import Account, all_accounts
-from arena.store.server.challenges import latest_challenges
-from arena.store.server.reviews import latest_reviews
-from arena.store.server.uploads import latest_uploads, waiting_uploads
+from arena.store.server.challenges import CHALLENGE_QUEUE
+from arena.store.server.reviews import REVIEW_QUEUE
+from arena.store.server.uploads import UPLOAD_QUEUE, latest_uploads
 
 routes = APIRouter()
 
@@ -121,10 +119,9 @@ def _account_page(
     with service.league.database.reading() as session:
         state = find_account_state(session, service, shown)
         uploads = latest_uploads(session, _UPLOADS_A_PAGE + 1, shown.entrant.names, before)
-        queue = waiting_uploads(session)
-        latest = latest_challenges(session, shown.entrant.names, _CHALLENGES_SHOWN)
-        reviews = latest_reviews(session, shown.entrant.names, _REVIEWS_SHOWN)
-        left = reviews_left(session, service.league, shown.entrant, time.time())
+        queue = UPLOAD_QUEUE.waiting(session)
+        latest = CHALLENGE_QUEUE.latest(session, shown.entrant.names, _CHALLENGES_SHOWN)
+        reviews = REVIEW_QUEUE.latest(session, shown.entrant.names, _REVIEWS_SHOWN)
         made = [challenges.as_it_stands(session, each) for each in latest]
     values = {
         "viewer": viewer,
@@ -136,7 +133,6 @@ def _account_page(
         "challenges": made,
         "challenge_games": 2 * challenges.BOARDS,
         "reviews": reviews,
-        "reviews_left": left,
         "to_review": request.query_params.get("review", ""),
         "longest_note": LONGEST_NOTE,
         "uploads": uploads[:_UPLOADS_A_PAGE],

@@ -24,7 +24,7 @@ from arena.bots.entry import checked_note
 from arena.server.accounts import DAYS_VALID
 from arena.server.addresses import public_host
 from arena.server.refusals import RefusedError
-from arena.server.uploads import accept_upload, refusal_of_uploads
+from arena.server.uploads import accept_upload, refusal_of_changes, refusal_of_uploads
 from arena.server.web.access import address_of
 from arena.server.web.mistakes import Mistake, address_asked_for
 from arena.server.web.rates import UPLOADS
@@ -100,11 +100,11 @@ async def receive_upload(request: Request, service: Service, account: Account, i
     league = service.league
 
     def admit() -> None:
+        # A form may be a second click, after the first took the last of the quota.
+        refusal_of = refusal_of_changes if is_form else refusal_of_uploads
         with league.database.reading() as session:
-            refusal = refusal_of_uploads(session, league, account, time.time())
-        # This may be a second click, after the first took the last of the quota.
-        if refusal and not (is_form and refusal.status == HTTPStatus.TOO_MANY_REQUESTS):
-            raise refusal
+            if refusal := refusal_of(session, league, account, time.time()):
+                raise refusal
 
     if service.options.trusted:
         _require_local(request, league.settings.server.url)

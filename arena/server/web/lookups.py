@@ -20,19 +20,21 @@ from arena.league.course.lateness import deadline_for
 from arena.league.rounds import unfinished_round
 from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
-from arena.server.challenges import as_it_stands, challenges_left, refusal_of_challenges
+from arena.server.challenges import as_it_stands, refusal_of_challenges
 from arena.server.own_versions import refusal_of_withdrawal
+from arena.server.quotas import Quota, quota_of
 from arena.server.refusals import RefusedError
 from arena.server.snapshot import ServedRow
-from arena.server.uploads import Quota, quota_of, refusal_of_uploads
+from arena.server.uploads import refusal_of_uploads
 from arena.server.web.access import require_owner
 from arena.server.web.service import Served, Service
 from arena.store.database import Reading
 from arena.store.entries import all_entries, spelling_of
 from arena.store.server.accounts import Account
-from arena.store.server.challenges import Challenge, challenge_with_id
-from arena.store.server.reviews import Review, review_with_id
+from arena.store.server.challenges import CHALLENGE_QUEUE, Challenge
+from arena.store.server.reviews import REVIEW_QUEUE, Review
 from arena.store.server.state import switches
+from arena.store.server.uploads import UPLOAD_QUEUE
 
 MOST_GAMES_A_PAGE = 200
 
@@ -66,11 +68,12 @@ class AccountState:
     versions: Sequence[Entry]
     row: ServedRow | None
     """The rank and results of the account's version in play, once the standings have them."""
-    quota: Quota
+    uploads: Quota
+    challenges: Quota
+    reviews: Quota
     cannot_upload: str | None
     deadline: datetime | None
     may_withdraw: bool
-    challenges_left: int
     cannot_challenge: str | None
     is_paused: bool
     waits_for_round: str | None
@@ -124,7 +127,7 @@ def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
 
 def find_challenge(service: Service, account: Account, challenge_id: int) -> Challenge:
     with service.league.database.reading() as session:
-        if not (challenge := challenge_with_id(session, challenge_id)):
+        if not (challenge := CHALLENGE_QUEUE.with_id(session, challenge_id)):
             raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no challenge {challenge_id}")
         require_owner(account, challenge.name)
         return as_it_stands(session, challenge)
@@ -132,7 +135,7 @@ def find_challenge(service: Service, account: Account, challenge_id: int) -> Cha
 
 def find_review(service: Service, review_id: str) -> Review:
     with service.league.database.reading() as session:
-        if review := review_with_id(session, review_id):
+        if review := REVIEW_QUEUE.with_id(session, review_id):
             return review
     raise RefusedError(HTTPStatus.NOT_FOUND, "there is no such review")
 
@@ -146,17 +149,17 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
     row = service.standings().by_name.get(versions[-1].name) if versions else None
     is_current = row and versions and row.bot == versions[-1].label and not versions[-1].retired
     refusal = refusal_of_uploads(session, league, account, now)
-    quota = quota_of(session, league, account.entrant, now)
     no_challenge, begun = refusal_of_challenges(session, league, account, now), unfinished_round(session)
     return AccountState(
         state=account_state(session, account),
         versions=versions,
         row=row if is_current else None,
-        quota=quota,
+        uploads=quota_of(session, league, UPLOAD_QUEUE, account.entrant.names, now),
+        challenges=quota_of(session, league, CHALLENGE_QUEUE, account.entrant.names, now),
+        reviews=quota_of(session, league, REVIEW_QUEUE, account.entrant.names, now),
         cannot_upload=str(refusal) if refusal else None,
         deadline=deadline_for(league.settings, account.entrant.extension),
         may_withdraw=not refusal_of_withdrawal(session, league, account, now),
-        challenges_left=challenges_left(session, league, account.entrant, now),
         cannot_challenge=str(no_challenge) if no_challenge else None,
         is_paused=switches(session).is_paused,
         waits_for_round=begun.name if begun and versions and versions[-1].label not in begun.bots else None,

@@ -14,7 +14,7 @@ from arena.server.web.access import SignedIn, require_owner, signed_in, spectato
 from arena.server.web.forms import Fields
 from arena.server.web.lookups import find_review
 from arena.server.web.service import Served, Service
-from arena.store.server.reviews import Review, ReviewText, review_text, waiting_reviews
+from arena.store.server.reviews import REVIEW_QUEUE, Review, ReviewText, review_text
 from arena.store.server.state import switches
 
 routes = APIRouter()
@@ -43,7 +43,7 @@ def ask_for_a_review(account: SignedIn, fields: Fields, service: Served) -> Resp
 def page_of_a_review(review: _Readable, service: Served) -> Response:
     if review.status != "finished":
         with service.league.database.reading() as session:
-            ahead = sum(each.received < review.received for each in waiting_reviews(session))
+            ahead = sum(each.received < review.received for each in REVIEW_QUEUE.waiting(session))
             values = {"review": review, "ahead": ahead, "is_paused": switches(session).is_paused}
         return service.page("review-waiting.html", **values, is_live=review.is_waiting)
     if review.seats is not None:

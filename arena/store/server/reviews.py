@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, fields
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
-from sqlalchemy import select as select_columns
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, select
 
 from arena.store.database import Reading, Writing
+from arena.store.server.queues import StoredQueue
 from arena.store.tables import ReviewRow
 
 ReviewStatus: TypeAlias = Literal["queued", "reviewing", "finished", "failed"]
@@ -43,15 +43,22 @@ class Review:
         return self.status in _WAITING
 
 
-def add_review(session: Writing, review: Review, games: str) -> None:
-    session.add(ReviewRow(**asdict(review), games=zlib.compress(games.encode())))
+class _ReviewQueue(StoredQueue[Review]):
+    def store(self, session: Writing, item: Review, **texts: str) -> None:
+        """Store a review, with any `ReviewText`. One that has ended no longer needs its games."""
+        texts |= {} if item.is_waiting else {"games": ""}
+        super().store(session, item, **{name: zlib.compress(text.encode()) for name, text in texts.items()})
 
 
-def store_review(session: Writing, review: Review, document: str = "", script: str = "") -> None:
-    """Store a review's state. One that has ended gets its result, and no longer needs its games."""
-    texts = {} if review.is_waiting else {"games": "", "document": document, "script": script}
-    packed = {name: zlib.compress(text.encode()) for name, text in texts.items()}
-    session.exec(update(ReviewRow).where(col(ReviewRow.id) == review.id).values(**asdict(review), **packed))
+REVIEW_QUEUE = _ReviewQueue(
+    "review",
+    Review,
+    ReviewRow,
+    owner=ReviewRow.asker,
+    order=ReviewRow.received,
+    is_waiting=col(ReviewRow.status).in_(_WAITING),
+    is_counted=ReviewRow.status != "failed",
+)
 
 
 def review_text(session: Reading, review: Review, which: ReviewText) -> str:
@@ -59,38 +66,12 @@ def review_text(session: Reading, review: Review, which: ReviewText) -> str:
     return zlib.decompress(packed).decode()
 
 
-def review_with_id(session: Reading, review_id: str) -> Review | None:
-    return next(iter(_newest(session, 1, ReviewRow.id == review_id)), None)
-
-
 def same_review(session: Reading, askers: Collection[str], digest: str) -> Review | None:
     """The review with this digest that they asked for before, unless it failed."""
-    conditions = col(ReviewRow.asker).in_(askers), ReviewRow.digest == digest, ReviewRow.status != "failed"
-    return next(iter(_newest(session, 1, *conditions)), None)
-
-
-def latest_reviews(session: Reading, askers: Collection[str], limit: int) -> list[Review]:
-    """The reviews that were asked for under these names, newest first."""
-    return _newest(session, limit, col(ReviewRow.asker).in_(askers))
-
-
-def waiting_reviews(session: Reading) -> list[Review]:
-    """The reviews that have no result yet, oldest first."""
-    return _newest(session, None, col(ReviewRow.status).in_(_WAITING))[::-1]
-
-
-def review_times(session: Reading, askers: Collection[str], since: float) -> list[float]:
-    """The times of the reviews that count towards a quota, oldest first. Those that failed do not."""
-    counts = col(ReviewRow.asker).in_(askers), ReviewRow.received > since, ReviewRow.status != "failed"
-    return sorted(session.exec(select(ReviewRow.received).where(*counts)))
+    same = REVIEW_QUEUE.latest(session, askers, 1, ReviewRow.digest == digest, ReviewRow.status != "failed")
+    return next(iter(same), None)
 
 
 def forget_persons_reviews(session: Writing, before: float) -> None:
-    is_old = col(ReviewRow.received) < before, col(ReviewRow.status).not_in(_WAITING)
-    session.exec(delete(ReviewRow).where(col(ReviewRow.is_persons), *is_old))
-
-
-def _newest(session: Reading, limit: int | None, *conditions: Any) -> list[Review]:
-    columns = select_columns(*(getattr(ReviewRow, each.name) for each in fields(Review)))
-    query = columns.where(*conditions).order_by(col(ReviewRow.received).desc()).limit(limit)
-    return [Review(*row) for row in session.connection().execute(query)]
+    is_old = col(ReviewRow.received) < before
+    session.exec(delete(ReviewRow).where(col(ReviewRow.is_persons), is_old, ~REVIEW_QUEUE.is_waiting))

@@ -1,19 +1,21 @@
 """The queue of uploads, and each one's verdict."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import exists
+from sqlalchemy import Exists, exists
 from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select
 
 from arena.store.database import Reading, Writing
+from arena.store.server.queues import StoredQueue
 from arena.store.tables import UploadRow
 
 UploadStatus: TypeAlias = Literal["queued", "building", "checking", "entered", "refused"]
 _WAITING = ("queued", "building", "checking")
+_OTHER = aliased(UploadRow)
 _HAS_FAILED = (col(UploadRow.status) == "refused") & col(UploadRow.failure).is_not(None)
 
 
@@ -52,6 +54,23 @@ class Upload:
         return PurePosixPath(self.location).name
 
 
+def _another(*conditions: Any) -> Exists:
+    """The condition that the same account has such an upload, which `_OTHER` stands for."""
+    return exists().where(col(_OTHER.account) == UploadRow.account, *conditions)
+
+
+UPLOAD_QUEUE = StoredQueue(
+    "upload",
+    Upload,
+    UploadRow,
+    owner=UploadRow.account,
+    order=UploadRow.id,
+    is_waiting=col(UploadRow.status).in_(_WAITING),
+    # The arena's failures do not count, and nor does an upload of the version that was already the newest.
+    is_counted=~_HAS_FAILED & ~_another(col(_OTHER.id) < UploadRow.id, col(_OTHER.bot) == UploadRow.bot),
+)
+
+
 def add_upload(
     session: Writing, account: str, location: str, received: float, is_trusted: bool, note: str = ""
 ) -> Upload:
@@ -64,54 +83,23 @@ def add_upload(
     return Upload(**row.model_dump())
 
 
-def store_upload(session: Writing, upload: Upload) -> None:
-    session.merge(UploadRow(**asdict(upload)))
-
-
-def upload_with_id(session: Reading, upload_id: int) -> Upload | None:
-    return next(iter(_newest(session, 1, UploadRow.id == upload_id)), None)
-
-
 def latest_uploads(session: Reading, limit: int, names: Sequence[str] = (), before: int = 0) -> list[Upload]:
     """The newest uploads first, of everyone or of one entrant. `before` keeps only lower ids."""
-    conditions = [col(UploadRow.account).in_(names)] * bool(names) + [col(UploadRow.id) < before] * bool(
-        before
-    )
-    return _newest(session, limit, *conditions)
-
-
-def waiting_uploads(session: Reading) -> list[Upload]:
-    """The uploads that have no verdict yet, oldest first."""
-    return _newest(session, None, col(UploadRow.status).in_(_WAITING))[::-1]
+    conditions: list[Any] = [col(UploadRow.account).in_(names)] if names else []
+    if before:
+        conditions.append(col(UploadRow.id) < before)
+    return UPLOAD_QUEUE.newest(session, limit, *conditions)
 
 
 def failed_uploads(session: Reading) -> list[Upload]:
     """The uploads that the arena gave up on, unless that account's later one is waiting or was entered."""
-    later = aliased(UploadRow)
-    is_overtaken = exists().where(
-        col(later.account) == UploadRow.account, col(later.id) > UploadRow.id, col(later.status) != "refused"
-    )
-    return _newest(session, None, _HAS_FAILED, ~is_overtaken)[::-1]
-
-
-def times_counted(session: Reading, names: Sequence[str], since: float) -> list[float]:
-    """The times of the uploads that count towards a quota, oldest first.
-
-    The arena's failures do not count, and nor does an upload of the version that was already the newest.
-    """
-    earlier = aliased(UploadRow)
-    is_unchanged = exists().where(
-        col(earlier.account) == UploadRow.account,
-        col(earlier.id) < UploadRow.id,
-        col(earlier.bot) == UploadRow.bot,
-    )
-    query = select(UploadRow.received).where(col(UploadRow.account).in_(names), UploadRow.received > since)
-    return sorted(session.exec(query.where(~_HAS_FAILED, ~is_unchanged)))
+    is_overtaken = _another(col(_OTHER.id) > UploadRow.id, col(_OTHER.status) != "refused")
+    return UPLOAD_QUEUE.newest(session, None, _HAS_FAILED, ~is_overtaken)[::-1]
 
 
 def last_starts(session: Reading) -> dict[str, float]:
     """When the arena last began to work on an upload of each account that has one waiting."""
-    waiting = select(UploadRow.account).where(col(UploadRow.status).in_(_WAITING))
+    waiting = select(UploadRow.account).where(UPLOAD_QUEUE.is_waiting)
     query = select(UploadRow.account, func.max(UploadRow.started)).where(col(UploadRow.account).in_(waiting))
     return {name: started or 0.0 for name, started in session.exec(query.group_by(col(UploadRow.account)))}
 
@@ -121,12 +109,7 @@ def locations_in_use(session: Reading) -> set[str]:
     last_entered = (
         select(func.max(UploadRow.id)).where(UploadRow.status == "entered").group_by(UploadRow.account)
     )
-    is_in_use = col(UploadRow.status).in_(_WAITING) | col(UploadRow.failure).is_not(None)
+    is_in_use = UPLOAD_QUEUE.is_waiting | col(UploadRow.failure).is_not(None)
     return set(
         session.exec(select(UploadRow.location).where(is_in_use | col(UploadRow.id).in_(last_entered)))
     )
-
-
-def _newest(session: Reading, limit: int | None, *conditions: Any) -> list[Upload]:
-    rows = session.exec(select(UploadRow).where(*conditions).order_by(col(UploadRow.id).desc()).limit(limit))
-    return [Upload(**row.model_dump()) for row in rows]

@@ -16,7 +16,7 @@ from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
 from arena.server.uploads import accept_upload
-from arena.store.server.uploads import Upload, store_upload, upload_with_id
+from arena.store.server.uploads import UPLOAD_QUEUE, Upload
 from arena.user_messages.errors import MachineError
 from tests.support.command import Arena
 from tests.support.containers import stand_in
@@ -80,7 +80,7 @@ def task_of(path, sent_to_a_sandbox):
 
         def verdict():
             with league.database.reading() as session:
-                return upload_with_id(session, upload.id)
+                return UPLOAD_QUEUE.with_id(session, upload.id)
 
         yield (
             CheckingUploads(
@@ -110,7 +110,7 @@ def test_an_upload_runs_only_in_the_sandbox_and_the_machines_failure_costs_it_no
         down.rename(broken)
         eventually(lambda: "no space left" in boss.get("/organiser").text)
         with server.league() as league, league.database.writing() as session:
-            store_upload(session, replace(upload_with_id(session, 1), tries=MAX_TRIES))
+            UPLOAD_QUEUE.store(session, replace(UPLOAD_QUEUE.with_id(session, 1), tries=MAX_TRIES))
         assert "the arena failed" in ada.verdict(accepted)["reason"]
         assert ada.get("/api/v1/me").json()["uploads_left"] == 20
         assert ["Only organisers see this" in each.get("/uploads/1").text for each in (ada, boss)] == [

@@ -16,7 +16,7 @@ from arena.league.opening import open_league
 from arena.server.play.saved_games import SavedGames, person_key
 from arena.store.roster import Person
 from arena.store.server.state import Switches, store_switches
-from arena.store.server.uploads import add_upload, store_upload
+from arena.store.server.uploads import UPLOAD_QUEUE, add_upload
 from tests.server.web.test_routes import ROUTES
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
@@ -51,7 +51,7 @@ def site(tmp_path_factory):
         with league.database.writing() as session:
             store_switches(session, Switches(is_paused=True))
             upload = add_upload(session, "bob", "0/bot.py", 0.0, True)
-            store_upload(session, replace(upload, status="refused", failure="the disk was full"))
+            UPLOAD_QUEUE.store(session, replace(upload, status="refused", failure="the disk was full"))
     with served(Arena(path), "--trusted") as server, opened("chromium") as tab:
         tab.on_desktop()
         yield SimpleNamespace(server=server, tab=tab, database=Folder(path).database)
