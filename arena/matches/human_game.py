@@ -1,7 +1,6 @@
 """One game in which a person takes a seat. It tells them only what that seat would see and hear."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -70,50 +69,6 @@ class Forced(NamedTuple):
     move: int
 
 
-class HumanGame:
-    def __init__(self, table: Table, supervisors: Mapping[int, Supervisor]) -> None:
-        self._table = table
-        self._supervisors = supervisors
-        self._move: PlainMove | None = None
-
-    def play(self) -> Iterator[News | Forced | View]:
-        """A `View` is the person's turn: call `answer` with a legal move before going on."""
-        game = self._table.game
-        yield Dealt(1, game.hand.dealer)
-        while not game.ending:
-            hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
-            if (forced := hand.forced) is not None:
-                if seat not in self._supervisors:
-                    yield Forced(question, forced)
-                game.make(forced)
-            elif seat in self._supervisors:
-                self._ask_bot(seat)
-            else:
-                yield read_view(self._table.turns.turn(), game.rules)
-                assert self._move is not None
-                game.make(self._move)
-            if not self._table.fault:
-                yield from _news_of_move(hand, seat, question)
-            if hand.finished:
-                points = game.scores[0] - scores[0], game.scores[1] - scores[1]
-                yield Scored(tuple(hand.bids), tuple(hand.tricks_won), points, game.scores, game.bags)
-            if game.hand is not hand:
-                yield Dealt(len(game.history) + 1, game.hand.dealer)
-
-    def answer(self, move: PlainMove) -> None:
-        self._move = move
-
-    def record(self) -> GameRecord:
-        """The record of the game, once it is over."""
-        return self._table.record()
-
-    def _ask_bot(self, seat: int) -> None:
-        table, supervisor = self._table, self._supervisors[seat]
-        (answer,) = supervisor.ask([table.ids[seat]], [table.turns.turn()], [turn_kind(table.game.hand)])
-        if failure := make_answer(table.game, answer):
-            table.forfeit(failure, supervisor.output())
-
-
 def seating(seat: int, partner: str, opponent: str) -> LineUp:
     players = [opponent for _ in SEATS]
     players[seat], players[partner_of(seat)] = PERSON, partner
@@ -126,11 +81,16 @@ def one_off_table(rules: Rules, line_up: LineUp, seed: str, ids: Sequence[int]) 
     return Table(rules, line_up, board, 0, ids, queues=[])
 
 
-@contextmanager
-def sit_down(
-    seat: int, line_up: LineUp, programs: Mapping[str, Program], terms: Terms, seed: str
-) -> Iterator[HumanGame]:
-    """A game with a process for each other seat."""
+def play_with_a_person(
+    seat: int,
+    line_up: LineUp,
+    programs: Mapping[str, Program],
+    terms: Terms,
+    seed: str,
+    tell: Callable[[News | Forced], None],
+    ask: Callable[[View], PlainMove],
+) -> GameRecord:
+    """Play a game with a process for each other seat. `ask` must give a legal move."""
     table = one_off_table(terms.rules, line_up, seed, TableIds().take_for_seats())
     with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
         supervisors: dict[int, Supervisor] = {}
@@ -144,7 +104,35 @@ def sit_down(
                     supervisor = attached = attached or supervisor
                 supervisor.max_tables()  # Starts it now, and not in the middle of the first hand.
                 supervisors[other] = supervisor
-        yield HumanGame(table, supervisors)
+        for news in _play(table, supervisors, ask):
+            tell(news)
+    return table.record()
+
+
+def _play(
+    table: Table, supervisors: Mapping[int, Supervisor], ask: Callable[[View], PlainMove]
+) -> Iterator[News | Forced]:
+    game = table.game
+    yield Dealt(1, game.hand.dealer)
+    while not game.ending:
+        hand, seat, question, scores = game.hand, game.hand.seat, game.hand.question, game.scores
+        if (forced := hand.forced) is not None:
+            if seat not in supervisors:
+                yield Forced(question, forced)
+            game.make(forced)
+        elif supervisor := supervisors.get(seat):
+            (answer,) = supervisor.ask([table.ids[seat]], [table.turns.turn()], [turn_kind(hand)])
+            if failure := make_answer(game, answer):
+                table.forfeit(failure, supervisor.output())
+        else:
+            game.make(ask(read_view(table.turns.turn(), game.rules)))
+        if not table.fault:
+            yield from _news_of_move(hand, seat, question)
+        if hand.finished:
+            points = game.scores[0] - scores[0], game.scores[1] - scores[1]
+            yield Scored(tuple(hand.bids), tuple(hand.tricks_won), points, game.scores, game.bags)
+        if game.hand is not hand:
+            yield Dealt(len(game.history) + 1, game.hand.dealer)
 
 
 def _news_of_move(hand: Hand, seat: int, question: Question) -> Iterator[News]:

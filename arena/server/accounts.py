@@ -23,15 +23,16 @@ from arena.store.server.accounts import (
     CredentialKind,
     account_named,
     add_credential,
+    add_rejection,
     all_accounts,
     holder_of,
+    is_rejected_session,
     remove_account,
     remove_credential,
     remove_credentials,
     remove_expired_credentials,
     store_account,
 )
-from arena.store.server.rejections import add_rejection, is_rejected_session
 from arena.store.server.state import store_switches, switches
 from arena.user_messages.errors import InputError
 
@@ -162,7 +163,7 @@ def _invite(session: Writing, account: Account, own_session: str = "") -> Invita
     store_account(session, account := replace(account, is_approved=True, password_hash=None))
     remove_credentials(session, account.name)
     if sender and sender.name == account.name:
-        add_credential(session, "session", _hashed(own_session), account.name, _expiry("session"))
+        _issue(session, "session", account.name, own_session)
     code, token = (_issue(session, kind, account.name) for kind in ("invitation", "token"))
     return Invitation(account, code, token, is_reset)
 
@@ -272,7 +273,7 @@ def change_password(league: League, secret: str, password_hash: str) -> None:
             raise InputError("your session has ended, so the password was not changed; sign in again")
         store_account(session, replace(account, password_hash=password_hash))
         remove_credentials(session, account.name, "session")
-        add_credential(session, "session", _hashed(secret), account.name, _expiry("session"))
+        _issue(session, "session", account.name, secret)
 
 
 def renew_token(league: League, name: str) -> str:
@@ -292,14 +293,12 @@ def _holder(session: Reading, kind: CredentialKind, secret: str) -> Account | No
     return holder_of(session, kind, _hashed(secret), time.time())
 
 
-def _issue(session: Writing, kind: CredentialKind, name: str) -> str:
-    secret = secrets.token_hex(24)
-    add_credential(session, kind, _hashed(secret), name, _expiry(kind))
+def _issue(session: Writing, kind: CredentialKind, name: str, secret: str = "") -> str:
+    """Give the account a credential, which is new unless its `secret` is given."""
+    secret = secret or secrets.token_hex(24)
+    expires = time.time() + DAYS_VALID[kind] * 86_400 if kind in DAYS_VALID else None
+    add_credential(session, kind, _hashed(secret), name, expires)
     return secret
-
-
-def _expiry(kind: CredentialKind) -> float | None:
-    return time.time() + DAYS_VALID[kind] * 86_400 if kind in DAYS_VALID else None
 
 
 def _hashed(secret: str) -> str:

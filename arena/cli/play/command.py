@@ -1,16 +1,19 @@
 """The `play` command: a person plays one game against bots, in the terminal or in a browser."""
 
 import secrets
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from arena.cli import options
-from arena.cli.play.dialogue import LeftTableError, greet, play_out, say_result
+from arena.cli.play.dialogue import LeftTableError, ask_for_a_move, greet, say_result
+from arena.cli.play.keyboard import Keyboard
+from arena.cli.play.screen import Screen
 from arena.cli.rule_options import RuleOptions
 from arena.cli.terminal import note, say
 from arena.execution.units import Terms
-from arena.matches.human_game import seating, sit_down
+from arena.matches.human_game import play_with_a_person, seating
 from arena.records.recording import recording
 from arena.rules.seats import SEAT_NAMES
 from arena.user_messages.errors import InputError
@@ -63,20 +66,20 @@ def play(
     terms = Terms(rule_options.chosen(), running.clock(), resolver.sandbox)
     named = {typed: resolver.resolve(typed) for typed in {bot, partner or bot}}
     seat, deals = SEAT_NAMES.index(seat_name.title()), seed or secrets.token_hex(16)
-    partner_label, opponent_label = named[partner or bot][0], named[bot][0]
+    partner_label, opponent_label, programs = named[partner or bot][0], named[bot][0], dict(named.values())
     if web:
         from arena.cli.play.in_a_browser import play_in_a_browser  # The server is slow to import.
         from arena.server.play.lobby import Choice
 
         choice = Choice(partner_label, opponent_label, terms.rules, seat)
-        play_in_a_browser(choice, dict(named.values()), terms, seed, record, port)
+        play_in_a_browser(choice, programs, terms, seed, record, port)
         return
     line_up = seating(seat, partner_label, opponent_label)
     try:
         with recording(record) as write:
             greet(seat, line_up, terms.rules)
-            with sit_down(seat, line_up, dict(named.values()), terms, deals) as human_game:
-                game = play_out(human_game, seat, timer)
+            ask = partial(ask_for_a_move, screen := Screen(seat), Keyboard(), timer)
+            game = play_with_a_person(seat, line_up, programs, terms, deals, screen.tell, ask)
             say_result(game, seat)
             write([game])
     except LeftTableError:

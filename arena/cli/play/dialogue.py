@@ -6,13 +6,11 @@ from arena.cli.play.keyboard import Keyboard
 from arena.cli.play.screen import Screen
 from arena.cli.play.typed_moves import MistypedError, move_when_time_is_up, prompt, typed_move
 from arena.cli.terminal import say
-from arena.matches.human_game import Forced, HumanGame
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.report.rule_words import house_rules_sentence
 from arena.report.text.blocks import indented
-from arena.rules.cards import Card, spelled
-from arena.rules.hand import Question
+from arena.rules.cards import spelled
 from arena.rules.ruleset import Rules
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
 from arena.sdk.bot import Move
@@ -36,21 +34,6 @@ def greet(seat: int, line_up: LineUp, rules: Rules) -> None:
     say("Type a card as AS, 7d or 10h. Type quit to leave.")
 
 
-def play_out(human_game: HumanGame, seat: int, timer: int | None) -> GameRecord:
-    screen, keyboard = Screen(seat), Keyboard()
-    for happening in human_game.play():
-        if isinstance(happening, Forced) and happening.question is Question.BID:
-            say(f"You must bid {happening.move or 'nil'}: the rules leave you no other.")
-        elif isinstance(happening, Forced):
-            say(f"You play {Card(happening.move)}, the only card that you may.")
-        elif not isinstance(happening, View):
-            screen.tell(happening)
-        else:
-            screen.show(happening)
-            human_game.answer(_ask(keyboard, happening, timer))
-    return human_game.record()
-
-
 def say_result(game: GameRecord, seat: int) -> None:
     us = partnership_of(seat)
     if fault := game.fault:
@@ -67,7 +50,8 @@ def say_result(game: GameRecord, seat: int) -> None:
     say(f"\n{outcome}, {how}.")
 
 
-def _ask(keyboard: Keyboard, view: View, timer: int | None) -> Move:
+def ask_for_a_move(screen: Screen, keyboard: Keyboard, timer: int | None, view: View) -> Move:
+    screen.show(view)
     deadline = None if timer is None else monotonic() + timer
     try:
         while (text := keyboard.ask(prompt(view), deadline)) is not None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from arena.matches.human_game import Bid, Dealt, Exchanged, News, Scored, Trick
+from arena.matches.human_game import Bid, Dealt, Exchanged, Forced, News, Scored, Trick
 from arena.rules.cards import CARD_NAMES, SUIT_OF, Suit
 from arena.rules.hand import Question
 from arena.rules.seats import SEAT_NAMES, left_of, partner_of, partnership_of
@@ -61,12 +61,16 @@ class Screen:
             lines.append(Text.assemble("Your hand:  ", _hand_text(view.hand, unplayable)))
         self._console.print(Text("\n").join([Text(), *lines]))
 
-    def tell(self, news: News) -> None:
+    def tell(self, news: News | Forced) -> None:
         match news:
             case Dealt(number, dealer):
                 text = Text(f"\n=== Hand {number}: {self._does(dealer, 'deal')} ===", "bold")
             case Bid(seat, tricks, blind):
                 text = Text(f"{self._does(seat, 'bid')} {_bid(tricks, blind)}.")
+            case Forced(Question.BID, move):
+                text = Text(f"You must bid {_bid(move)}: the rules leave you no other.")
+            case Forced(_, move):
+                text = Text(f"You play {CARD_NAMES[move]}, the only card that you may.")
             case Exchanged(seat):
                 text = Text(f"{self._does(seat, 'exchange')} two cards with {self._name(partner_of(seat))}.")
             case Trick(number, plays, winner):

@@ -1,10 +1,13 @@
 """The one place that decides what a person's browser is told: what their seat would see, and no more."""
 
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
+from importlib import import_module
 
 from arena.documents.play import (
     Asked,
     Event,
+    Hint,
     PlayedCard,
     ScoredHand,
     SeenFault,
@@ -17,7 +20,9 @@ from arena.rules.cards import CARD_NAMES, names
 from arena.rules.game import Game
 from arena.rules.hand import Hand, PlainMove, Question
 from arena.rules.seats import partner_of
+from arena.sdk.view import read_view
 from arena.server.play.saved_games import SavedGame
+from arena.server.refusals import RefusedError
 from arena.user_messages.text import one_line
 
 _EVENTS: dict[Question, tuple[Event, Event]] = {
@@ -55,6 +60,20 @@ def seen_game(saved: SavedGame, since: int | None, shows_reason: bool) -> SeenGa
         asked=asked,
         result=result,
     )
+
+
+def hint(game: SavedGame) -> Hint:
+    """The move of `learner`. It is given the seat's own view, so a hint tells nothing of hidden cards."""
+    hand = (table := game.table()).game.hand
+    if table.game.ending or hand.seat != game.seat:
+        raise RefusedError(HTTPStatus.CONFLICT, "it is not your turn")
+    move = hand.forced
+    if move is None:
+        view = read_view(table.turns.turn(), game.rules)
+        move = import_module("arena.reference_bots.learner").Learner().decide([view])[0]
+    if hand.question in (Question.BLIND_NIL, Question.BID):
+        return Hint(move=move)
+    return Hint(move=names([move] if isinstance(move, int) else move))
 
 
 def _positions(saved: SavedGame, since: int) -> Iterator[SeenPosition]:

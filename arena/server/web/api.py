@@ -22,12 +22,11 @@ from arena.server.challenges import accept_challenge
 from arena.server.reviews import accept_review
 from arena.server.web.access import API, TokenHolder, api_spectator, own_upload, require_owner
 from arena.server.web.files import cached_page, once_written
-from arena.server.web.forms import read_api_fields, receive_upload
+from arena.server.web.forms import ApiFields, receive_upload
 from arena.server.web.lookups import (
     FEW_AT_ONCE,
-    ChallengeId,
     GameQuery,
-    UploadId,
+    ItemId,
     find_account_state,
     find_board,
     find_challenge,
@@ -96,38 +95,35 @@ async def upload_a_bot(
 
 
 @routes.get("/submissions/{id}")
-def read_a_submission(id: UploadId, account: TokenHolder, service: Served) -> UploadDocument:
+def read_a_submission(id: ItemId, account: TokenHolder, service: Served) -> UploadDocument:
     """For its owner and organisers only."""
     return _submission(own_upload(service, account, id))
 
 
 @routes.post("/challenges", **_queueing("opponent", "A bot in play, or an earlier version of yours."))
-async def challenge_a_bot(
-    request: Request, response: Response, account: TokenHolder, service: Served
+def challenge_a_bot(
+    response: Response, account: TokenHolder, fields: ApiFields, service: Served
 ) -> ChallengeDocument:
     """Ask for a short match that is never rated, for your version in play. A form's field is taken too."""
-    opponent = await _text_field(request, "opponent")
-    league, is_trusted = service.league, service.options.trusted
-    challenge = await run_in_threadpool(accept_challenge, league, account, opponent, is_trusted)
+    challenge = accept_challenge(service.league, account, fields.get("opponent", ""), service.options.trusted)
     response.headers["Location"] = f"{API}/challenges/{challenge.id}"
     return _challenge(challenge)
 
 
 @routes.get("/challenges/{id}")
-def read_a_challenge(id: ChallengeId, account: TokenHolder, service: Served) -> ChallengeDocument:
+def read_a_challenge(id: ItemId, account: TokenHolder, service: Served) -> ChallengeDocument:
     """For its challenger and organisers only."""
     return _challenge(find_challenge(service, account, id))
 
 
 @routes.post("/reviews", **_queueing("subject", "A version of your bot, or the id of one of its games."))
-async def ask_for_a_review(
-    request: Request, response: Response, account: TokenHolder, service: Served
+def ask_for_a_review(
+    response: Response, account: TokenHolder, fields: ApiFields, service: Served
 ) -> QueuedReview:
     """To ask for the same review again gives the first, and uses none of the quota."""
-    subject = await _text_field(request, "subject")
-    review = await run_in_threadpool(accept_review, service.league, account, subject)
+    review = accept_review(service.league, account, fields.get("subject", ""))
     response.headers["Location"] = f"{API}/reviews/{review.id}"
-    return await run_in_threadpool(_review, service, review)
+    return _review(service, review)
 
 
 @routes.get("/reviews/{id}")
@@ -191,11 +187,6 @@ def read_a_game(id: str, service: Served) -> Response:
     with service.league.database.reading() as session:
         (game,) = with_voided_games(session, [board[leg]])
     return _document(replay_json(game, steps_of(game)))
-
-
-async def _text_field(request: Request, name: str) -> str:
-    given = (await read_api_fields(request)).get(name)
-    return given if isinstance(given, str) else ""
 
 
 def _document(document: ApiDocument) -> Response:

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -24,6 +24,7 @@ from arena.server.play.league_lobby import league_tables
 from arena.server.refusals import RefusedError
 from arena.server.web import api, entrant, organiser, play, reviews, signing_in, spectating
 from arena.server.web.access import API, address_of, spectator, visitor_who_plays
+from arena.server.web.forms import see_other
 from arena.server.web.mistakes import address_asked_for, form_again, section_of
 from arena.server.web.rates import Rate
 from arena.server.web.sent_forms import AlreadyAnsweredError, SentForms
@@ -123,11 +124,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
         query = (
             {"next": section_of(request), "unsent": 1} if is_form else {"next": address_asked_for(request)}
         )
-        return RedirectResponse(f"/sign-in?{urlencode(query, safe='/')}", HTTPStatus.SEE_OTHER)
+        return see_other(f"/sign-in?{urlencode(query, safe='/')}")
     if status == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
         # After a form, the address bar holds the path that it was posted to.
         is_organisers = section_of(request) == organiser.routes.prefix
-        return RedirectResponse(organiser.routes.prefix if is_organisers else "/me", HTTPStatus.SEE_OTHER)
+        return see_other(organiser.routes.prefix if is_organisers else "/me")
     service: BaseService = request.app.state.service
     is_live = status == HTTPStatus.SERVICE_UNAVAILABLE and not is_form
     page = (is_form and await form_again(request, status, reason)) or service.page(

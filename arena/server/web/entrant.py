@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi.responses import FileResponse
 
 from arena.analysis.logs import first_game_of_each, view_at_forfeit
 from arena.bots.entry import LONGEST_NOTE, statuses
@@ -15,8 +15,8 @@ from arena.server.accounts import renew_token
 from arena.server.addresses import public_url
 from arena.server.refusals import RefusedError
 from arena.server.web.access import SignedIn, own_upload, require_owner
-from arena.server.web.forms import Fields, form_page, receive_upload
-from arena.server.web.lookups import UploadId, find_account_state, find_logs
+from arena.server.web.forms import Fields, form_page, receive_upload, see_other
+from arena.server.web.lookups import ItemId, find_account_state, find_logs
 from arena.server.web.rates import UPLOADS, WITHDRAWALS
 from arena.server.web.service import Served, Service
 from arena.store.entrants import Entrant, entrant_with_name
@@ -54,14 +54,14 @@ def entrants_page(
 @routes.post("/me/uploads")
 async def upload(request: Request, account: SignedIn, service: Served) -> Response:
     await receive_upload(request, service, account, is_form=True)
-    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+    return see_other("/me")
 
 
 @routes.post("/me/put-back")
 def put_a_version_back(account: SignedIn, fields: Fields, service: Served) -> Response:
     service.rates.count(UPLOADS, account.name)
     own_versions.put_back(service.league, account, fields.get("version", ""))
-    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+    return see_other("/me")
 
 
 @routes.post("/me/withdraw")
@@ -69,13 +69,13 @@ def withdraw_a_version(account: SignedIn, fields: Fields, service: Served) -> Re
     service.rates.require_room(WITHDRAWALS, account.entrant.bot)
     own_versions.withdraw(service.league, account, fields.get("version", ""))
     service.rates.count(WITHDRAWALS, account.entrant.bot)
-    return RedirectResponse("/me", HTTPStatus.SEE_OTHER)
+    return see_other("/me")
 
 
 @routes.post("/me/challenges")
 def challenge_a_bot(account: SignedIn, fields: Fields, service: Served) -> Response:
     challenges.accept_challenge(service.league, account, fields.get("opponent", ""), service.options.trusted)
-    return RedirectResponse("/me#challenges", HTTPStatus.SEE_OTHER)
+    return see_other("/me#challenges")
 
 
 @routes.post("/me/token")
@@ -85,7 +85,7 @@ def new_token(account: SignedIn, _: Fields, service: Served) -> Response:
 
 
 @routes.get("/uploads/{upload_id}")
-def upload_page(upload_id: UploadId, account: SignedIn, service: Served) -> Response:
+def upload_page(upload_id: ItemId, account: SignedIn, service: Served) -> Response:
     found = own_upload(service, account, upload_id)
     is_kept = (service.league.folder.uploads / found.location).exists()
     return service.page(
@@ -94,7 +94,7 @@ def upload_page(upload_id: UploadId, account: SignedIn, service: Served) -> Resp
 
 
 @routes.get("/uploads/{upload_id}/file")
-def uploaded_file(upload_id: UploadId, account: SignedIn, service: Served) -> Response:
+def uploaded_file(upload_id: ItemId, account: SignedIn, service: Served) -> Response:
     found = own_upload(service, account, upload_id)
     if not (path := service.league.folder.uploads / found.location).exists():
         raise RefusedError(HTTPStatus.NOT_FOUND, "only the file of an entrant's last entered upload is kept")
@@ -140,4 +140,4 @@ def _account_page(
         "is_latest": not before,
         "waiting": len(queue),
     }
-    return form_page(request, service, "account.html", HTTPStatus.OK, **values, is_live=True)
+    return form_page(request, service, "account.html", **values, is_live=True)

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from pathlib import Path
 from time import monotonic
 
-from fastapi import Request, Response
+from fastapi import HTTPException, Request, Response
 
 from arena.server.refusals import RefusedError
 from arena.server.snapshot import PageCache
@@ -26,26 +26,24 @@ def file_response(request: Request, folder: Path, name: str, may_be_kept: bool =
     """Send a small file from a folder."""
     if _PLAIN_NAME.fullmatch(name) and (response := _send(request, folder / name, may_be_kept)):
         return response
-    raise _no_such_page()
-
-
-async def once_written(request: Request, path: Path) -> Response:
-    """Send a file that the pages' process always keeps, and may be about to write for the first time."""
-    return await _when_there(request, path, lambda: None)
+    raise HTTPException(HTTPStatus.NOT_FOUND)
 
 
 async def cached_page(request: Request, cache: PageCache, page: str) -> Response:
     """Send the page at this path of the site. If nobody has read it lately, it is written first."""
     try:
         cache.want(page)
-        return await _when_there(request, cache.copy(page), lambda: os.utime(cache.mark(page)))
+        return await once_written(request, cache.copy(page), lambda: os.utime(cache.mark(page)))
     except OSError as error:
         if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
-            raise _no_such_page() from None
+            raise HTTPException(HTTPStatus.NOT_FOUND) from None
         raise
 
 
-async def _when_there(request: Request, path: Path, meanwhile: Callable[[], None]) -> Response:
+async def once_written(
+    request: Request, path: Path, meanwhile: Callable[[], None] = lambda: None
+) -> Response:
+    """Send a file that the pages' process writes, and may be about to write for the first time."""
     deadline = monotonic() + _SECONDS_FOR_A_FILE
     while not (response := _send(request, path)):
         if monotonic() > deadline:
@@ -80,10 +78,6 @@ def _send(request: Request, path: Path, may_be_kept: bool = False) -> Response |
 
 def media_type_of(name: str) -> str:
     return _TYPES.guess_type(name)[0] or "text/plain"
-
-
-def _no_such_page() -> RefusedError:
-    return RefusedError(HTTPStatus.NOT_FOUND, "there is no such page")
 
 
 def download(name: str, content: str | bytes, media_type: str) -> Response:

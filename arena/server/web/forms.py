@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
@@ -32,6 +33,7 @@ from arena.server.web.sent_forms import require_first_sending
 from arena.server.web.service import AnyService, BaseService, Service
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import Upload
+from arena.user_messages.errors import InputError
 
 MAX_FORM_BYTES = 16 * 1024
 _MAX_FIELDS = 100
@@ -52,19 +54,22 @@ class Guard:
         return secrets.token_hex(16)
 
 
-def form_page(
-    request: Request, service: BaseService, template: str, status: int = HTTPStatus.OK, /, **values: object
-) -> Response:
+def form_page(request: Request, service: BaseService, template: str, /, **values: object) -> Response:
     """Render a page whose forms carry a guard against other sites, made from this browser's cookie."""
     secret = request.cookies.get(service.cookie) or secrets.token_hex(24)
     mistake, request.state.has_forms = getattr(request.state, "mistake", None), True
     if mistake:
         values["is_live"] = False  # An update would take the message away.
     guard = Guard(_guard(secret), address_asked_for(request), mistake)
-    page = service.page(template, status, guard=guard, **values)
+    page = service.page(template, guard=guard, **values)
     if not request.cookies.get(service.cookie):
         set_cookie(request, service, page, secret)
     return page
+
+
+def see_other(address: str) -> Response:
+    """Send the browser on to a page, so that a reload does not post the form again."""
+    return RedirectResponse(address, HTTPStatus.SEE_OTHER)
 
 
 def set_cookie(request: Request, service: BaseService, response: Response, secret: str) -> None:
@@ -81,18 +86,19 @@ async def guarded_fields(request: Request, service: AnyService) -> Mapping[str, 
 Fields = Annotated[Mapping[str, str], Depends(guarded_fields)]
 
 
-async def read_api_fields(request: Request) -> Mapping[str, object]:
-    """The fields of a small request to the API, sent as a JSON object or as a form."""
+async def _api_fields(request: Request) -> Mapping[str, str]:
+    """The text fields of a small request to the API, sent as a JSON object or as a form."""
     limited = _limited(request, MAX_FORM_BYTES, _TOO_LARGE)
     if "json" not in request.headers.get("content-type", "json"):
         async with _form_of(limited, files=0) as form:
-            return dict(form)
+            return _text_of(form)
     try:
-        return TypeAdapter(dict[str, object]).validate_json(await limited.body())
+        return _text_of(TypeAdapter(dict[str, object]).validate_json(await limited.body()))
     except ValidationError:
-        raise RefusedError(
-            HTTPStatus.UNPROCESSABLE_ENTITY, "the request's body is not a JSON object"
-        ) from None
+        raise InputError("the request's body is not a JSON object") from None
+
+
+ApiFields = Annotated[Mapping[str, str], Depends(_api_fields)]
 
 
 async def receive_upload(request: Request, service: Service, account: Account, is_form: bool) -> Upload:
@@ -118,7 +124,7 @@ async def receive_upload(request: Request, service: Service, account: Account, i
         if not isinstance(file := form.get("file"), UploadFile) or not file.size:
             reason = "no file was sent, or it is empty; send a zip or a Python file"
             reason += "" if is_form else ", in the field `file`"
-            raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, reason)
+            raise InputError(reason)
         if file.size > limit_mb * _MB:
             raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
         note = checked_note(str(form.get("note", "")))
@@ -164,8 +170,12 @@ async def _admitted(request: Request, service: BaseService, form: FormData) -> M
     secret, given = request.cookies.get(service.cookie), str(form.get("guard", "")).encode(errors="replace")
     if not secret or not hmac.compare_digest(given, _guard(secret).encode()):
         raise RefusedError(HTTPStatus.FORBIDDEN, reason)
-    request.state.typed = typed = {name: value for name, value in form.items() if isinstance(value, str)}
+    request.state.typed = typed = _text_of(form)
     return typed
+
+
+def _text_of(fields: Mapping[str, object]) -> Mapping[str, str]:
+    return {name: value for name, value in fields.items() if isinstance(value, str)}
 
 
 def _guard(secret: str) -> str:

@@ -38,8 +38,8 @@ from arena.store.server.uploads import UPLOAD_QUEUE
 
 MOST_GAMES_A_PAGE = 200
 
-UploadId = Annotated[int, Path(ge=1, le=2**31 - 1)]
-ChallengeId = UploadId
+ItemId = Annotated[int, Path(ge=1, le=2**31 - 1)]
+"""The number of an upload or a challenge."""
 
 
 class GameQuery(BaseModel):
@@ -94,13 +94,14 @@ FEW_AT_ONCE = Depends(_few_at_once, scope="function")
 
 
 def find_games(service: Service, query: GameQuery) -> FoundGames:
+    bot, opponent = (
+        find_entry(service, each).label if each else None for each in (query.bot, query.opponent)
+    )
+    wanted, after = GameFilter(bot, opponent, None, query.result or None, query.fault), None
+    if query.after:
+        board, leg = find_board(service, query.after)
+        after = board[leg]
     with service.league.database.reading() as session:
-        bot, opponent = (
-            _entry_in_any_case(session, typed).label if typed else None
-            for typed in (query.bot, query.opponent)
-        )
-        wanted = GameFilter(bot, opponent, None, query.result or None, query.fault)
-        after = _game(session, query.after) if query.after else None
         games, more = first_games(search_games(session, wanted, after), query.limit, lambda game: game)
     if not more:
         return FoundGames(games, wanted, None)
@@ -111,12 +112,16 @@ def find_games(service: Service, query: GameQuery) -> FoundGames:
 
 def find_board(service: Service, game_id: str) -> tuple[PlayedBoard, int]:
     with service.league.database.reading() as session:
-        return _board(session, game_id)
+        if found := board_with_game(session, game_id):
+            return found
+    raise RefusedError(HTTPStatus.NOT_FOUND, f"this league has no game '{game_id:.60}'")
 
 
 def find_entry(service: Service, typed: str) -> Entry:
+    """As `_entry`, but `ada` finds `Ada` if there is no `ada`. It is for what anyone may see."""
+    name, version = Label.parse(typed.strip())
     with service.league.database.reading() as session:
-        return _entry_in_any_case(session, typed)
+        return _entry(session, str(Label(spelling_of(session, name), version)))
 
 
 def find_logs(service: Service, account: Account, typed: str) -> BotLogs:
@@ -166,26 +171,9 @@ def find_account_state(session: Reading, service: Service, account: Account) -> 
     )
 
 
-def _entry_in_any_case(session: Reading, typed: str) -> Entry:
-    """As `_entry`, but `ada` finds `Ada` if there is no `ada`. It is for what anyone may see."""
-    name, version = Label.parse(typed.strip())
-    return _entry(session, str(Label(spelling_of(session, name), version)))
-
-
 def _entry(session: Reading, typed: str) -> Entry:
     """The entry that `ada` or `ada@2` names."""
     for entry in reversed(all_entries(session, Label.parse(typed.strip()).name)):
         if typed.strip() in (entry.name, entry.label):
             return entry
     raise RefusedError(HTTPStatus.NOT_FOUND, f"there is no bot named '{typed:.60}'")
-
-
-def _board(session: Reading, game_id: str) -> tuple[PlayedBoard, int]:
-    if found := board_with_game(session, game_id):
-        return found
-    raise RefusedError(HTTPStatus.NOT_FOUND, f"this league has no game '{game_id:.60}'")
-
-
-def _game(session: Reading, game_id: str) -> GameRecord:
-    board, leg = _board(session, game_id)
-    return board[leg]

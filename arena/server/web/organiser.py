@@ -1,11 +1,9 @@
 """An organiser's pages: the queue and the machine, the entrants, rounds and grades."""
 
 from dataclasses import replace
-from http import HTTPStatus
 from typing import Literal
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import RedirectResponse
 
 from arena.actions import rounds
 from arena.actions.extensions import extend_deadline
@@ -19,8 +17,8 @@ from arena.server.organising import read_entrants, read_overview
 from arena.server.uploads import try_again
 from arena.server.web.access import organiser
 from arena.server.web.files import download
-from arena.server.web.forms import Fields, form_page
-from arena.server.web.lookups import UploadId
+from arena.server.web.forms import Fields, form_page, see_other
+from arena.server.web.lookups import ItemId
 from arena.server.web.service import Served, Service
 from arena.store.server.state import store_switches, switches
 
@@ -40,25 +38,25 @@ def overview(request: Request, service: Served) -> Response:
 def pause(fields: Fields, service: Served) -> Response:
     with service.league.database.writing() as session:
         store_switches(session, replace(switches(session), is_paused=fields.get("paused") == "yes"))
-    return _back()
+    return see_other("/organiser")
 
 
 @routes.post("/rounds")
 def close_a_round(fields: Fields, service: Served) -> Response:
     rounds.begin_round(service.league, fields.get("name", "").strip(), _SECONDS_FOR_UPLOADS)
-    return _back()
+    return see_other("/organiser")
 
 
 @routes.post("/rounds/cancel")
 def cancel_a_round(fields: Fields, service: Served) -> Response:
     rounds.cancel_round(service.league, fields.get("name", ""))
-    return _back()
+    return see_other("/organiser")
 
 
 @routes.post("/uploads/{upload_id}/again")
-def try_an_upload_again(upload_id: UploadId, _: Fields, service: Served) -> Response:
+def try_an_upload_again(upload_id: ItemId, _: Fields, service: Served) -> Response:
     try_again(service.league, upload_id)
-    return _back()
+    return see_other("/organiser")
 
 
 @routes.get("/grades")
@@ -100,14 +98,14 @@ def change_an_entrant(
         reinstate(service.league, name)
     else:
         retire_bots(service.league, [name], action == "disqualify", _SECONDS_FOR_UPLOADS)
-    return _back("/entrants")
+    return see_other("/organiser/entrants")
 
 
 @routes.post("/extensions")
 def extend(fields: Fields, service: Served) -> Response:
     who = [each.strip() for each in fields.get("who", "").split(",") if each.strip()]
     extend_deadline(service.league, who, "all" in fields, fields.get("until", ""))
-    return _back("/entrants")
+    return see_other("/organiser/entrants")
 
 
 @routes.post("/invitations")
@@ -133,8 +131,4 @@ def invite_the_roster(fields: Fields, service: Served) -> Response:
 def change_the_join_code(fields: Fields, service: Served) -> Response:
     if code := accounts.set_join_code(service.league, is_open=fields.get("open") == "yes"):
         return service.page("join-code.html", code=code, url=public_url(service.league))
-    return _back("/entrants")
-
-
-def _back(page: str = "") -> Response:
-    return RedirectResponse(f"{routes.prefix}{page}", HTTPStatus.SEE_OTHER)
+    return see_other("/organiser/entrants")

@@ -2,7 +2,7 @@
 
 from http import HTTPStatus
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from arena.server.addresses import is_loopback
@@ -45,7 +45,7 @@ def _file_of_a_review(
     if review.files.exception():
         reviews.forget(game)  # The error is shown once, and a reload tries again.
     if (text := review.files.result().get(path)) is None:
-        raise RefusedError(HTTPStatus.NOT_FOUND, "there is no such page")
+        raise HTTPException(HTTPStatus.NOT_FOUND)
     return Response(text, media_type=media_type_of(path))
 
 

@@ -2,25 +2,23 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import Annotated
 from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 
 from arena.records.json_lines import game_line
 from arena.report.rule_words import house_rules_sentence, rules_in_words
 from arena.rules.seats import SEAT_NAMES
-from arena.server.play.hints import hint
 from arena.server.play.lobby import Visitor
 from arena.server.play.saved_games import DAYS_KEPT, person_of
+from arena.server.play.seen_game import hint
 from arena.server.play.tables import PeoplesTables
 from arena.server.refusals import RefusedError
 from arena.server.web.files import download
-from arena.server.web.forms import Fields, form_page
+from arena.server.web.forms import Fields, form_page, see_other
 from arena.server.web.rates import MOVES, NEW_GAMES
 from arena.server.web.service import AnyService
 
@@ -46,12 +44,14 @@ OpenTables = Annotated[PeoplesTables, Depends(_tables)]
 Visiting = Annotated[Visitor, Depends(_visitor)]
 
 
-@asynccontextmanager
 async def _in_turn(service: AnyService, game_id: str) -> AsyncIterator[None]:
     """Do one person's requests one by one. Those that wait hold no thread."""
     service.rates.count(MOVES, game_id[:100])
     async with _LOCKS.setdefault(person_of(game_id), asyncio.Lock()):
         yield
+
+
+_Turn = Annotated[None, Depends(_in_turn, scope="function")]
 
 
 @routes.get("")
@@ -64,7 +64,7 @@ def lobby(request: Request, service: AnyService, tables: OpenTables, visitor: Vi
 @routes.post("")
 def new_game(fields: Fields, service: AnyService, tables: OpenTables, visitor: Visiting) -> Response:
     service.rates.count(NEW_GAMES, visitor.key if visitor.account else visitor.address)
-    return RedirectResponse(f"/play/{tables.start(visitor, fields).id}", HTTPStatus.SEE_OTHER)
+    return see_other(f"/play/{tables.start(visitor, fields).id}")
 
 
 @routes.get("/{game_id}")
@@ -82,32 +82,20 @@ def position(game_id: str, tables: OpenTables, visitor: Visiting) -> Response:
 
 
 @routes.post("/{game_id}/moves")
-async def move(
-    game_id: str, fields: Fields, service: AnyService, tables: OpenTables, visitor: Visiting
-) -> Response:
-    async with _in_turn(service, game_id):
-        seen = await run_in_threadpool(
-            tables.move, visitor, game_id, fields.get("at", ""), fields.get("move", "")
-        )
+def move(game_id: str, fields: Fields, tables: OpenTables, visitor: Visiting, _: _Turn) -> Response:
+    seen = tables.move(visitor, game_id, fields.get("at", ""), fields.get("move", ""))
     return JSONResponse(seen.json_fields())
 
 
 @routes.get("/{game_id}/hint")
-async def hint_for_the_move(
-    game_id: str, service: AnyService, tables: OpenTables, visitor: Visiting
-) -> Response:
-    async with _in_turn(service, game_id):
-        given = await run_in_threadpool(lambda: hint(tables.find(visitor, game_id)))
-    return JSONResponse(given.json_fields())
+def hint_for_the_move(game_id: str, tables: OpenTables, visitor: Visiting, _: _Turn) -> Response:
+    return JSONResponse(hint(tables.find(visitor, game_id)).json_fields())
 
 
 @routes.post("/{game_id}/end")
-async def end(
-    game_id: str, _: Fields, service: AnyService, tables: OpenTables, visitor: Visiting
-) -> Response:
-    async with _in_turn(service, game_id):
-        is_kept = await run_in_threadpool(tables.leave, visitor, game_id)
-    return RedirectResponse(f"/play/{game_id}" if is_kept else "/play", HTTPStatus.SEE_OTHER)
+def end(game_id: str, _: Fields, tables: OpenTables, visitor: Visiting, _turn: _Turn) -> Response:
+    is_kept = tables.leave(visitor, game_id)
+    return see_other(f"/play/{game_id}" if is_kept else "/play")
 
 
 @routes.get("/{game_id}/game.jsonl")
@@ -119,4 +107,4 @@ def record(game_id: str, tables: OpenTables, visitor: Visiting) -> Response:
 @routes.post("/{game_id}/review")
 def review(game_id: str, _: Fields, tables: OpenTables, visitor: Visiting) -> Response:
     address = tables.lobby.review_address(tables.find_finished(visitor, game_id), visitor)
-    return RedirectResponse(address, HTTPStatus.SEE_OTHER)
+    return see_other(address)

@@ -4,14 +4,13 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import RedirectResponse
 
 from arena.documents.review import BotReviewDocument
 from arena.report.figures import decision_name, situation_name
 from arena.server.refusals import RefusedError
 from arena.server.reviews import accept_review
 from arena.server.web.access import SignedIn, require_owner, signed_in, spectator
-from arena.server.web.forms import Fields
+from arena.server.web.forms import Fields, see_other
 from arena.server.web.lookups import find_review
 from arena.server.web.service import Served, Service
 from arena.store.server.reviews import REVIEW_QUEUE, Review, ReviewText, review_text
@@ -36,7 +35,7 @@ _Readable = Annotated[Review, Depends(_readable)]
 @routes.post("/me/reviews")
 def ask_for_a_review(account: SignedIn, fields: Fields, service: Served) -> Response:
     review = accept_review(service.league, account, fields.get("subject", ""))
-    return RedirectResponse(f"/reviews/{review.id}", HTTPStatus.SEE_OTHER)
+    return see_other(f"/reviews/{review.id}")
 
 
 @routes.get("/reviews/{review_id}")

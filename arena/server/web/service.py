@@ -1,7 +1,6 @@
 """What every route of one server shares."""
 
 import asyncio
-import os
 from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
@@ -62,8 +61,10 @@ class Service(BaseService):
         return self.league.settings.server.requests_a_minute
 
     def standings(self) -> ServedStandings:
-        path = self.snapshot.standings
-        return _read_standings(path, _version(path.stat())) if path.exists() else ServedStandings()
+        if not (path := self.snapshot.standings).exists():
+            return ServedStandings()
+        stat = path.stat()
+        return _read_standings(path, version=(stat.st_ino, stat.st_mtime_ns))
 
     def _league_values(self) -> dict[str, object]:
         settings = self.league.settings
@@ -78,10 +79,6 @@ async def _service(request: Request) -> BaseService:
 
 Served = Annotated[Service, Depends(_service)]
 AnyService = Annotated[BaseService, Depends(_service)]
-
-
-def _version(stat: os.stat_result) -> tuple[int, int]:
-    return stat.st_ino, stat.st_mtime_ns
 
 
 @lru_cache(maxsize=1)

@@ -8,17 +8,15 @@ from typing import Annotated
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import RedirectResponse
 
 from arena.server import accounts
 from arena.server.refusals import RefusedError
 from arena.server.web import rates
 from arena.server.web.access import SignedIn, address_of
-from arena.server.web.forms import Fields, form_page, set_cookie
+from arena.server.web.forms import Fields, form_page, see_other, set_cookie
 from arena.server.web.mistakes import OWN_PATH
 from arena.server.web.service import Served, Service
-from arena.store.server.accounts import Account, account_to_sign_in
-from arena.store.server.rejections import rejected_password_hash
+from arena.store.server.accounts import Account, account_to_sign_in, rejected_password_hash
 from arena.store.server.state import switches
 from arena.user_messages.errors import InputError
 
@@ -82,13 +80,13 @@ def change_password(
         raise RefusedError(HTTPStatus.FORBIDDEN, "that is not your current password; type it again")
     new_hash = _hashed(fields.get("password", ""))
     accounts.change_password(service.league, request.cookies[service.cookie], new_hash)
-    return RedirectResponse("/me/password?changed=1", HTTPStatus.SEE_OTHER)
+    return see_other("/me/password?changed=1")
 
 
 @routes.post("/sign-out")
 def sign_out(request: Request, _: Fields, service: Served) -> Response:
     accounts.end_session(service.league, request.cookies[service.cookie])
-    response = RedirectResponse("/sign-in", HTTPStatus.SEE_OTHER)
+    response = see_other("/sign-in")
     response.delete_cookie(service.cookie)
     return response
 
@@ -127,7 +125,7 @@ def sign_up(request: Request, fields: Fields, _: _Turn, service: Served) -> Resp
 
 
 def _signed_in(request: Request, service: Service, account: Account, back: str) -> Response:
-    response = RedirectResponse(back if OWN_PATH.fullmatch(back) else "/me", HTTPStatus.SEE_OTHER)
+    response = see_other(back if OWN_PATH.fullmatch(back) else "/me")
     set_cookie(request, service, response, accounts.start_session(service.league, account.name))
     return response
 

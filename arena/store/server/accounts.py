@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from sqlmodel import col, delete, or_, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from arena.store.database import Reading, Writing
 from arena.store.entrants import Entrant, all_entrants, entrant_with_key
-from arena.store.tables import AccountRow, CredentialRow
+from arena.store.tables import AccountRow, CredentialRow, RejectionRow
 
 CredentialKind: TypeAlias = Literal["invitation", "session", "token"]
 
@@ -32,8 +33,7 @@ def all_accounts(session: Reading) -> list[Account]:
 
 def account_named(session: Reading, name: str) -> Account | None:
     """The account with this name, in any case. No two accounts differ only in case."""
-    row = session.exec(select(AccountRow).where(col(AccountRow.name).collate("NOCASE") == name)).first()
-    return _account(row, entrant_with_key(session, row.entrant)) if row else None
+    return _first(session, select(AccountRow).where(col(AccountRow.name).collate("NOCASE") == name))
 
 
 def account_to_sign_in(session: Reading, typed: str) -> Account | None:
@@ -63,10 +63,7 @@ def holder_of(session: Reading, kind: CredentialKind, hashed: str, now: float) -
     """The account whose credential has this hash, unless the credential has expired."""
     is_current = or_(col(CredentialRow.expires).is_(None), col(CredentialRow.expires) > now)
     query = select(AccountRow).join(CredentialRow)
-    row = session.exec(
-        query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind, is_current)
-    ).first()
-    return _account(row, entrant_with_key(session, row.entrant)) if row else None
+    return _first(session, query.where(CredentialRow.hash == hashed, CredentialRow.kind == kind, is_current))
 
 
 def accounts_with_invitations(session: Reading, now: float) -> set[str]:
@@ -87,6 +84,28 @@ def remove_credentials(session: Writing, account: str, kind: CredentialKind | No
 
 def remove_expired_credentials(session: Writing, now: float) -> None:
     session.exec(delete(CredentialRow).where(col(CredentialRow.expires) <= now))
+
+
+def add_rejection(session: Writing, account: Account) -> None:
+    """Note a sign-up that the organiser rejected. Its account goes, and this lets its owner be told why."""
+    session.exec(delete(RejectionRow).where(col(RejectionRow.name).collate("NOCASE") == account.name))
+    hashes = session.exec(select(CredentialRow.hash).filter_by(account=account.name, kind="session")).all()
+    session.add(RejectionRow(name=account.name, password_hash=account.password_hash, sessions=list(hashes)))
+
+
+def rejected_password_hash(session: Reading, name: str) -> str | None:
+    """The password's hash of the last rejected sign-up with this name, in any case."""
+    query = select(RejectionRow.password_hash).where(col(RejectionRow.name).collate("NOCASE") == name)
+    return session.exec(query).first()
+
+
+def is_rejected_session(session: Reading, hashed: str) -> bool:
+    return any(hashed in hashes for hashes in session.exec(select(RejectionRow.sessions)))
+
+
+def _first(session: Reading, query: SelectOfScalar[AccountRow]) -> Account | None:
+    row = session.exec(query).first()
+    return _account(row, entrant_with_key(session, row.entrant)) if row else None
 
 
 def _account(row: AccountRow, entrant: Entrant) -> Account:

@@ -11,9 +11,8 @@ from arena.rules.cards import names
 from arena.rules.hand import Question
 from arena.rules.ruleset import LOW_CLUB
 from arena.rules.seats import SEATS
-from arena.server.play.hints import hint
 from arena.server.play.saved_games import SavedGame, SavedGames, new_game_id, person_key
-from arena.server.play.seen_game import seen_game
+from arena.server.play.seen_game import hint, seen_game
 from arena.server.play.tables import Seats
 from arena.server.refusals import RefusedError
 from tests.support.people import assert_nothing_hidden, with_random_moves
