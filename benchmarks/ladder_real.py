@@ -10,7 +10,6 @@ from pathlib import Path
 from measuring import ARENA, timed
 from stores import games_and_hands
 
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.resolver import program_from_code
@@ -51,7 +50,7 @@ def league(scratch: Path, name: str, pairing: str, afresh: bool = True) -> Path:
 def seconds_a_start(count: int = 40) -> float:
     """The CPU time to start and stop one bot, its own and the arena's."""
     program, before = program_from_code(str(GRADED), None), sum(os.times()[:4])
-    with Launcher(CLASSIC, Clock(), Sandbox(), Owner.one_off().new_worker()) as launcher:
+    with Launcher(CLASSIC, Clock(), Sandbox()) as launcher:
         for _ in range(count):
             launcher.launch("graded", program)
     return (sum(os.times()[:4]) - before) / count

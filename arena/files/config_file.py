@@ -47,10 +47,6 @@ def read_text(
     return re.sub(r"\r\n?", "\n", text)
 
 
-def read_config(path: Path, model: type[_Model]) -> _Model:
-    return parse_config(read_text(path), model, str(path))
-
-
 def parse_config(text: str, model: type[_Model], where: str) -> _Model:
     try:
         document = tomllib.loads(text)

@@ -10,6 +10,7 @@ from arena.learn.actions import ACTION_COUNT
 from arena.learn.card_sets import Array
 from arena.learn.features import FEATURE_COUNT
 from arena.learn.views import decode, encode
+from arena.rules.game import share_of_the_win
 from arena.rules.ruleset import Rules
 from arena.sdk.self_play import SelfPlay
 from arena.sdk.win_chance import win_chance
@@ -74,7 +75,7 @@ class Episode:
         if self.forfeited_by is not None:
             self._chance = float(self.forfeited_by % 2)
         elif game.over:
-            self._chance = 0.5 if game.winner is None else 1.0 - game.winner
+            self._chance = share_of_the_win(game.winner)
         else:
             self._chance = win_chance(self._rules, game.scores, game.bags)
         return self._chance - before

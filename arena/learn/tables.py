@@ -40,7 +40,7 @@ from arena.learn.scoring import score_hands
 from arena.learn.seen import BID, BLIND_NIL, NONE, PASS_CARDS, PLAY, RETURN_CARDS, Seen, seen_in
 from arena.rules.bids import legal_bids
 from arena.rules.cards import DECK, Card, Suit
-from arena.rules.game import ending_after
+from arena.rules.game import ending_after, share_of_the_win
 from arena.rules.hand import bidding_order
 from arena.rules.ruleset import CLASSIC, Rules
 from arena.rules.scoring import NIL
@@ -328,7 +328,7 @@ class Tables:
                 )
             if ended:
                 over.append(table)
-                chances.append(0.5 if ended[1] is None else 1.0 - ended[1])
+                chances.append(share_of_the_win(ended[1]))
             else:
                 chances.append(chance_in_play(rules, scores, bags))
         step.rewards[tables] = np.outer(chances - self._chance[tables], (1, -1))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from arena.bots.cost import Cost
 from arena.bots.program import AttachedProgram, LocalProgram, Program
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import CannotRunError, Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.matches.check_advice import with_advice
@@ -76,14 +75,11 @@ def check_bot(
     repeatable = True
     try:
         for name, rules in rule_sets.items():
-            with Launcher(rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
-                checker, is_first = (
-                    _Checker(report, name, rules, clock, launcher),
-                    name == report.rule_sets[0],
-                )
+            with Launcher(rules, clock, sandbox) as launcher:
+                checker = _Checker(report, name, rules, clock, launcher)
                 checker.start(program)
                 singly = checker.play(batched=False)
-                if whole_game and is_first:
+                if whole_game and name == report.rule_sets[0]:
                     checker.play_a_whole_game()
                 if not isinstance(program, AttachedProgram):
                     checker.start(program)

@@ -3,22 +3,20 @@
 from dataclasses import dataclass
 
 from arena.bots.program import Program
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.protocol.turns import TurnWriter
 from arena.records.decisions import position_at, written_move
 from arena.records.record import GameRecord
-from arena.referee.answers import make_answer
+from arena.referee.answers import make_answer, move_in
 from arena.referee.clock import Clock
 from arena.referee.conversation import Conversation
 from arena.referee.player import Failure, PlayerFailedError
-from arena.rules.deals import SEEDS_PER_SEAT, Board
+from arena.rules.deals import Board, no_seeds
 from arena.rules.seats import SEATS
 from arena.sdk.view import read_view
 
 _TABLE = 1
-_NO_SEEDS = (0,) * (len(SEATS) * SEEDS_PER_SEAT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ class RecordedTurn:
         self.has_its_seed = board is not None
         self.hand_number = len(game.history) + 1
         self.move = None if move is None else written_move(game.hand.question, move)
-        seeds = board.turn_seeds if board else lambda _: _NO_SEEDS
+        seeds = board.turn_seeds if board else no_seeds
         self._message = TurnWriter(game, seeds, [_TABLE for _ in SEATS]).turn()
         self.view = read_view(self._message, record.rules)
 
@@ -60,7 +58,7 @@ class RecordedTurn:
 
     def ask(self, program: Program, clock: Clock, sandbox: Sandbox) -> SecondAnswer:
         """A new process is asked this turn and no other."""
-        with Launcher(self.record.rules, clock, sandbox, Owner.one_off().new_worker()) as launcher:
+        with Launcher(self.record.rules, clock, sandbox) as launcher:
             try:
                 talk = Conversation(launcher.launch("bot", program), clock)
                 (answer,), time = talk.ask([_TABLE], [self._message], clock.reserve_seconds)
@@ -69,7 +67,4 @@ class RecordedTurn:
             output = launcher.dismiss_all()["bot"]
         if failure := make_answer(position_at(self.record, self.number)[0], answer):
             return SecondAnswer(None, failure, time.seconds, output)
-        field = answer.WhichOneof("move")
-        assert field
-        move = answer.cards.cards if field == "cards" else getattr(answer, field)
-        return SecondAnswer(written_move(self.view.question, move), None, time.seconds, output)
+        return SecondAnswer(written_move(self.view.question, move_in(answer)), None, time.seconds, output)

@@ -14,7 +14,7 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from arena.rules.game import PlayedHand, ending_after
+from arena.rules.game import PlayedHand, ending_after, share_of_the_win
 from arena.rules.ruleset import Rules
 from arena.rules.scoring import NIL, Tally, score_hand
 
@@ -106,7 +106,7 @@ class WinChance:
     def _result(self, position: Position) -> float | None:
         if not (ended := ending_after(self._rules, position.scores, position.hands_played)):
             return None
-        return 0.5 if ended[1] is None else 1.0 - ended[1]
+        return share_of_the_win(ended[1])
 
     def _fit(self) -> None:
         self._gains = [self._expected_gains(side) for side in (0, 1)]

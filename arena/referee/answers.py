@@ -1,5 +1,7 @@
 """Turning a bot's answer into a move, if the rules allow it."""
 
+from typing import Any
+
 from arena.protocol.wire import pb
 from arena.referee.player import Failure
 from arena.rules.game import Game
@@ -28,7 +30,7 @@ def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
             return None
         given, wanted = answer.WhichOneof("move"), _FIELD_FOR[game.hand.question]
         if given == wanted:
-            game.make(answer.cards.cards if given == "cards" else getattr(answer, wanted))
+            game.make(move_in(answer))
             return None
     except IllegalMoveError as error:
         return Failure("illegal", str(error))
@@ -38,3 +40,9 @@ def make_answer(game: Game, answer: pb.Answer | Failure) -> Failure | None:
         return Failure("crash", f"failed when asked `{game.hand.question}`: {last_line}", text)
     gave = f"`{given}`" if given else "no move"
     return Failure("protocol", f"answered `{game.hand.question}` with {gave}, where `{wanted}` was due")
+
+
+def move_in(answer: pb.Answer) -> Any:
+    """The plain value of an answer that holds a move."""
+    field = answer.WhichOneof("move") or ""
+    return tuple(answer.cards.cards) if field == "cards" else getattr(answer, field)

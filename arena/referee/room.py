@@ -10,8 +10,9 @@ from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.referee.answers import make_answer
 from arena.referee.batch_sizing import MOST_TURNS_TIMED, turn_kind
+from arena.referee.second_table import ComparedBoard
 from arena.referee.supervisor import Supervisor
-from arena.referee.table import Queue, Series, SharedBoard, Table, TableIds
+from arena.referee.table import Queue, SharedBoard, Table, TableIds
 from arena.rules.deals import Board
 from arena.rules.game import Game
 from arena.rules.ruleset import Rules
@@ -32,8 +33,8 @@ class SeatedMatch:
     boards: Iterator[Board]
     supervisors: Mapping[int, Sequence[Supervisor]]
     """The supervisor of each seat, for each leg that is to be played."""
-    series: Callable[[Board], Series] | None = None
-    """Makes the `Series` for a board that is not simply one game in each leg."""
+    series: Callable[[Board], ComparedBoard] | None = None
+    """Makes the series of tables for a board that is not simply one game in each leg."""
 
 
 def usual_hands(rules: Rules) -> float:
@@ -58,8 +59,8 @@ class Room:
         self._in_play: dict[Table, Sequence[Supervisor]] = {}
         """Each game in play, with its seats' supervisors. The oldest is first."""
         self._set_aside: deque[tuple[Table, Sequence[Supervisor]]] = deque()
-        self._open_series: dict[Series, SeatedMatch] = {}
-        self._series_of: dict[Table, Series] = {}
+        self._open_series: dict[ComparedBoard, SeatedMatch] = {}
+        self._series_of: dict[Table, ComparedBoard] = {}
         self._seats_in_play: Counter[Supervisor] = Counter()
         self._boards_opened: Counter[SeatedMatch] = Counter()
         self._most_boards = 1
@@ -147,7 +148,7 @@ class Room:
         for leg in match.supervisors:
             self._seat(match, leg, match.line_up, shared)
 
-    def _open_next_tables(self, match: SeatedMatch, series: Series) -> None:
+    def _open_next_tables(self, match: SeatedMatch, series: ComparedBoard) -> None:
         free = self._free_tables
         for leg, supervisors in match.supervisors.items():
             while all(free.get(each, 1) > 0 for each in supervisors) and (table := series.next_table(leg)):

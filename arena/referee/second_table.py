@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from arena.records.line_up import LineUp
 from arena.records.record import Fault, GameRecord
-from arena.referee.table import NextTable, Table
+from arena.referee.table import Table
 from arena.rules.deals import Board, match_key
 from arena.rules.game import Game, PlayedHand
 from arena.rules.ruleset import Rules
@@ -131,8 +131,14 @@ class _Replay(NamedTuple):
     """0 for the game's own deal, and from 1 for further ones."""
 
 
+class NextTable(NamedTuple):
+    line_up: LineUp
+    board: Board
+    game: Game
+
+
 class ComparedBoard:
-    """The `Series` of one board: the first table's game, and each hand that is played from its positions."""
+    """The first table's game, and each hand that is played from its positions, as a series of tables."""
 
     def __init__(self, rules: Rules, line_up: LineUp, leg: int, second: SecondTable, board: Board) -> None:
         self._board, self._leg, self._effort = board, leg, second.effort
@@ -147,6 +153,7 @@ class ComparedBoard:
         self._played: dict[tuple[int, _Replay], OneHand] = {}
 
     def next_table(self, leg: int) -> NextTable | None:
+        """A table to open now in the seats of this leg, if an earlier one has got far enough."""
         if leg == self._leg and not self._is_seated:
             self._is_seated = True
             return NextTable(self._line_ups[leg], self._board, self._game)
@@ -167,6 +174,7 @@ class ComparedBoard:
         return NextTable(self._line_ups[leg], deals, game)
 
     def close(self, table: Table) -> ComparedGame | None:
+        """Take the result of a table. The last one gives the board's record."""
         if table.game is self._game:
             self._plan()
             self._record = table.record()

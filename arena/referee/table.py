@@ -4,7 +4,6 @@ import secrets
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
 
 from arena.protocol.turns import TurnWriter
 from arena.records.line_up import LineUp
@@ -110,19 +109,3 @@ class Table:
         return GameRecord(
             self.line_up, self.board.number, self.leg, game.rules, hands, game.ending, game.winner, self.fault
         )
-
-
-class NextTable(NamedTuple):
-    line_up: LineUp
-    board: Board
-    game: Game
-
-
-class Series(Protocol):
-    """A board whose tables open one by one, as earlier ones get far enough."""
-
-    def next_table(self, leg: int) -> NextTable | None:
-        """A table to open now in the seats of this leg, if there is one."""
-
-    def close(self, table: Table) -> GameRecord | None:
-        """Take the result of a table. The last one gives the board's record."""

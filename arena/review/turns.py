@@ -4,13 +4,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from arena.matches.by_hands.first_difference import Decision, kind_of_card
-from arena.protocol.turns import TurnWriter
-from arena.records.decisions import count_turns, numbered_moves
+from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
 from arena.rules.hand import PlainMove, Question
 from arena.rules.scoring import NIL
 from arena.rules.seats import SEATS
-from arena.sdk.view import View, read_view
+from arena.sdk.self_play import recorded_turns
+from arena.sdk.view import View
 
 
 class Turn(NamedTuple):
@@ -44,9 +44,5 @@ class Turn(NamedTuple):
 def turns_of(record: GameRecord, seats: Collection[int] = SEATS) -> list[Turn]:
     """The turns that were put to these seats."""
     count_turns(record)  # Refuses a record that does not replay.
-    turns, writer = [], None
-    for number, game, move in numbered_moves(record):
-        writer = writer or TurnWriter(game, lambda _: bytes(64), SEATS)
-        if number and game.hand.seat in seats:
-            turns.append(Turn(number, read_view(writer.turn(), record.rules), move))
-    return turns
+    turns = (Turn(number, view, move) for number, (view, move) in enumerate(recorded_turns(record), 1))
+    return [turn for turn in turns if turn.view.seat in seats]

@@ -42,6 +42,11 @@ def match_key(secret: bytes, label: str) -> bytes:
     return hmac.digest(secret, label.encode(), "sha256")
 
 
+def no_seeds(hand_number: int) -> Sequence[int]:
+    """Stands in for `Board.turn_seeds` in a recorded game, which holds none."""
+    return bytes(4 * SEEDS_PER_SEAT)
+
+
 @dataclass(frozen=True, slots=True)
 class Board:
     """The deals and turn seeds of one board, which both of its games use."""

@@ -45,6 +45,11 @@ def ending_after(
     return ("max-hands", leader) if hands_played >= rules.max_hands else None
 
 
+def share_of_the_win(winner: int | None) -> float:
+    """Partnership 0's chance of winning a game that is over. A draw is half a win."""
+    return 0.5 if winner is None else 1.0 - winner
+
+
 class Game:
     """A game in progress: `hand.seat` is to answer `hand.question`, until there is an `ending`.
 

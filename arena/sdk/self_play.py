@@ -8,11 +8,12 @@ from typing import Any, Literal
 from arena.protocol.turns import TurnWriter
 from arena.records.json_lines import self_play_json
 from arena.records.reading import game_from_json, game_from_line
+from arena.records.record import GameRecord
 from arena.records.replay import replay
 from arena.rules.cards import Card
-from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
+from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, no_seeds, secret_from_seed
 from arena.rules.game import Game
-from arena.rules.hand import PLAY, Hand, IllegalMoveError
+from arena.rules.hand import PLAY, IllegalMoveError, PlainMove
 from arena.rules.ruleset import CLASSIC, PRESETS, Rules
 from arena.sdk.answering import checked_move
 from arena.sdk.bot import BatchBot, Bot, Move
@@ -171,14 +172,17 @@ def decisions(game: str | Mapping[str, Any]) -> Iterator[tuple[View, Move]]:
     `game` is a line of the export, or that line parsed. A record holds no turn seeds, so each view's is 0.
     """
     record = game_from_line(game) if isinstance(game, str) else game_from_json(dict(game))
+    for view, move in recorded_turns(record):
+        if isinstance(move, int):
+            yield view, Card(move) if view.question is PLAY else move
+        elif move is not None:
+            yield view, tuple(map(Card, move))
+
+
+def recorded_turns(record: GameRecord) -> Iterator[tuple[View, PlainMove | None]]:
+    """Each turn that was put to a bot, with its move, which is `None` at a forfeit."""
     turns = None
     for position, move in replay(record):
-        turns = turns or TurnWriter(position, lambda _: bytes(64), _TABLE_IDS)
-        if move is not None and position.hand.forced is None:
-            yield read_view(turns.turn(), record.rules), _as_bots_give_it(position.hand, move)
-
-
-def _as_bots_give_it(hand: Hand, move: int | Sequence[int]) -> Move:
-    if isinstance(move, int):
-        return Card(move) if hand.question is PLAY else move
-    return tuple(map(Card, move))
+        turns = turns or TurnWriter(position, no_seeds, _TABLE_IDS)
+        if position.hand.forced is None:
+            yield read_view(turns.turn(), record.rules), move

@@ -7,7 +7,7 @@ The lead is taken for a random walk over the hands that are left. The constants 
 from collections.abc import Sequence
 from math import exp, pi, sin, sqrt, tanh
 
-from arena.rules.game import ending_after
+from arena.rules.game import ending_after, share_of_the_win
 from arena.rules.ruleset import Rules
 
 _POINTS_A_HAND, _FEWEST_HANDS_LEFT = 58.0, 0.65
@@ -18,8 +18,13 @@ _LEAST_SWING, _SWING_BY_NIL_POINT, _SWING_BY_BLIND_NIL_POINT = 45.0, 0.87, 0.65
 
 def win_chance(rules: Rules, scores: Sequence[int], bags: Sequence[int] = (0, 0)) -> float:
     """Partnership 0's chance before a hand. It is 1 or 0 if these scores end the game."""
-    if ended := ending_after(rules, (scores[0], scores[1]), 0):
-        return 0.5 if ended[1] is None else 1.0 - ended[1]
+    return chance_after(rules, scores, bags, 0)
+
+
+def chance_after(rules: Rules, scores: Sequence[int], bags: Sequence[int], hands_played: int) -> float:
+    """`win_chance`, for a game that may have reached its last hand."""
+    if ended := ending_after(rules, (scores[0], scores[1]), hands_played):
+        return share_of_the_win(ended[1])
     return chance_in_play(rules, scores, bags)
 
 

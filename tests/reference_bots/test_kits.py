@@ -5,7 +5,6 @@ import types
 
 import pytest
 
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.kits import KITS
@@ -163,7 +162,7 @@ def test_all_six_make_the_same_exchange_where_there_are_no_unix_sockets(author, 
 
     def answers(language):
         build(author.folder / language, language)
-        with Launcher(LOW_CLUB, clock, Sandbox(), Owner.one_off().new_worker()) as launcher:
+        with Launcher(LOW_CLUB, clock, Sandbox()) as launcher:
             bot = launcher.launch(language, local_program(author.folder / language))
             assert language == "cpp" or bot.link.address.startswith("127.0.0.1:")
             given, _ = Conversation(bot, clock).ask(list(turns), list(turns.values()), 60)

@@ -6,7 +6,6 @@ import time
 
 import psutil
 
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
@@ -33,7 +32,7 @@ def play(suspect, tmp_path, *, boards=1, tables=256, clock=PATIENT):
     programs = {"suspect": local_program(suspect), "honest": local_program(stdio_bot(tmp_path / "honest"))}
     fixture = Fixture(LineUp(("suspect",) * 2, ("honest",) * 2), KEY, range(boards))
     unit = Unit([fixture], programs, Terms(ONE_HAND, clock, tables=tables))
-    delivered = list(play_unit(unit, Owner.one_off().new_worker()))
+    delivered = list(play_unit(unit))
     games = [game for results in delivered for game in results.played]
     assert len(games) == 2 * boards
     assert all(game.players[game.fault.seat] == "suspect" for game in games if game.fault)
@@ -53,7 +52,7 @@ def once(marker, code):
 @contextlib.contextmanager
 def launching(clock=PATIENT, **limits):
     """Gives a function that starts one process of a program."""
-    with Launcher(ONE_HAND, clock, Sandbox(**limits), Owner.one_off().new_worker()) as launcher:
+    with Launcher(ONE_HAND, clock, Sandbox(**limits)) as launcher:
         yield lambda program: Conversation(launcher.launch("bot", program), clock)
 
 

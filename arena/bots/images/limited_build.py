@@ -81,8 +81,7 @@ class LimitedBuild:
     def _start(self, container: str, source: Path, stream: Path) -> str:
         """Run the container to its end, and return what the build printed."""
         command = [self.engine.name, "start", "--attach", "--interactive", container]
-        seconds, disk_mb = self.sandbox.build_seconds, self.sandbox.build_disk_mb
-        limits = BuildLimits(f"build {self.shown_as}", seconds, disk_mb, "build_disk_mb")
+        limits = BuildLimits(f"build {self.shown_as}", self.sandbox, "build_disk_mb")
         with source.open("rb") as stdin, stream.open("wb") as stdout:
             # Not in our own folder: Podman's monitor leaves a file there if a container runs out of memory.
             return run_build(command, self.shown_as, stream.parent, None, limits, stdin, stdout).stdout

@@ -173,9 +173,7 @@ def _uv(arguments: Sequence[str], scratch: Path, build: LimitedBuild) -> None:
     doing, sandbox = f"install the packages of {build.shown_as}", build.sandbox
     torch = {None: [], "cpu": ["--torch-backend=cpu"]}.get(sandbox.torch, [f"--index={sandbox.torch}"])
     command = uv_command(*arguments, *torch, "--only-binary=:all:", "--cache-dir=cache")
-    done = run_build(
-        command, None, scratch, limits=BuildLimits(doing, sandbox.build_seconds, sandbox.image_mb)
-    )
+    done = run_build(command, None, scratch, limits=BuildLimits(doing, sandbox))
     if not done.returncode:
         return
     if _INDEX_IS_DOWN.search(done.stdout):

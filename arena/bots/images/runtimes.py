@@ -22,13 +22,6 @@ PYTHON_BASE = "spades-arena-python"
 
 _SDK_PARTS = ("__init__.py", "user_messages", "rules", "records", "protocol", "sdk", "learn")
 _REFERENCE_BOTS = ("*.py", "tactician/*.py", "learner/*.py", "learner/*.npz")
-# The files of each kit that name its dependencies.
-_DEPENDENCIES = {
-    "typescript": ["package.json"],
-    "go": ["go.mod", "go.sum"],
-    "rust": ["Cargo.toml"],
-    "java": ["pom.xml"],
-}
 
 
 def find_runtime(engine: Engine, name: str, organisers: Runtimes) -> dict[str, Any]:
@@ -75,7 +68,7 @@ def _context(language: str) -> Iterator[tuple[str, Path]]:
     yield "Dockerfile", recipes / f"{language}.Dockerfile"
     if (script := recipes / f"{language}.sh").exists():
         yield "build", script
-    for name in _DEPENDENCIES.get(language, ()):
+    for name in KITS[language].dependencies:
         yield name, shipped("reference_bots") / "kits" / language / name
     if language == "java":  # Maven fetches protoc only when there is something to compile.
         yield "spades.proto", shipped("proto") / "spades" / "v1" / "spades.proto"

@@ -7,7 +7,6 @@ import os
 import secrets
 import socket
 from collections import defaultdict
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
@@ -63,10 +62,10 @@ class CannotRunError(MachineError):
 class Launcher:
     """Starts bot processes. Nothing that it starts outlives its `with` block."""
 
-    def __init__(self, rules: Rules, clock: Clock, sandbox: Sandbox, owner: Owner) -> None:
+    def __init__(self, rules: Rules, clock: Clock, sandbox: Sandbox, owner: Owner | None = None) -> None:
         self._clock = clock
         self._sandbox = sandbox
-        self._owner = owner
+        self._owner = owner or Owner.one_off().new_worker()
         welcome = pb.Welcome(rules=rules_to_message(rules), revision=REVISION)
         if clock.running:
             welcome.clock.CopyFrom(pb.Clock(move_ms=clock.move_ms, reserve_ms=clock.reserve_ms))
@@ -82,10 +81,7 @@ class Launcher:
 
     def __exit__(self, error_type: object, *_: object) -> None:
         try:
-            self._stop(
-                [bot for bots in self._running.values() for bot in bots],
-                0 if error_type else _SECONDS_TO_EXIT,
-            )
+            self._stop_all(0 if error_type else _SECONDS_TO_EXIT)
         finally:
             if self._containers:
                 self._containers.close()
@@ -131,7 +127,7 @@ class Launcher:
 
     def dismiss_all(self) -> dict[str, str]:
         """End every process, and return their last `outputs`."""
-        self._stop([bot for bots in self._running.values() for bot in bots], _SECONDS_TO_EXIT)
+        self._stop_all(_SECONDS_TO_EXIT)
         outputs = self.outputs()
         self._running.clear()
         return outputs
@@ -143,8 +139,8 @@ class Launcher:
         if logs.trace:
             bot.link = TracedLink(bot.link, LogFile(log.with_suffix(".jsonl")), self._welcome)
 
-    def _stop(self, bots: Iterable[RunningBot], grace: float) -> None:
-        live = [bot for bot in bots if not bot.stopped]
+    def _stop_all(self, grace: float) -> None:
+        live = [bot for bots in self._running.values() for bot in bots if not bot.stopped]
         try:
             for bot in live:
                 bot.stopped = True

@@ -10,7 +10,6 @@ from arena.bots.images.layers import pack_folder
 from arena.bots.images.limited_build import LimitedBuild
 from arena.bots.images.runtimes import find_runtime
 from arena.bots.program import ImageProgram
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.applied_limits import MEND, confirm_before_start
 from arena.bots.sandbox.engine import KILLED, Engine, find_engine, last_line
@@ -107,7 +106,7 @@ class _EngineTrial:
     def socket(self) -> str:
         program = ImageProgram(self._image, command=_CONNECTS)
         try:
-            with Launcher(CLASSIC, Clock(), self._sandbox, Owner.one_off().new_worker()) as launcher:
+            with Launcher(CLASSIC, Clock(), self._sandbox) as launcher:
                 launcher.launch("doctor", program)
         except PlayerFailedError as error:
             raise MachineError(

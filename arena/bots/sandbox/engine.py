@@ -116,8 +116,11 @@ class NoEngineError(MachineError):
     """No engine answers. `cause` is the message without its advice to submit with `--trusted`."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}; or, for code that you trust, submit a file or folder with --trusted")
+        super().__init__(cause)  # Unpickling calls this again, with what is passed on here.
         self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause}; or, for code that you trust, submit a file or folder with --trusted"
 
 
 def find_engine() -> Engine:

@@ -14,6 +14,7 @@ from typing import IO
 import psutil
 
 from arena.bots.running.output import Output
+from arena.bots.sandbox.limits import Sandbox
 from arena.user_messages.errors import InputError
 from arena.user_messages.text import one_line, printable
 
@@ -32,16 +33,15 @@ class BuildLimits:
 
     doing: str
     """Completes "cannot ...", such as "fetch ada.git"."""
-    seconds: int
-    disk_mb: int
-    """The most that the tool's folder may hold."""
+    sandbox: Sandbox
     disk_setting: str = "image_mb"
+    """The setting that says how much the tool's folder may hold."""
 
     def enforce(self, seconds: float, folder: Path, output: str) -> None:
-        if _bytes_in(folder) > self.disk_mb * 2**20:
-            cause = f"it is over the limit of {self.disk_mb:,} MB (sandbox.{self.disk_setting})"
-        elif seconds > self.seconds:
-            cause = f"it did not finish in {self.seconds:,} s (sandbox.build_seconds)"
+        if _bytes_in(folder) > (disk_mb := getattr(self.sandbox, self.disk_setting)) * 2**20:
+            cause = f"it is over the limit of {disk_mb:,} MB (sandbox.{self.disk_setting})"
+        elif seconds > self.sandbox.build_seconds:
+            cause = f"it did not finish in {self.sandbox.build_seconds:,} s (sandbox.build_seconds)"
         else:
             return
         raise InputError(f"cannot {self.doing}: {cause}", output)

@@ -97,9 +97,7 @@ def _fetch(source: str, folder: Path, sandbox: Sandbox) -> tuple[Path, str]:
 
     def git(*arguments: str) -> str:
         command = ["git", "--git-dir=.", *arguments]
-        done = run_build(
-            command, None, folder, env, BuildLimits(doing, sandbox.build_seconds, sandbox.image_mb)
-        )
+        done = run_build(command, None, folder, env, BuildLimits(doing, sandbox))
         if done.returncode:
             raise InputError(
                 f"cannot {doing}; check the address, the branch, tag or commit, and your access to it",

@@ -13,32 +13,35 @@ from arena.user_messages.errors import InputError, suggestion
 class Kit:
     strategy: str
     """The file that the author edits."""
+    tools: tuple[str, ...]
+    """The programs that a bot in this language is started or built with."""
+    dependencies: tuple[str, ...] = ()
+    """The files that name the kit's libraries, which its runtime holds."""
+    short_names: tuple[str, ...] = ()
     proto: str = "spades.proto"
     """Where the kit's build expects the protocol. A kit with no stubs has it for its comments."""
 
 
 KITS = {
-    "python": Kit("bot.py"),
-    "typescript": Kit("src/strategy.ts"),
-    "go": Kit("strategy.go"),
-    "rust": Kit("src/strategy.rs"),
-    "java": Kit("src/main/java/bot/Strategy.java", proto="src/main/proto/spades.proto"),
-    "cpp": Kit("strategy.cpp"),
+    "python": Kit("bot.py", ("python", "python3"), short_names=("py",)),
+    "typescript": Kit("src/strategy.ts", ("node", "npm", "npx", "tsc"), ("package.json",), ("ts", "node")),
+    "go": Kit("strategy.go", ("go",), ("go.mod", "go.sum"), ("golang",)),
+    "rust": Kit("src/strategy.rs", ("cargo", "rustc"), ("Cargo.toml",), ("rs",)),
+    "java": Kit(
+        "src/main/java/bot/Strategy.java",
+        ("mvn", "java", "javac"),
+        ("pom.xml",),
+        proto="src/main/proto/spades.proto",
+    ),
+    "cpp": Kit("strategy.cpp", ("make", "g++", "gcc", "c++", "cc"), short_names=("c++",)),
 }
+
 TEMPLATES = ("search", "learning")
 """Starters in Python. Each is a folder, `python-NAME`, whose files are laid over the Python kit's."""
-_SHORT_NAMES = {
-    "py": "python",
-    "ts": "typescript",
-    "node": "typescript",
-    "golang": "go",
-    "rs": "rust",
-    "c++": "cpp",
-}
 
 
 def language_named(typed: str) -> str:
-    return _SHORT_NAMES.get(typed.lower(), typed.lower())
+    return next((name for name, kit in KITS.items() if typed.lower() in kit.short_names), typed.lower())
 
 
 def write_kit(folder: Path, language: str, template: str | None = None) -> Path:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from arena.bots.sources.archives import ARCHIVE_ENDINGS
-from arena.bots.sources.kits import language_named
+from arena.bots.sources.kits import KITS, language_named
 from arena.bots.sources.listing import (
     code_in,
     is_litter,
@@ -19,14 +19,6 @@ from arena.bots.sources.manifest import DOCKERFILE, MANIFEST, WITHOUT_DOCKERFILE
 from arena.bots.sources.requirements_file import REQUIREMENTS
 from arena.user_messages.errors import InputError
 
-_TOOLS = {
-    "python": ("python", "python3"),
-    "typescript": ("node", "npm", "npx", "tsc"),
-    "go": ("go",),
-    "rust": ("cargo", "rustc"),
-    "java": ("mvn", "java", "javac"),
-    "cpp": ("make", "g++", "gcc", "c++", "cc"),
-}
 _SIGNS = {
     "go": "go.mod",
     "rust": "Cargo.toml",
@@ -65,10 +57,10 @@ def find_bot(folder: Path, shown_as: str, dockerfiles: bool = False) -> Path:
 
 def language_of(folder: Path, manifest: Manifest) -> str | None:
     """The kit's language that a bot is in, going by its commands and then by its files."""
-    if (named := language_named(manifest.runtime or "")) in _TOOLS:
+    if (named := language_named(manifest.runtime or "")) in KITS:
         return named
     for tool in (manifest.command[0], *manifest.build[:1]):
-        if language := next((name for name, tools in _TOOLS.items() if tool in tools), None):
+        if language := next((name for name, kit in KITS.items() if tool in kit.tools), None):
             return language
     by_files = next((name for name, sign in _SIGNS.items() if any(folder.glob(sign))), None)
     # A shell script, or a program that is compiled already, needs no more than any runtime has.

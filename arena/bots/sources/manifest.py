@@ -15,7 +15,7 @@ from arena.bots.sources.build_runner import run_build
 from arena.bots.sources.listing import is_ordinary_file
 from arena.bots.sources.main_script import main_script, starting_command
 from arena.bots.sources.start_advice import advice_for, start_advice
-from arena.files.config_file import Section, parse_config, read_config, read_text
+from arena.files.config_file import Section, parse_config, read_text
 from arena.user_messages.errors import InputError
 
 MANIFEST = "bot.toml"
@@ -46,7 +46,8 @@ class Manifest(Section):
 
 def read_manifest(folder: Path) -> Manifest:
     """The folder's `bot.toml`. A Python bot needs no `command` in it, or no such file at all."""
-    manifest = read_config(folder / MANIFEST, Manifest) if (folder / MANIFEST).is_file() else Manifest()
+    file = folder / MANIFEST
+    manifest = parse_config(read_text(file) if file.is_file() else "", Manifest, str(file))
     if manifest.command:
         return manifest
     script = main_script(folder)

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -274,3 +275,9 @@ def test_a_process_whose_environment_cannot_be_read_does_not_stop_the_cleaning(m
         monkeypatch.setattr(psutil.Process, "environ", environ)
         cleanup.remove_leftovers(owner, None)
         assert ours.wait(60) < 0
+
+
+def test_a_worker_with_no_engine_gives_its_advice_once():
+    sent = engines.NoEngineError("docker is not installed")
+    received = str(pickle.loads(pickle.dumps(sent)))
+    assert (received, received.count("--trusted")) == (str(sent), 1)
