@@ -1,10 +1,9 @@
 """Giving some entrants, or all of them, a later deadline."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 
-from arena.bots.entry import Entry
+from arena.documents.course import ExtendDocument
 from arena.files.writing import write_whole
 from arena.league.course.entrants import find_entrant
 from arena.league.course.lateness import make_on_time
@@ -18,16 +17,7 @@ from arena.store.roster import current_roster
 from arena.user_messages.errors import InputError, suggestion
 
 
-@dataclass(frozen=True, slots=True)
-class Extension:
-    until: datetime
-    bots: Sequence[str]
-    """The bots of those who were named. It is empty if the whole league's deadline moved."""
-    entered: Sequence[Entry]
-    """The late work that is now on time, and in play."""
-
-
-def extend_deadline(league: League, who: Sequence[str], everyone: bool, typed_until: str) -> Extension:
+def extend_deadline(league: League, who: Sequence[str], everyone: bool, typed_until: str) -> ExtendDocument:
     """Move the deadline of these ids, bots or teams, or with `everyone` the one in `league.toml`."""
     if bool(who) == everyone:
         raise InputError("say who gets more time: either some ids, bots or teams, or all")
@@ -46,7 +36,11 @@ def extend_deadline(league: League, who: Sequence[str], everyone: bool, typed_un
         entered = make_on_time(session, (named or entrants).values(), until, league.folder)
         if everyone:
             write_whole(league.folder.settings_file, league.folder.read_settings({"deadline": until})[0])
-    return Extension(until, [each.bot for each in named.values()], list(filter(None, entered)))
+    return ExtendDocument(
+        until=until.isoformat(),
+        bots=[each.bot for each in named.values()],
+        entered=[each.label for each in entered],
+    )
 
 
 def _find(session: Reading, typed: str) -> Entrant:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.analysis.game_filter import GameFilter, game_in_file, games_in_file
 from arena.analysis.record_report import find_label, labels_meant
@@ -15,6 +16,9 @@ from arena.records.record import GameRecord, game_id
 from arena.rules.deals import ONE_OFF_LABEL, Board, match_key, secret_from_seed
 from arena.user_messages.errors import InputError, suggestion
 
+if TYPE_CHECKING:
+    from arena.analysis.league_games import LeagueGames
+
 
 @dataclass(frozen=True, slots=True)
 class GameSource:
@@ -22,35 +26,22 @@ class GameSource:
     record: Path | None
 
     def games(self, wanted: GameFilter) -> Iterator[GameRecord]:
-        if self.record:
-            return games_in_file(self.record, wanted)
-        # The store is slow to import, and a file needs none.
-        from arena.analysis.league_games import games_in_league
-
-        return games_in_league(self.folder, wanted)
+        return games_in_file(self.record, wanted) if self.record else self._league().games(wanted)
 
     def game(self, game_id: str) -> GameRecord:
-        if self.record:
-            return game_in_file(self.record, game_id)
-        from arena.analysis.league_games import game_in_league
-
-        return game_in_league(self.folder, game_id)
+        return game_in_file(self.record, game_id) if self.record else self._league().game(game_id)
 
     def sample(self, typed: str, count: int) -> tuple[str, list[GameRecord]]:
         """A bot's label, and some of its games: each match's first, then each one's second, and so on."""
         if self.record:
             return _sample_of_file(self.record, typed, count)
-        from arena.analysis.league_games import sample_in_league
-
-        return sample_in_league(self.folder, typed, count)
+        return self._league().sample(typed, count)
 
     def seats_in(self, game: GameRecord, typed: str) -> list[int]:
         """The seats of a bot that is named as it was in the match, or as in the league."""
         labels = labels_meant(typed, game.line_up.bots)
         if not labels and not self.record:
-            from arena.analysis.league_games import label_in_league
-
-            labels = [label_in_league(self.folder, typed)]
+            labels = [self._league().label(typed)]
         if seats := [seat for seat, bot in enumerate(game.players) if bot in labels]:
             return seats
         raise InputError(f"'{typed}' did not play game {game.id}; {suggestion(typed, game.line_up.bots)}")
@@ -73,11 +64,13 @@ class GameSource:
             raise InputError(
                 f"that {option} does not give the deals of game {game.id}; correct it, or omit it"
             )
-        if not self.folder.database.exists():
-            return None
-        from arena.analysis.league_games import league_secret
+        return _dealt_from(self._league().secret(), game) if self.folder.database.exists() else None
 
-        return _dealt_from(league_secret(self.folder), game)
+    def _league(self) -> "LeagueGames":
+        # The store is slow to import, and a file needs none.
+        from arena.analysis.league_games import LeagueGames
+
+        return LeagueGames(self.folder)
 
 
 def _sample_of_file(path: Path, typed: str, count: int) -> tuple[str, list[GameRecord]]:

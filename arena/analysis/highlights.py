@@ -62,7 +62,7 @@ def choose_highlights(games: Sequence[GameRecord], totals: Totals) -> list[Highl
 
 def _candidates(games: Sequence[GameRecord], totals: Totals) -> dict[HighlightKind, list[Highlight]]:
     by_kind: dict[HighlightKind, list[Highlight]] = {kind: [] for kind in get_args(HighlightKind)}
-    boards = (each for each in zip(games[::2], games[1::2], strict=True) if _hands_in(each) <= MAX_HANDS)
+    boards = (each for each in zip(games[::2], games[1::2], strict=True) if hands_in(each) <= MAX_HANDS)
     for line_up, its_boards in groupby(boards, key=lambda board: board[0].line_up):
         win_rate = _win_rate(totals, line_up)
         found = [each for board in its_boards for each in _highlights_of_board(board, win_rate)]
@@ -75,13 +75,13 @@ def _candidates(games: Sequence[GameRecord], totals: Totals) -> dict[HighlightKi
 def _still_wanted(candidates: Sequence[Highlight], chosen: Sequence[Highlight]) -> list[Highlight]:
     kinds = Counter(each.kind for each in chosen)
     taken = {(each.game.line_up, each.game.board) for each in chosen}
-    room = MAX_HANDS - sum(_hands_in(each.board) for each in chosen) if len(chosen) < MOST_BOARDS else 0
+    room = MAX_HANDS - sum(hands_in(each.board) for each in chosen) if len(chosen) < MOST_BOARDS else 0
     return [
         each
         for each in candidates
         if kinds[each.kind] < _MOST_OF_A_KIND.get(each.kind, MOST_BOARDS)
         and (each.game.line_up, each.game.board) not in taken
-        and _hands_in(each.board) <= room
+        and hands_in(each.board) <= room
     ]
 
 
@@ -98,7 +98,7 @@ def _best(candidates: Sequence[Highlight], chosen: Sequence[Highlight]) -> Highl
     )
 
 
-def _hands_in(board: PlayedBoard) -> int:
+def hands_in(board: PlayedBoard) -> int:
     return board[0].hands_played + board[1].hands_played
 
 

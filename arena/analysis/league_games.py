@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from arena.analysis.game_filter import GameFilter
@@ -12,11 +12,10 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.records.line_up import LEGS
 from arena.records.record import GameRecord, PlayedBoard, read_game_id
-from arena.rules.ruleset import Rules
 from arena.store.database import Reading
-from arena.store.faults import fault_reason
+from arena.store.faults import with_fault_details
 from arena.store.games import games_of, games_with_results
-from arena.store.league_state import league_state
+from arena.store.league_state import league_state, stored_rules
 from arena.store.matches import find_matches, match_with_id
 from arena.store.voids import with_voided_games
 from arena.user_messages.errors import InputError
@@ -28,7 +27,7 @@ def search_games(
     session: Reading, wanted: GameFilter, after: GameRecord | None = None
 ) -> Iterator[GameRecord]:
     """The games that the filter admits, in the export's order. The filter must name its bots by label."""
-    rules = Rules(**league_state(session).rules)
+    rules = stored_rules(session)
     for match in find_matches(
         session,
         *wanted.named,
@@ -43,9 +42,7 @@ def search_games(
         ]
         last = (after.board, after.leg) if after and after.line_up == match.line_up else (-1, 0)
         while results and (
-            games := games_with_results(
-                session, match.id, match.line_up, rules, results, last, GAMES_AT_A_TIME
-            )
+            games := games_with_results(session, match, rules, results, last, GAMES_AT_A_TIME)
         ):
             yield from filter(wanted.admits, games)
             last = games[-1].board, games[-1].leg
@@ -60,6 +57,14 @@ def board_with_game(session: Reading, game_id: str) -> tuple[PlayedBoard, int] |
     return None
 
 
+def stored_game(session: Reading, game_id: str) -> GameRecord | None:
+    """The game with this id. If it was forfeited, its fault has the private reason and output."""
+    if found := board_with_game(session, game_id):
+        board, leg = found
+        return with_fault_details(session, board[leg])
+    return None
+
+
 def sample_of_games(session: Reading, bot: str, count: int) -> list[GameRecord]:
     """Some of a version's games: the first of each of its matches, then the second, and so on."""
     # A match's id is a hash, so these are a fair choice if there are more matches than are needed.
@@ -71,50 +76,47 @@ def sample_of_games(session: Reading, bot: str, count: int) -> list[GameRecord]:
     return [game for match, games in wanted.items() for game in games_of(session, match, limit=games)]
 
 
-def sample_in_league(folder: Folder, typed: str, count: int) -> tuple[str, list[GameRecord]]:
-    with _reading(folder) as session:
-        bot = find_entry(session, typed).label
-        return bot, sample_of_games(session, bot, count)
+@dataclass(frozen=True, slots=True)
+class LeagueGames:
+    """A folder's league, for a `GameSource`. Its bots are named as a person typed them."""
 
+    folder: Folder
 
-def label_in_league(folder: Folder, typed: str) -> str:
-    with _reading(folder) as session:
-        return find_entry(session, typed).label
+    def games(self, wanted: GameFilter) -> Iterator[GameRecord]:
+        with self._reading() as session:
+            bot, opponent, partner = (
+                None if typed is None else find_entry(session, typed).label
+                for typed in (wanted.bot, wanted.opponent, wanted.partner)
+            )
+            yield from search_games(session, replace(wanted, bot=bot, opponent=opponent, partner=partner))
 
-
-def games_in_league(folder: Folder, wanted: GameFilter) -> Iterator[GameRecord]:
-    """As `search_games`, for a filter that names its bots as a person typed them."""
-    with _reading(folder) as session:
-        bot, opponent, partner = (
-            None if typed is None else find_entry(session, typed).label
-            for typed in (wanted.bot, wanted.opponent, wanted.partner)
-        )
-        yield from search_games(session, replace(wanted, bot=bot, opponent=opponent, partner=partner))
-
-
-def game_in_league(folder: Folder, game_id: str) -> GameRecord:
-    """The game with this id. If it was forfeited, its fault has the reason."""
-    with _reading(folder) as session:
-        if found := board_with_game(session, game_id):
-            board, leg = found
-            (game,) = with_voided_games(session, [board[leg]])
-            return replace(game, fault=game.fault and replace(game.fault, reason=fault_reason(session, game)))
-    raise InputError(
-        f"this league has no game '{game_id}'; list them with `arena games`, or name a file with --record"
-    )
-
-
-def league_secret(folder: Folder) -> bytes:
-    with _reading(folder) as session:
-        return league_state(session).secret
-
-
-@contextmanager
-def _reading(folder: Folder) -> Iterator[Reading]:
-    if not folder.has_league:
+    def game(self, game_id: str) -> GameRecord:
+        with self._reading() as session:
+            if game := stored_game(session, game_id):
+                return next(with_voided_games(session, [game]))
         raise InputError(
-            f"there is no league in {folder.path.resolve()}; "
-            "name its folder with -C DIR, or a file of games with --record FILE"
+            f"this league has no game '{game_id}'; list them with `arena games`, or name a file with --record"
         )
-    with open_league(folder) as league, league.database.reading() as session:
-        yield session
+
+    def sample(self, typed: str, count: int) -> tuple[str, list[GameRecord]]:
+        with self._reading() as session:
+            bot = find_entry(session, typed).label
+            return bot, sample_of_games(session, bot, count)
+
+    def label(self, typed: str) -> str:
+        with self._reading() as session:
+            return find_entry(session, typed).label
+
+    def secret(self) -> bytes:
+        with self._reading() as session:
+            return league_state(session).secret
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reading]:
+        if not self.folder.has_league:
+            raise InputError(
+                f"there is no league in {self.folder.path.resolve()}; "
+                "name its folder with -C DIR, or a file of games with --record FILE"
+            )
+        with open_league(self.folder) as league, league.database.reading() as session:
+            yield session

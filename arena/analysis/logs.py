@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
+from arena.analysis.league_games import stored_game
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import League
@@ -15,7 +16,7 @@ from arena.records.replay import replay
 from arena.rules.seats import SEATS
 from arena.sdk.view import View, read_view
 from arena.store.database import Reading
-from arena.store.faults import StoredFault, faults_by_kind, faults_of, forfeited_game
+from arena.store.faults import StoredFault, faults_by_kind, faults_of
 from arena.store.matches import find_matches
 
 FAULTS_OF_A_KIND = 3
@@ -45,12 +46,11 @@ def read_logs(league: League, typed: str, limit: int) -> BotLogs:
 
 
 def logs_of(session: Reading, folder: Folder, bot: str, limit: int = FAULTS_OF_A_KIND) -> BotLogs:
-    matches = {match.line_up: match for match in find_matches(session, bot)}
-    counts = faults_by_kind(session, bot, matches.values())
+    counts = faults_by_kind(session, bot, find_matches(session, bot))
     causes = _by_cause(faults_of(session, bot))
     in_turns = list(filter(None, chain.from_iterable(zip_longest(*causes))))
     shown = [each for kind in counts for each in islice((it for it in in_turns if it.kind == kind), limit)]
-    forfeits = [forfeited_game(session, matches[each.line_up], each) for each in shown]
+    forfeits = [forfeited_game(session, each) for each in shown]
     log = folder.log_file(bot)
     return BotLogs(bot, counts, forfeits, causes, log.read_text("utf-8", "replace") if log.exists() else "")
 
@@ -65,11 +65,10 @@ def _by_cause(faults: Sequence[StoredFault]) -> list[list[StoredFault]]:
     return sorted(causes.values(), key=len, reverse=True)
 
 
-def first_game_of_each(
-    session: Reading, bot: str, causes: Sequence[Sequence[StoredFault]]
-) -> list[GameRecord]:
-    matches = {match.line_up: match for match in find_matches(session, bot)}
-    return [forfeited_game(session, matches[first.line_up], first) for first, *_ in causes]
+def forfeited_game(session: Reading, fault: StoredFault) -> GameRecord:
+    game = stored_game(session, fault.game_id)
+    assert game
+    return game
 
 
 def view_at_forfeit(game: GameRecord) -> View:

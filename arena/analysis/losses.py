@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from arena.analysis.highlights import MAX_HANDS, Highlight, side_name
+from arena.analysis.highlights import MAX_HANDS, Highlight, hands_in, side_name
 from arena.records.line_up import LineUp, side_of
 from arena.records.record import PlayedBoard
 from arena.records.result import GameResult
@@ -29,11 +29,7 @@ def choose_losses(session: Reading, bot: str, matches: Mapping[LineUp, StoredMat
     played_out = sorted((way for way in ways if _forfeiter(way) is None), key=lambda way: -way.share_lost)
     chosen = forfeits[:1] + played_out[:1] + played_out[1:][-1:] or ways[:1]
     boards = ((first_board_with(session, way.match, way.leg, way.result), way.leg) for way in chosen)
-    return [
-        _loss_highlight(board, leg)
-        for board, leg in boards
-        if sum(game.hands_played for game in board) <= MAX_HANDS
-    ]
+    return [_loss_highlight(board, leg) for board, leg in boards if hands_in(board) <= MAX_HANDS]
 
 
 def _ways_of_losing(bot: str, match: StoredMatch) -> Iterator[_WayOfLosing]:

@@ -1,11 +1,10 @@
 """Where the two games of a board first part, in each hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from arena.analysis.steps import require_hand
-from arena.matches.by_hands.first_difference import Decision
+from arena.documents.games import DiffDocument, HandDiff, Parting
 from arena.records.decisions import written_move
 from arena.records.record import GameRecord
 from arena.review.turns import Turn, turns_of
@@ -13,34 +12,7 @@ from arena.rules.hand import Question, bidding_order
 from arena.user_messages.errors import InputError
 
 
-@dataclass(frozen=True, slots=True)
-class Parting:
-    """The first decision of a hand that differs. Each pair has a value for each game."""
-
-    seat: int
-    kind: Decision
-    trick_number: int | None
-    turns: tuple[int | None, int | None]
-    """A turn is `None` in the game in which a blind nil was not offered."""
-    moves: tuple[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class HandDiff:
-    hand_number: int
-    parting: Parting | None
-    points: tuple[tuple[int, int], tuple[int, int]]
-    """For each game, what the hand gave North-South and East-West."""
-
-
-@dataclass(frozen=True, slots=True)
-class BoardDiff:
-    games: tuple[GameRecord, GameRecord]
-    hands: Sequence[HandDiff]
-    """The hands that were dealt in both games."""
-
-
-def diff_games(one: GameRecord, other: GameRecord, hand_number: int | None = None) -> BoardDiff:
+def diff_games(one: GameRecord, other: GameRecord, hand_number: int | None = None) -> DiffDocument:
     hands = []
     for game in one, other:
         require_hand(game, hand_number)
@@ -52,8 +24,11 @@ def diff_games(one: GameRecord, other: GameRecord, hand_number: int | None = Non
                 "from two matches; keep each match's record in a file of its own"
             )
         if hand_number in (None, number):
-            hands.append(HandDiff(number, _parting(turns, other_turns), (points, other_points)))
-    return BoardDiff((one, other), hands)
+            parting = _parting(turns, other_turns)
+            hands.append(
+                HandDiff(hand_number=number, first_difference=parting, points=(points, other_points))
+            )
+    return DiffDocument(games=(one.id, other.id), players=(one.players, other.players), hands=hands)
 
 
 def _by_hand(game: GameRecord) -> list[tuple[list[Turn], tuple[int, int]]]:
@@ -74,7 +49,7 @@ def _parting(turns: Sequence[Turn], other_turns: Sequence[Turn]) -> Parting | No
             a, b = ({_place(each): each for each in hand}.get(_place(first)) for hand in (turns, other_turns))
             kind = a.kind(b.move) if a and b else first.kind(first.move)
             numbers = a.number if a else None, b.number if b else None
-            return Parting(first.view.seat, kind, first.trick_number, numbers, (_written(a), _written(b)))
+            return Parting.of(first, first.view, kind=kind, turns=numbers, moves=(_written(a), _written(b)))
     return None
 
 

@@ -10,11 +10,12 @@ from arena.analysis.game_source import GameSource
 from arena.analysis.partings import diff_games
 from arena.analysis.steps import steps_of
 from arena.cli import options
-from arena.cli.terminal import say_json, show, show_either
+from arena.cli.terminal import say_json, show, show_document, show_either
 from arena.documents.games import GameList
 from arena.league.folder import Folder
 from arena.matches.recorded_turn import RecordedTurn
-from arena.report.json.games import answer_json, diff_json, listed_game_json, replay_json, turn_json
+from arena.records.record import FaultKind
+from arena.report.json.games import answer_json, listed_game_json, replay_json, turn_json
 from arena.report.text.games import game_list_text, game_row
 from arena.report.text.replay import answer_text, diff_text, replay_text, seed_warning, turn_text
 from arena.rules.deals import parse_secret
@@ -32,10 +33,7 @@ def games(
     partner: Annotated[str | None, typer.Option(metavar="BOT", help="With this partner.")] = None,
     result: Annotated[Literal["win", "draw", "loss"] | None, typer.Option(help="With this result.")] = None,
     fault: Annotated[bool, typer.Option("--fault", help="That it forfeited.")] = False,
-    fault_kind: Annotated[
-        Literal["illegal", "timeout", "crash", "protocol", "no-start"] | None,
-        typer.Option(help="That it forfeited in this way."),
-    ] = None,
+    fault_kind: Annotated[FaultKind | None, typer.Option(help="That it forfeited in this way.")] = None,
     failed_nil: Annotated[
         bool, typer.Option("--failed-nil", help="In which it bid nil and took a trick.")
     ] = False,
@@ -109,7 +107,8 @@ def replay(
     source = GameSource(folder, record)
     played = source.voided_game(game) if voided else source.game(game)
     if diff:
-        show_either(format_, diff_json, diff_text, diff_games(played, source.other_leg(played), hand))
+        found = diff_games(played, other := source.other_leg(played), hand)
+        show_document(format_, found, diff_text(found, (played, other)))
     elif turn is None:
         show_either(format_, replay_json, partial(replay_text, pausing=step), played, steps_of(played, hand))
     elif ask is None:

@@ -8,19 +8,20 @@ from arena.bots.images.runtimes import build_python_base
 from arena.bots.sandbox.doctor import examine
 from arena.bots.sandbox.engine import find_engine
 from arena.cli import options
-from arena.cli.terminal import show_either
+from arena.cli.terminal import show_document
+from arena.documents.organising import DoctorDocument
 from arena.league.entries.prune import prune as prune_league
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.report.json.organising import doctor_json, pruned_json
 from arena.report.text.machine import doctor_text, pruned_text
 
 
 def doctor(folder: Folder, format_: options.Format = "table") -> None:
     _, settings = folder.read_settings()
     findings = list(examine(settings.sandbox, settings.runtimes))
-    show_either(format_, doctor_json, doctor_text, findings)
-    if not all(finding.works for finding in findings):
+    found = DoctorDocument(works=all(each.works for each in findings), findings=findings)
+    show_document(format_, found, doctor_text(found))
+    if not found.works:
         raise typer.Exit(1)
 
 
@@ -31,7 +32,8 @@ def prune(
 ) -> None:
     """Their games stay."""
     with open_league(folder) as league:
-        show_either(format_, pruned_json, pruned_text, prune_league(league, dry_run), dry_run)
+        pruned = prune_league(league, dry_run)
+    show_document(format_, pruned, pruned_text(pruned))
 
 
 def base_image(

@@ -30,9 +30,6 @@ class GamesProgress:
     verb: str = "played"
     done: float = 0.0
 
-    def add_games(self, games: int) -> None:
-        self.advance(games)
-
     def add_results(self, results: Results[object]) -> None:
         self.advance(results.progress)
 
@@ -97,6 +94,6 @@ def _occasional_notes() -> Callable[[str], None]:
 def replay_progress(games: int | None) -> Iterator[Callable[[int], None]]:
     if games:
         with games_progress(games) as progress:
-            yield progress.add_games
+            yield progress.advance
     else:
         yield lambda _: None

@@ -1,7 +1,7 @@
 """Printing. Every string is shown as it is: no markup, emoji codes or escape codes are obeyed."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, ParamSpec
 
 from rich import box
@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.report.text.blocks import Blocks, Note, Pause, TextTable
+from arena.report.text.blocks import Block, Blocks, Note, Pause, TextTable
 from arena.user_messages.text import printable
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def say_json(document: "JsonObject") -> None:
     sys.stdout.write(document.json_text())
 
 
-def show(blocks: Blocks) -> None:
+def show(blocks: Iterable[Block]) -> None:
     """Print a report. It stops at a pause if the reader types q."""
     for block in blocks:
         match block:
@@ -51,6 +51,14 @@ def show(blocks: Blocks) -> None:
                     return
 
 
+def show_document(format_: str, document: "JsonObject", text: Iterable[Block]) -> None:
+    """Print a document or else its text, as `--format` asks."""
+    if format_ == "json":
+        say_json(document)
+    else:
+        show(text)
+
+
 def show_either(
     format_: str,
     as_json: Callable[_Result, "JsonObject"],
@@ -58,7 +66,7 @@ def show_either(
     *result: _Result.args,
     **named: _Result.kwargs,
 ) -> None:
-    """Print a result in the `--format` that was asked for."""
+    """Print a result in the `--format` that was asked for. Only that form is made."""
     if format_ == "json":
         say_json(as_json(*result, **named))
     else:

@@ -18,7 +18,9 @@ class RosterDocument(JsonObject):
 class ExtendDocument(JsonObject):
     until: str
     bots: list[str]
+    """The bots of those who were named. It is empty if the whole league's deadline moved."""
     entered: list[str]
+    """The late work that is now on time, and in play."""
 
 
 class RoundMark(JsonObject):

@@ -73,6 +73,7 @@ StatedRules = Annotated[
 ]
 BotLabel = Annotated[str, Field(description="The bot's name and version, such as ada@2.")]
 LeftOutIfNone = Field(exclude_if=lambda value: value is None)
+OnlyForText = Field(exclude=True)
 PairingName = Annotated[
     Literal["round-robin", "ladder"],
     Field(

@@ -123,23 +123,28 @@ class AnswerDocument(TurnDocument):
     output: str
 
 
-class PartingDocument(JsonObject):
+class Parting(JsonObject):
+    """The first decision of a hand that differs. Each pair has a value for each game."""
+
     seat: Seat
     kind: str
     trick_number: int | None
-    turns: list[int | None]
-    moves: list[str]
+    turns: tuple[int | None, int | None]
+    """A turn is `None` in the game in which a blind nil was not offered."""
+    moves: tuple[str, str]
 
 
-class HandDiffDocument(JsonObject):
+class HandDiff(JsonObject):
     hand_number: int
-    first_difference: PartingDocument | None
-    points: list[list[int]]
+    first_difference: Parting | None
+    points: tuple[tuple[int, int], tuple[int, int]]
+    """For each game, what the hand gave North-South and East-West."""
 
 
 class DiffDocument(JsonObject):
     """What `arena replay --diff --format json` prints. Each pair is in the order of `games`."""
 
-    games: list[str]
-    players: list[list[str]]
-    hands: list[HandDiffDocument]
+    games: tuple[str, str]
+    players: tuple[tuple[str, ...], tuple[str, ...]]
+    hands: list[HandDiff]
+    """The hands that were dealt in both games."""

@@ -2,13 +2,17 @@
 
 from typing import Annotated
 
-from arena.documents.document import JsonObject, LeftOutIfNone
+from arena.bots.sandbox.doctor import Finding
+from arena.documents.document import JsonObject, LeftOutIfNone, OnlyForText
 
 
 class LadderEstimate(JsonObject):
+    """What the same bots would cost on a new ladder."""
+
     boards_each: int
     games: int
     estimated_seconds: float
+    needs_new_league: Annotated[bool, OnlyForText]
 
 
 class DryRunDocument(JsonObject):
@@ -29,6 +33,9 @@ class VoidDocument(JsonObject):
     voided: int
     game_ids: list[str]
     not_voided: dict[str, int]
+    """How many of the bot's forfeits were not voided, for each cause."""
+    rounds: Annotated[list[str], OnlyForText]
+    """The closed rounds that the bot played in. They stay as they were."""
 
 
 class RevealDocument(JsonObject):
@@ -41,12 +48,6 @@ class BackupDocument(JsonObject):
     folder: str
 
 
-class DoctorFinding(JsonObject):
-    subject: str
-    works: bool
-    detail: str
-
-
 class DoctorDocument(JsonObject):
     works: bool
-    findings: list[DoctorFinding]
+    findings: list[Finding]

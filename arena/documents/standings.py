@@ -1,7 +1,7 @@
 """The standings, the proof that is published with them, and what `verify` says of both."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, ConfigDict, Field
 
@@ -199,8 +199,14 @@ class RecountedRow(Score):
     rank_interval: Annotated[tuple[int, int] | None, LeftOutIfNone] = None
 
 
-class VerifyProblem(JsonObject):
-    kind: str
+DiscrepancyKind: TypeAlias = Literal[
+    "secret", "altered", "suspect", "left-out", "doubled", "added", "unreadable", "match", "table"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Discrepancy:
+    kind: DiscrepancyKind
     game: str | None
     message: str
 
@@ -211,6 +217,6 @@ class VerifyDocument(JsonObject):
     games: int
     hands_played: int
     checked_against: list[str]
-    problems: list[VerifyProblem]
+    problems: list[Discrepancy]
     caveats: list[str]
     standings: list[RecountedRow]

@@ -61,11 +61,17 @@ class League:
 
     def is_wanted_by_a_command(self) -> bool:
         """Whether some command is in `running`, or is waiting there for a server to stop playing."""
-        try:
-            with FileLock(self.folder.private / _RUN_LOCK, blocking=False):
-                return False
-        except Timeout:
-            return True
+        return is_locked(self.folder.private / _RUN_LOCK)
+
+
+def is_locked(lock_file: Path) -> bool:
+    if not lock_file.exists():
+        return False
+    try:
+        with FileLock(lock_file, blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def init_league(folder: Folder, changes: Mapping[str, object]) -> None:

@@ -1,8 +1,7 @@
 """Named rounds: fixing the versions that play one, closing it, and reading it back as it was."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from arena.bots.entry import Entry
 from arena.league.course.entrants import find_entry
@@ -12,24 +11,22 @@ from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.league.standings import LeagueTable, current_table, rated, read_table
 from arena.ratings.ladder_standings import rank_ladder
-from arena.ratings.skill import Skill
 from arena.ratings.standings import rank
 from arena.records.label import Label
 from arena.records.record import GameRecord
 from arena.rules.deals import secret_hash
 from arena.rules.ruleset import Rules
-from arena.store.database import Reading, Writing
+from arena.store.database import Reading
 from arena.store.entrants import entrant_with_name
 from arena.store.entries import all_entries, playing_entries
 from arena.store.games import undamaged
 from arena.store.history import history, note_event, voided_games
 from arena.store.league_state import league_state
 from arena.store.matches import store_hashes
+from arena.store.rounds import ClosedRound as ClosedRound
 from arena.store.rounds import (
-    Closing,
     RoundPlace,
     StoredRound,
-    add_round,
     round_totals,
     store_closing,
     stored_rounds,
@@ -39,18 +36,6 @@ from arena.store.waves import stored_waves
 from arena.user_messages.errors import InputError, suggestion
 
 _SCHEDULE_KEYS = {"partnerships", "teams", "gauntlet"}
-
-
-class RoundResult(NamedTuple):
-    name: str
-    places: Mapping[str, RoundPlace]
-    """Each bot's result, by its name without the version, best first."""
-
-
-def fix_versions(session: Writing, name: str) -> None:
-    """Begin a round with the versions that are now in play, unless this round has begun already."""
-    if is_new_round(session, name):
-        add_round(session, name, [entry.label for entry in playing_entries(session).values()])
 
 
 def is_new_round(session: Reading, name: str) -> bool:
@@ -100,17 +85,21 @@ def close_round(league: League, name: str) -> LeagueTable:
             raise InputError(f"round {name} has games to play; {_ways_out(unfinished)}")
         note_event(session, "round", name)
         store_hashes(session)
-        closing = Closing(
+        places = (
+            RoundPlace(each.bot, each.rank, each.outcomes.games, each.win_rate, *each.skill)
+            for each in table.standings
+        )
+        closed = ClosedRound(
+            unfinished.id,
+            name,
+            bots=sorted(table.entries),
             schedule=league.settings.model_dump(include=_SCHEDULE_KEYS),
             boards=table.boards,
             events=len(history(session)),
-            places=[
-                RoundPlace(each.bot, each.rank, each.outcomes.games, each.win_rate, *each.skill)
-                for each in table.standings
-            ],
+            places={table.entries[each.bot].name: each for each in places},
             waves=len(table.waves),
         )
-        store_closing(session, unfinished, closing, table.totals)
+        store_closing(session, closed, table.totals)
     return replace(table, round=name)
 
 
@@ -122,36 +111,27 @@ def _round_being_played(session: Reading, name: str) -> StoredRound:
 
 
 def unfinished_round(session: Reading) -> StoredRound | None:
-    return next((each for each in stored_rounds(session) if not each.closing), None)
+    return next((each for each in stored_rounds(session) if not isinstance(each, ClosedRound)), None)
 
 
-def closed_rounds(session: Reading) -> list[StoredRound]:
-    return [each for each in stored_rounds(session) if each.closing]
+def closed_rounds(session: Reading) -> list[ClosedRound]:
+    """Every closed round, oldest first. No match is read."""
+    return [each for each in stored_rounds(session) if isinstance(each, ClosedRound)]
 
 
-def closed_round(session: Reading, name: str) -> StoredRound:
+def closed_round(session: Reading, name: str) -> ClosedRound:
     rounds = {each.name: each for each in stored_rounds(session)}
     if name not in rounds:
         raise InputError(f"there is no round named '{name}'; {suggestion(name, rounds)}")
-    if not rounds[name].closing:
+    if not isinstance(closed := rounds[name], ClosedRound):
         raise InputError(f"round {name} is unfinished; close it with `arena run-league --round {name}`")
-    return rounds[name]
+    return closed
 
 
-def round_results(session: Reading) -> list[RoundResult]:
-    """Every closed round's ranks, oldest first. No match is read."""
-    return [
-        RoundResult(each.name, {Label.parse(place.bot).name: place for place in each.closing.places})
-        for each in stored_rounds(session)
-        if each.closing
-    ]
-
-
-def round_table(session: Reading, settings: Settings, closed: StoredRound) -> LeagueTable:
+def round_table(session: Reading, settings: Settings, closed: ClosedRound) -> LeagueTable:
     """The standings as they were when the round closed."""
-    assert closed.closing
-    league, settings = league_state(session), settings.model_copy(update=closed.closing.schedule)
-    skills = {place.bot: Skill(place.mu, place.sigma) for place in closed.closing.places}
+    league, settings = league_state(session), settings.model_copy(update=closed.schedule)
+    skills = {place.bot: place.skill for place in closed.places.values()}
     totals = round_totals(session, closed)
     if settings.is_ladder:
         standings = rank_ladder(skills, totals)
@@ -161,14 +141,14 @@ def round_table(session: Reading, settings: Settings, closed: StoredRound) -> Le
         settings=settings,
         rules=Rules(**league.rules),
         secret_hash=secret_hash(league.secret),
-        boards=closed.closing.boards,
+        boards=closed.boards,
         standings=standings,
         entries={entry.label: replace(entry, retired=False) for entry in _versions(session, closed)},
         totals=totals,
         rated_games="",
-        voided=[each for each in voided_games(session, closed.closing.events) if each.line_up in totals],
+        voided=[each for each in voided_games(session, closed.events) if each.line_up in totals],
         round=closed.name,
-        waves=stored_waves(session)[: closed.closing.waves],
+        waves=stored_waves(session)[: closed.waves],
     )
 
 

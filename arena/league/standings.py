@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from arena.bots.entry import Entry
 from arena.league.garbage_collector import collector_paused
@@ -18,7 +18,6 @@ from arena.league.schedule.pairing import Pairing, league_pairing, pairing_of
 from arena.league.schedule.waves import levels_reached
 from arena.league.settings import Settings
 from arena.ratings.ladder_standings import fit_matches, rank_ladder
-from arena.ratings.skill import Skill
 from arena.ratings.standings import Standing, Totals, excused, rank, rate
 from arena.records.line_up import LineUp
 from arena.records.result import GameResult
@@ -35,14 +34,6 @@ from arena.store.waves import Wave
 
 if TYPE_CHECKING:
     from arena.ratings.joint_fit import JointFit
-
-
-class RatingPoint(NamedTuple):
-    """A bot's skill on a ladder before one wave."""
-
-    wave: int
-    games_before: int
-    skill: Skill
 
 
 @dataclass(frozen=True)
@@ -120,16 +111,6 @@ class LeagueTable:
     @cached_property
     def _fit(self) -> "JointFit":
         return fit_matches((line_up, boards.items()) for line_up, boards in self.totals.items())
-
-    def rating_history(self, bot: str) -> list[RatingPoint]:
-        """On a ladder, a version's skill before each of its waves but the first, and then its skill now."""
-        points = [
-            RatingPoint(wave.number, wave.games_before, wave.ratings[bot])
-            for wave in self.waves
-            if bot in wave.ratings
-        ]
-        now = [each.skill for each in self.ranked if each.bot == bot and self.is_ladder]
-        return points + [RatingPoint(len(self.waves) + 1, self.games, skill) for skill in now]
 
     @property
     def ranked(self) -> list[Standing]:

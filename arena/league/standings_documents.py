@@ -25,7 +25,7 @@ from arena.store.entries import all_entries
 from arena.store.history import history
 from arena.store.league_state import league_state
 from arena.store.matches import match_hashes
-from arena.store.rounds import StoredRound, round_hashes
+from arena.store.rounds import ClosedRound, round_hashes
 from arena.store.waves import Wave
 
 _MOST_BOTS_WITH_A_CROSSTABLE = 200
@@ -56,7 +56,7 @@ def leaderboard_json(table: LeagueTable, crosstable: bool = False) -> Leaderboar
 
 
 def published_standings(
-    session: Reading, table: LeagueTable, closed: StoredRound | None = None
+    session: Reading, table: LeagueTable, closed: ClosedRound | None = None
 ) -> PublishedStandings:
     """The table, with all that commits the league to it, so that anyone can check it once it is revealed.
 
@@ -64,13 +64,9 @@ def published_standings(
     """
     league, events = league_state(session), history(session)
     if closed:
-        assert closed.closing
         matches = round_hashes(session, closed)
         entries = listed_entries(list(table.entries.values())) + _past_opponents(session, table)
-        events, to_replay = (
-            events[: closed.closing.events],
-            [each.id for each in table.voided if not each.replayed],
-        )
+        events, to_replay = events[: closed.events], [each.id for each in table.voided if not each.replayed]
     else:
         entries, matches = listed_entries(all_entries(session)), match_hashes(session)
         to_replay = [game.id for event in events for game in event.games if not game.replayed]

@@ -1,9 +1,9 @@
 """Voiding games that were wrongly charged to a bot, so that the next run plays them again."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
+from arena.documents.organising import VoidDocument
 from arena.league.course.entrants import find_entry
 from arena.league.entries.versions import refuse_if_closed
 from arena.league.opening import League
@@ -12,10 +12,10 @@ from arena.league.schedule.pairing import league_pairing
 from arena.league.schedule.plan import replaced_versions
 from arena.league.settings import Settings
 from arena.records.line_up import LineUp
-from arena.records.record import game_id
 from arena.store.database import Reading
 from arena.store.entries import playing_entries
-from arena.store.voids import StoredForfeit, add_void, all_forfeits
+from arena.store.faults import StoredFault, faults_of
+from arena.store.voids import add_void
 from arena.user_messages.errors import InputError
 from arena.user_messages.text import counted
 
@@ -29,18 +29,7 @@ _WHY_LEFT = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Void:
-    bot: str
-    reason: str
-    game_ids: Sequence[str]
-    left: Mapping[str, int]
-    """How many of the bot's forfeits were not voided, for each cause."""
-    closed_rounds: Sequence[str]
-    """The closed rounds that the bot played in. They stay as they were."""
-
-
-def void(league: League, typed: str, reason: str, fault_kind: str | None = None) -> Void:
+def void(league: League, typed: str, reason: str, fault_kind: str | None = None) -> VoidDocument:
     """Void every forfeit of a bot that may be voided, or only those of one kind."""
     reason = _checked_reason(reason)
     if fault_kind == "illegal":
@@ -48,7 +37,8 @@ def void(league: League, typed: str, reason: str, fault_kind: str | None = None)
     with league.database.writing() as session:
         refuse_if_closed(session)
         bot, in_play = find_entry(session, typed).label, _in_play(session, league.settings)
-        causes = {each: _why_left(each, fault_kind, in_play) for each in all_forfeits(session, bot)}
+        forfeits = sorted(faults_of(session, bot), key=lambda each: str(each.line_up))
+        causes = {each: _why_left(each, fault_kind, in_play) for each in forfeits}
         counts = Counter(causes.values())
         left = {cause: counts[cause] for cause in _WHY_LEFT}
         if not (chosen := [each for each, cause in causes.items() if cause is None]):
@@ -56,7 +46,8 @@ def void(league: League, typed: str, reason: str, fault_kind: str | None = None)
             raise InputError(f"{bot} has nothing to void: {why}; see `arena logs {bot}`")
         add_void(session, bot, reason, chosen)
         rounds = [each.name for each in closed_rounds(session) if bot in each.bots]
-    return Void(bot, reason, [game_id(each.line_up, each.board, each.leg) for each in chosen], left, rounds)
+    ids = [each.game_id for each in chosen]
+    return VoidDocument(bot=bot, reason=reason, voided=len(ids), game_ids=ids, not_voided=left, rounds=rounds)
 
 
 def left_in_words(left: Mapping[str, int]) -> str:
@@ -77,7 +68,7 @@ def _checked_reason(typed: str) -> str:
     return reason
 
 
-def _why_left(forfeit: StoredForfeit, fault_kind: str | None, in_play: set[LineUp]) -> str | None:
+def _why_left(forfeit: StoredFault, fault_kind: str | None, in_play: set[LineUp]) -> str | None:
     if forfeit.kind == "illegal":
         return "illegal"
     if fault_kind not in (None, forfeit.kind):

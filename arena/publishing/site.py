@@ -11,7 +11,7 @@ from arena.analysis.bot_report import LeagueAnalysis
 from arena.files.writing import FileText, write_whole
 from arena.league.folder import STANDINGS
 from arena.league.opening import League
-from arena.league.rounds import closed_rounds, round_results, round_table
+from arena.league.rounds import closed_rounds, round_table
 from arena.league.standings import LeagueTable, rated
 from arena.league.standings_documents import published_standings
 from arena.publishing.overwriting import require_own_site
@@ -20,7 +20,7 @@ from arena.report.site.pages import GENERATED_FILES, Site
 from arena.report.text.league.leaderboard import leaderboard_markdown
 from arena.store.database import Reading
 from arena.store.league_state import league_state
-from arena.store.rounds import StoredRound
+from arena.store.rounds import ClosedRound
 
 _Makers: TypeAlias = Mapping[str, Callable[[], FileText]]
 
@@ -60,14 +60,14 @@ def write_one_by_one(league: League, session: Reading, table: LeagueTable) -> It
                 standings_files(session, round_table(session, table.settings, closed), closed),
             )
     yield from _write(league.published, standings_files(session, table))
-    site = Site(table, LeagueAnalysis(session, table), round_results(session), secret).files()
+    site = Site(table, LeagueAnalysis(session, table), closed_rounds(session), secret).files()
     yield from _write(league.published, site)
     generated = {path for pattern in GENERATED_FILES for path in league.published.glob(pattern)}
     for stale in generated - {league.published / name for name in site}:
         stale.unlink(missing_ok=True)
 
 
-def standings_files(session: Reading, table: LeagueTable, closed: StoredRound | None = None) -> _Makers:
+def standings_files(session: Reading, table: LeagueTable, closed: ClosedRound | None = None) -> _Makers:
     """The table in each of its formats."""
     files: dict[str, Callable[[], FileText]] = {
         "leaderboard.csv": lambda: leaderboard_csv(table),

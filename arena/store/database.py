@@ -69,13 +69,6 @@ class Database:
             raise MachineError(f"cannot change {self.path}: it is read-only; {_PERMISSIONS}")
         return self._writing()
 
-    @contextmanager
-    def dry_run(self) -> Iterator[Writing]:
-        """A transaction whose changes are all undone at its end."""
-        with self.writing() as session:
-            yield session
-            session.rollback()
-
     def copy_to(self, path: Path) -> None:
         """Write one snapshot of the database to a new file. Others may go on writing meanwhile."""
         try:

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import select as select_columns
-from sqlmodel import col, func, select
+from sqlmodel import col, exists, func, select
 
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord, game_id
 from arena.store.database import Reading
-from arena.store.games import games_of
 from arena.store.matches import StoredMatch
-from arena.store.tables import FaultRow, GameRow, MatchRow
+from arena.store.tables import FaultRow, GameRow, MatchRow, VoidedGameRow
 
 _END_OF_OUTPUT = 300
 
@@ -26,6 +25,8 @@ class StoredFault:
     kind: str
     reason: str
     end_of_output: str
+    was_voided: bool
+    """Whether this game is voided already, or was played in place of a voided game."""
 
     @property
     def game_id(self) -> str:
@@ -33,21 +34,27 @@ class StoredFault:
 
 
 def faults_of(session: Reading, bot: str) -> list[StoredFault]:
-    """Every fault of a bot's, earliest board first."""
+    """Every fault of this version's that still counts, earliest board first."""
     place = col(MatchRow.line_up), col(FaultRow.board), col(FaultRow.leg)
     why = col(GameRow.fault_kind), col(FaultRow.reason), func.substr(FaultRow.output, -_END_OF_OUTPUT)
-    query = select_columns(*place, *why).select_from(FaultRow).join(GameRow).join(MatchRow)
+    was_voided = exists().where(
+        col(VoidedGameRow.match_id) == GameRow.match_id,
+        col(VoidedGameRow.board) == GameRow.board,
+        col(VoidedGameRow.leg) == GameRow.leg,
+    )
+    query = select_columns(*place, *why, was_voided).select_from(FaultRow).join(GameRow).join(MatchRow)
     query = query.where(col(FaultRow.bot) == bot).order_by(col(FaultRow.board), *place)
     rows: Iterable[Any] = session.connection().execute(query)
     return [StoredFault(LineUp.parse(line_up), *rest) for line_up, *rest in rows]
 
 
-def forfeited_game(session: Reading, match: StoredMatch, fault: StoredFault) -> GameRecord:
-    """The fault's game, with its reason and its whole output."""
-    row = session.get_one(FaultRow, (match.id, fault.board, fault.leg))
-    game = list(games_of(session, match, fault.board))[fault.leg]
-    assert game.fault
-    return replace(game, fault=replace(game.fault, reason=row.reason, output=row.output))
+def with_fault_details(session: Reading, game: GameRecord) -> GameRecord:
+    """The game with its fault's reason and whole output, if it was forfeited."""
+    query = select(FaultRow).join(MatchRow, col(MatchRow.id) == FaultRow.match_id)
+    query = query.where(MatchRow.line_up == str(game.line_up), FaultRow.board == game.board)
+    if game.fault and (row := session.exec(query.where(FaultRow.leg == game.leg)).first()):
+        return replace(game, fault=replace(game.fault, reason=row.reason, output=row.output))
+    return game
 
 
 def faults_by_kind(session: Reading, bot: str, matches: Iterable[StoredMatch]) -> dict[str, int]:
@@ -64,9 +71,3 @@ def faults_by_kind(session: Reading, bot: str, matches: Iterable[StoredMatch]) -
         if kind and match_id in wanted:
             kinds[kind] += count
     return dict(sorted(kinds.items(), key=lambda item: (-item[1], item[0])))
-
-
-def fault_reason(session: Reading, game: GameRecord) -> str:
-    query = select(FaultRow.reason).join(MatchRow, col(MatchRow.id) == FaultRow.match_id)
-    query = query.where(MatchRow.line_up == str(game.line_up), FaultRow.board == game.board)
-    return session.exec(query.where(FaultRow.leg == game.leg)).first() or ""

@@ -17,7 +17,7 @@ from arena.records.record import Fault, GameRecord, PlayedBoard
 from arena.records.result import GameResult
 from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
-from arena.store.league_state import league_state
+from arena.store.league_state import stored_rules
 from arena.store.matches import StoredMatch, add_to_totals, open_match
 from arena.store.tables import FaultRow, GameRow, MatchRow
 from arena.user_messages.errors import MachineError
@@ -28,7 +28,7 @@ _MOST_LOOKED_UP = 5000
 # A server asks this for every page of games, and building it each time would take longer than running it.
 _GAMES_WITH_RESULTS = text(
     "SELECT * FROM game WHERE match_id = :match AND (board, leg) > (:board, :leg) "
-    "AND (:codes = '' OR instr(:codes, leg || ifnull(winner, '-') || ifnull(fault_seat, '-'))) "
+    "AND instr(:codes, leg || ifnull(winner, '-') || ifnull(fault_seat, '-')) "
     "ORDER BY board, leg LIMIT :limit"
 )
 
@@ -76,7 +76,8 @@ def _insert(session: Writing, match: StoredMatch, games: Sequence[GameRecord]) -
 
 
 def _stored_boards(session: Reading, match_id: int, among: range) -> Sequence[int]:
-    return session.exec(select(GameRow.board).where(*_boards(match_id, among))).all()
+    query = select(GameRow.board).where(GameRow.match_id == match_id, GameRow.leg == 0)
+    return session.exec(query.where(GameRow.board >= among.start, GameRow.board < among.stop)).all()
 
 
 def missing_boards(session: Reading, wanted: Mapping[LineUp, int]) -> dict[LineUp, Sequence[int]]:
@@ -109,7 +110,7 @@ def first_games_of(session: Reading, matches: Sequence[StoredMatch], boards: int
     """The games of a few hundred matches, in their order: all, or those of boards numbered below `boards`."""
     if not matches:
         return []
-    rules, line_ups = Rules(**league_state(session).rules), {match.id: match.line_up for match in matches}
+    rules, line_ups = stored_rules(session), {match.id: match.line_up for match in matches}
     query = select_columns(GameRow).where(col(GameRow.match_id).in_(line_ups))
     if boards is not None:
         query = query.where(col(GameRow.board) < boards)
@@ -123,18 +124,17 @@ def first_games_of(session: Reading, matches: Sequence[StoredMatch], boards: int
 
 def games_with_results(
     session: Reading,
-    match_id: int,
-    line_up: LineUp,
+    match: StoredMatch,
     rules: Rules,
-    results: Iterable[tuple[int, GameResult]] | None,
+    results: Iterable[tuple[int, GameResult]],
     after: tuple[int, int],
     limit: int,
 ) -> list[GameRecord]:
-    """A match's first games beyond the board and leg `after`: any, or those with these legs and results."""
-    codes = [f"{leg}{winner}{seat}".replace("None", "-") for leg, (winner, seat) in results or ()]
-    values = {"match": match_id, "board": after[0], "leg": after[1], "codes": " ".join(codes), "limit": limit}
+    """A match's first games beyond the board and leg `after`, of those with these legs and results."""
+    codes = [f"{leg}{winner}{seat}".replace("None", "-") for leg, (winner, seat) in results]
+    values = {"match": match.id, "board": after[0], "leg": after[1], "codes": " ".join(codes), "limit": limit}
     rows = session.connection().execute(_GAMES_WITH_RESULTS, values).all()
-    return list(undamaged(game_in_row(row, line_up, rules) for row in rows))
+    return list(undamaged(game_in_row(row, match.line_up, rules) for row in rows))
 
 
 def first_board_with(session: Reading, match: StoredMatch, leg: int, result: GameResult) -> PlayedBoard:
@@ -166,7 +166,7 @@ def unchecked_games_of(
     session: Reading, match: StoredMatch, board: int | None = None, limit: int | None = None
 ) -> Iterator[GameRecord]:
     """As `games_of`, but a game whose record is damaged comes back with no hands."""
-    line_up, rules = match.line_up, Rules(**league_state(session).rules)
+    line_up, rules = match.line_up, stored_rules(session)
     query = (
         select_columns(GameRow)
         .where(col(GameRow.match_id) == match.id)
@@ -206,15 +206,6 @@ def _packed_hands(record: bytes) -> bytes:
         return b""
     is_whole = count_hands(packed) > count_hands(packed[:-1])
     return packed if is_whole else b""
-
-
-def _boards(match_id: int, among: range) -> tuple[Any, ...]:
-    return (
-        GameRow.match_id == match_id,
-        GameRow.board >= among.start,
-        GameRow.board < among.stop,
-        GameRow.leg == 0,
-    )
 
 
 def _key(match: StoredMatch, game: GameRecord) -> dict[str, Any]:

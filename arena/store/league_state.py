@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlmodel import select
 
+from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
 from arena.store.tables import LeagueRow
 
@@ -41,6 +42,11 @@ def league_state(session: Reading) -> LeagueState:
     row = _row(session)
     rules, clock = (MappingProxyType(dict(each or {})) for each in (row.rules, row.clock))
     return LeagueState(bytes.fromhex(row.secret), row.seeded, row.revealed, rules, clock, row.boards)
+
+
+def stored_rules(session: Reading) -> Rules:
+    """The rules that the league's games were played under."""
+    return Rules(**league_state(session).rules)
 
 
 def set_rules_and_clock(session: Writing, rules: Mapping[str, Any], clock: Mapping[str, Any]) -> None:

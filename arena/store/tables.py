@@ -192,7 +192,7 @@ class WaveRow(SQLModel, table=True):
 
 
 class RoundRow(SQLModel, table=True):
-    """A named round. See `StoredRound` for the fields."""
+    """A named round. See `ClosedRound` for the fields."""
 
     __tablename__ = "round"
     id: int | None = Field(default=None, primary_key=True)

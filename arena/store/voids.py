@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, NamedTuple
 
 from sqlalchemy import insert
 from sqlalchemy import select as select_columns
@@ -16,12 +15,12 @@ from sqlmodel import col, select
 
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
-from arena.rules.ruleset import Rules
 from arena.store.database import Reading, Writing
 from arena.store.entries import with_deal_digests
+from arena.store.faults import StoredFault
 from arena.store.games import game_in_row, replace_games, unchecked_games_of
 from arena.store.history import note_event, voided_games
-from arena.store.league_state import league_state
+from arena.store.league_state import stored_rules
 from arena.store.matches import open_match, stored_matches
 from arena.store.tables import FaultRow, GameRow, MatchRow, VoidedGameRow
 
@@ -29,39 +28,8 @@ _KEY = "match_id", "board", "leg"
 _COPIED = "ending", "winner", "fault_seat", "fault_kind", "hash", "record"
 
 
-class StoredForfeit(NamedTuple):
-    """A game that a bot forfeited, and that still counts."""
-
-    line_up: LineUp
-    board: int
-    leg: int
-    kind: str
-    was_voided: bool
-    """Whether this game is voided already, or was played in place of a voided game."""
-
-
-def all_forfeits(session: Reading, bot: str) -> list[StoredForfeit]:
-    """The games that this version forfeited and that still count, in the export's order."""
-    query = (
-        select_columns(
-            col(MatchRow.line_up),
-            col(GameRow.board),
-            col(GameRow.leg),
-            col(GameRow.fault_kind),
-            col(VoidedGameRow.event_id).is_not(None),
-        )
-        .join_from(FaultRow, GameRow)
-        .join(MatchRow)
-        .outerjoin(VoidedGameRow, _same_game(GameRow, VoidedGameRow))
-        .where(col(FaultRow.bot) == bot)
-        .order_by(col(MatchRow.line_up), col(GameRow.board), col(GameRow.leg))
-    )
-    rows: Iterable[Any] = session.connection().execute(query)
-    return [StoredForfeit(LineUp.parse(row[0]), *row[1:]) for row in rows]
-
-
-def add_void(session: Writing, bot: str, reason: str, forfeits: Sequence[StoredForfeit]) -> None:
-    """Put the void in the history, and keep a copy of each game."""
+def add_void(session: Writing, bot: str, reason: str, forfeits: Sequence[StoredFault]) -> None:
+    """Put the void in the history, and keep a copy of each game. Give the games in the export's order."""
     event_id = note_event(session, "void", bot, reason)
     for line_up, its_forfeits in groupby(forfeits, key=lambda each: each.line_up):
         wanted = {(each.board, each.leg) for each in its_forfeits}
@@ -116,7 +84,7 @@ def with_voided_games(
 def _replaced_games(
     session: Reading, line_up: LineUp, events: int | None
 ) -> dict[tuple[int, int], GameRecord]:
-    rules, games = Rules(**league_state(session).rules), {}
+    rules, games = stored_rules(session), {}
     query = select(VoidedGameRow).join(MatchRow).where(MatchRow.line_up == str(line_up))
     if events is not None:
         query = query.where(VoidedGameRow.event_id <= events)
@@ -124,7 +92,3 @@ def _replaced_games(
         game = game_in_row(row, line_up, rules)
         games[row.board, row.leg] = replace(game, fault=game.fault and replace(game.fault, reason=row.reason))
     return games
-
-
-def _same_game(one: Any, other: Any) -> Any:
-    return (one.match_id == other.match_id) & (one.board == other.board) & (one.leg == other.leg)

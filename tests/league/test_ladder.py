@@ -27,6 +27,7 @@ from arena.league.voids import void
 from arena.publishing.site import publish
 from arena.report.csv_files import grades_csv
 from arena.report.json.bot_report import report_json
+from arena.report.site.rating_history import rating_history
 from arena.report.text.league.run import dry_run_text
 from arena.store.measurements import add_costs
 from arena.user_messages.errors import InputError
@@ -82,8 +83,8 @@ def test_a_closed_round_stays_as_it_was_and_old_games_stay_as_evidence(life, tab
     assert all("b0@2" in line_up.bots for line_up in table.totals.keys() - first.totals.keys())
     assert all(table.totals[each].total() == boards.total() for each, boards in first.totals.items())
     assert {"b0@1", "b1@1"}.isdisjoint(each.bot for each in table.standings)
-    assert [each.wave for each in table.rating_history("b0@1")] == [2]
-    assert table.rating_history("b0@2")[-1].skill in [each.skill for each in table.standings]
+    assert [each.step for each in rating_history(table, [], ["b0@1"])] == [2]
+    assert rating_history(table, [], ["b0@2"])[-1].rating in [each.skill.rating for each in table.standings]
 
 
 def test_grades_and_reports_give_the_win_rate_against_the_field_and_say_so(life, table):
@@ -185,7 +186,7 @@ def test_a_dry_run_of_a_long_round_robin_gives_the_ladders_cost_and_agrees_with_
     said = " ".join(dry_run_text(round_robin))
     assert all(words in said for words in ("156,000 games", "12,000 games", 'pairing = "ladder"'))
     assert (ladder.plan.missing_games, ladder.ladder) == (12_000, None)
-    assert ladder.seconds == pytest.approx(round_robin.ladder.seconds, abs=1)
+    assert ladder.seconds == pytest.approx(round_robin.ladder.estimated_seconds, abs=1)
     assert ladder.seconds == pytest.approx(round_robin.seconds * 12 / 156, rel=0.1)
 
     monkeypatch.setattr("arena.execution.forecast._MOST_MATCHES", 1000)

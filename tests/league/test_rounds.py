@@ -9,7 +9,7 @@ import pytest
 
 from arena.league.course.retiring import retire
 from arena.league.folder import Folder
-from arena.league.rounds import RoundResult, close_round
+from arena.league.rounds import ClosedRound, close_round
 from arena.league.seasons import reveal
 from arena.league.standings_documents import leaderboard_json
 from arena.publishing.site import publish
@@ -198,9 +198,8 @@ def test_the_site_plots_rank_by_round(after_two_rounds):
 
 def test_the_plot_of_a_large_class_has_the_best_twenty_and_one_row_for_all_below():
     def result(name, order):
-        return RoundResult(
-            name, {f"b{n}": RoundPlace(f"b{n}@1", at, 2, 0.5, 25, 1) for at, n in enumerate(order, 1)}
-        )
+        places = {f"b{n}": RoundPlace(f"b{n}@1", at, 2, 0.5, 25, 1) for at, n in enumerate(order, 1)}
+        return ClosedRound(1, name, [], {}, 1, 0, places)
 
     plot = rank_plot([result("one", range(200)), result("two", reversed(range(200)))])
     assert (len(plot.lines), plot.left_out, plot.rows) == (20, 180, 21)

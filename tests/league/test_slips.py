@@ -83,13 +83,14 @@ def test_a_run_that_extends_every_match_says_why_and_how_not_to(league):
     def plan(boards):
         return plan_run(session, each.settings, boards, SEED)
 
-    with opened(league) as each, each.database.dry_run() as session:
+    with opened(league) as each, each.database.writing() as session:
         extended = plan(None)
         assert extended.missing_games == 194
         [warning] = extended.warnings
         assert "league.toml asks for 100 boards a match, and the last run played to 3" in warning
         assert warning.endswith("`arena run-league --boards 3`")
         assert (plan(3).missing_games, plan(3).warnings) == (0, [])
+        session.rollback()
 
 
 def test_a_table_of_longer_and_shorter_matches_is_marked_uneven_until_it_is_evened(league):

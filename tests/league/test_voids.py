@@ -183,7 +183,7 @@ def test_a_game_is_voided_once_even_if_it_is_forfeited_again(league):
     fill_league(league, [], 5)
     assert row(published(league), "faulty")["faults"] == 8
     again = voided(league, reason="another night")
-    assert ({each.split("-")[1] for each in again.game_ids}, again.left["voided_before"]) == ({"4"}, 4)
+    assert ({each.split("-")[1] for each in again.game_ids}, again.not_voided["voided_before"]) == ({"4"}, 4)
     assert verified(league).problems == []
 
 
@@ -198,14 +198,14 @@ def test_an_illegal_move_is_never_voided_and_a_kind_can_be_chosen(tmp_path):
     fill_league(tmp_path, [], 9, fault_kind="no-start")
     done = voided(tmp_path, kind="no-start")
     assert {each.split("-")[1] for each in done.game_ids} == {"8"}
-    assert done.left == {"illegal": 2, "other_kind": 2, "voided_before": 0, "out_of_play": 0}
+    assert done.not_voided == {"illegal": 2, "other_kind": 2, "voided_before": 0, "out_of_play": 0}
 
 
 @pytest.mark.slow
 def test_only_games_that_a_run_would_play_are_voided(league):
     with opened(league) as each:
         retire(each, "bob")
-    assert (len((done := voided(league)).game_ids), done.left["out_of_play"]) == (2, 2)
+    assert (len((done := voided(league)).game_ids), done.not_voided["out_of_play"]) == (2, 2)
     with opened(league) as each:
         reinstate(each, "bob")
         retire(each, "ada")

@@ -10,7 +10,7 @@ import pytest
 from arena.league.course.grades import current_grades
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.league.rounds import round_results
+from arena.league.rounds import closed_rounds
 from arena.server import accounts
 from arena.server.own_versions import put_back, withdraw
 from arena.server.refusals import RefusedError
@@ -41,7 +41,7 @@ def in_play(league):
 def test_a_version_comes_back_on_new_deals_and_a_withdrawal_changes_no_closed_round(tmp_path):
     with with_two_versions(tmp_path) as (league, ada):
         with league.database.reading() as session:
-            closed = round_results(session)
+            closed = closed_rounds(session)
         put_back(league, ada, "ada@1")
         with league.database.reading() as session:
             first, _, third = all_entries(session, "ada")
@@ -55,7 +55,7 @@ def test_a_version_comes_back_on_new_deals_and_a_withdrawal_changes_no_closed_ro
         put_back(league, ada, "ada@3")
         assert current_grades(league).table.missing_games == 0
         with league.database.reading() as session:
-            assert round_results(session) == closed
+            assert closed_rounds(session) == closed
             events = [each.kind for each in history(session) if each.subject == "ada@3"]
         assert events == ["submit", "retire", "reinstate"]
 

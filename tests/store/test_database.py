@@ -96,13 +96,6 @@ def test_a_reading_transaction_cannot_write(database):
     assert stored(database) == [*board(1)]
 
 
-def test_a_dry_run_stores_nothing(database):
-    with database.dry_run() as session:
-        add_boards(session, [board(0)])
-        assert count_games(session) == 2
-    assert stored(database) == []
-
-
 def test_a_matchs_hash_is_kept_until_that_match_gains_a_game(database):
     other = LineUp.parse("a@1+a@1 vs c@1+c@1")
     add(database, board(0), board(0, other))

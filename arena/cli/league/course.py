@@ -11,8 +11,8 @@ from arena.actions.grades import settled_grades
 from arena.actions.retiring import retire_bots
 from arena.actions.upload_queue import settle_uploads
 from arena.cli import options
-from arena.cli.terminal import note, say, say_json, show, show_either
-from arena.documents.course import ExtendDocument, FeedbackDocument
+from arena.cli.terminal import note, show, show_document, show_either
+from arena.documents.course import FeedbackDocument, RosterDocument
 from arena.league.course import retiring
 from arena.league.course.grades import current_grades
 from arena.league.course.roster import known_roster, replace_roster
@@ -23,7 +23,7 @@ from arena.league.opening import open_league
 from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import republishing
 from arena.report.csv_files import gradebook_csv, grades_csv, roster_csv
-from arena.report.json.course import grades_json, roster_json
+from arena.report.json.course import grades_json
 from arena.report.text.league.course import (
     gradebook_notes,
     grades_text,
@@ -76,7 +76,7 @@ def roster(
     if format_ in ("csv", "excel"):
         _write_utf8(roster_csv(entrants, for_excel=format_ == "excel"))
     else:
-        show_either(format_, roster_json, roster_text, entrants)
+        show_document(format_, RosterDocument.of(entrants=entrants), roster_text(entrants))
     if change:
         show(roster_change_text(change))
 
@@ -91,13 +91,9 @@ def extend(
     """Work that came before it is on time, and goes into play."""
     with open_league(folder) as league, republishing(league):
         extension = extend_deadline(league, who or (), everyone, until)
-    until, entered = extension.until.isoformat(), [each.label for each in extension.entered]
-    if format_ == "json":
-        say_json(ExtendDocument.of(extension, until=until, entered=entered))
-        return
-    say(f"The deadline for {', '.join(extension.bots) or 'everyone'} is now {until}.")
-    for label in entered:
-        say(f"{label} is on time now, and in play.")
+    said = [f"The deadline for {', '.join(extension.bots) or 'everyone'} is now {extension.until}."]
+    said += [f"{label} is on time now, and in play." for label in extension.entered]
+    show_document(format_, extension, said)
 
 
 def grades(
@@ -141,10 +137,8 @@ def feedback(
     with open_league(folder) as league:
         settle_uploads(league)
         folders = write_feedback(league, into)
-    if format_ == "json":
-        say_json(FeedbackDocument(folders=list(map(str, folders))))
-    else:
-        say(f"Wrote {counted(len(folders), 'folder')} in {into}. Send each entrant only their own.")
+    said = f"Wrote {counted(len(folders), 'folder')} in {into}. Send each entrant only their own."
+    show_document(format_, FeedbackDocument(folders=list(map(str, folders))), [said])
 
 
 def retire(

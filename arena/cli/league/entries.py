@@ -1,7 +1,6 @@
 """Entering bots in a league, and taking them out."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -100,18 +99,7 @@ def _submit_each(folder: Folder, asked: Submission, format_: str) -> bool:
         raise InputError("with --each, every bot is named after its own file or folder; leave out --name")
     if asked.options:
         raise InputError("with --each, every bot has the options of its own bot.toml; leave out --option")
-    submissions = [
-        replace(
-            each,
-            received=asked.received,
-            is_time_given=asked.is_time_given,
-            accept_late=asked.accept_late,
-            dockerfile=asked.dockerfile,
-            note=asked.note,
-        )
-        for each in submissions_in(folder, Path(asked.source), asked.trusted, asked.build_args)
-    ]
-    results = []
+    submissions, results = submissions_in(folder, asked), []
     for submission, submitted in zip(submissions, submit_each(folder, submissions), strict=True):
         results.append(submitted)
         note(progress_line(len(results), len(submissions), submission, submitted))

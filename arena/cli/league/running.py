@@ -12,7 +12,7 @@ from arena.actions import rounds
 from arena.cli import options
 from arena.cli.progress import games_progress
 from arena.cli.rule_options import RuleOptions
-from arena.cli.terminal import note, show, show_either
+from arena.cli.terminal import note, show, show_document, show_either
 from arena.execution.cores import all_cores
 from arena.execution.limits import DEFAULT_TABLES
 from arena.league import voids
@@ -27,7 +27,7 @@ from arena.league.standings import LeagueTable
 from arena.league.standings_documents import leaderboard_json
 from arena.publishing.site import publish, republishing
 from arena.report.csv_files import leaderboard_csv
-from arena.report.json.organising import dry_run_json, void_json
+from arena.report.json.organising import dry_run_json
 from arena.report.text.league.leaderboard import leaderboard_markdown, leaderboard_text
 from arena.report.text.league.run import (
     dry_run_text,
@@ -114,7 +114,7 @@ def void(
     """
     with open_league(folder) as league, republishing(league):
         voided = voids.void(league, bot, reason, fault_kind)
-    show_either(format_, void_json, void_text, voided)
+    show_document(format_, voided, void_text(voided))
 
 
 def leaderboard(

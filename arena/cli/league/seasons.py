@@ -10,7 +10,7 @@ from arena.actions import seasons
 from arena.cli import options
 from arena.cli.progress import replay_progress
 from arena.cli.rule_options import RuleOptions
-from arena.cli.terminal import note, say, say_json, show, show_either
+from arena.cli.terminal import note, say, show, show_document, show_either
 from arena.documents.organising import RevealDocument
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
@@ -92,10 +92,8 @@ def reveal(
     can_answer = yes or (sys.stdin.isatty() and sys.stderr.isatty())
     with open_league(folder) as league:
         secret, table = seasons.reveal(league, agrees if can_answer else None)
-    if format_ == "json":
-        say_json(RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash))
-    else:
-        say(secret)  # Alone on standard output, for scripts.
+    revealed = RevealDocument(league=league.settings.name, secret=secret, secret_hash=table.secret_hash)
+    show_document(format_, revealed, [secret])  # Alone on standard output, for scripts.
     show(reveal_text(table, league.published))
 
 

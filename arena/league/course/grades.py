@@ -7,7 +7,7 @@ from arena.bots.entry import Entry
 from arena.league.course.entrant_states import State, Status, read_states
 from arena.league.course.latest_submission import latest_receipt
 from arena.league.opening import League
-from arena.league.rounds import RoundResult, round_results
+from arena.league.rounds import ClosedRound, closed_rounds
 from arena.league.standings import LeagueTable, read_table
 from arena.ratings.standings import Standing
 from arena.store.database import Reading
@@ -59,7 +59,7 @@ def current_grades(league: League) -> Grades:
 
 def read_grades(session: Reading, table: LeagueTable) -> Grades:
     """A grade for each person on the roster, and then for each other entrant that is graded."""
-    entrants, states, rounds = all_entrants(session), read_states(session), round_results(session)
+    entrants, states, rounds = all_entrants(session), read_states(session), closed_rounds(session)
     standings, newest = {each.bot: each for each in table.standings}, states.newest_by_name
     accounts = {(each.entrant.key, each.person): each for each in all_accounts(session)}
 
@@ -93,7 +93,7 @@ def read_grades(session: Reading, table: LeagueTable) -> Grades:
     return Grades(table, [each.name for each in rounds], list(map(grade, people)))
 
 
-def bot_in_round(closed: RoundResult, entrant: Entrant, person: Person) -> str:
+def bot_in_round(closed: ClosedRound, entrant: Entrant, person: Person) -> str:
     """The name of the bot that played a closed round for this person. It is empty if none did."""
     played = (name for name in reversed(entrant.names) if name in closed.places)
     return person.earlier_bots.get(closed.name, next(played, ""))

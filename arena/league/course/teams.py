@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from arena.league.course.grades import bot_in_round
-from arena.league.rounds import round_results
+from arena.league.rounds import closed_rounds
 from arena.store.database import Reading, Writing
 from arena.store.entrants import all_entrants
 from arena.store.roster import Person, all_people, store_people
@@ -48,7 +48,7 @@ def earlier_bots(
 
     A change of team moves no closed round's mark. Only an id in `owners` gains those of its new bot.
     """
-    entrants, rounds, firsts = all_entrants(session), round_results(session), first_ids(rows)
+    entrants, rounds, firsts = all_entrants(session), closed_rounds(session), first_ids(rows)
     known = {each.id.casefold(): each for each in all_people(session) if each.known_from != "download"}
     before = _groups({id_: each.entrant for id_, each in known.items()})
     after = _groups({each.id.casefold(): firsts[each.id] for each in rows})

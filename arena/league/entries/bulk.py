@@ -15,9 +15,9 @@ from arena.league.opening import open_league
 from arena.user_messages.errors import InputError
 
 
-def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequence[str]) -> list[Submission]:
-    """A submission for each child of `sent`. The name in a child's `bot.toml` could be anyone's."""
-    if not sent.is_dir():
+def submissions_in(folder: Folder, asked: Submission) -> list[Submission]:
+    """This submission for each child of its source. The name in a child's `bot.toml` could be anyone's."""
+    if not (sent := Path(asked.source)).is_dir():
         raise InputError(f"--each takes a folder with one bot for each entrant, and {sent} is not a folder")
     leagues_own = {
         path.resolve() for path in (folder.path, folder.settings_file, folder.path / "leaderboards")
@@ -29,7 +29,7 @@ def submissions_in(folder: Folder, sent: Path, trusted: bool, build_args: Sequen
     ]
     if not children:
         raise InputError(f"{sent} is empty; put one folder, archive or Python file in it for each entrant")
-    each = [Submission(str(child), name_of(child.name), trusted, build_args, "bulk") for child in children]
+    each = [replace(asked, source=str(child), name=name_of(child.name), route="bulk") for child in children]
     return by_sender(folder, each)
 
 

@@ -3,20 +3,19 @@
 import contextlib
 import shutil
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
-from arena.bots.entry import Entry
 from arena.bots.images.engine_images import remove_images
 from arena.bots.images.shared_files import LIST_SUFFIX, SHARED
 from arena.bots.images.stored_image import IMAGE_FILE, StoredImage, stored_name
 from arena.bots.sandbox.engine import find_engine
 from arena.bots.sources.entry_files import shared_layers
+from arena.documents.entries import PruneDocument
 from arena.league.course.latest_submission import waiting_receipts
 from arena.league.folder import Folder
-from arena.league.opening import League
+from arena.league.opening import League, is_locked
 from arena.league.rounds import unfinished_round
 from arena.store.database import Reading
 from arena.store.entries import all_entries, playing_entries, set_pruned
@@ -26,13 +25,6 @@ from arena.user_messages.errors import InputError, MachineError
 _IN_PROGRESS = "in-progress"
 _SUBMITTING = "submitting.lock"
 _PRUNING = "pruning.lock"
-
-
-@dataclass(frozen=True, slots=True)
-class Pruned:
-    entries: Sequence[Entry]
-    freed_bytes: int
-    kept_bytes: int
 
 
 @contextlib.contextmanager
@@ -54,26 +46,27 @@ def pruning_lock(folder: Folder) -> FileLock:
     return FileLock(folder.bots_folder / _PRUNING)
 
 
-def prune(league: League, dry_run: bool = False) -> Pruned:
+def prune(league: League, dry_run: bool = False) -> PruneDocument:
     """Free each replaced or retired version's files, and the shared ones that nothing else needs."""
     bots_folder = league.folder.bots_folder
     with league.running(), pruning_lock(league.folder):
         folders = [path for path in bots_folder.iterdir() if path.is_dir() and path.name != SHARED]
-        _require_no_submission(folders)
-        with league.database.dry_run() if dry_run else league.database.writing() as session:
+        if any(is_locked(folder / _SUBMITTING) for folder in folders):
+            raise InputError("a bot is being submitted to this league; prune when that has ended")
+        with league.database.writing() as session:
             needed = _needed(session)
             entries = [each for each in all_entries(session) if each.kind != "reference" and not each.pruned]
             spare = [each for each in entries if each.location not in needed]
             locations = {each.location for each in spare}
-            set_pruned(session, locations)
             gone = [
                 folder
                 for folder in folders
                 if folder.name not in needed
                 and (folder.name in locations or (folder / _IN_PROGRESS).exists())
             ]
-            if not dry_run:  # So that the next prune finishes the work, if this one is cut short.
-                for folder in gone:
+            if not dry_run:
+                set_pruned(session, locations)
+                for folder in gone:  # So that the next prune finishes the work, if this one is cut short.
                     (folder / _IN_PROGRESS).touch()
         staying = [folder for folder in folders if folder not in gone]
         names = {name for image in _images(gone) for name in image.names}
@@ -84,7 +77,8 @@ def prune(league: League, dry_run: bool = False) -> Pruned:
         before, kept = _size(bots_folder, without=()), _size(bots_folder, without=set(gone))
         if not dry_run:
             _remove(gone, sorted(names))
-    return Pruned(spare, before - kept, kept)
+    labels = [each.label for each in spare]
+    return PruneDocument(pruned=labels, freed_bytes=before - kept, kept_bytes=kept, dry_run=dry_run)
 
 
 def _needed(session: Reading) -> set[str]:
@@ -93,16 +87,6 @@ def _needed(session: Reading) -> set[str]:
     fixed = [each for each in all_entries(session) if unfinished and each.label in unfinished.bots]
     late = [each.late_entry for each in waiting_receipts(all_receipts(session)).values() if each.late_entry]
     return {each.location for each in (*playing_entries(session).values(), *fixed, *late)}
-
-
-def _require_no_submission(folders: Sequence[Path]) -> None:
-    for folder in folders:
-        try:
-            if (folder / _SUBMITTING).exists():
-                with FileLock(folder / _SUBMITTING, blocking=False):
-                    pass
-        except Timeout:
-            raise InputError("a bot is being submitted to this league; prune when that has ended") from None
 
 
 def _images(folders: Sequence[Path]) -> list[StoredImage]:

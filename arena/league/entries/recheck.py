@@ -8,7 +8,7 @@ from arena.league.opening import League
 from arena.matches.check import check_bot
 from arena.rules.ruleset import Rules, house_rules, stated_rules
 from arena.rules.typed_rules import written_rules
-from arena.store.matches import stored_matches
+from arena.store.matches import bots_with_games
 from arena.user_messages.errors import InputError
 from arena.user_messages.text import one_line
 
@@ -35,7 +35,7 @@ def check_under_new_rules(league: League, entries: Iterable[Entry]) -> None:
     ):
         return
     with league.database.reading() as session:
-        has_played = {bot for line_up in stored_matches(session) for bot in line_up.bots}
+        has_played = bots_with_games(session)
     reasons = {}
     for entry in (each for each in unchecked if each.label not in has_played):
         program, clock = ready_program(league.folder.bots_folder, entry), settings.clock.resolved()

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 from arena.bots.cost import Cost
 from arena.bots.entry import Entry
 from arena.bots.sources.entry_files import ready_program
+from arena.documents.organising import LadderEstimate
 from arena.execution.costs import UNMEASURED
 from arena.execution.forecast import Forecast, forecast
 from arena.execution.planner import Planner
@@ -36,15 +36,6 @@ from arena.store.waves import Wave
 _LONG_SECONDS = 600
 
 
-class LadderCost(NamedTuple):
-    """What the same bots would cost on a new ladder."""
-
-    boards_each: int
-    games: int
-    seconds: float
-    needs_new_league: bool
-
-
 @dataclass(frozen=True, slots=True)
 class Estimate:
     plan: Plan
@@ -55,7 +46,7 @@ class Estimate:
     memory_limit_mb: float
     costs: Mapping[str, Cost]
     """What was measured of each bot that has something to play."""
-    ladder: LadderCost | None
+    ladder: LadderEstimate | None
     """Given for a long round robin, if a ladder would take under half its time."""
 
 
@@ -69,11 +60,8 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
         with open_league(folder) as league, league.database.reading() as session:
             setup = read_setup(session, settings, boards, options.seed, options.round)
             plan = make_plan(session, setup, pairing := league_pairing(session, settings))
-            known, hands, has_games = (
-                stored_costs(session),
-                _hands_a_game(session, plan),
-                count_games(session) > 0,
-            )
+            known, hands = stored_costs(session), _hands_a_game(session, plan)
+            has_games = count_games(session) > 0
             skills = results_so_far(session)[0] if plan.later_games else {}
     entries = plan.entries | (dict(setup.entries_by_label) if plan.later_games else {})
     costs = {bot: _cost(folder, settings, entry, known.get(bot)) for bot, entry in entries.items()}
@@ -103,7 +91,9 @@ def estimate(folder: Folder, options: RunOptions) -> Estimate:
         games = games_in_later_waves([], setup.entries_by_label, settings.boards_each)
         waves = list(_later_waves(replace(setup, boards=settings.boards_each), [], {}))
         if (on_a_ladder := of_waves(waves, games).seconds) < seconds / 2:
-            ladder = LadderCost(settings.boards_each, games, on_a_ladder, has_games)
+            ladder = LadderEstimate.of(
+                settings, games=games, estimated_seconds=round(on_a_ladder, 1), needs_new_league=has_games
+            )
     memory_mb, limit_mb = max(now.memory_mb, later.memory_mb), planner_of([]).capacity.memory_mb
     return Estimate(plan, options.jobs, seconds, memory_mb, limit_mb, costs, ladder)
 

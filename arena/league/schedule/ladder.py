@@ -1,7 +1,5 @@
 """Moving a ladder on: storing its next wave when one is due."""
 
-from collections.abc import Sequence
-
 from arena.league.garbage_collector import collector_paused
 from arena.league.schedule.pairing import pairing_of
 from arena.league.schedule.plan import Plan, make_plan
@@ -11,7 +9,7 @@ from arena.ratings.ladder_standings import fit_matches
 from arena.ratings.skill import Skill
 from arena.store.database import Database, Reading
 from arena.store.matches import stored_matches
-from arena.store.waves import Wave, add_wave, stored_waves
+from arena.store.waves import add_wave, stored_waves
 
 
 @collector_paused()
@@ -22,14 +20,14 @@ def next_plan(database: Database, setup: RunSetup) -> Plan:
     """
     with database.reading() as session:
         waves = stored_waves(session)
+    terms = setup.entries_by_label, setup.boards, setup.secret
     while True:
         with database.reading() as session:
-            if not (wave := _opening_wave(setup, waves)):
+            if not (wave := setup.settings.is_ladder and opening_wave(waves, *terms)):
                 plan = make_plan(session, setup, pairing_of(setup.settings, waves))
                 if plan.fixtures or not plan.later_games:
                     return plan
-                field = setup.entries_by_label
-                wave = later_wave(waves, field, setup.boards, setup.secret, *results_so_far(session))
+                wave = later_wave(waves, *terms, *results_so_far(session))
         with database.writing() as session:
             add_wave(session, wave)
         waves.append(wave)
@@ -40,9 +38,3 @@ def results_so_far(session: Reading) -> tuple[dict[str, Skill], dict[Pair, int]]
     matches = stored_matches(session).values()
     skills = fit_matches((each.line_up, each.results) for each in matches).quick_skills()
     return skills, {(each.line_up.a[0], each.line_up.b[0]): each.boards for each in matches}
-
-
-def _opening_wave(setup: RunSetup, waves: Sequence[Wave]) -> Wave | None:
-    if not setup.settings.is_ladder:
-        return None
-    return opening_wave(waves, setup.entries_by_label, setup.boards, setup.secret)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
+from arena.documents.standings import PublishedStandings
 from arena.league.schedule.waves import boards_by_pair, games_in_later_waves
 from arena.league.schedule.whist_movement import whist_movement
+from arena.league.settings import Settings
 from arena.records.label import Label
 from arena.records.line_up import LineUp, Side
 from arena.store.database import Reading
@@ -20,6 +22,7 @@ Schedule: TypeAlias = dict[LineUp, int]
 """A league's matches, in the order in which they are rated, and the number of boards in each."""
 
 _Meetings: TypeAlias = Iterable[tuple[Side, Side]]
+_IN_WORDS = {2: "two", 4: "four"}
 
 
 class Pairing(ABC):
@@ -28,15 +31,20 @@ class Pairing(ABC):
     waves: Sequence[Wave] = ()
     keeps_matches = True
     """Whether a newcomer leaves the matches among the other bots as they were."""
+    _fewest_bots = 2
 
     @property
     @abstractmethod
     def description(self) -> str:
         """A few words for the league's history."""
 
-    @abstractmethod
     def require_enough(self, names: Collection[str]) -> None:
         """Refuse a field in which there would be no match."""
+        if len(names) < self._fewest_bots:
+            raise InputError(
+                f"a {self.description} league needs {_IN_WORDS[self._fewest_bots]} bots, "
+                f"and this has {len(names)}; add more with `arena submit`"
+            )
 
     @abstractmethod
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
@@ -77,10 +85,6 @@ class Twins(Pairing):
 
     description = "twins"
 
-    def require_enough(self, names: Collection[str]) -> None:
-        if len(names) < 2:
-            raise _too_few(self, "two", names)
-
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
         return combinations([(bot, bot) for bot in labels_by_name.values()], 2)
 
@@ -99,10 +103,6 @@ class Ladder(Pairing):
 
     def __init__(self, waves: Sequence[Wave]) -> None:
         self.waves = waves
-
-    def require_enough(self, names: Collection[str]) -> None:
-        if len(names) < 2:
-            raise _too_few(self, "two", names)
 
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
         return self._schedule
@@ -136,14 +136,11 @@ class Mixed(Pairing):
 
     description = "mixed"
     keeps_matches = False
-
-    def require_enough(self, names: Collection[str]) -> None:
-        if len(names) < 4:
-            raise _too_few(self, "four", names)
+    _fewest_bots = 4
 
     def _meetings(self, labels_by_name: dict[str, str]) -> _Meetings:
         bots = list(labels_by_name.values())
-        movement = whist_movement(len(bots)) if len(bots) >= 4 else []
+        movement = whist_movement(len(bots)) if len(bots) >= self._fewest_bots else []
         return (((bots[a], bots[b]), (bots[c], bots[d])) for (a, b), (c, d) in movement)
 
 
@@ -192,33 +189,13 @@ class Gauntlet(Pairing):
         return product([(bot, bot) for bot in others], [(bot, bot) for bot in own])
 
 
-class PairingSettings(Protocol):
-    """The keys that choose a pairing, as both `league.toml` and the published standings have them."""
-
-    @property
-    def pairing(self) -> str: ...
-    @property
-    def partnerships(self) -> str: ...
-    @property
-    def teams(self) -> Sequence[Sequence[str]]: ...
-    @property
-    def gauntlet(self) -> Sequence[str]: ...
-
-
-def league_pairing(session: Reading, settings: PairingSettings) -> Pairing:
+def league_pairing(session: Reading, settings: Settings) -> Pairing:
     return pairing_of(settings, stored_waves(session))
 
 
-def pairing_of(settings: PairingSettings, waves: Sequence[Wave] = ()) -> Pairing:
+def pairing_of(settings: Settings | PublishedStandings, waves: Sequence[Wave] = ()) -> Pairing:
     if settings.pairing == "ladder":
         return Ladder(waves)
     if settings.gauntlet:
         return Gauntlet(settings.gauntlet)
     return {"twins": Twins(), "mixed": Mixed(), "teams": Teams(settings.teams)}[settings.partnerships]
-
-
-def _too_few(pairing: Pairing, needed: str, names: Collection[str]) -> InputError:
-    return InputError(
-        f"a {pairing.description} league needs {needed} bots, and this has {len(names)}; "
-        "add more with `arena submit`"
-    )

@@ -13,13 +13,15 @@ from arena.league.locked_settings import (
     lock_settings,
     require_named_bots,
 )
-from arena.league.rounds import entries_to_play, fix_versions, is_new_round, require_no_unfinished_round
+from arena.league.rounds import entries_to_play, is_new_round, require_no_unfinished_round
 from arena.league.schedule.pairing import pairing_of
 from arena.league.settings import Settings
 from arena.rules.deals import secret_from_seed
 from arena.store.database import Reading, Writing
+from arena.store.entries import playing_entries
 from arena.store.history import note_change
 from arena.store.league_state import league_state, set_boards
+from arena.store.rounds import add_round
 from arena.user_messages.errors import InputError
 
 
@@ -97,8 +99,8 @@ def begin_run(
     setup = read_setup(session, settings, boards, seed, round_name)
     lock_settings(session, settings, seed)
     enter_reference_bots(session, settings)
-    if round_name is not None:
-        fix_versions(session, round_name)
+    if round_name is not None and is_new_round(session, round_name):
+        add_round(session, round_name, [entry.label for entry in playing_entries(session).values()])
     set_boards(session, setup.boards)
     note_change(session, "schedule", pairing_of(settings).description)
     note_change(session, "boards", str(setup.boards))

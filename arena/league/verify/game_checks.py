@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
-from arena.documents.standings import PublishedStandings
-from arena.league.verify.replayed_games import Discrepancy, DiscrepancyKind, ReplayedGame, ReplayedGames
+from arena.documents.standings import Discrepancy, DiscrepancyKind, PublishedStandings
+from arena.league.verify.replayed_games import ReplayedGame, ReplayedGames
 from arena.records.hashes import MatchHash, game_number, match_hash, suspects
 from arena.records.line_up import LineUp
 from arena.records.record import game_id

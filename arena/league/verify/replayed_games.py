@@ -7,8 +7,9 @@ from copy import copy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from arena.documents.standings import Discrepancy, DiscrepancyKind
 from arena.records.hashes import MatchHash, game_hash, game_number
 from arena.records.line_up import LineUp
 from arena.records.reading import UnreadableGameError, game_from_line, not_an_export, numbered_lines
@@ -20,16 +21,6 @@ from arena.rules.ruleset import Rules
 
 # Up to here a file with no game in it may be a damaged export, and after that it is some other file.
 _LINES_TO_FIND_A_GAME = 100
-
-DiscrepancyKind: TypeAlias = Literal[
-    "secret", "altered", "suspect", "left-out", "doubled", "added", "unreadable", "match", "table"
-]
-
-
-class Discrepancy(NamedTuple):
-    kind: DiscrepancyKind
-    game: str | None
-    message: str
 
 
 class ReplayedGame(NamedTuple):

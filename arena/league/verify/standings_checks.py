@@ -13,12 +13,12 @@ from typing import TypeAlias, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from arena.documents.standings import CrosstableCell, PublishedStandings, StandingsRow
+from arena.documents.standings import CrosstableCell, Discrepancy, PublishedStandings, StandingsRow
 from arena.files.config_file import read_text
 from arena.league.schedule.pairing import Pairing
 from arena.league.standings_documents import crosstable_cells, publishes_crosstable, recounted_row
 from arena.league.verify.published import MAX_STANDINGS_BYTES, claimed_pairing
-from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
+from arena.league.verify.replayed_games import ReplayedGames
 from arena.ratings.ladder_standings import rank_ladder
 from arena.ratings.standings import Standing, Totals, rank, rate
 from arena.records.label import Label
@@ -69,11 +69,11 @@ def check_table(
     except (ValidationError, csv.Error) as error:
         what = f"'{error.errors()[0]['loc'][0]}'" if isinstance(error, ValidationError) else "a line"
         differences[str(path)] = [f"{what} in a form that the arena does not write"]
-    return standings, [
-        Discrepancy("table", None, f"{where} gives {each}")
-        for where, found in differences.items()
-        for each in found
-    ]
+    return standings, [each for where, found in differences.items() for each in table_problems(where, found)]
+
+
+def table_problems(source: str | Path, differences: Iterable[str]) -> list[Discrepancy]:
+    return [Discrepancy("table", None, f"{source} gives {each}") for each in differences]
 
 
 def standings_of_newest_versions(replayed: ReplayedGames) -> list[Standing]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
-from arena.documents.standings import PublishedStandings
+from arena.documents.standings import Discrepancy, PublishedStandings
 from arena.league.folder import ROUNDS, STANDINGS, Folder
 from arena.league.opening import League, open_league
 from arena.league.rounds import closed_round, closed_rounds, round_table
@@ -16,8 +16,8 @@ from arena.league.standings_documents import published_standings
 from arena.league.verify.game_checks import MAX_PROBLEMS, check_hashes, impossible_games, missing_games
 from arena.league.verify.history_checks import contradictions, differences_from_stored
 from arena.league.verify.published import read_published
-from arena.league.verify.replayed_games import Discrepancy, ReplayedGames
-from arena.league.verify.standings_checks import check_table, standings_of_newest_versions
+from arena.league.verify.replayed_games import ReplayedGames
+from arena.league.verify.standings_checks import check_table, standings_of_newest_versions, table_problems
 from arena.league.verify.void_checks import check_voids
 from arena.league.verify.wave_checks import check_waves
 from arena.ratings.standings import Standing
@@ -27,7 +27,7 @@ from arena.store.database import Reading
 from arena.store.entries import with_deal_digests
 from arena.store.league_state import league_state
 from arena.store.matches import count_games
-from arena.store.rounds import StoredRound, copied_games, unchecked_round_games
+from arena.store.rounds import ClosedRound, copied_games, unchecked_round_games
 from arena.store.voids import unchecked_league_games
 from arena.user_messages.errors import InputError, suggestion
 from arena.user_messages.text import counted
@@ -136,11 +136,11 @@ def _check_with_database(
     claimed = {str(path): claims, database: stored}
     verdict = _verdict(replayed, claimed, caveats, may_have_grown=[] if stored.round else [str(path)])
     return replace(
-        verdict, problems=verdict.problems or _table_problems(path, differences_from_stored(claims, stored))
+        verdict, problems=verdict.problems or table_problems(path, differences_from_stored(claims, stored))
     )
 
 
-def _stored_round(session: Reading, league: League, closed: StoredRound) -> PublishedStandings:
+def _stored_round(session: Reading, league: League, closed: ClosedRound) -> PublishedStandings:
     return published_standings(session, round_table(session, league.settings, closed), closed)
 
 
@@ -168,7 +168,7 @@ def _published_rounds(
         differences = differences_from_stored(
             claims, league.model_copy(update={"round": name}), "the league's standings"
         )
-        yield replace(verdict, problems=verdict.problems or _table_problems(path, differences))
+        yield replace(verdict, problems=verdict.problems or table_problems(path, differences))
 
 
 def _with_rounds(verdict: Verification, rounds: Iterable[Verification]) -> Verification:
@@ -218,17 +218,13 @@ def _verdict(
         for source, claims in claimed.items():
             beside = Path(source).parent if Path(source).name == STANDINGS else None
             standings, differences = check_table(games_of[source], claims, source, beside)
-            problems += differences or _table_problems(source, contradictions(claims))
+            problems += differences or table_problems(source, contradictions(claims))
         if claims.missing_games:
             caveats.append(f"The league is unfinished: it lacks {counted(claims.missing_games, 'game')}.")
     if len(problems) >= MAX_PROBLEMS:
         caveats.append(f"The search stopped at {MAX_PROBLEMS:,} problems.")
     hashed = secret_hash(replayed.secret)
     return Verification(hashed, replayed.games, replayed.hands, list(claimed), problems, standings, caveats)
-
-
-def _table_problems(source: str | Path, differences: Iterable[str]) -> list[Discrepancy]:
-    return [Discrepancy("table", None, f"{source} gives {each}") for each in differences]
 
 
 def _game_problems(

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from arena.documents.standings import PublishedStandings, PublishedVoidedGame
+from arena.documents.standings import Discrepancy, PublishedStandings, PublishedVoidedGame
 from arena.league.verify.published import claimed_schedule
-from arena.league.verify.replayed_games import Discrepancy, ReplayedGame, ReplayedGames
+from arena.league.verify.replayed_games import ReplayedGame, ReplayedGames
 from arena.records.line_up import LineUp
 
 

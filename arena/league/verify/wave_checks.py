@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.documents.standings import PublishedStandings
+from arena.documents.standings import Discrepancy, PublishedStandings
 from arena.league.schedule.waves import boards_by_pair
 from arena.league.verify.game_checks import game_problem
 from arena.league.verify.published import claimed_pairing
-from arena.league.verify.replayed_games import Discrepancy
 from arena.records.hashes import game_number
 from arena.records.label import Label
 from arena.records.line_up import LEGS, LineUp

@@ -1,14 +1,7 @@
-"""A class's roster and grades."""
+"""A class's grades."""
 
-from collections.abc import Sequence
-
-from arena.documents.course import GradesDocument, ListedGrade, RosterDocument, RoundMark
+from arena.documents.course import GradesDocument, ListedGrade, RoundMark
 from arena.league.course.grades import Grade, Grades
-from arena.league.course.roster import Person
-
-
-def roster_json(roster: Sequence[Person]) -> RosterDocument:
-    return RosterDocument.of(entrants=roster)
 
 
 def grades_json(grades: Grades) -> GradesDocument:

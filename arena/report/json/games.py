@@ -3,17 +3,8 @@
 from collections.abc import Iterable
 
 from arena.analysis.game_filter import GameFilter
-from arena.analysis.partings import BoardDiff
 from arena.analysis.steps import Step
-from arena.documents.games import (
-    AnswerDocument,
-    AnswerFault,
-    DiffDocument,
-    HandDiffDocument,
-    ListedGame,
-    ReplayDocument,
-    TurnDocument,
-)
+from arena.documents.games import AnswerDocument, AnswerFault, ListedGame, ReplayDocument, TurnDocument
 from arena.matches.recorded_turn import RecordedTurn, SecondAnswer
 from arena.records.json_lines import game_json
 from arena.records.record import GameRecord
@@ -26,14 +17,6 @@ def listed_game_json(game: GameRecord, wanted: GameFilter) -> ListedGame:
 
 def replay_json(record: GameRecord, steps: Iterable[Step]) -> ReplayDocument:
     return ReplayDocument.of(**game_json(record), decisions=[each for each in steps if each.turn])
-
-
-def diff_json(diff: BoardDiff) -> DiffDocument:
-    return DiffDocument.of(
-        games=[game.id for game in diff.games],
-        players=[game.players for game in diff.games],
-        hands=[HandDiffDocument.of(hand, first_difference=hand.parting) for hand in diff.hands],
-    )
 
 
 def turn_json(turn: RecordedTurn) -> TurnDocument:

@@ -13,9 +13,8 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictU
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.highlights import Highlight, side_name
 from arena.bots.entry import Entry, statuses
-from arena.league.rounds import RoundResult
+from arena.league.rounds import ClosedRound
 from arena.league.standings import LeagueTable
-from arena.ratings.skill import Skill
 from arena.ratings.standings import Standing
 from arena.records.label import Label
 from arena.report import figures, play_figures, table_notes
@@ -43,7 +42,7 @@ class Site:
         self,
         table: LeagueTable,
         analysis: LeagueAnalysis,
-        rounds: Sequence[RoundResult],
+        rounds: Sequence[ClosedRound],
         secret: str | None,
         templates: Environment | None = None,
     ) -> None:
@@ -215,7 +214,6 @@ def site_templates(*overrides: BaseLoader) -> Environment:
         "percent": figures.percent,
         "percent_range": lambda bounds: figures.percent_range(bounds).replace("-", "–"),
         "whole_percents": lambda bounds: f"{floor(100 * bounds[0])}–{ceil(100 * bounds[1])}",
-        "rating": lambda place: Skill(place.mu, place.sigma).rating,
         "rank_range": lambda ranks: "–".join(map(str, dict.fromkeys(ranks))),
         "is_too_close": figures.is_too_close,
         "counted": counted,

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from arena.league.rounds import RoundResult
+from arena.league.rounds import ClosedRound
 from arena.ratings.standings import Standing
 from arena.report.figures import percent, percent_range
 from arena.report.site.rating_history import PastRating
@@ -103,7 +103,7 @@ def win_rate_plot(standings: Sequence[Standing]) -> Plot:
     return _plot([row(each) for each in standings], unit="%")
 
 
-def rank_plot(rounds: Sequence[RoundResult]) -> RankPlot:
+def rank_plot(rounds: Sequence[ClosedRound]) -> RankPlot:
     """A line for each of the last round's best bots. A place further down is drawn in one row below them."""
     orders = [[name for name, place in each.places.items() if place.rank] for each in rounds]
     names = orders[-1][:_MOST_LINES]

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.league.rounds import RoundResult
+from arena.league.rounds import ClosedRound
 from arena.league.standings import LeagueTable
-from arena.ratings.skill import Skill
 from arena.user_messages.text import counted
 
 
@@ -19,28 +18,31 @@ class PastRating(NamedTuple):
 
 
 def rating_history(
-    table: LeagueTable, rounds: Sequence[RoundResult], versions: Sequence[str]
+    table: LeagueTable, rounds: Sequence[ClosedRound], versions: Sequence[str]
 ) -> list[PastRating]:
     """The ratings of these versions, oldest first: at each wave of a ladder or else each round, and now."""
     if table.settings.gauntlet:
         return []
     if table.is_ladder:
-        return [
-            PastRating(
-                bot, each.wave, f"after {counted(each.games_before, 'game')} in the league", each.skill.rating
-            )
+        past = [
+            PastRating(bot, wave.number, _after(wave.games_before), wave.ratings[bot].rating)
             for bot in versions
-            for each in table.rating_history(bot)
+            for wave in table.waves
+            if bot in wave.ratings
         ]
-    past = [
-        PastRating(place.bot, step, each.name, Skill(place.mu, place.sigma).rating)
-        for step, each in enumerate(rounds)
-        for place in each.places.values()
-        if place.rank and place.bot in versions
+        now = len(table.waves) + 1, _after(table.games)
+    else:
+        past = [
+            PastRating(place.bot, step, each.name, place.skill.rating)
+            for step, each in enumerate(rounds)
+            for place in each.places.values()
+            if place.rank and place.bot in versions
+        ]
+        now = len(rounds), "now"
+    return past + [
+        PastRating(each.bot, *now, each.skill.rating) for each in table.ranked if each.bot in versions
     ]
-    now = [
-        PastRating(each.bot, len(rounds), "now", each.skill.rating)
-        for each in table.ranked
-        if each.bot in versions
-    ]
-    return past + now
+
+
+def _after(games: int) -> str:
+    return f"after {counted(games, 'game')} in the league"

@@ -25,7 +25,8 @@ class Pause(NamedTuple):
     text: str
 
 
-Blocks: TypeAlias = Iterator[str | TextTable | Note | Pause]
+Block: TypeAlias = str | TextTable | Note | Pause
+Blocks: TypeAlias = Iterator[Block]
 """A report. Each string is one or more lines of its result, for standard output."""
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from arena.analysis.partings import BoardDiff, HandDiff
 from arena.analysis.steps import Step
+from arena.documents.games import DiffDocument, HandDiff
 from arena.matches.recorded_turn import RecordedTurn, SecondAnswer
 from arena.records.decisions import count_turns
 from arena.records.record import GameRecord
@@ -134,8 +134,8 @@ def _ending(record: GameRecord, turns: int) -> str:
     return "\n".join(lines)
 
 
-def diff_text(diff: BoardDiff) -> Blocks:
-    for letter, game in zip("AB", diff.games, strict=True):
+def diff_text(diff: DiffDocument, games: Sequence[GameRecord]) -> Blocks:
+    for letter, game in zip("AB", games, strict=True):
         sides = (f"{name} {partnership_label(game, side)}" for side, name in enumerate(PARTNERSHIP_NAMES))
         result = f"{game.scores[0]} to {game.scores[1]} in {counted(game.hands_played, 'hand')}"
         yield f"{letter} is game {game.id}: {', '.join(sides)}; {result}"
@@ -144,13 +144,13 @@ def diff_text(diff: BoardDiff) -> Blocks:
     yield TextTable(headings, [_diff_row(diff, hand) for hand in diff.hands], left=(1, 2, 3, 4))
 
 
-def _diff_row(diff: BoardDiff, hand: HandDiff) -> list[str]:
-    if (parting := hand.parting) is None:
+def _diff_row(diff: DiffDocument, hand: HandDiff) -> list[str]:
+    if (parting := hand.first_difference) is None:
         return [str(hand.hand_number), "", "No difference", "", "", "", ""]
     seat, trick = parting.seat, f", trick {parting.trick_number}" if parting.trick_number else ""
     moves = (
-        f"{game.players[seat]}: {move}" + (f" ({turn})" if turn else "")
-        for game, move, turn in zip(diff.games, parting.moves, parting.turns, strict=True)
+        f"{players[seat]}: {move}" + (f" ({turn})" if turn else "")
+        for players, move, turn in zip(diff.players, parting.moves, parting.turns, strict=True)
     )
     points = (f"{each[partnership_of(seat)]:+}" for each in hand.points)
     return [str(hand.hand_number), SEAT_NAMES[seat], decision_name(parting.kind) + trick, *moves, *points]

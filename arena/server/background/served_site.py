@@ -7,7 +7,7 @@ from jinja2 import Environment
 from arena.analysis.bot_report import LeagueAnalysis
 from arena.analysis.league_figures import LeagueFigures
 from arena.files.writing import FileText
-from arena.league.rounds import closed_rounds, round_results, round_table
+from arena.league.rounds import closed_rounds, round_table
 from arena.league.standings import LeagueTable
 from arena.publishing.site import standings_files
 from arena.records.label import Label
@@ -77,4 +77,4 @@ class Edition:
 
     def _site(self, session: Reading, analysis: LeagueAnalysis) -> Site:
         secret = league_state(session).revealed_secret
-        return _ServedSite(self._table, analysis, round_results(session), secret, self._templates)
+        return _ServedSite(self._table, analysis, closed_rounds(session), secret, self._templates)

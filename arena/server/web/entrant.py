@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from arena.analysis.logs import first_game_of_each, view_at_forfeit
+from arena.analysis.logs import forfeited_game, view_at_forfeit
 from arena.bots.entry import LONGEST_NOTE, statuses
 from arena.league.course.entrant_states import MEANINGS
 from arena.report.positions import describe_position
@@ -104,8 +104,9 @@ def uploaded_file(upload_id: ItemId, account: SignedIn, service: Served) -> Resp
 @routes.get("/bots/{name}/logs")
 def logs_page(name: str, account: SignedIn, service: Served) -> Response:
     logs = find_logs(service, account, name)
+    causes = logs.causes[:_CAUSES_SHOWN]
     with service.league.database.reading() as session:
-        games = first_game_of_each(session, logs.bot, causes := logs.causes[:_CAUSES_SHOWN])
+        games = [forfeited_game(session, first) for first, *_ in causes]
     examples = [
         (cause, game.fault, describe_position(view_at_forfeit(game)))
         for cause, game in zip(causes, games, strict=True)

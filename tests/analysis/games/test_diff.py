@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from arena.analysis.partings import Parting, diff_games
+from arena.analysis.partings import diff_games
+from arena.documents.games import Parting
 from arena.records.json_lines import game_line
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC, LOW_CLUB
@@ -61,8 +62,8 @@ def test_a_blind_nil_that_only_one_game_offers_is_a_difference_only_if_it_is_tak
 
     level = scripted_record(rules, but(lambda _: 1, lambda number, hand: number == 1 and hand.legal_bids))
     assert overbids_first(False).hands[1].blind_nil_declines == 2
-    assert diff_games(level, overbids_first(False)).hands[1].parting is None
-    parting = diff_games(level, overbids_first(True)).hands[1].parting
+    assert diff_games(level, overbids_first(False)).hands[1].first_difference is None
+    parting = diff_games(level, overbids_first(True)).hands[1].first_difference
     assert (parting.kind, parting.moves, parting.turns[0]) == ("blind-nil", ("not offered", "yes"), None)
 
 
@@ -75,9 +76,13 @@ def test_a_nil_or_a_forfeit_is_named_and_a_difference_before_a_forfeit_comes_fir
 
     whole = scripted_record(SHORT, lowest)
     (hand,) = diff_games(whole, scripted_record(SHORT, forfeit)).hands
-    assert hand.parting == Parting(WEST, "forfeit", None, (3, 3), ("3", "fault"))
+    assert hand.first_difference == Parting(
+        seat=WEST, kind="forfeit", trick_number=None, turns=(3, 3), moves=("3", "fault")
+    )
     (hand,) = diff_games(whole, scripted_record(SHORT, nil_then_forfeit)).hands
-    assert hand.parting == Parting(EAST, "nil", None, (1, 1), ("3", "nil"))
+    assert hand.first_difference == Parting(
+        seat=EAST, kind="nil", trick_number=None, turns=(1, 1), moves=("3", "nil")
+    )
 
 
 def test_games_of_two_matches_are_not_compared():

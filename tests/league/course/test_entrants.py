@@ -66,7 +66,7 @@ def named(league, *file_names):
 
 def load(league, sent, at=None):
     given = {"received": at, "is_time_given": True} if at else {}
-    submissions = [replace(each, **given) for each in submissions_in(league.folder, sent, True, ())]
+    submissions = submissions_in(league.folder, Submission(str(sent), trusted=True, **given))
     return list(submit_each(league.folder, submissions))
 
 

@@ -49,7 +49,7 @@ def grade(folder, *keys):
 
 def extend(folder, who, until):
     with opened(folder.path) as league:
-        return [each.label for each in extend_deadline(league, who, not who, until).entered]
+        return extend_deadline(league, who, not who, until).entered
 
 
 @pytest.mark.parametrize("who", [["007"], []], ids=["one", "all"])
@@ -150,7 +150,7 @@ def test_loose_downloads_are_one_submission_and_no_real_name_reaches_the_bot(fol
     (sent / "lovelaceada_LATE_5531_text.html").write_text("Sorry!")
     (sent / "strangersid_9_9_bot.py").touch()
 
-    hers, strangers = submit_each(folder, submissions_in(folder, sent, True, ()))
+    hers, strangers = submit_each(folder, submissions_in(folder, Submission(str(sent), trusted=True)))
     assert (hers.name, hers.is_waiting) == ("engine", True)
     assert (strangers.name, "nobody on the roster" in strangers.reason) == ("", True)
     assert sorted(path.name for path in folder.bots_folder.rglob("bot.*")) == ["bot.py", "bot.toml"]
@@ -180,5 +180,5 @@ def test_a_deadline_in_the_settings_needs_a_time_and_an_offset(tmp_path, written
 def test_no_entrant_can_replace_a_bot_of_the_gauntlet(tmp_path):
     init_league(folder := Folder(tmp_path / "league"), {"gauntlet": ["boss"], "reference_bots": False})
     stdio_bot(tmp_path / "sent/boss")
-    [refused] = submit_each(folder, submissions_in(folder, tmp_path / "sent", True, ()))
+    [refused] = submit_each(folder, submissions_in(folder, Submission(str(tmp_path / "sent"), trusted=True)))
     assert "the name 'boss' is the gauntlet's own" in refused.reason

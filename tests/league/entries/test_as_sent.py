@@ -155,8 +155,9 @@ def test_prune_frees_what_is_out_of_play_and_nothing_that_an_entry_in_play_share
     with open_league(league) as opened:
         assert all((league.bots_folder / each.location).exists() for each in entries)
         retire(opened, "ada")
+        assert prune(opened, dry_run=True).pruned == ["ada@2", "ada@3"]
         pruned = prune(opened)
-        assert [each.label for each in pruned.entries] == ["ada@2", "ada@3"]
+        assert pruned.pruned == ["ada@2", "ada@3"]
         assert [(league.bots_folder / each.location).exists() for each in entries] == [True, False, False]
         with pytest.raises(InputError, match="freed by `arena prune`; submit its source again"):
             reinstate(opened, "ada")

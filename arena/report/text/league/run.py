@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
+from arena.documents.organising import VoidDocument
 from arena.league.schedule.estimate import Estimate
 from arena.league.schedule.plan import Plan
-from arena.league.voids import Void, left_in_words
+from arena.league.voids import left_in_words
 from arena.report.figures import duration
 from arena.report.text.blocks import Blocks, Note
 from arena.user_messages.text import counted
@@ -32,15 +33,15 @@ def end_text(seconds: float, published: Path, forfeits: Mapping[str, int]) -> Bl
         yield Note(f"{bot} forfeited {counted(count, 'game')}. See why: arena logs {bot}")
 
 
-def void_text(void: Void) -> Blocks:
+def void_text(void: VoidDocument) -> Blocks:
     yield (
-        f"Voided {counted(len(void.game_ids), 'game')} that {void.bot} forfeited. "
+        f"Voided {counted(void.voided, 'game')} that {void.bot} forfeited. "
         "Each counts until `arena run-league` has played it again."
     )
-    if left := left_in_words(void.left):
+    if left := left_in_words(void.not_voided):
         yield f"Not voided: {left}."
-    if void.closed_rounds:
-        yield f"Closed rounds do not change: {', '.join(void.closed_rounds)}."
+    if void.rounds:
+        yield f"Closed rounds do not change: {', '.join(void.rounds)}."
 
 
 def dry_run_text(estimate: Estimate) -> Blocks:
@@ -65,7 +66,7 @@ def dry_run_text(estimate: Estimate) -> Blocks:
             )
             yield (
                 f"A ladder of {counted(ladder.boards_each, 'board')} each would rank these bots with "
-                f"{counted(ladder.games, 'game')}, in about {duration(ladder.seconds)}. {how}"
+                f"{counted(ladder.games, 'game')}, in about {duration(ladder.estimated_seconds)}. {how}"
             )
     else:
         yield _nothing_missing(plan)
