@@ -26,11 +26,15 @@ class RuleOptions:
     max_hands: _Hands = None
     rule: options.Rule = None
 
+    @property
+    def preset(self) -> str:
+        return str(self._keys().get("preset", "classic"))
+
     def chosen(self) -> Rules:
         """The rules of a game outside a league."""
-        keys = self._keys()
+        changes = {key: value for key, value in self._keys().items() if key != "preset"}
         try:
-            return PRESETS[keys.pop("preset", "classic")].adjusted(**keys)
+            return PRESETS[self.preset].adjusted(**changes)
         except ValueError as error:
             raise InputError(str(error)) from None
 

@@ -63,7 +63,7 @@ def tournament(
             score.add_games(board)
             results.append((board[0].line_up, board_result(board)))
     show(forfeits_text(score.forfeits, record or keep_for_replay(score.first_forfeits.values()), event.seed))
-    table = event.table(results, rules.rules or "classic", resolver.find_entry)
+    table = event.table(results, rules.preset, resolver.find_entry)
     show_either(format_, leaderboard_json, leaderboard_text, table, crosstable)
 
 

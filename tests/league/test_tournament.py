@@ -32,6 +32,11 @@ def test_a_tournament_ranks_old_versions_and_folders_as_a_league_would_and_store
     assert "seed" not in arena(*advice.split()[4:]).stderr
 
 
+def test_a_tournaments_heading_names_the_preset_however_it_was_given(arena):
+    flags = "--rule", "preset=low-club", "--max-hands", 1, "--boards", 1, "--jobs", 1
+    assert "adjusted low-club rules" in arena("tournament", "greedy", "random", *flags).stdout
+
+
 def test_a_tournament_needs_two_different_bots_that_can_be_rated(arena):
     assert "two bots" in arena.error("tournament", "greedy")
     assert "named twice" in arena.error("tournament", "greedy", "careful", "greedy")
