@@ -15,6 +15,7 @@ from arena.ratings.standings import outcomes_for
 from arena.records.line_up import LineUp
 from arena.records.record import GameRecord
 from arena.store.database import Reading
+from arena.store.entries import with_deal_digests
 from arena.store.games import games_of
 from arena.store.matches import StoredMatch, stored_matches
 
@@ -63,9 +64,8 @@ def _example_games(
     in_turn = chain.from_iterable(zip_longest(*(_worst_boards(session, each, logs.bot) for each in matches)))
     boards = [(game.line_up, game.board) for game in logs.forfeits]
     boards += islice(filter(None, in_turn), EXAMPLE_BOARDS)
-    return [
-        game for line_up, board in dict.fromkeys(boards) for game in games_of(session, stored[line_up], board)
-    ]
+    games = (games_of(session, stored[line_up], board) for line_up, board in dict.fromkeys(boards))
+    return list(with_deal_digests(session, chain.from_iterable(games)))
 
 
 def _worst_boards(session: Reading, match: StoredMatch, bot: str) -> list[tuple[LineUp, int]]:

@@ -1,6 +1,7 @@
 """Writing a private folder for each entrant, ready to send."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from arena.analysis.feedback import read_feedback
@@ -22,10 +23,11 @@ def write_feedback(league: League, into: Path) -> list[Path]:
         )
     if other := next((each for each in _children(into) if not _is_feedback(each)), None):
         raise InputError(f"{into} holds {other.name}, which is not feedback; name a new folder")
-    folders = []
+    folders, uses = [], Counter[str]()
     for feedback in read_feedback(league):
         into.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folders.append(folder := into / _folder_name(feedback.grade.person))
+        uses[own := _folder_name(feedback.grade.person)] += 1  # Team mates have one bot's name.
+        folders.append(folder := into / (own if uses[own] == 1 else f"{own}~{uses[own]}"))
         folder.mkdir(mode=0o700, exist_ok=True)
         files = feedback_files(feedback)
         for name, text in files.items():

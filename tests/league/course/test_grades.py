@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from arena.bots.entry import Entry
 from arena.league.course.grades import current_grades
 from arena.league.course.retiring import retire
 from arena.league.course.roster import replace_roster
@@ -15,6 +16,7 @@ from arena.league.seasons import init_from
 from arena.publishing.feedback_folders import write_feedback
 from arena.publishing.site import publish
 from arena.report.csv_files import grades_csv
+from arena.store.entries import add_entry
 from arena.store.roster import Person
 from arena.store.submissions import Receipt, add_receipt
 from arena.user_messages.errors import InputError
@@ -153,6 +155,26 @@ def test_the_games_to_look_at_are_the_bots_own_and_include_its_faults(league, fe
     assert all(game in own for game in games)
     assert games[0]["fault"]
     assert games[0]["id"] in (feedback / "faulty/logs.txt").read_text("utf-8")
+
+
+def test_the_games_in_feedback_say_what_their_deals_depend_on(tmp_path):
+    fill_league(tmp_path, ["bob", "cy"], 0, {"rules.max_hands": 1}, published=False)
+    with opened(tmp_path) as each, each.database.writing() as session:
+        add_entry(session, Entry("ada", 1, "trusted", "sha256:1", "sha256:1", "ada", deal_digest="sha256:1"))
+    fill_league(tmp_path, [], 1, published=False)
+    with opened(tmp_path) as each:
+        write_feedback(each, tmp_path / "feedback")
+    lines = (tmp_path / "feedback/ada/games.jsonl").read_text().splitlines()
+    assert sorted(lines) == sorted(export(tmp_path, "ada").splitlines())
+    assert json.loads(lines[0])["deal_digests"] == {"ada@1": "sha256:1"}
+
+
+def test_team_mates_whose_ids_cannot_name_a_folder_have_one_each(tmp_path):
+    fill_league(tmp_path, ["bob", "cy"], 0, published=False)
+    with opened(tmp_path) as each:
+        replace_roster(each, [Person(name, name, "", "pair", team="Pair") for name in ("李雷", "韩梅梅")])
+        folders = write_feedback(each, tmp_path / "feedback")
+    assert [(each.name, "李雷" in text_in(each)) for each in folders] == [("pair", True), ("pair~2", False)]
 
 
 def test_feedback_replaces_only_earlier_feedback_and_is_never_published(league, feedback, tmp_path):
