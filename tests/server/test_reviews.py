@@ -5,6 +5,7 @@ from dataclasses import replace
 from http import HTTPStatus
 
 import pytest
+from filelock import Timeout
 
 from arena.analysis.game_filter import GameFilter
 from arena.analysis.league_games import search_games
@@ -12,7 +13,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.rules.ruleset import CLASSIC
 from arena.server import accounts, reviews
-from arena.server.background.between_slices import BetweenSlices
+from arena.server.background.between_slices import BetweenSlices, do_oldest
 from arena.server.background.reviewing import Reviewing
 from arena.server.background.slots import Slots
 from arena.server.background.status import StatusFile
@@ -125,6 +126,19 @@ def test_a_review_waits_again_when_play_must_stop_and_fails_after_three_crashes(
             REVIEW_QUEUE.store(session, replace(review, status="reviewing", tries=3))
         assert after_reviewing().status == "failed"
         assert accept_persons_review(league, "me", short_game(0), 1).id != review.id
+
+
+def test_no_upload_is_checked_beside_a_review_where_play_and_uploads_take_turns(tmp_path):
+    def review(league, queued, watch):
+        with pytest.raises(Timeout):
+            league.playing_lock().acquire(blocking=False)
+        reviewed.append(queued.id)
+
+    reviewed = []
+    with league_with(tmp_path, a_day=1) as (league, _):
+        queued = accept_persons_review(league, "me", short_game(0), 1)
+        do_oldest(league, REVIEW_QUEUE, review, lambda: False)
+    assert reviewed == [queued.id]
 
 
 @pytest.mark.slow

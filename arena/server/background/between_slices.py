@@ -65,7 +65,8 @@ def do_oldest(
     if item.tries < _MOST_TRIES:
         store(status=status, tries=item.tries + 1)
         try:
-            work(league, replace(item, tries=item.tries + 1), watch)
+            with league.playing_lock():  # It uses the slot of play, which an upload's check may need too.
+                work(league, replace(item, tries=item.tries + 1), watch)
             return True
         except StoppedError:
             store(status="queued")

@@ -52,7 +52,7 @@ class Playing:
         league = self._live.now()
         if reason := self._reason_to_stop(league) or self._reason_to_give_way(league):
             # A closed league's games are still worth studying.
-            if reason == _CLOSED and self._reviews.review_next(league, lambda: False):
+            if reason == _CLOSED and self._reviews.review_next(league, league.is_wanted_by_a_command):
                 return True
             self._status.say(reason, self._live.problem)
             self._shares.forget_failures()

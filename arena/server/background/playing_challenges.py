@@ -37,24 +37,23 @@ class PlayingChallenges:
 
     def _play(self, league: League, challenge: Challenge, watch: Callable[[object], None]) -> None:
         """One that is interrupted begins again later, with new deals."""
-        score, reason = MatchScore(), None
+        score, reason, deadline = MatchScore(), None, monotonic() + MOST_SECONDS
 
         def watch_with_deadline(progress: object) -> None:
             if monotonic() > deadline:
                 raise StoppedError
             watch(progress)
 
-        with league.playing_lock():
-            self._status.say(f"Playing a challenge: {challenge.bot} against {challenge.opponent}")
-            deadline, match = monotonic() + MOST_SECONDS, self._match(league, challenge)
-            try:
-                with closing(match.boards(BOARDS, self._slots.local_jobs, watch_with_deadline)) as boards:
-                    for board in boards:
-                        score.add(board)
-            except StoppedError:
-                if monotonic() <= deadline:
-                    raise
-                reason = f"it was stopped after {MOST_SECONDS} seconds, as the bots are slow"
+        self._status.say(f"Playing a challenge: {challenge.bot} against {challenge.opponent}")
+        match = self._match(league, challenge)
+        try:
+            with closing(match.boards(BOARDS, self._slots.local_jobs, watch_with_deadline)) as boards:
+                for board in boards:
+                    score.add(board)
+        except StoppedError:
+            if monotonic() <= deadline:
+                raise
+            reason = f"it was stopped after {MOST_SECONDS} seconds, as the bots are slow"
         result = dict(_result(score)) if score.outcomes.games else None
         with league.database.writing() as session:
             CHALLENGE_QUEUE.store(
