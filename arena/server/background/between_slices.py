@@ -63,9 +63,9 @@ def do_oldest(
     else:
         status, verb, what = "reviewing", "make", f"the review of {item.subject}"
     if item.tries < _MOST_TRIES:
-        store(status=status, tries=item.tries + 1)
         try:
             with league.playing_lock():  # It uses the slot of play, which an upload's check may need too.
+                store(status=status, tries=item.tries + 1)
                 work(league, replace(item, tries=item.tries + 1), watch)
             return True
         except StoppedError:

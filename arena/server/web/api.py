@@ -47,44 +47,31 @@ routes = APIRouter(
     generate_unique_id_function=lambda route: route.name,
 )
 
-_A_FILE = {
-    "type": "object",
-    "properties": {
-        "file": {"type": "string", "format": "binary", "minLength": 1},
-        "note": {
-            "type": "string",
-            "maxLength": LONGEST_NOTE,
-            "description": "A private note on this version.",
-        },
-    },
-    "required": ["file"],
+_FILE_AND_NOTE = {
+    "file": {"type": "string", "format": "binary", "minLength": 1},
+    "note": {"type": "string", "maxLength": LONGEST_NOTE, "description": "A private note on this version."},
 }
 # An empty requirement says that a token is optional: only a private league asks for one.
 _PUBLIC: dict[str, Any] = {"dependencies": [Depends(api_spectator)], "openapi_extra": {"security": [{}]}}
 _OF_GAMES: dict[str, Any] = _PUBLIC | {"dependencies": [Depends(api_spectator), FEW_AT_ONCE]}
 
 
-def _queueing(field: str, description: str) -> dict[str, Any]:
-    """The options of a route that takes one name, and queues some work."""
-    name = {"type": "string", "pattern": "^[A-Za-z0-9]", "description": description}
-    schema = {"type": "object", "properties": {field: name}, "required": [field]}
+def _queueing(media_type: str, fields: dict[str, Any], *refusals: int) -> dict[str, Any]:
+    """The options of a route that queues some work. The first of its fields is required."""
+    schema = {"type": "object", "properties": fields, "required": list(fields)[:1]}
     return {
         "status_code": HTTPStatus.ACCEPTED,
-        "responses": {409: {"model": Refusal}, 413: {"model": Refusal}},
-        "openapi_extra": {
-            "requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}
-        },
+        "responses": {status: {"model": Refusal} for status in refusals},
+        "openapi_extra": {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}},
     }
 
 
-@routes.post(
-    "/submissions",
-    status_code=HTTPStatus.ACCEPTED,
-    responses={413: {"model": Refusal}},
-    openapi_extra={
-        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _A_FILE}}}
-    },
-)
+def _queueing_by_name(field: str, description: str) -> dict[str, Any]:
+    name = {"type": "string", "pattern": "^[A-Za-z0-9]", "description": description}
+    return _queueing("application/json", {field: name}, 409, 413)
+
+
+@routes.post("/submissions", **_queueing("multipart/form-data", _FILE_AND_NOTE, 413))
 async def upload_a_bot(
     request: Request, response: Response, account: TokenHolder, service: Served
 ) -> UploadDocument:
@@ -100,7 +87,7 @@ def read_a_submission(id: ItemId, account: TokenHolder, service: Served) -> Uplo
     return _submission(own_upload(service, account, id))
 
 
-@routes.post("/challenges", **_queueing("opponent", "A bot in play, or an earlier version of yours."))
+@routes.post("/challenges", **_queueing_by_name("opponent", "A bot in play, or an earlier version of yours."))
 def challenge_a_bot(
     response: Response, account: TokenHolder, fields: ApiFields, service: Served
 ) -> ChallengeDocument:
@@ -116,7 +103,9 @@ def read_a_challenge(id: ItemId, account: TokenHolder, service: Served) -> Chall
     return _challenge(find_challenge(service, account, id))
 
 
-@routes.post("/reviews", **_queueing("subject", "A version of your bot, or the id of one of its games."))
+@routes.post(
+    "/reviews", **_queueing_by_name("subject", "A version of your bot, or the id of one of its games.")
+)
 def ask_for_a_review(
     response: Response, account: TokenHolder, fields: ApiFields, service: Served
 ) -> QueuedReview:

@@ -40,6 +40,7 @@ _HEADERS = {
     "require-trusted-types-for 'script'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
+    # A browser may not keep a league's pages, or Back would show them after signing out.
     "Cache-Control": "no-store",
 }
 _EXPECTED = (

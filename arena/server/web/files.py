@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable
 from http import HTTPStatus
+from importlib.resources import files
 from pathlib import Path
 from time import monotonic
 
@@ -19,13 +20,16 @@ from arena.user_messages.errors import BAD_PATH_ERRORS
 _SECONDS_FOR_A_FILE = 30
 _SECONDS_BETWEEN_LOOKS = 0.025
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][\w.@-]*", re.ASCII)
+_STATIC = [Path(str(files(package) / "static")) for package in ("arena.server.web", "arena.report.site")]
 _TYPES = mimetypes.MimeTypes()  # Python's own table, and not the machine's.
 
 
-def file_response(request: Request, folder: Path, name: str, may_be_kept: bool = False) -> Response:
-    """Send a small file from a folder."""
-    if _PLAIN_NAME.fullmatch(name) and (response := _send(request, folder / name, may_be_kept)):
-        return response
+def static_file(request: Request, name: str) -> Response:
+    """Send a script, a style sheet or an icon: the server's own, or else the static site's."""
+    for folder in _STATIC:
+        if _PLAIN_NAME.fullmatch(name) and (response := _send(request, folder / name)):
+            response.headers["Cache-Control"] = "private, no-cache"
+            return response
     raise HTTPException(HTTPStatus.NOT_FOUND)
 
 
@@ -55,18 +59,12 @@ async def once_written(
     return response
 
 
-def _send(request: Request, path: Path, may_be_kept: bool = False) -> Response | None:
-    """The file, if there is one, or 304 if the asker has it, which makes polling cheap.
-
-    A browser may not keep a league's pages, or Back would show them after signing out.
-    """
+def _send(request: Request, path: Path) -> Response | None:
+    """The file, if there is one, or 304 if the asker has it, which makes polling cheap."""
     try:
         with path.open("rb") as file:
             stat = os.fstat(file.fileno())
-            headers = {
-                "ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"',
-                "Cache-Control": "private, no-cache" if may_be_kept else "no-store",
-            }
+            headers = {"ETag": f'"{stat.st_mtime_ns:x}-{stat.st_size:x}"'}
             if headers["ETag"] in request.headers.get("if-none-match", ""):
                 return Response(status_code=HTTPStatus.NOT_MODIFIED, headers=headers)
             return Response(file.read(), headers=headers, media_type=media_type_of(path.name))

@@ -3,8 +3,6 @@
 import io
 import zipfile
 from http import HTTPStatus
-from importlib.resources import files
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -22,7 +20,7 @@ from arena.report.text.games import game_row
 from arena.rules.ruleset import Rules
 from arena.server.refusals import RefusedError
 from arena.server.web.access import spectator
-from arena.server.web.files import cached_page, download, file_response
+from arena.server.web.files import cached_page, download, static_file
 from arena.server.web.lookups import FEW_AT_ONCE, GameQuery, find_board, find_entry, find_games
 from arena.server.web.service import Served
 from arena.store.entries import all_entries
@@ -33,8 +31,6 @@ routes = APIRouter(dependencies=[Depends(spectator)])
 open_routes = APIRouter()
 """The files that the sign-in page needs, which anyone may read even in a private league."""
 
-_STATIC = [Path(str(files(package) / "static")) for package in ("arena.server.web", "arena.report.site")]
-_SERVERS_OWN = {file.name for file in _STATIC[0].iterdir()}
 _TOP_FILES = (
     "index.html",
     "replay.html",
@@ -47,8 +43,8 @@ _TOP_FILES = (
 
 
 @open_routes.get("/static/{file}")
-async def static_file(file: str, request: Request) -> Response:
-    return file_response(request, _STATIC[file not in _SERVERS_OWN], file, may_be_kept=True)
+async def script_or_style(file: str, request: Request) -> Response:
+    return static_file(request, file)
 
 
 async def site_file(request: Request, service: Served) -> Response:
