@@ -9,7 +9,7 @@ import typer
 
 from arena.actions.backup import back_up
 from arena.cli import options
-from arena.cli.terminal import note, say, say_json
+from arena.cli.terminal import note, say, say_json, show_document
 from arena.documents.organising import BackupDocument
 from arena.documents.server import InviteDocument, LoginDocument, NotSentDocument, SentDocument
 from arena.execution.cores import all_cores
@@ -75,10 +75,8 @@ def login(
     asked = f"Your token, from your invitation or from {origin(url)}/me: "
     client = Client(url, (getpass(asked) if sys.stdin.isatty() else sys.stdin.readline(1000)).strip())
     me, path = client.me(), client.save_token()
-    if format_ == "json":
-        say_json(LoginDocument(url=client.url, name=me.name, file=str(path)))
-    else:
-        say(f"You are {me.name} at {client.url}. The token is saved in {path}.")
+    text = f"You are {me.name} at {client.url}. The token is saved in {path}."
+    show_document(format_, LoginDocument(url=client.url, name=me.name, file=str(path)), [text])
 
 
 def backup(
@@ -89,10 +87,8 @@ def backup(
     """To restore it, use the copy as its folder."""
     with open_league(folder) as league:
         back_up(league, into)
-    if format_ == "json":
-        say_json(BackupDocument(folder=str(into)))
-    else:
-        say(f"Copied the league to {into}. The copy holds its secret, so keep it private.")
+    text = f"Copied the league to {into}. The copy holds its secret, so keep it private."
+    show_document(format_, BackupDocument(folder=str(into)), [text])
 
 
 def submit_to(url: str, source: str, message: str, format_: str) -> bool:
