@@ -8,7 +8,7 @@ from arena.bots.program import AttachedProgram, ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.running.own_process import answer_parent, become_cleaner, messages_from_parent
-from arena.execution.turn_messages import BotSetup, Leave, Reply, SeatTurn, Start, Started
+from arena.execution.turn_workers import BotSetup, Leave, Reply, SeatTurn, Start, Started
 from arena.referee.bot_health import BotHealth
 from arena.referee.player import Failure
 from arena.referee.supervisor import Supervisor

@@ -5,21 +5,58 @@ import threading
 from collections.abc import Callable, Mapping
 from itertools import count
 from time import monotonic
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from arena.bots.program import ImageProgram, LocalProgram, Program
 from arena.bots.running.cleanup import Owner, remove_leftovers
 from arena.bots.running.own_process import Worker
 from arena.bots.sandbox.engine import engine_if_any
-from arena.execution.turn_messages import BotSetup, Leave, Reply, SeatTurn, Start, Started
 from arena.execution.units import Terms
 from arena.protocol.wire import pb
+from arena.referee.batch_sizing import TurnKind
 from arena.referee.player import Failure
 from arena.rules.ruleset import Rules
 from arena.user_messages.errors import ArenaError, MachineError
 
 _SECONDS_BETWEEN_LOOKS = 5
 _BOTS_AT_A_TABLE = 2
+
+
+class BotSetup(NamedTuple):
+    """The first message to a worker, which has no reply."""
+
+    label: str
+    program: Program
+    terms: Terms
+
+
+class Start(NamedTuple):
+    place: int
+    """How many seats to the person's left. Each place has its own process, so none sees two hands."""
+
+
+class Started(NamedTuple):
+    max_tables: float
+    memory_mb: float
+    """What the worker and all of its processes use."""
+
+
+class SeatTurn(NamedTuple):
+    place: int
+    table: int
+    kind: TurnKind
+    view: bytes | None
+    """`None` for a forced move, which is not asked but takes as long."""
+
+
+class Leave(NamedTuple):
+    """A game has ended. It has no reply."""
+
+    tables_by_place: dict[int, int]
+
+
+Reply: TypeAlias = Started | bytes | Failure | None
+"""The bytes are a serialised `Answer`."""
 
 
 class Dealing(NamedTuple):

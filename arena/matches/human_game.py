@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from arena.bots.program import AttachedProgram, Program
-from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.execution.units import Terms
 from arena.records.line_up import LineUp
@@ -92,7 +91,7 @@ def play_with_a_person(
 ) -> GameRecord:
     """Play a game with a process for each other seat. `ask` must give a legal move."""
     table = one_off_table(terms.rules, line_up, seed, TableIds().take_for_seats())
-    with Launcher(terms.rules, terms.clock, terms.sandbox, Owner.one_off().new_worker()) as launcher:
+    with Launcher(terms.rules, terms.clock, terms.sandbox) as launcher:
         supervisors: dict[int, Supervisor] = {}
         attached = None
         for other, bot in enumerate(line_up.players(0)):

@@ -9,8 +9,7 @@ from arena.bots.program import ImageProgram
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
-from arena.execution.turn_messages import SeatTurn
-from arena.execution.turn_workers import Dealing, TurnWorkers
+from arena.execution.turn_workers import Dealing, SeatTurn, TurnWorkers
 from arena.execution.units import Terms
 from arena.matches.human_game import one_off_table, seating
 from arena.rules.hand import Question

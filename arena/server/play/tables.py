@@ -14,10 +14,9 @@ from typing import NamedTuple
 from arena.bots.running.cleanup import Owner
 from arena.bots.sandbox.limits import Sandbox
 from arena.documents.play import SeenGame
-from arena.execution.turn_messages import SeatTurn
-from arena.execution.turn_workers import Dealing, TurnWorkers
+from arena.execution.turn_workers import Dealing, SeatTurn, TurnWorkers
 from arena.matches.human_game import PERSON, seating
-from arena.referee.answers import make_answer
+from arena.referee.answers import make_answer, move_in
 from arena.referee.batch_sizing import turn_kind
 from arena.referee.player import Failure
 from arena.referee.table import Table
@@ -170,9 +169,7 @@ class PeoplesTables:
             table.forfeit(failure, "")
             return replace(game, fault=table.fault)
         assert not isinstance(answer, Failure)
-        field = answer.WhichOneof("move")
-        given = tuple(answer.cards.cards) if field == "cards" else getattr(answer, field or "")
-        return replace(game, moves=(*game.moves, given))
+        return replace(game, moves=(*game.moves, move_in(answer)))
 
     def _finish(self, game: SavedGame) -> None:
         self._seats.give_up(person_of(game.id))
