@@ -10,11 +10,9 @@ from arena.analysis.league_games import stored_game
 from arena.league.course.entrants import find_entry
 from arena.league.folder import Folder
 from arena.league.opening import League
-from arena.protocol.turns import TurnWriter
 from arena.records.record import GameRecord
-from arena.records.replay import replay
-from arena.rules.seats import SEATS
-from arena.sdk.view import View, read_view
+from arena.sdk.self_play import recorded_turns
+from arena.sdk.view import View
 from arena.store.database import Reading
 from arena.store.faults import StoredFault, faults_by_kind, faults_of
 from arena.store.matches import find_matches
@@ -72,10 +70,4 @@ def forfeited_game(session: Reading, fault: StoredFault) -> GameRecord:
 
 
 def view_at_forfeit(game: GameRecord) -> View:
-    # A record holds no turn seeds, and the position needs none.
-    turn = next(
-        TurnWriter(position, lambda _: bytes(64), SEATS).turn()
-        for position, move in replay(game)
-        if move is None
-    )
-    return read_view(turn, game.rules)
+    return next(view for view, move in recorded_turns(game) if move is None)
