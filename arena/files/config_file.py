@@ -16,7 +16,8 @@ MAX_BYTES = 256 * 1024
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    # A worker is sent its settings, and never has to check any.
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
 _Model = TypeVar("_Model", bound=Section)
