@@ -1,6 +1,7 @@
 """Each kit with its real toolchain. They are built once, so these tests share a worker and go in order."""
 
 import json
+import os
 import types
 
 import pytest
@@ -61,6 +62,7 @@ def author(tmp_path_factory, cargo_build_folder):
     with pytest.MonkeyPatch.context() as patch:
         # A trusted entry is built again in the league's own copy, which need not compile every crate again.
         patch.setenv("CARGO_BUILD_BUILD_DIR", cargo_build_folder)
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # No game here repays the full compiler.
         arena = Arena(tmp_path_factory.mktemp("author"))
         for language in KITS:
             arena("new-bot", language, "--lang", language)
@@ -178,7 +180,7 @@ def test_a_league_of_all_six_with_three_in_containers_has_no_fault(author, tmp_p
     """The base images come from .ci/toolchains."""
     league = Arena(tmp_path, ARENA_ENGINE="docker")
     league("init", "--no-reference-bots")
-    java, node = "localhost/spades-arena-test-java", "localhost/spades-arena-test-typescript"
+    java, node = os.environ["ARENA_BASE_IMAGE_JAVA"], os.environ["ARENA_BASE_IMAGE_TYPESCRIPT"]
     contained = {
         "python": [],
         "typescript": ["--dockerfile", f"--build-arg=BASE_IMAGE={node}"],

@@ -211,8 +211,8 @@ def test_the_containerd_stores_size_is_not_taken_for_the_unpacked_size(
     arena.env["PATH"] = os.environ["PATH"]
     written(arena.folder, {"league.toml": "[sandbox]\nimage_mb = 400"})
     assert "has no command to run" in arena.error("check", f"docker://{BASE_IMAGE}")
-    written(arena.folder, {"league.toml": "[sandbox]\nimage_mb = 100"})
-    assert "over the limit of 100" in arena.error("check", f"docker://{BASE_IMAGE}")
+    written(arena.folder, {"league.toml": "[sandbox]\nimage_mb = 50"})
+    assert "over the limit of 50" in arena.error("check", f"docker://{BASE_IMAGE}")
 
 
 def fake_docker(folder, monkeypatch, script):
