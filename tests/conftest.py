@@ -1,5 +1,6 @@
 """Opt-in tests, and the settings that every test shares."""
 
+import gc
 import os
 import shutil
 from collections import Counter
@@ -38,6 +39,13 @@ def switched_on(config):
 
 def pytest_configure(config):
     switched_on(config)
+    # With every core busy, numpy's spare threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(config, items):

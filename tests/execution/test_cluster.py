@@ -5,25 +5,17 @@ import json
 import shutil
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 from tests.support.command import Arena
 from tests.support.small_bots import sdk_bot, stdio_bot
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.cluster, pytest.mark.xdist_group("league")]
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-
-
-def until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @contextlib.contextmanager
@@ -47,11 +39,11 @@ def cluster(folder, workers):
         stack.enter_context(
             dask(folder / "scheduler", "scheduler", "--port", "0", "--scheduler-file", details)
         )
-        until(lambda: details.exists() and details.read_text().strip().endswith("}"))
+        eventually(lambda: details.exists() and details.read_text().strip().endswith("}"))
         address = json.loads(details.read_text())["address"]
         flags = "worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", "."
         started = [stack.enter_context(dask(folder / f"worker{number}", *flags)) for number in range(workers)]
-        until(
+        eventually(
             lambda: (
                 (folder / "scheduler" / "log").read_text().count("Starting worker compute stream") == workers
             )
@@ -78,7 +70,7 @@ def test_a_cluster_that_loses_a_worker_exports_the_same_bytes(league, tmp_path):
     with cluster(tmp_path, workers=2) as (address, workers):
         run = league.start("run-league", *terms, "--cluster", address)
         doomed = psutil.Process(workers[0].pid)
-        until(
+        eventually(
             lambda: (
                 {int(file.name) for file in waiting.iterdir()}
                 & {bot.pid for bot in doomed.children(recursive=True)}
@@ -86,7 +78,7 @@ def test_a_cluster_that_loses_a_worker_exports_the_same_bytes(league, tmp_path):
         )
         its_processes = doomed.children(recursive=True)
         doomed.kill()
-        until(lambda: not any(each.is_running() and each.status() != "zombie" for each in its_processes))
+        eventually(lambda: not any(each.is_running() and each.status() != "zombie" for each in its_processes))
         gate.unlink()
         _, said = run.communicate(timeout=600)
 

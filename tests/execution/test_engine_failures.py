@@ -12,7 +12,7 @@ import pytest
 from arena.bots.running.cleanup import Owner
 from arena.user_messages.errors import MachineError
 from tests.support.containers import BASE_IMAGE, contained, containers, image, run
-from tests.support.real_bots import ask_for_a_bid, eventually
+from tests.support.real_bots import ask_for_a_bid
 from tests.support.slowed_league import (
     await_progress,
     copy_of,
@@ -24,6 +24,7 @@ from tests.support.slowed_league import (
     workers,
 )
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 BOARDS = 40
 RUN = ("run-league", "--boards", BOARDS, "--max-hands", 1, "--seed", "night", "--jobs", 1)

@@ -14,9 +14,10 @@ import psutil
 import pytest
 
 from tests.support.command import Arena
-from tests.support.real_bots import eventually, marked
+from tests.support.real_bots import marked
 from tests.support.slowed_league import await_progress, stored
 from tests.support.small_bots import stdio_bot, thinker
+from tests.support.waiting import eventually
 
 ONE_HAND = ("--max-hands", 1, "--seed", "heavy")
 # The default clock, ten times as fast.
@@ -112,7 +113,7 @@ def test_bots_that_outgrow_their_memory_in_play_are_given_fewer_processes_and_lo
     arena.env["GROW"] = "yes"
     flags = "--boards", 1000, *ONE_HAND, "--jobs", 2, "--memory-mb", 400, "--tables", 1
     with arena.start("run-league", *flags) as run:
-        eventually(lambda: [size > 60 for size in sizes(arena)] == [True] * 4, seconds=300)
+        eventually(lambda: [size > 60 for size in sizes(arena)] == [True] * 4)
         processes = len(sizes(arena))
         run.send_signal(signal.SIGINT)
         run.communicate()
@@ -130,7 +131,7 @@ def test_a_league_that_is_stopped_part_way_has_a_nearly_even_table(tmp_path):
     arena("init", "--no-reference-bots")
     arena("submit", "--each", tmp_path / "class", "--trusted")
     with arena.start("run-league", "--boards", 8, *ONE_HAND, "--jobs", 1, "--tables", 1) as run:
-        eventually(lambda: 4 * stored(arena) >= 21 * 16, seconds=300)
+        eventually(lambda: 4 * stored(arena) >= 21 * 16)
         run.kill()
         run.communicate()
     games = Counter(bot for game in arena.games() for bot in set(game["players"]))

@@ -12,7 +12,7 @@ from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.records.reading import game_from_line
 from arena.store.games import add_boards
-from tests.support.real_bots import eventually, marked
+from tests.support.real_bots import marked
 from tests.support.slowed_league import (
     await_progress,
     copy_of,
@@ -24,6 +24,7 @@ from tests.support.slowed_league import (
     workers,
 )
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 BOARDS = 60
 RUN = ("run-league", "--boards", BOARDS, "--max-hands", 1, "--seed", "night", "--jobs", 1)
@@ -146,6 +147,7 @@ def test_eight_workers_and_a_reader_lose_nothing_whatever_order_they_finish_in(t
         readings = []
         while run.poll() is None:
             readings.append(sum(row["games"] for row in eight.json("leaderboard")["standings"]))
+            time.sleep(0.2)
         assert run.communicate()[1].count("locked") == run.returncode == 0
         assert readings == sorted(readings)
         assert outcome(eight) == outcome(one)

@@ -15,8 +15,8 @@ from arena.matches.human_game import one_off_table, seating
 from arena.rules.hand import Question
 from arena.rules.ruleset import CLASSIC
 from tests.support.containers import containers, image
-from tests.support.server import eventually
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 FIRST_BID = SeatTurn(
     3, 2, Question.BID, one_off_table(CLASSIC, seating(2, "a", "a"), "seed", [1, 2, 3, 4]).turns.turn()

@@ -34,8 +34,9 @@ from arena.user_messages.errors import InputError
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 from tests.support.random_league import no_progress
-from tests.support.server import eventually, served
+from tests.support.server import served
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 NAMES = ["wild", "faulty", *(f"b{number}" for number in range(10))]
 LADDER = {"pairing": "ladder", "boards_each": 22, "rules.max_hands": 2, "rules.bag_limit": 5}

@@ -15,7 +15,8 @@ from tests.promises.class_release import (
 )
 from tests.promises.test_released_league import losses
 from tests.support.reading import opened, verified
-from tests.support.server import eventually, served
+from tests.support.server import served
+from tests.support.waiting import eventually
 
 
 def test_the_released_class_opens_whole_and_verifies(tmp_path):

@@ -6,8 +6,9 @@ import time
 import pytest
 
 from arena.referee.clock import Clock
-from tests.support.real_bots import BRISK, eventually, faults, once, play
+from tests.support.real_bots import BRISK, faults, once, play
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 
 def test_a_late_answer_is_one_timeout_and_is_not_taken_for_the_next(tmp_path):

@@ -9,7 +9,6 @@ from arena.bots.sources.manifest import local_program
 from tests.support.real_bots import (
     HOLDS_TOP_SPADES,
     ask_for_a_bid,
-    eventually,
     faults,
     launching,
     marked,
@@ -17,6 +16,7 @@ from tests.support.real_bots import (
     play,
 )
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 SAY = "print(json.dumps({'reply': reply}), flush=True)"
 

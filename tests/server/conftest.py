@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.command import Arena
-from tests.support.server import eventually, served
+from tests.support.server import served
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 MARKUP = "<script>alert(1)</script>"
 

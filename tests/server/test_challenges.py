@@ -19,8 +19,9 @@ from arena.store.entries import add_entry
 from arena.store.server.challenges import CHALLENGE_QUEUE, add_challenge
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
-from tests.support.server import eventually, served
+from tests.support.server import served
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 
 @pytest.mark.slow

@@ -23,7 +23,8 @@ from arena.store.server.reviews import REVIEW_QUEUE
 from arena.user_messages.errors import InputError
 from tests.support.filled_league import fill_league
 from tests.support.playouts import random_record
-from tests.support.server import eventually, served
+from tests.support.server import served
+from tests.support.waiting import eventually
 
 ONE_HAND = CLASSIC.adjusted(max_hands=1)
 

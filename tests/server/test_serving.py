@@ -19,9 +19,10 @@ import pytest
 from arena.store.server.uploads import latest_uploads
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import containers
-from tests.support.server import PASSWORD, eventually, served, zipped
+from tests.support.server import PASSWORD, served, zipped
 from tests.support.small_bots import stdio_bot, thinker
 from tests.support.stored_games import all_games
+from tests.support.waiting import eventually
 
 # A group is started early, so that the long test of kills does not run alone at the end.
 pytestmark = pytest.mark.xdist_group("serving")

@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from selenium import webdriver
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
@@ -23,16 +24,22 @@ _WATCH = """() => {
 }"""
 
 
-def programs(name):
-    """The paths of the browser and of its driver, each `None` if it is not installed."""
+def programs(name, whole=False):
+    """The paths of the browser and of its driver, each `None` if it is not installed.
+
+    Chromium's headless shell draws the same pages with less work, but keeps none for the Back button.
+    """
     if name == "chromium":
-        return shutil.which("chromium"), shutil.which("chromedriver")
+        shell = None if whole else shutil.which("chromium-headless-shell")
+        return shell or shutil.which("chromium"), shutil.which("chromedriver")
     return shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
 
 
 @contextmanager
-def opened(name, dark=False):
-    browser, driver = programs(name)
+def opened(name, dark=False, whole=False):
+    browser, driver = programs(name, whole)
+    if not (browser and driver):
+        pytest.skip(f"{name} or its driver is not installed; run .ci/browser")
     if name == "chromium":
         kind, service, options = webdriver.Chrome, webdriver.ChromeService(driver), webdriver.ChromeOptions()
         for flag in (
@@ -85,7 +92,8 @@ class Tab:
     def go(self, address):
         """Load a page afresh, even if it differs from this one only after the #."""
         self._problems += self._new_problems()
-        self.driver.get("about:blank")
+        if "#" in address and self.driver.current_url.partition("#")[0] == address.partition("#")[0]:
+            self.driver.get("about:blank")
         self.driver.get(address)
 
     def reload(self):

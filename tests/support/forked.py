@@ -27,6 +27,7 @@ _READ_AT_START = ("PYTHON", "LANG", "LC_")
 _NEED_AN_EXTRA = ("cluster", "server.web", "learn.episode", "_environment")
 _LEFT_OUT = ("__main__", "migrations.env", "reference_bots", *_NEED_AN_EXTRA)
 _turns = count()
+_status = [1]
 
 
 def can_fork(env):
@@ -89,12 +90,15 @@ def _launcher(number):
 
 
 def _import_everything():
+    from sqlalchemy.orm import configure_mappers
+
     import arena
 
     names = [each.name for each in pkgutil.walk_packages(arena.__path__, "arena.")]
     for name in (*names, "alembic.command", "alembic.config", "sqlalchemy.dialects.sqlite"):
         if not any(part in name for part in _LEFT_OUT):
             importlib.import_module(name)
+    configure_mappers()
     gc.freeze()
 
 
@@ -138,9 +142,22 @@ def _become(arguments, folder, env, umask, cores):
     time.tzset()
     tempfile.tempdir = None
     sys.argv = ["arena", *arguments]
-    main()
+    try:
+        main()
+    except SystemExit as ending:
+        _status[0] = ending.code or 0
+        raise
+
+
+def _leave():
+    """The last of the exit handlers. Taking the modules apart would copy every page that the fork shares."""
+    for stream in sys.stdout, sys.stderr:
+        stream.flush()
+    os._exit(_status[0])
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)
+    atexit.register(_leave)
     _import_everything()
     _become(*_wait_for_an_order(socket.socket(fileno=int(sys.argv[1]))))

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import time
 
 import psutil
 
@@ -60,14 +59,6 @@ def ask_for_a_bid(talk):
     board = Board(KEY, 0)
     turn = TurnWriter(Game(ONE_HAND, board.deal, 0), board.turn_seeds, (7, 7, 7, 7)).turn()
     return talk.ask([7], [turn], 5.0)[0][0].bid
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
 
 
 def marked(mark):

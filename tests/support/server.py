@@ -4,7 +4,6 @@ import io
 import re
 import signal
 import subprocess
-import time
 import zipfile
 from contextlib import contextmanager
 
@@ -13,20 +12,11 @@ import httpx
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
+from tests.support.waiting import PATIENCE, eventually
 
 PASSWORD = "correct horse battery"
-PATIENCE = 240
 # Two-hand games and a clock that a busy machine cannot run out.
 QUICK_LEAGUE = {"boards": 2, "reference_bots": False, "rules.max_hands": 2, "clock.move_ms": 5000}
-
-
-def eventually(look, seconds=PATIENCE):
-    """The first true value that `look` gives."""
-    deadline = time.monotonic() + seconds
-    while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
-    return found
 
 
 def zipped(folder):

@@ -9,8 +9,9 @@ from pathlib import Path
 import psutil
 
 from tests.support.command import Arena
-from tests.support.real_bots import eventually, marked
+from tests.support.real_bots import marked
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 DAWDLE = "time.sleep(float(os.environ.get('DAWDLE', 0)))"
 
@@ -53,7 +54,7 @@ def start_slowly(arena, *command, dawdle=0.005):
 
 def await_progress(arena, run):
     before = stored(arena)
-    eventually(lambda: run.poll() is not None or stored(arena) > before, seconds=300)
+    eventually(lambda: run.poll() is not None or stored(arena) > before)
     assert run.poll() is None, run.communicate()
 
 

@@ -21,8 +21,9 @@ from arena.user_messages.errors import InputError, MachineError
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import BASE_IMAGE, run
 from tests.support.packed import contents, publish, publish_wheel, tar, written, zipped
-from tests.support.server import eventually, served
+from tests.support.server import served
 from tests.support.small_bots import sdk_bot, stdio_bot
+from tests.support.waiting import eventually
 
 PATIENT = "[clock]\nreserve_ms = 60000\nstart_ms = 60000\n"
 ONE_BOARD = ("run-league", "--boards", 1, "--max-hands", 1, "--jobs", 1)

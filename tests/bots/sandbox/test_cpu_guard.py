@@ -11,7 +11,8 @@ from arena.bots.sandbox.cgroup import Cgroup
 from arena.bots.sandbox.cpu_guard import WITH_FREEZER, WITH_PAUSE, CpuGuard
 from arena.bots.sandbox.engine import find_engine
 from tests.support.containers import contained, containers, run
-from tests.support.real_bots import ask_for_a_bid, eventually
+from tests.support.real_bots import ask_for_a_bid
+from tests.support.waiting import eventually
 
 BURN = """
     if os.fork() == 0:

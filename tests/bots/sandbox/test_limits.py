@@ -8,7 +8,8 @@ import pytest
 
 from arena.referee.player import PlayerFailedError
 from tests.support.containers import contained
-from tests.support.real_bots import ask_for_a_bid, eventually
+from tests.support.real_bots import ask_for_a_bid
+from tests.support.waiting import eventually
 
 
 def found(talk):

@@ -20,10 +20,6 @@ def site(tmp_path_factory):
 def browser(request):
     """The name of each browser."""
     pytest.importorskip("selenium")
-    from tests.support.browser import programs
-
-    if not all(programs(request.param)):
-        pytest.skip(f"{request.param} or its driver is not installed; run .ci/browser")
     return request.param
 
 

@@ -21,8 +21,9 @@ from arena.user_messages.errors import MachineError
 from tests.support.command import Arena
 from tests.support.containers import stand_in
 from tests.support.filled_league import fill_league
-from tests.support.server import eventually, served
+from tests.support.server import served
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 
 def test_accounts_take_turns_and_each_keeps_its_own_order():

@@ -11,8 +11,9 @@ from arena.league.folder import Folder
 from arena.league.opening import init_league
 from arena.server.background.slots import Slots, divide
 from tests.support.command import Arena
-from tests.support.server import QUICK_LEAGUE, eventually, served
+from tests.support.server import QUICK_LEAGUE, served
 from tests.support.small_bots import stdio_bot, thinker
+from tests.support.waiting import eventually
 
 
 def says(boss, words):

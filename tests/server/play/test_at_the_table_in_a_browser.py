@@ -68,10 +68,8 @@ def asks(tab, title):
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
 def test_a_person_plays_a_game_with_a_blind_nil_reloads_and_is_never_sent_a_hidden_card(club, browser):
-    from tests.support.browser import opened, programs
+    from tests.support.browser import opened
 
-    if not all(programs(browser)):
-        pytest.skip(f"{browser} or its driver is not installed")
     by_touch = browser == "chromium"
     with opened(browser, dark=not by_touch) as tab:
         choose = (lambda selector: tap(tab, selector)) if by_touch else tab.click

@@ -10,8 +10,9 @@ import pytest
 
 from tests.support.command import Arena
 from tests.support.people import TWO_HANDS, Person, is_asked, own_table
-from tests.support.server import Visitor, eventually
+from tests.support.server import Visitor
 from tests.support.small_bots import stdio_bot
+from tests.support.waiting import eventually
 
 
 def spy(tmp_path):

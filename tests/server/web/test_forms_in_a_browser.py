@@ -21,7 +21,8 @@ from tests.server.web.test_routes import ROUTES
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
 from tests.support.people import with_random_moves
-from tests.support.server import PASSWORD, eventually, served
+from tests.support.server import PASSWORD, served
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("forms")]
 
@@ -37,10 +38,8 @@ TABLES = ("account", "credential", "server", "round", "entrant", "entry")
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A private league that is paused. Ada has two versions, and the arena has failed an upload of Bob's."""
-    from tests.support.browser import opened, programs
+    from tests.support.browser import opened
 
-    if not all(programs("chromium")):
-        pytest.skip("chromium or its driver is not installed")
     path = tmp_path_factory.mktemp("forms") / "league"
     changes = {"rules.max_hands": 1, "boards": 1, "deadline": datetime(2999, 1, 1, 12, tzinfo=UTC)}
     changes |= {"server.private": True, "server.uploads_a_day": 2}

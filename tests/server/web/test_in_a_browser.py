@@ -13,10 +13,8 @@ pytestmark = pytest.mark.browser
 @pytest.fixture(params=["chromium", "firefox"])
 def tab(request):
     """Chromium is light and on a desktop. Firefox is dark and on a phone."""
-    from tests.support.browser import opened, programs
+    from tests.support.browser import opened
 
-    if not all(programs(request.param)):
-        pytest.skip(f"{request.param} or its driver is not installed")
     with opened(request.param, dark=request.param == "firefox") as tab:
         tab.on_phone() if request.param == "firefox" else tab.on_desktop()
         yield tab

@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
-from tests.support.server import PASSWORD, eventually, served
+from tests.support.server import PASSWORD, served
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("organising")]
 
@@ -77,11 +78,9 @@ def test_a_browser_may_not_keep_the_standings(course):
 @pytest.mark.browser
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
 def test_back_after_signing_out_of_a_private_league_shows_the_sign_in_page(course, browser):
-    from tests.support.browser import opened, programs
+    from tests.support.browser import opened
 
-    if not all(programs(browser)):
-        pytest.skip(f"{browser} or its driver is not installed")
-    with opened(browser) as tab:
+    with opened(browser, whole=True) as tab:
         tab.go(f"{course.server.url}/sign-in?next=/")
         tab.find("[name=name]").send_keys("boss")
         tab.find("[name=password]").send_keys(PASSWORD)

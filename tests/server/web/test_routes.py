@@ -9,7 +9,8 @@ from arena.server.background.processes import TaskOptions
 from arena.server.web.app import make_app
 from arena.store.league_state import league_state
 from tests.server.conftest import MARKUP
-from tests.support.server import PASSWORD, eventually
+from tests.support.server import PASSWORD
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.xdist_group("club")
 

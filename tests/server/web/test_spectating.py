@@ -10,7 +10,8 @@ from arena.league.course.retiring import retire
 from tests.server.web.test_routes import ROUTES
 from tests.support.command import Arena
 from tests.support.filled_league import fill_league
-from tests.support.server import PASSWORD, eventually, served
+from tests.support.server import PASSWORD, served
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("spectating")]
 
@@ -41,10 +42,8 @@ def season(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tab():
-    from tests.support.browser import opened, programs
+    from tests.support.browser import opened
 
-    if not all(programs("chromium")):
-        pytest.skip("chromium or its driver is not installed")
     with opened("chromium") as tab:
         yield tab
 
