@@ -106,6 +106,10 @@ def side_name(side: Side) -> str:
     return " + ".join(dict.fromkeys(side))
 
 
+def line_up_name(line_up: LineUp) -> str:
+    return " against ".join(map(side_name, line_up))
+
+
 def _win_rate(totals: Totals, line_up: LineUp) -> float:
     """The win rate of the line-up's side `a`."""
     boards = totals[line_up]

@@ -11,7 +11,7 @@ from arena.server.quotas import quota_of
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
-from arena.store.entries import all_entries, playing_entries
+from arena.store.entries import entries_of, playing_entries
 from arena.store.league_state import league_state
 from arena.store.server.accounts import Account
 from arena.store.server.challenges import CHALLENGE_QUEUE, Challenge, add_challenge
@@ -73,8 +73,7 @@ def as_it_stands(session: Reading, challenge: Challenge) -> Challenge:
 
 def _opponent(session: Reading, entrant: Entrant, typed: str) -> Entry:
     """A bot in play, or one of the entrant's own versions. A rival's earlier work is not to be played."""
-    own = (each for name in entrant.names for each in all_entries(session, name))
-    for entry in (*playing_entries(session).values(), *own):
+    for entry in (*playing_entries(session).values(), *entries_of(session, entrant)):
         if typed.lower() in (entry.name.lower(), entry.label.lower()):
             return entry
     raise RefusedError(

@@ -14,7 +14,7 @@ from arena.server.refusals import RefusedError
 from arena.server.uploads import refusal_of_changes, require_may_upload
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
-from arena.store.entries import all_entries, newest_entries, playing_entries, set_retired
+from arena.store.entries import entries_of, newest_entries, playing_entries, set_retired
 from arena.store.server.accounts import Account
 from arena.store.server.uploads import UPLOAD_QUEUE, add_upload
 from arena.store.submissions import Receipt, add_receipt, receipts_by_label
@@ -73,7 +73,7 @@ def refusal_of_withdrawal(
 
 
 def _own_version(session: Reading, league: League, entrant: Entrant, label: str) -> Entry:
-    own = {each.label: each for name in entrant.names for each in all_entries(session, name)}
+    own = {each.label: each for each in entries_of(session, entrant)}
     if label not in own:
         raise RefusedError(HTTPStatus.NOT_FOUND, f"you have no version '{label:.60}'")
     if own[label].name in league.settings.gauntlet:

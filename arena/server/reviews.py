@@ -18,7 +18,7 @@ from arena.server.quotas import DAY, quota_of
 from arena.server.refusals import RefusedError
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
-from arena.store.entries import all_entries
+from arena.store.entries import entries_of
 from arena.store.server.accounts import Account
 from arena.store.server.reviews import (
     REVIEW_QUEUE,
@@ -57,7 +57,7 @@ def _own_work(
     session: Reading, entrant: Entrant, typed: str
 ) -> tuple[str, list[int] | None, list[GameRecord]]:
     """The subject, the seats and the games of a review. A rival's play is never reviewed."""
-    own = [each for name in entrant.names for each in all_entries(session, name)]
+    own = entries_of(session, entrant)
     for entry in reversed(own):
         if typed.lower() in (entry.name.lower(), entry.label.lower()):
             games = sample_of_games(session, entry.label, DEFAULT_GAMES)

@@ -9,7 +9,7 @@ from arena.bots.entry import Entry, deal_digests
 from arena.records.label import Label
 from arena.records.record import GameRecord
 from arena.store.database import Reading, Writing
-from arena.store.entrants import ensure_entrant
+from arena.store.entrants import Entrant, ensure_entrant
 from arena.store.history import note_event
 from arena.store.tables import EntryRow, EventRow
 
@@ -19,6 +19,11 @@ def all_entries(session: Reading, name: str | None = None) -> list[Entry]:
     query = select(EntryRow) if name is None else select(EntryRow).where(EntryRow.name == name)
     rows = session.exec(query.order_by(col(EntryRow.name), col(EntryRow.version)))
     return [Entry(**row.model_dump(exclude={"id"})) for row in rows]
+
+
+def entries_of(session: Reading, entrant: Entrant) -> list[Entry]:
+    """Every version of an entrant's bot, under each name that it has had."""
+    return [entry for name in entrant.names for entry in all_entries(session, name)]
 
 
 def spelling_of(session: Reading, name: str) -> str:

@@ -11,7 +11,7 @@ from arena.league.course.entrants import newest_entry_of
 from arena.league.course.latest_submission import waiting_receipts
 from arena.store.database import Reading
 from arena.store.entrants import Entrant
-from arena.store.entries import all_entries, newest_entries
+from arena.store.entries import all_entries, entries_of
 from arena.store.roster import dropped_entrants
 from arena.store.server.accounts import Account, accounts_with_invitations
 from arena.store.server.uploads import UPLOAD_QUEUE
@@ -86,9 +86,9 @@ def read_states(session: Reading, only: Entrant | None = None) -> States:
     receipts = defaultdict(list)
     for receipt in all_receipts(session, only.key if only else None):
         receipts[receipt.entrant].append(receipt)
-    own = {each.name: each for name in (only.names if only else ()) for each in all_entries(session, name)}
+    entries = entries_of(session, only) if only else all_entries(session)
     return States(
-        newest_by_name=own if only else newest_entries(session),
+        newest_by_name={each.name: each for each in entries},
         receipts_by_key=receipts,
         dropped_keys=dropped_entrants(session),
         names_in_the_queue=frozenset(each.account for each in UPLOAD_QUEUE.waiting(session)),

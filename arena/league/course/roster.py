@@ -15,7 +15,7 @@ from arena.league.names import checked_name
 from arena.league.opening import League, read_league
 from arena.store.database import Reading, Writing
 from arena.store.entrants import Entrant, all_entrants, merge_entrants, store_entrants
-from arena.store.entries import all_entries, playing_entries, set_retired
+from arena.store.entries import entries_of, playing_entries, set_retired
 from arena.store.roster import Person as Person
 from arena.store.roster import all_people, current_roster, store_people
 from arena.store.server.accounts import all_accounts
@@ -160,7 +160,7 @@ def _heir(
         row for stored, row in members if row.team and row.team.casefold() == stored.team.casefold()
     ]
     heirs = list(dict.fromkeys(firsts[row.id] for row in with_its_bot or in_its_team or everyone))
-    if heirs[1:] and any(all_entries(session, name) for name in entrant.names):
+    if heirs[1:] and entries_of(session, entrant):
         raise InputError(
             f"the team {members[0][0].team} has split up in this file; load one that has the teams, "
             f"or say who keeps its bot, as in --owner {entrant.bot}={heirs[0]}"

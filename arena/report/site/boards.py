@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from arena.analysis.highlights import Highlight, side_name
+from arena.analysis.highlights import Highlight, line_up_name
 from arena.documents.review import GameReviewDocument
 from arena.records.json_lines import game_json
 from arena.records.line_up import LEGS, LineUp
@@ -28,8 +28,7 @@ def reviews_script(reviews: Sequence[GameReviewDocument]) -> str:
     """The viewer's games, each with its review, and without the other game of its board."""
     return _script(
         {
-            "title": f"Review of {each.id}: "
-            + " against ".join(map(side_name, LineUp.from_players(each.players, 0))),
+            "title": f"Review of {each.id}: {line_up_name(LineUp.from_players(each.players, 0))}",
             "leg": each.leg,
             "hand": 0,
             "games": [each.json_fields() if leg == each.leg else None for leg in LEGS],
@@ -39,8 +38,7 @@ def reviews_script(reviews: Sequence[GameReviewDocument]) -> str:
 
 
 def one_board_script(board: PlayedBoard, leg: int) -> str:
-    sides = " against ".join(map(side_name, board[leg].line_up))
-    return boards_script([Highlight("Game", 0, sides, board, leg)])
+    return boards_script([Highlight("Game", 0, line_up_name(board[leg].line_up), board, leg)])
 
 
 def _script(boards: Iterable[object]) -> str:

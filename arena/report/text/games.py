@@ -26,6 +26,12 @@ def partnership_label(game: GameRecord, partnership: int) -> str:
     return side_name(game.line_up[side_of(partnership, game.leg)])
 
 
+def sides_and_score(game: GameRecord) -> str:
+    """Such as `North-South ada@2, East-West greedy@1; 512 to 340`."""
+    sides = (f"{name} {partnership_label(game, side)}" for side, name in enumerate(PARTNERSHIP_NAMES))
+    return f"{', '.join(sides)}; {game.scores[0]} to {game.scores[1]}"
+
+
 def game_row(game: GameRecord, wanted: GameFilter) -> list[str]:
     notes = []
     if game.fault:

@@ -12,7 +12,7 @@ from arena.report.figures import decision_name, duration
 from arena.report.positions import describe_position
 from arena.report.rule_words import house_rules_sentence
 from arena.report.text.blocks import Blocks, Note, Pause, TextTable, indented
-from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
+from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label, sides_and_score
 from arena.rules.bids import limits_bids
 from arena.rules.cards import Suit, only, spelled
 from arena.rules.game import PlayedHand
@@ -136,9 +136,7 @@ def _ending(record: GameRecord, turns: int) -> str:
 
 def diff_text(diff: DiffDocument, games: Sequence[GameRecord]) -> Blocks:
     for letter, game in zip("AB", games, strict=True):
-        sides = (f"{name} {partnership_label(game, side)}" for side, name in enumerate(PARTNERSHIP_NAMES))
-        result = f"{game.scores[0]} to {game.scores[1]} in {counted(game.hands_played, 'hand')}"
-        yield f"{letter} is game {game.id}: {', '.join(sides)}; {result}"
+        yield f"{letter} is game {game.id}: {sides_and_score(game)} in {counted(game.hands_played, 'hand')}"
     yield "Each row is a hand's first difference. (N) is the turn, and the points are for that seat's side.\n"
     headings = ("Hand", "Seat", "Decision", "In A", "In B", "Points in A", "Points in B")
     yield TextTable(headings, [_diff_row(diff, hand) for hand in diff.hands], left=(1, 2, 3, 4))

@@ -8,7 +8,7 @@ from arena.report.figures import decision_name, percent, percent_range, situatio
 from arena.report.json.review import decision_json
 from arena.report.positions import describe_position
 from arena.report.text.blocks import Blocks, TextTable
-from arena.report.text.games import PARTNERSHIP_NAMES, partnership_label
+from arena.report.text.games import sides_and_score
 from arena.review.bots import BotReview, LossRate
 from arena.review.games import GameReview, JudgedMove, mistakes_among
 from arena.review.verdicts import JUDGE
@@ -31,8 +31,7 @@ _NO_MISTAKE = "No move lost 1% or more beyond the noise."
 
 def review_text(review: GameReview, replay: ReplayCommand) -> Blocks:
     game, mistakes = review.game, mistakes_among(review.moves)
-    sides = (f"{name} {partnership_label(game, side)}" for side, name in enumerate(PARTNERSHIP_NAMES))
-    yield f"Game {game.id}: {', '.join(sides)}; {game.scores[0]} to {game.scores[1]}"
+    yield f"Game {game.id}: {sides_and_score(game)}"
     yield f"A loss is a chance of winning, judged from the seat's own view by {JUDGE}."
     yield from _mistakes_text(mistakes, replay, with_games=False)
     rows = []

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
-from arena.analysis.highlights import side_name
+from arena.analysis.highlights import line_up_name
 from arena.bots.entry import statuses
 from arena.bots.sources.kits import KITS, kit_files
 from arena.records.label import Label
@@ -104,7 +104,7 @@ def games(query: Annotated[GameQuery, Query()], service: Served) -> Response:
 @routes.get("/games/{game_id}", dependencies=[FEW_AT_ONCE])
 def game(game_id: str, service: Served) -> Response:
     board, _ = find_board(service, game_id)
-    heading = " against ".join(map(side_name, board[0].line_up))
+    heading = line_up_name(board[0].line_up)
     return service.page(
         "game.html", boards_script=f"games/{game_id}/board.js", heading=heading, game_id=game_id
     )
