@@ -5,6 +5,7 @@ import os
 
 import psutil
 
+from arena.bots.running.cleanup import Owner
 from arena.bots.running.launcher import Launcher
 from arena.bots.sandbox.limits import Sandbox
 from arena.bots.sources.manifest import local_program
@@ -31,7 +32,7 @@ def play(suspect, tmp_path, *, boards=1, tables=256, clock=PATIENT):
     programs = {"suspect": local_program(suspect), "honest": local_program(stdio_bot(tmp_path / "honest"))}
     fixture = Fixture(LineUp(("suspect",) * 2, ("honest",) * 2), KEY, range(boards))
     unit = Unit([fixture], programs, Terms(ONE_HAND, clock, tables=tables))
-    delivered = list(play_unit(unit))
+    delivered = list(play_unit(unit, Owner.one_off().new_worker()))
     games = [game for results in delivered for game in results.played]
     assert len(games) == 2 * boards
     assert all(game.players[game.fault.seat] == "suspect" for game in games if game.fault)
