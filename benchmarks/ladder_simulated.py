@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from arena.league.schedule.waves import boards_by_pair, games_in_later_waves, later_wave, opening_wave
+from arena.league.schedule.ladder_waves import boards_by_pair, games_in_later_waves, later_wave, opening_wave
 from arena.ratings.ladder_standings import fit_matches, rank_ladder
 from arena.records.line_up import LineUp
 from arena.records.result import GameResult

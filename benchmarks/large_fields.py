@@ -31,7 +31,7 @@ from stores import games_and_hands, writing
 from arena.execution.units import Fixture
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
-from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.next_plan import next_plan
 from arena.league.schedule.run_setup import RunSetup, begin_run
 from arena.league.schedule.server_play_order import FairShares
 from arena.league.standings import current_table

@@ -22,7 +22,7 @@ from arena.files.writing import write_whole
 from arena.league.entries.recheck import check_under_new_rules
 from arena.league.folder import Folder
 from arena.league.opening import League, open_league
-from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.next_plan import next_plan
 from arena.league.schedule.plan import Plan
 from arena.league.schedule.run_setup import begin_run
 from arena.league.settings import Settings

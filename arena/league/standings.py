@@ -14,8 +14,8 @@ from arena.bots.entry import Entry
 from arena.league.garbage_collector import collector_paused
 from arena.league.locked_settings import boards_of_last_run, require_named_bots
 from arena.league.opening import League
+from arena.league.schedule.ladder_waves import levels_reached
 from arena.league.schedule.pairing import Pairing, league_pairing, pairing_of
-from arena.league.schedule.waves import levels_reached
 from arena.league.settings import Settings
 from arena.ratings.ladder_standings import fit_matches, rank_ladder
 from arena.ratings.standings import Standing, Totals, excused, rank, rate

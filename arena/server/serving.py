@@ -25,9 +25,9 @@ from arena.server.addresses import is_loopback, listen, public_host, remember_ad
 from arena.server.background.pages import stamp_of
 from arena.server.background.processes import TaskOptions, in_background
 from arena.server.background.slots import divide
+from arena.server.page_cache import Snapshot
 from arena.server.play.own_lobby import OwnLobby
 from arena.server.play.tables import open_tables
-from arena.server.snapshot import Snapshot
 from arena.user_messages.errors import InputError, MachineError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from arena.bots.entry import Entry
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.league.rounds import close_round
-from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.next_plan import next_plan
 from arena.league.schedule.plan import make_plan
 from arena.league.schedule.run_setup import begin_run
 from arena.publishing.site import publish

@@ -18,11 +18,11 @@ from arena.execution.units import Fixture
 from arena.league.folder import Folder
 from arena.league.opening import open_league
 from arena.league.run import RunOptions, planner_for
-from arena.league.schedule.ladder import results_so_far
+from arena.league.schedule.ladder_waves import boards_by_pair, games_in_later_waves, later_wave, opening_wave
+from arena.league.schedule.next_plan import results_so_far
 from arena.league.schedule.pairing import Twins, league_pairing
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import RunSetup, read_setup
-from arena.league.schedule.waves import boards_by_pair, games_in_later_waves, later_wave, opening_wave
 from arena.league.settings import Settings
 from arena.matches.check import check_bot
 from arena.ratings.skill import Skill

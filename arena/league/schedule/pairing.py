@@ -9,7 +9,7 @@ from itertools import combinations, product
 from typing import TypeAlias
 
 from arena.documents.standings import PublishedStandings
-from arena.league.schedule.waves import boards_by_pair, games_in_later_waves
+from arena.league.schedule.ladder_waves import boards_by_pair, games_in_later_waves
 from arena.league.schedule.whist_movement import whist_movement
 from arena.league.settings import Settings
 from arena.records.label import Label

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from arena.bots.entry import Entry, deal_digests
 from arena.execution.units import Fixture, bots_of
+from arena.league.schedule.ladder_waves import boards_by_pair
 from arena.league.schedule.pairing import Pairing, Schedule, league_pairing
 from arena.league.schedule.run_setup import RunSetup
-from arena.league.schedule.waves import boards_by_pair
 from arena.records.line_up import LEGS, LineUp
 from arena.rules.deals import match_key
 from arena.store.database import Reading

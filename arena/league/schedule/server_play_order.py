@@ -15,11 +15,11 @@ from arena.bots.cost import Cost
 from arena.execution.costs import time_for
 from arena.execution.splitting import by_group
 from arena.execution.units import Fixture, Terms, bots_of
-from arena.league.schedule.ladder import next_plan
+from arena.league.schedule.ladder_waves import GROUP_SIZE
+from arena.league.schedule.next_plan import next_plan
 from arena.league.schedule.pairing import Schedule, pairing_of
 from arena.league.schedule.plan import MissingGames, Plan
 from arena.league.schedule.run_setup import RunSetup
-from arena.league.schedule.waves import GROUP_SIZE
 from arena.records.line_up import LineUp
 from arena.referee.room import usual_hands
 from arena.store.database import Database

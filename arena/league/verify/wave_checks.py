@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from arena.documents.standings import Discrepancy, PublishedStandings
-from arena.league.schedule.waves import boards_by_pair
+from arena.league.schedule.ladder_waves import boards_by_pair
 from arena.league.verify.game_checks import game_problem
 from arena.league.verify.published import claimed_pairing
 from arena.records.hashes import game_number

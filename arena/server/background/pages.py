@@ -17,7 +17,7 @@ from arena.server.background.publishing import Publisher
 from arena.server.background.served_site import Edition
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
-from arena.server.snapshot import ServedRow, ServedStandings, Snapshot
+from arena.server.page_cache import ServedRow, ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.store.database import Reading
 from arena.store.server.state import last_event, read_stamp

@@ -13,8 +13,8 @@ from time import monotonic
 
 from fastapi import HTTPException, Request, Response
 
+from arena.server.page_cache import PageCache
 from arena.server.refusals import RefusedError
-from arena.server.snapshot import PageCache
 from arena.user_messages.errors import BAD_PATH_ERRORS
 
 _SECONDS_FOR_A_FILE = 30

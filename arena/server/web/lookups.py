@@ -22,9 +22,9 @@ from arena.records.label import Label
 from arena.records.record import GameRecord, PlayedBoard
 from arena.server.challenges import as_it_stands, refusal_of_challenges
 from arena.server.own_versions import refusal_of_withdrawal
+from arena.server.page_cache import ServedRow
 from arena.server.quotas import Quota, quota_of
 from arena.server.refusals import RefusedError
-from arena.server.snapshot import ServedRow
 from arena.server.uploads import refusal_of_uploads
 from arena.server.web.access import require_owner
 from arena.server.web.service import Served, Service

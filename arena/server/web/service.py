@@ -15,7 +15,7 @@ from arena.report.table_notes import league_title
 from arena.rules.deals import secret_hash
 from arena.server.background.processes import TaskOptions
 from arena.server.live_league import LiveLeague
-from arena.server.snapshot import ServedStandings, Snapshot
+from arena.server.page_cache import ServedStandings, Snapshot
 from arena.server.templates import served_templates
 from arena.server.web.rates import Rates
 from arena.store.league_state import league_state

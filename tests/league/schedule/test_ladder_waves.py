@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from arena.league.schedule.waves import (
+from arena.league.schedule.ladder_waves import (
     GROUP_SIZE,
     boards_by_pair,
     games_in_later_waves,

@@ -1,10 +1,10 @@
-"""Moving a ladder on: storing its next wave when one is due."""
+"""What a run plays next. On a ladder, that means storing its next wave when one is due."""
 
 from arena.league.garbage_collector import collector_paused
+from arena.league.schedule.ladder_waves import Pair, later_wave, opening_wave
 from arena.league.schedule.pairing import pairing_of
 from arena.league.schedule.plan import Plan, make_plan
 from arena.league.schedule.run_setup import RunSetup
-from arena.league.schedule.waves import Pair, later_wave, opening_wave
 from arena.ratings.ladder_standings import fit_matches
 from arena.ratings.skill import Skill
 from arena.store.database import Database, Reading
