@@ -7,7 +7,7 @@ from filelock import Timeout
 
 from arena.league.folder import Folder
 from arena.league.opening import open_league
-from arena.server import snapshot
+from arena.server import page_cache
 from arena.server.background import pages, publishing
 from arena.server.background.status import StatusFile
 from arena.server.live_league import LiveLeague
@@ -44,7 +44,7 @@ def test_a_page_is_written_only_when_it_is_read_and_again_only_while_it_is(leagu
     task.step()
     assert "bots/cy.html" in kept.pages.copy(page).read_text("utf-8")
 
-    monkeypatch.setattr(snapshot, "SECONDS_WANTED", -1)
+    monkeypatch.setattr(page_cache, "SECONDS_WANTED", -1)
     fill_league(league.folder.path, ["di"], 1, published=False)
     task.step()
     assert list(kept.pages.copies.iterdir()) == []
