@@ -28,7 +28,7 @@ def task_of(league):
 
 
 def test_a_page_is_written_only_when_it_is_read_and_again_only_while_it_is(league, monkeypatch):
-    task, kept = task_of(league), snapshot.Snapshot(league.folder)
+    task, kept = task_of(league), page_cache.Snapshot(league.folder)
     task.step()
     assert "ada@1" in kept.standings.read_text()
     assert list(kept.pages.copies.glob("*")) == []
@@ -51,7 +51,7 @@ def test_a_page_is_written_only_when_it_is_read_and_again_only_while_it_is(leagu
 
 
 def test_the_proof_has_the_hashes_of_the_very_games_that_its_table_counts(league):
-    task, kept = task_of(league), snapshot.Snapshot(league.folder)
+    task, kept = task_of(league), page_cache.Snapshot(league.folder)
     task.step()
     fill_league(league.folder.path, [], 2, published=False)  # For more games alone, it would rest first.
     kept.pages.want("leaderboard.json")
@@ -61,8 +61,8 @@ def test_the_proof_has_the_hashes_of_the_very_games_that_its_table_counts(league
 
 
 def has_a_rank(league, name):
-    text = snapshot.Snapshot(league.folder).standings.read_text()
-    return snapshot.ServedStandings.model_validate_json(text).by_name[name].rank is not None
+    text = page_cache.Snapshot(league.folder).standings.read_text()
+    return page_cache.ServedStandings.model_validate_json(text).by_name[name].rank is not None
 
 
 def step_until(task, is_done):
@@ -107,7 +107,7 @@ def test_a_site_that_cannot_be_written_is_reported_and_is_tried_again(league, mo
 
 
 def test_a_failure_to_rate_lets_go_of_the_site_so_that_no_command_waits_for_ever(league):
-    task, kept = task_of(league), snapshot.Snapshot(league.folder)
+    task, kept = task_of(league), page_cache.Snapshot(league.folder)
     task.step()
     with pytest.raises(Timeout):
         publishing.publishing_lock(league).acquire(blocking=False)
