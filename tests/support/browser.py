@@ -30,7 +30,8 @@ def programs(name, whole=False):
     Chromium's headless shell draws the same pages with less work, but keeps none for the Back button.
     """
     if name == "chromium":
-        shell = None if whole else shutil.which("chromium-headless-shell")
+        # Not Debian's script of this name on the PATH: the driver would end that, and leave the browser.
+        shell = None if whole else shutil.which("chromium-headless-shell", path="/usr/lib/chromium")
         return shell or shutil.which("chromium"), shutil.which("chromedriver")
     return shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
 
