@@ -44,7 +44,7 @@ def fill_league(
     folder = Folder(path)
     if not folder.has_league:
         init_league(folder, {"reference_bots": False, **(changes or {})})
-    with open_league(folder) as league:
+    with open_league(folder) as league, league.running():  # A server must give way, as it does to a real run.
         with league.database.writing() as session:
             for name in names:
                 add_entry(session, _next_version(session, name))
