@@ -14,6 +14,7 @@ from tests.support.command import Arena
 pytest_plugins = ["tests.support.engines", "tests.support.four_entries"]
 
 OPT_IN = ("containers", "browser", "toolchains", "cluster", "learn", "peer", "proxy", "slow")
+_QUICK = ("tests/learn/", "tests/ratings/", "tests/rules/", "tests/sdk/")
 _OFF = "opt-in: "
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
@@ -49,6 +50,8 @@ def pytest_collection_finish():
 
 
 def pytest_collection_modifyitems(config, items):
+    # The quickest folders go last, so that no core is idle while the last slow test ends.
+    items.sort(key=lambda item: item.nodeid.startswith(_QUICK))
     off = set(OPT_IN) - switched_on(config)
     for item in items:
         if needs := sorted(off & {marker.name for marker in item.iter_markers()}):

@@ -1,7 +1,7 @@
 """Running the `arena` command in a process that has already done its imports.
 
 Most of a short command's time goes on importing, and the tests run thousands of them. Each command still has
-a process of its own, with its own folder, environment and pipes, and starts its workers and bots as usual.
+a process of its own, with its own folder, environment and pipes, and starts its bots as usual.
 """
 
 import atexit
@@ -81,7 +81,7 @@ def _read(descriptor):
 def _launcher(number):
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
-        command, pipe = [sys.executable, "-P", __file__, str(theirs.fileno())], subprocess.PIPE
+        command, pipe = [sys.executable, __file__, str(theirs.fileno())], subprocess.PIPE
         process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=pipe, env=_ENVIRONMENT, pass_fds=[theirs.fileno()]
         )
@@ -93,12 +93,15 @@ def _import_everything():
     from sqlalchemy.orm import configure_mappers
 
     import arena
+    from arena.report.site.pages import site_templates
 
     names = [each.name for each in pkgutil.walk_packages(arena.__path__, "arena.")]
     for name in (*names, "alembic.command", "alembic.config", "sqlalchemy.dialects.sqlite"):
         if not any(part in name for part in _LEFT_OUT):
             importlib.import_module(name)
     configure_mappers()
+    for name in (templates := site_templates()).list_templates():
+        templates.get_template(name)
     gc.freeze()
 
 
@@ -133,6 +136,8 @@ def _wait_for_an_order(orders):
 def _become(arguments, folder, env, umask, cores):
     from arena.cli.main import main
 
+    if "TEST_MARK" not in env:  # A test finds processes by this, and only `exec` shows it to others.
+        fork_workers()
     os.chdir(folder)
     set_by_imports = {name: value for name, value in os.environ.items() if name.startswith("GRPC_")}
     os.environ.clear()
@@ -159,5 +164,8 @@ def _leave():
 if __name__ == "__main__":
     gc.set_threshold(50_000)
     atexit.register(_leave)
+    from forked_workers import fork_workers
+
+    del sys.path[0]  # This folder, which the command must not see.
     _import_everything()
     _become(*_wait_for_an_order(socket.socket(fileno=int(sys.argv[1]))))

@@ -190,6 +190,7 @@ def rule_values(rules: Rules) -> dict[str, object]:
     }
 
 
+@cache
 def site_templates(*overrides: BaseLoader) -> Environment:
     """The site's templates. One that is in `overrides` takes the place of the site's own."""
     templates = Environment(
