@@ -29,6 +29,8 @@ from arena.user_messages.errors import ArenaError, MachineError
 class LeagueLobby:
     def __init__(self, live: LiveLeague, is_trusted: bool) -> None:
         self._live, self._is_trusted = live, is_trusted
+        self._salt = secrets.token_hex(16)
+        """It is never stored. Without it, anyone could find a visitor's address by hashing every address."""
 
     def most_tables(self) -> int:
         return self._live.now().settings.server.play_tables
@@ -82,10 +84,9 @@ class LeagueLobby:
         """A person's game is never rated or published."""
 
     def review_address(self, game: SavedGame, visitor: Visitor) -> str:
-        asker = f"account {visitor.account.name}" if visitor.account else visitor.address
-        return (
-            f"/reviews/{accept_persons_review(self._live.now(), asker, game.table().record(), game.seat).id}"
-        )
+        asker = f"account {visitor.account.name}" if visitor.account else self._salt + visitor.address
+        review = accept_persons_review(self._live.now(), asker, game.table().record(), game.seat)
+        return f"/reviews/{review.id}"
 
     def _can_run(self, entry: Entry) -> bool:
         return not entry.pruned and (entry.kind != "trusted" or self._is_trusted)

@@ -10,16 +10,19 @@ from arena.actions.backup import back_up
 from arena.bots.entry import Entry
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
+from arena.matches.human_game import seating
 from arena.rules.deals import Board, match_key
+from arena.rules.ruleset import CLASSIC
 from arena.server import accounts
 from arena.server.live_league import LiveLeague
 from arena.server.play.league_lobby import LeagueLobby
 from arena.server.play.lobby import Visitor
-from arena.server.play.saved_games import SavedGames
+from arena.server.play.saved_games import SavedGame, SavedGames
 from arena.server.refusals import RefusedError
 from arena.store.entries import add_entry, set_retired
 from arena.store.league_state import league_state
-from tests.support.people import WITH_GREEDY, Person, assert_nothing_hidden, is_asked
+from arena.store.server.reviews import REVIEW_QUEUE
+from tests.support.people import WITH_GREEDY, Person, assert_nothing_hidden, is_asked, with_random_moves
 
 pytestmark = pytest.mark.xdist_group("club")
 
@@ -139,3 +142,16 @@ def test_a_visitor_is_offered_only_sandboxed_bots_that_are_in_play_or_their_own(
         for bot in ("ada@2", "bob@1"):
             with pytest.raises(RefusedError, match="end this game"):
                 lobby.require_playable(bot, stranger)
+
+
+def test_a_visitors_reviews_share_a_quota_but_what_is_stored_does_not_follow_from_their_address(tmp_path):
+    init_league(Folder(tmp_path), {})
+    line_up, rules = seating(2, "random", "random"), CLASSIC.adjusted(max_hands=1)
+    with open_league(Folder(tmp_path)) as league:
+        lobby, after_a_restart = (LeagueLobby(LiveLeague(league), is_trusted=False) for _ in range(2))
+        for cookie, each in (("a", lobby), ("b", lobby), ("c", after_a_restart)):
+            game = with_random_moves(SavedGame(cookie, False, 2, line_up, rules, seed=cookie))
+            each.review_address(game, Visitor(cookie, "192.0.2.1"))
+        with league.database.reading() as session:
+            first, second, third = (review.asker for review in REVIEW_QUEUE.waiting(session))
+    assert first == second != third
