@@ -41,7 +41,9 @@ function showAddress(among) {
   if (!board) return false;
   const seat = SEATS.find((each) => String(each) === fields.get("seat")) ?? null;
   const leg = board.games.findIndex(isWanted);
-  show({ board, leg, seat, both: fields.has("both"), hand: number("hand") - 1, step: number("step") });
+  const reviewed = decisionsOf(board.games[leg], null).find(({ turn }) => turn === number("turn"));
+  const { hand, step } = reviewed ?? { hand: number("hand") - 1, step: number("step") };
+  show({ board, leg, seat, both: fields.has("both"), hand, step });
   return true;
 }
 

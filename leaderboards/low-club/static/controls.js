@@ -9,6 +9,7 @@ const ACTIONS = {
   "previous-hand": () => show({ hand: view.hand - (view.step === STEP.deal), step: STEP.deal }),
   "next-hand": () =>
     show(view.hand + 1 < handCount() ? { hand: view.hand + 1, step: STEP.deal } : { step: STEP.score }),
+  "next-mistake": () => moveToMistake(1),
   play: () => play(!playing),
 };
 const KEYS = new Map([
@@ -18,6 +19,7 @@ const KEYS = new Map([
   ["]", ACTIONS["next-hand"]],
   ["home", () => show({ hand: 0, step: STEP.deal })],
   ["end", () => show({ hand: Infinity, step: STEP.score })],
+  ["m", ({ shiftKey }) => moveToMistake(shiftKey ? -1 : 1)],
   ["p", ACTIONS.play],
   ["v", () => show({ seat: SEATS[(view.seat ?? -1) + 1] ?? null })],
   ["b", () => show({ both: !view.both })],

@@ -34,25 +34,11 @@ function drawScore(game, position, side) {
   );
 }
 
+// Where a seat is drawn: 0 is the top, and then clockwise. A person who plays sits at the `bottom`.
+const placeOf = (seat, { bottom = 2 }) => (seat - bottom + 6) % 4;
+
 function drawSeat(game, position, seat) {
-  const [bid, taken, cards] = [position.bids[seat], position.tricks[seat], position.held[seat]];
-  const bidWords = position.blindSeat === seat ? "blind nil" : bid || "nil";
-  const dealer = element(
-    "span",
-    { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" },
-    "D",
-  );
-  const plate = element(
-    "div",
-    { class: `plate${position.toMove === seat ? " to-move" : ""}` },
-    element("span", { class: "compass" }, SEAT_NAMES[seat], position.dealer === seat ? dealer : ""),
-    element("span", { class: "who", title: game.players[seat] }, game.names[seat]),
-    element(
-      "span",
-      { class: `taken${bid === 0 && taken ? " failed" : ""}`, title: "Tricks taken, and the bid" },
-      bid === null ? "no bid yet" : bid ? `${taken} of ${bid}` : `${taken} · ${bidWords}`,
-    ),
-  );
+  const cards = position.held[seat];
   const description = cards.includes(null)
     ? counted(cards.length, "hidden card")
     : cards.map(cardWords).join(", ");
@@ -61,20 +47,46 @@ function drawSeat(game, position, seat) {
     { class: "held", role: "img", "aria-label": description || "no cards" },
     ...cards.map((card) => drawCard(card, position.received.includes(card) ? "received" : "")),
   );
+  const classes = `seat seat-${placeOf(seat, position)} side-${seat % 2}`;
   return element(
     "div",
-    { class: `seat seat-${seat} side-${seat % 2}`, role: "group", "aria-label": SEAT_NAMES[seat] },
-    plate,
+    { class: classes, role: "group", "aria-label": SEAT_NAMES[seat] },
+    drawPlate(game, position, seat),
     held,
   );
 }
 
-function drawTrick({ trick, winning }) {
+function drawPlate(game, position, seat) {
+  const [bid, taken] = [position.bids[seat], position.tricks[seat]];
+  const bidWords = position.blindSeat === seat ? "blind nil" : bid || "nil";
+  const tally = position.isBidding ? `bid ${bidWords}` : bid ? `${taken} of ${bid}` : `${taken} · ${bidWords}`;
+  const dealer = element(
+    "span",
+    { class: "dealer", role: "img", "aria-label": "dealer", title: "Dealer" },
+    "D",
+  );
+  return element(
+    "div",
+    { class: `plate${position.toMove === seat ? " to-move" : ""}` },
+    element("span", { class: "compass" }, SEAT_NAMES[seat], position.dealer === seat ? dealer : ""),
+    element("span", { class: "who", title: game.players[seat] }, game.names[seat]),
+    element(
+      "span",
+      { class: `taken${bid === 0 && taken ? " failed" : ""}`, title: "Tricks taken, and the bid" },
+      bid === null ? "no bid yet" : tally,
+    ),
+  );
+}
+
+function drawTrick(position) {
+  const { trick, winning } = position;
   const description = trick.map(({ seat, card }) => `${SEAT_NAMES[seat]}, ${cardWords(card)}`).join("; ");
   return element(
     "div",
     { class: "trick", role: "img", "aria-label": `Trick: ${description || "no cards"}` },
-    ...trick.map(({ seat, card }) => drawCard(card, `from-${seat}${seat === winning ? " winning" : ""}`)),
+    ...trick.map(({ seat, card }) =>
+      drawCard(card, `from-${placeOf(seat, position)}${seat === winning ? " winning" : ""}`),
+    ),
   );
 }
 
@@ -92,6 +104,27 @@ function drawCard(card, classes) {
 // Only the first `known` hands are filled in. A very long game shows only the hands around this one.
 function drawSheet(game, number, known) {
   const first = number - (number % SHEET_ROWS);
+  const rows = game.hands
+    .slice(first, first + SHEET_ROWS)
+    .map((hand, place) => drawSheetRow(first + place < known ? hand : null, first + place, number));
+  const result = known >= game.hands.length ? `Result: ${resultWords(game)}.` : "";
+  const reason = result && !game.fault ? ` ${reasonWords(game)}` : "";
+  const houseRules = game.houseRules.length ? `House rules: ${game.houseRules.join(", ")}. ` : "";
+  return [
+    element("h2", {}, `${game.leg ? "Second" : "First"} game, to ${game.target}`),
+    element("p", { class: "result" }, result, reason),
+    drawSheetTable(rows),
+    element(
+      "p",
+      { class: "note" },
+      houseRules,
+      "N is nil, and B is blind nil.",
+      element("code", {}, `Game ${game.id}`),
+    ),
+  ];
+}
+
+function drawSheetTable(rows) {
   const heading = (text, attributes) => element("th", { scope: "col", ...attributes }, text);
   const head = element(
     "thead",
@@ -108,39 +141,25 @@ function drawSheet(game, number, known) {
       ...["Hand", "Bid", "Took", "Score", "Bid", "Took", "Score"].map((text) => heading(text)),
     ),
   );
-  const rows = game.hands
-    .slice(first, first + SHEET_ROWS)
-    .map((hand, place) => drawSheetRow(first + place < known ? hand : null, first + place, number));
-  const result = known >= game.hands.length ? `Result: ${resultWords(game)}.` : "";
-  const reason = result && !game.fault ? ` ${reasonWords(game)}` : "";
-  const houseRules = game.houseRules.length ? `House rules: ${game.houseRules.join(", ")}. ` : "";
-  return [
-    element("h2", {}, `${game.leg ? "Second" : "First"} game, to ${game.target}`),
-    element("p", { class: "result" }, result, reason),
-    element(
-      "div",
-      { class: "scroll" },
-      element("table", { "aria-label": "Score sheet" }, head, element("tbody", {}, ...rows)),
-    ),
-    element(
-      "p",
-      { class: "note" },
-      houseRules,
-      "N is nil, and B is blind nil.",
-      element("code", {}, `Game ${game.id}`),
-    ),
-  ];
+  return element(
+    "div",
+    { class: "scroll" },
+    element("table", { "aria-label": "Score sheet" }, head, element("tbody", {}, ...rows)),
+  );
 }
 
-function drawSheetRow(hand, number, current) {
+function drawSheetCells(hand) {
   const bid = (seat) =>
     seat === hand.blindSeat ? "B" : hand.bids[seat] === 0 ? "N" : (hand.bids[seat] ?? "–");
-  const cellsOf = (side) => [
+  return [0, 1].flatMap((side) => [
     element("td", {}, `${bid(side)}+${bid(side + 2)}`),
     element("td", {}, `${hand.tricks[side]}+${hand.tricks[side + 2]}`),
     element("td", {}, element("b", {}, minus(hand.scores[side]))),
-  ];
-  const cells = hand ? [0, 1].flatMap(cellsOf) : [element("td", { colspan: 6 })];
+  ]);
+}
+
+function drawSheetRow(hand, number, current) {
+  const cells = hand ? drawSheetCells(hand) : [element("td", { colspan: 6 })];
   const jump = element(
     "button",
     // Tab stops at one hand only, since the viewer's buttons come after the sheet.

@@ -9,6 +9,8 @@ async function readFile(file) {
   const limit = MAX_FILE_MEGABYTES * 2 ** 20;
   const start = await file.slice(0, limit).text();
   const text = file.size > limit ? start.slice(0, start.lastIndexOf("\n") + 1) : start;
+  const review = reviewIn(text);
+  if (review) return { games: [readGame(review)], notes: [] };
   const [games, problems] = [[], []];
   let isLarge = file.size > limit;
   for (const { 0: line, index } of text.matchAll(/[^\s][^\n]*/g)) {
@@ -44,6 +46,16 @@ async function readFile(file) {
   return { games, notes };
 }
 
+// What `arena review GAME --format json` prints is one game, on many lines.
+function reviewIn(text) {
+  try {
+    const whole = JSON.parse(text);
+    return whole.chances && whole;
+  } catch {
+    return null;
+  }
+}
+
 function whyNotJson(line, isLast) {
   if (!line.startsWith("{")) return "it is not JSON";
   return isLast ? "the file is cut short in the middle of it" : "it is damaged, or cut short";
@@ -55,6 +67,7 @@ function otherKindOfFile(text) {
   }
   try {
     if (JSON.parse(text).standings) return "it holds a league’s standings, and no games";
+    if (JSON.parse(text).worst) return "it is the review of a bot; add --page DIR to that command to watch it";
     return /\S\s*\n\s*\S/.test(text)
       ? "it is one JSON document, where a record has one game on each line"
       : null;

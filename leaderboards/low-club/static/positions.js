@@ -4,6 +4,9 @@
 
 const STEP = { deal: 0, blindNil: 1, pass: 2, return: 3, firstBid: 4, firstCard: 8, score: 60 };
 
+const biddersOf = (game, hand) =>
+  (game.byPartnerships ? [1, 3, 2, 0] : [1, 2, 3, 0]).map((offset) => (hand.dealer + offset) % 4);
+
 // What `viewer` (a seat, or null for everything) knows after each step. A hidden card is null.
 function positionsOf(game, number, viewer) {
   const hand = game.hands[number];
@@ -23,7 +26,7 @@ function positionsOf(game, number, viewer) {
   };
   const positions = [];
   const behind = Number(before.scores[1] < before.scores[0]);
-  const bidders = (game.byPartnerships ? [1, 3, 2, 0] : [1, 2, 3, 0]).map((offset) => (hand.dealer + offset) % 4);
+  const bidders = biddersOf(game, hand);
   // Nobody picks up their cards until an offer of a blind nil has been answered.
   let faceDown = Math.abs(before.scores[0] - before.scores[1]) > game.blindNilDeficit;
 

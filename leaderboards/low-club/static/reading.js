@@ -14,6 +14,15 @@ const HOUSE_RULES = [
   "bidding",
 ];
 
+const TWO_CARDS = /^(nothing|[2-9TJQKA][CDHS] [2-9TJQKA][CDHS])$/;
+const MOVES = {
+  blind_nil: /^(yes|no)$/,
+  pass_cards: TWO_CARDS,
+  return_cards: TWO_CARDS,
+  bid: /^(nil|\d\d?)$/,
+  play: /^[2-9TJQKA][CDHS]$/,
+};
+
 function readGame(game) {
   if (game?.format_version !== 1) throw new Error("its format_version is not 1");
   const fault = game.fault && {
@@ -21,6 +30,7 @@ function readGame(game) {
     kind: readChoice(game.fault.kind, "fault", ["illegal", "timeout", "crash", "protocol", "no-start"]),
   };
   const players = readList(game.players, "players", 4, 4).map((name) => readText(name, "players"));
+  const hands = readList(game.hands, "hands", 1, 100000).map(readHand);
   return {
     id: readText(game.id, "id"),
     board: readNumber(game.board, "board", 0, INT32),
@@ -28,10 +38,37 @@ function readGame(game) {
     players,
     names: shortNames(players),
     ...readRules(game.rules),
-    hands: readList(game.hands, "hands", 1, 100000).map(readHand),
+    hands,
     ending: readChoice(game.ending, "ending", ["target", "max-hands", "forfeit", "stopped"]),
     winner: readChoice(game.winning_partnership, "winning_partnership", [0, 1, null]),
     fault,
+    review: game.chances && readReview(game, hands.length),
+  };
+}
+
+function readReview({ chances, decisions }, hands) {
+  const readDecision = (decision) => {
+    const question = readChoice(decision?.question, "question", Object.keys(MOVES));
+    const readMove = (name) => {
+      if (typeof decision[name] === "string" && MOVES[question].test(decision[name])) return decision[name];
+      throw new Error(`'${name}' must be a move`);
+    };
+    return {
+      turn: readNumber(decision.turn, "turn", 1, INT32),
+      hand: readNumber(decision.hand_number, "hand_number", 1, hands) - 1,
+      seat: readNumber(decision.seat, "seat", 0, 3),
+      question,
+      move: decision.move === null ? null : readMove("move"),
+      best: readMove("best"),
+      loss: readShare(decision.loss, "loss"),
+      chance: decision.chance === null ? null : readShare(decision.chance, "chance"),
+      mistake: readChoice(decision.mistake, "mistake", [true, false]),
+      reason: decision.reason === null ? null : readText(decision.reason, "reason"),
+    };
+  };
+  return {
+    chances: readList(chances, "chances", hands + 1, hands + 1).map((each) => readShare(each, "chances")),
+    decisions: readList(decisions, "decisions", 0, 60 * hands).map(readDecision),
   };
 }
 
@@ -95,6 +132,11 @@ function readText(value, name) {
 function readNumber(value, name, least, most) {
   if (Number.isInteger(value) && least <= value && value <= most) return value;
   throw new Error(`'${name}' must be a whole number from ${least} to ${most}`);
+}
+
+function readShare(value, name) {
+  if (typeof value === "number" && 0 <= value && value <= 1) return value;
+  throw new Error(`'${name}' must be from 0 to 1`);
 }
 
 function readList(value, name, least, most) {

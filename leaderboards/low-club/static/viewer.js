@@ -3,11 +3,15 @@
 
 const PLAY_MILLISECONDS = 800;
 const byId = (id) => document.getElementById(id);
-const boards = PUBLISHED_BOARDS.map((board) => ({ ...board, games: board.games.map(readGame) }));
+const boards = PUBLISHED_BOARDS.map((board) => ({
+  ...board,
+  games: board.games.map((game) => game && readGame(game)),
+}));
 const view = { board: null, leg: 0, both: false, seat: null, hand: 0, step: 0 };
 let playing = null;
 
 const shownGames = () => (view.both ? view.board.games : [view.board.games[view.leg]]);
+const shownMistakes = () => shownGames().flatMap((game) => mistakesOf(game, view.seat));
 const handCount = () => Math.max(...shownGames().map((game) => game.hands.length));
 
 function stepsOf(hand) {
@@ -34,9 +38,12 @@ function show(changes) {
 
   const positions = shownGames().map(positionIn);
   drawGames(positions);
+  const verdicts = drawReviews(positions);
   const where = `Hand ${view.hand + 1} of ${handCount()}, ${stepWords(view.step)}`;
   byId("where").textContent = where;
-  byId("narration").textContent = positions.map(({ said }) => said).join(" In the second game: ");
+  Object.assign(byId("verdict"), { textContent: verdicts.join(" "), hidden: !verdicts.length });
+  const said = positions.map((position) => position.said).join(" In the second game: ");
+  byId("narration").textContent = [said, ...verdicts].join(" ");
   Object.assign(byId("step"), {
     max: steps.length - 1,
     value: steps.indexOf(view.step),
@@ -47,6 +54,7 @@ function show(changes) {
   byId("leg").disabled = !hasBoth;
   byId("seat").value = view.seat ?? "";
   byId("controls").hidden = false;
+  byId("next-mistake").hidden = byId("mistake-keys").hidden = !shownMistakes().length;
   writeAddressSoon();
 }
 
@@ -66,13 +74,16 @@ function drawGames(positions) {
     games.length !== holder.children.length ||
     games.some((game, place) => holder.children[place].game !== game)
   ) {
-    const parts = () => [element("div", { class: "stage" }), element("div", { class: "panel sheet" })];
+    const parts = ({ review }) =>
+      ["stage", review && "panel review", "panel sheet"]
+        .filter(Boolean)
+        .map((name) => element("div", { class: name }));
     holder.replaceChildren(
-      ...games.map((game) => Object.assign(element("section", { class: "game" }, ...parts()), { game })),
+      ...games.map((game) => Object.assign(element("section", { class: "game" }, ...parts(game)), { game })),
     );
   }
   positions.forEach((position, place) => {
-    const [stage, sheet] = holder.children[place].children;
+    const { firstChild: stage, lastChild: sheet } = holder.children[place];
     stage.replaceChildren(...drawStage(games[place], position));
     const known = view.seat === null ? Infinity : position.number + (position.step === STEP.score);
     if (sheet.number === position.number && sheet.known === known) return;
@@ -83,6 +94,26 @@ function drawGames(positions) {
     scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
     if (hadFocus) row.querySelector("button").focus({ preventScroll: true });
   });
+}
+
+// Returns the mistakes of this step, in words.
+function drawReviews(positions) {
+  return shownGames().flatMap((game, place) => {
+    if (!game.review) return [];
+    const [stage, panel] = byId("games").children[place].children;
+    const goTo = ({ hand, step }) => show({ hand, step });
+    panel.replaceChildren(...drawReview(game, positions[place], view.seat, goTo));
+    return markMistakes(stage, game, positions[place], view.seat);
+  });
+}
+
+// After the last mistake comes the first again.
+function moveToMistake(direction) {
+  const inOrder = shownMistakes().sort((a, b) => direction * (timeOf(a) - timeOf(b)));
+  const next = inOrder.find((each) => direction * (timeOf(each) - timeOf(view)) > 0) ?? inOrder[0];
+  if (!next) return;
+  show({ hand: next.hand, step: next.step });
+  byId("games").scrollIntoView(); // Or the verdict may cover South's cards.
 }
 
 // Returns whether there was a step to go to.
