@@ -1,6 +1,7 @@
 """`match` and `compare` when they are interrupted, and when games are not played."""
 
 import json
+import re
 import signal
 import time
 
@@ -81,8 +82,7 @@ def test_an_interruption_gives_the_figures_of_the_boards_that_it_recorded(arena,
 def test_an_interruption_prints_its_figures_and_no_verdict(arena, command, way):
     lines = interrupted(arena, endless(command, way), by=signal.SIGTERM).splitlines()
     assert any("95% interval" in line for line in lines)
-    assert lines[-1].startswith("Interrupted after ")
-    assert lines[-1].endswith(" boards. There is no verdict.")
+    assert re.fullmatch(r"Interrupted after (1 board|[\d,]+ boards)\. There is no verdict\.", lines[-1])
 
 
 @slow
