@@ -21,7 +21,7 @@ def test_a_bidder_learns_from_exported_games_and_enters_the_league(arena):
     arena("init", "--no-reference-bots")
     for teacher in ("greedy", "careful"):
         arena("submit", teacher)
-    arena("run-league", "--boards", 40, *QUICK)
+    arena("run-league", "--boards", 40, "--seed", "s", *QUICK)
     subprocess.run(
         [sys.executable, learned / "train.py"], input=arena("export").stdout, text=True, check=True
     )
