@@ -52,7 +52,7 @@ def test_the_manuals_unit_runs_the_server_and_stopping_it_leaves_nothing(arena, 
     unit = dict(re.findall(r"^(\w+)=(.*)$", BLOCKS["ini"], re.MULTILINE))
     _, _, _, command, *options = shlex.split(unit["ExecStart"])
     assert command == "serve"
-    with served(arena, *options, "--trusted", boards=100_000) as server:
+    with served(arena, *options, "--trusted", afresh=True, boards=100_000) as server:
         for name in ("ada", "bob"):
             server.entrant(name).submit(thinker(tmp_path / name, bid_ms=5))
         family = eventually(

@@ -1,7 +1,7 @@
 """Letting a forked command fork its workers too, which spares each one its imports.
 
 A worker is still a child with its own session and pipes, and it starts its bots as usual. The commands that
-the tests start afresh, such as every server and every run that is interrupted, start theirs afresh too.
+the tests start afresh, such as every run that is interrupted, start theirs afresh too.
 """
 
 import contextvars

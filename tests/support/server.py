@@ -12,6 +12,7 @@ import httpx
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
+from tests.support.forked import can_fork, start_forked
 from tests.support.waiting import PATIENCE, eventually
 
 PASSWORD = "correct horse battery"
@@ -27,12 +28,15 @@ def zipped(folder):
 
 
 @contextmanager
-def served(arena, *options, **changes):
-    """Serve `arena`'s folder. If it has no league, it gets a quick one; `a__b` stands for the key `a.b`."""
+def served(arena, *options, afresh=False, **changes):
+    """Serve `arena`'s folder. If it has no league, it gets a quick one; `a__b` stands for the key `a.b`.
+
+    The server and its tasks are forks that have done their imports, unless they are to start `afresh`.
+    """
     if not Folder(arena.folder).has_league:
         keys = {key.replace("__", "."): value for key, value in changes.items()}
         init_league(Folder(arena.folder), QUICK_LEAGUE | keys)
-    server = Server(arena, options)
+    server = Server(arena, options, afresh or not can_fork(arena.env))
     try:
         server.start()
         yield server
@@ -42,14 +46,18 @@ def served(arena, *options, **changes):
 
 
 class Server:
-    def __init__(self, arena, options):
-        self.arena, self.options, self.port = arena, options, 0
+    def __init__(self, arena, options, afresh):
+        self.arena, self.options, self.afresh, self.port = arena, options, afresh, 0
         self.log = arena.folder.with_name(f"{arena.folder.name}.log")
         self._visitors = []
 
     def start(self):
+        words = ["serve", "--port", *map(str, (self.port, *self.options))]
         with self.log.open("a") as log:
-            self.process = self.arena.start("serve", "--port", self.port, *self.options, stderr=log)
+            if self.afresh:
+                self.process = self.arena.start(*words, stderr=log)
+            else:
+                self.process = start_forked(words, self.arena.folder.absolute(), self.arena.env, log)
         with self.process.stdout as output:
             line = output.readline()
         assert line, self.log.read_text()

@@ -108,7 +108,7 @@ def test_a_broken_entry_a_broken_file_or_a_dead_process_stops_nothing_else(arena
     arena("submit", stdio_bot(tmp_path / "lost"), "--trusted")
     (files,) = (arena.folder / ".arena/bots").glob("*/source")
     files.rename(tmp_path / "moved")
-    with served(arena, "--trusted") as server:
+    with served(arena, "--trusted", afresh=True) as server:
         boss = server.entrant("boss", organiser=True)
         server.set(server__private=True)
         assert server.stranger().get("/").status_code == 303
@@ -118,7 +118,9 @@ def test_a_broken_entry_a_broken_file_or_a_dead_process_stops_nothing_else(arena
         assert server.stranger().get("/").status_code == 303
         settings.write_text(good)
 
-        for child in psutil.Process(server.process.pid).children():
+        tasks = psutil.Process(server.process.pid).children()
+        assert len(tasks) >= 3
+        for child in tasks:
             child.kill()
         for bid, name in enumerate(("ada", "bob"), 1):
             server.entrant(name).submit(stdio_bot(tmp_path / name, bid=bid))
