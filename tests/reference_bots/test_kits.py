@@ -2,7 +2,9 @@
 
 import json
 import os
+import tempfile
 import types
+from pathlib import Path
 
 import pytest
 
@@ -57,13 +59,15 @@ BIDS = {
 
 
 @pytest.fixture(scope="module")
-def author(tmp_path_factory, cargo_build_folder):
+def author(cargo_build_folder):
     """The command, in a folder that holds a new bot for each language."""
-    with pytest.MonkeyPatch.context() as patch:
+    # On the same disk as its build folder, or Cargo copies the program at every build in place of a link.
+    beside = Path(cargo_build_folder).parent
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory(dir=beside) as folder:
         # A trusted entry is built again in the league's own copy, which need not compile every crate again.
         patch.setenv("CARGO_BUILD_BUILD_DIR", cargo_build_folder)
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # No game here repays the full compiler.
-        arena = Arena(tmp_path_factory.mktemp("author"))
+        arena = Arena(folder)
         for language in KITS:
             arena("new-bot", language, "--lang", language)
         stdio_bot(arena.folder / "opponent", revision=2)
