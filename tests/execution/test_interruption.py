@@ -162,7 +162,7 @@ def test_a_league_killed_at_twenty_random_moments_exports_the_same_bytes(tmp_pat
     with copy_of(unplayed, tmp_path / "calm") as calm, copy_of(unplayed, tmp_path / "killed") as killed:
         calm(*command)
         for kill in range(20):
-            run = start_slowly(killed, *command, "--jobs", 1 + kill % 4 // 3, dawdle=0.003)
+            run = start_slowly(killed, *command, "--jobs", 1 + kill % 4 // 3, dawdle=0.003, afresh=False)
             if chance.random() < 0.6:
                 await_progress(killed, run)
             time.sleep(chance.uniform(0, 1.5))

@@ -66,7 +66,9 @@ def author(cargo_build_folder):
     with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory(dir=beside) as folder:
         # A trusted entry is built again in the league's own copy, which need not compile every crate again.
         patch.setenv("CARGO_BUILD_BUILD_DIR", cargo_build_folder)
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # No game here repays the full compiler.
+        # No game here repays a full compiler. The kits that the sandbox builds are compiled as usual.
+        patch.setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         arena = Arena(folder)
         for language in KITS:
             arena("new-bot", language, "--lang", language)

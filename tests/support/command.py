@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.forked import can_fork, run_forked
+from tests.support.forked import Forked, can_fork
 
 COMMAND = [sys.executable, "-P", "-m", "arena"]
 REPOSITORY = Path(__file__).parents[2]
@@ -24,18 +24,20 @@ class Arena:
         self.env = {**os.environ, **env}
 
     def __call__(self, *arguments, status=0, stdin="", timeout=600):
-        words = list(map(str, arguments))
-        if can_fork(self.env):
-            done = run_forked(words, self.folder.absolute(), self.env, stdin, timeout)
-        else:
-            options = {"input": stdin, "timeout": timeout, "capture_output": True, "text": True}
-            done = subprocess.run([*COMMAND, *words], cwd=self.folder, env=self.env, check=False, **options)
+        with self.start(*arguments, afresh=False, stdin=subprocess.PIPE) as process:
+            try:
+                printed = process.communicate(stdin, timeout)
+            finally:
+                process.kill()
+        done = subprocess.CompletedProcess(process.args, process.returncode, *printed)
         assert done.returncode == status, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, afresh=True, **options):
+        """Unless it is to start `afresh`, it is a fork that has done its imports."""
+        kind = subprocess.Popen if afresh or not can_fork(self.env) else Forked
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-        return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=self.folder, env=self.env, **options)
+        return kind([*COMMAND, *map(str, arguments)], cwd=self.folder, env=self.env, **options)
 
     def json(self, *arguments, status=0):
         return json.loads(self(*arguments, "--format", "json", status=status).stdout)

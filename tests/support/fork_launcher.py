@@ -13,7 +13,6 @@ import socket
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 _NEED_AN_EXTRA = ("cluster", "learn.episode", "_environment")
 _LEFT_OUT = ("__main__", "migrations.env", "reference_bots", *_NEED_AN_EXTRA)
@@ -50,6 +49,8 @@ def _wait_for_an_order(orders):
     orders.close()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     *streams, news, launcher = descriptors
+    cores, *rest = json.loads(order)
+    os.sched_setaffinity(0, cores)  # Before the pid is told, since a pool then chooses its worker's core.
     if pid := os.fork():
         for each in (*streams, launcher):
             os.close(each)
@@ -61,42 +62,29 @@ def _wait_for_an_order(orders):
         os.dup2(each, number)
     for each in (*streams, news):
         os.close(each)
-    return socket.socket(fileno=launcher), *json.loads(order)
+    return socket.socket(fileno=launcher), *rest
 
 
-def _fork_tasks(launcher):
-    """Have the launcher fork a server's background tasks. The server cannot: its database is open."""
-    from arena.server.background import processes
+def _become(launcher, command, folder, env, umask, has_own_session):
+    from arena.bots.running.own_process import OwnProcess
 
-    class Task(Forked):
-        send, stop = processes.OwnProcess.send, processes.OwnProcess.stop
-
-        def __init__(self, *command):
-            given, to_input = os.pipe()
-            with os.fdopen(given):
-                super().__init__(command, Path.cwd(), dict(os.environ), [given, 1, 2], launcher)
-            self.stdin = os.fdopen(to_input, "wb")
-
-    processes.OwnProcess = Task
-
-
-def _become(launcher, command, folder, env, umask, cores):
     if "TEST_MARK" not in env:  # A test finds processes by this, and only `exec` shows it to others.
-        fork_workers()
-    _fork_tasks(launcher)
+        OwnProcess.__bases__, Forked.launcher = (Forked,), launcher
+    if has_own_session:
+        os.setsid()
     os.chdir(folder)
     set_by_imports = {name: value for name, value in os.environ.items() if name.startswith("GRPC_")}
     os.environ.clear()
     os.environ.update(set_by_imports | env)
     os.umask(umask)
-    os.sched_setaffinity(0, cores)
     time.tzset()
     tempfile.tempdir = None
     sys.argv = command
     if command[0] != "arena":
-        del sys.modules[command[0]]  # It is run afresh, as `__main__`.
+        del sys.modules[command[0]]  # It is run again, as `__main__`.
     try:
         runpy.run_module(command[0], run_name="__main__")
+        _status[0] = 0
     except SystemExit as ending:
         _status[0] = ending.code or 0
         raise
@@ -113,7 +101,6 @@ if __name__ == "__main__":
     gc.set_threshold(50_000)
     atexit.register(_leave)
     from forked import MOST_BYTES, Forked
-    from forked_workers import fork_workers
 
     del sys.path[0]  # This folder, which the command must not see.
     _import_everything()

@@ -1,19 +1,19 @@
-"""Running the `arena` command in a process that has already done its imports.
+"""Running the arena's own programs in a process that has already done their imports.
 
-Most of a short command's time goes on importing, and the tests run thousands of them. Each command still has
-a process of its own, with its own folder, environment and pipes, and starts its bots as usual.
+Most of a short command's time goes on importing, and the tests run thousands of them. Each command, worker
+and server task still has a process of its own, with its own folder, environment and pipes, and starts its
+bots as usual. Tests of signals and of how processes start and end have theirs started afresh.
 """
 
 import atexit
-import contextlib
 import functools
 import json
 import os
-import signal
+import select
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import weakref
 from itertools import count
 from pathlib import Path
 
@@ -28,69 +28,40 @@ def can_fork(env):
     return sys.platform == "linux" and _start_up_variables(env) == _AT_IMPORT
 
 
-class Forked:
-    """As much of `Popen` as the tests need. `command` follows `python -m`, and `streams` are descriptors."""
+class Forked(subprocess.Popen):
+    """A `Popen` of `python -P -m MODULE ...`. The process is a launcher's child, which tells how it ends."""
 
-    def __init__(self, command, folder, env, streams, launcher=None):
-        # Two take turns, so that an order that depends on Python's hash seed shows as a difference.
-        launcher = launcher or _launcher(next(_turns) % 2)
+    launcher = None
+
+    def __init__(self, command, *, env, cwd=".", start_new_session=False, **options):
         umask = os.umask(0o022)
         os.umask(umask)
-        order = json.dumps([command, str(folder), env, umask, sorted(os.sched_getaffinity(0))]).encode()
-        self._news, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            socket.send_fds(launcher, [order], [*streams, theirs.fileno(), launcher.fileno()])
-        self.args, self.pid, self.returncode = command, int(self._news.recv(MOST_BYTES)), None
+        cores, folder = sorted(os.sched_getaffinity(0)), str(Path(cwd).absolute())
+        self._order = json.dumps([cores, command[3:], folder, env, umask, start_new_session]).encode()
+        super().__init__(command, **options)
 
-    def wait(self, timeout=None):
-        if self.returncode is None:
-            self._news.settimeout(timeout)
-            try:
-                self.returncode = int(self._news.recv(MOST_BYTES))
-            except (TimeoutError, BlockingIOError):
-                raise subprocess.TimeoutExpired(self.args, timeout) from None
-            self._news.close()
+    def _execute_child(self, *arguments):
+        pipes = given, _, _, output, _, errors = arguments[10:16]
+        streams = [number if each == -1 else each for number, each in enumerate((given, output, errors))]
+        # Two take turns, so that an order that depends on Python's hash seed shows as a difference.
+        launcher = self.launcher or _launcher(next(_turns) % 2)
+        self._news, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        weakref.finalize(self, self._news.close).atexit = False
+        with theirs:
+            socket.send_fds(launcher, [self._order], [*streams, theirs.fileno(), launcher.fileno()])
+        self._close_pipe_fds(*pipes)
+        self.pid = int(self._news.recv(MOST_BYTES))
+
+    def poll(self, seconds=0):
+        (ending := select.poll()).register(self._news, select.POLLIN)
+        if ending.poll(None if seconds is None else 1000 * max(0, seconds)):
+            self.returncode = int(self._news.recv(MOST_BYTES, socket.MSG_PEEK))  # Two threads may ask.
         return self.returncode
 
-    def poll(self):
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            return self.wait(0)
-
-    def send_signal(self, number):
-        if self.poll() is None:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self.pid, number)
-
-    def terminate(self):
-        self.send_signal(signal.SIGTERM)
-
-    def kill(self):
-        self.send_signal(signal.SIGKILL)
-
-
-def run_forked(arguments, folder, env, stdin, timeout):
-    """As `subprocess.run` with text and captured output."""
-    (given, to_input), (from_output, output), (from_errors, errors) = (os.pipe() for _ in range(3))
-    process = Forked(["arena", *arguments], folder, env, [given, output, errors])
-    for descriptor in (given, output, errors):
-        os.close(descriptor)
-    with ThreadPoolExecutor(3) as threads:
-        threads.submit(_write, to_input, stdin)
-        printed = [threads.submit(_read, each) for each in (from_output, from_errors)]
-        try:
-            status = process.wait(timeout)
-        finally:
-            process.kill()
-    return subprocess.CompletedProcess(arguments, status, *(each.result() for each in printed))
-
-
-def start_forked(arguments, folder, env, stderr):
-    """Start a command that runs on. Its `stdout` is a pipe of text."""
-    from_output, output = os.pipe()
-    with Path(os.devnull).open() as nothing, os.fdopen(output, "w"):
-        process = Forked(["arena", *arguments], folder, env, [nothing.fileno(), output, stderr.fileno()])
-    process.stdout = os.fdopen(from_output)
-    return process
+    def _wait(self, timeout):
+        if self.poll(timeout) is None:
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.returncode
 
 
 def _start_up_variables(env):
@@ -99,16 +70,6 @@ def _start_up_variables(env):
 
 _AT_IMPORT = _start_up_variables(os.environ)
 _ENVIRONMENT = dict(os.environ)
-
-
-def _write(descriptor, text):
-    with contextlib.suppress(BrokenPipeError), os.fdopen(descriptor, "w") as pipe:
-        pipe.write(text)
-
-
-def _read(descriptor):
-    with os.fdopen(descriptor) as pipe:
-        return pipe.read()
 
 
 @functools.cache

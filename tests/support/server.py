@@ -12,7 +12,6 @@ import httpx
 from arena.league.folder import Folder
 from arena.league.opening import init_league, open_league
 from arena.server import accounts
-from tests.support.forked import can_fork, start_forked
 from tests.support.waiting import PATIENCE, eventually
 
 PASSWORD = "correct horse battery"
@@ -36,7 +35,7 @@ def served(arena, *options, afresh=False, **changes):
     if not Folder(arena.folder).has_league:
         keys = {key.replace("__", "."): value for key, value in changes.items()}
         init_league(Folder(arena.folder), QUICK_LEAGUE | keys)
-    server = Server(arena, options, afresh or not can_fork(arena.env))
+    server = Server(arena, options, afresh)
     try:
         server.start()
         yield server
@@ -52,12 +51,9 @@ class Server:
         self._visitors = []
 
     def start(self):
-        words = ["serve", "--port", *map(str, (self.port, *self.options))]
+        command = "serve", "--port", self.port, *self.options
         with self.log.open("a") as log:
-            if self.afresh:
-                self.process = self.arena.start(*words, stderr=log)
-            else:
-                self.process = start_forked(words, self.arena.folder.absolute(), self.arena.env, log)
+            self.process = self.arena.start(*command, afresh=self.afresh, stderr=log)
         with self.process.stdout as output:
             line = output.readline()
         assert line, self.log.read_text()

@@ -46,10 +46,10 @@ def stored(arena):
         return database.execute("SELECT count(*) FROM game").fetchone()[0]
 
 
-def start_slowly(arena, *command, dawdle=0.005):
+def start_slowly(arena, *command, dawdle=0.005, afresh=True):
     """A run that plays one board at a time, with a pause at each turn."""
     slow = Arena(arena.folder, **arena.env | {"DAWDLE": str(dawdle)})
-    return slow.start(*command, "--tables", 1, start_new_session=True)
+    return slow.start(*command, "--tables", 1, afresh=afresh, start_new_session=True)
 
 
 def await_progress(arena, run):
