@@ -51,7 +51,7 @@ def interrupted(arena, question, *more, once="games.jsonl", by=signal.SIGINT, is
     """What the command prints if it is interrupted once this file has some text."""
     (file := arena.folder / once).unlink(missing_ok=True)
     options = *sized(question[0], 100_000), "--record", "games.jsonl", "--tables", 4, "--no-clock"
-    with arena.start(*question, *options, *more) as process:
+    with arena.start(*question, *options, *more, afresh=not is_read) as process:
         while not (file.exists() and file.stat().st_size):
             assert process.poll() is None, process.communicate()
             time.sleep(0.02)

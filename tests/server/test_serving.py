@@ -20,6 +20,7 @@ from arena.store.server.uploads import latest_uploads
 from tests.support.command import REPOSITORY, Arena
 from tests.support.containers import containers
 from tests.support.server import PASSWORD, served, zipped
+from tests.support.slowed_league import stored
 from tests.support.small_bots import stdio_bot, thinker
 from tests.support.stored_games import all_games
 from tests.support.waiting import eventually
@@ -91,22 +92,26 @@ def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, are
                     answer = entrant.post("/api/v1/submissions", content=slowly(number), headers=multipart)
                     assert answer.status_code == 202
                     accepted.append((entrant, answer))
-                while sum(each.is_waiting for each in state()[0]) > 1 and not stopping.wait(0.2):
+                while sum(each.is_waiting for each in uploads()) > 1 and not stopping.wait(0.2):
                     pass
                 if stopping.wait(0.2):
                     return
 
-        def state():
+        def uploads():
             with league.database.reading() as session:
-                return latest_uploads(session, 1000), set(all_games(session))
+                return latest_uploads(session, 1000)
+
+        def games():
+            with league.database.reading() as session:
+                return set(all_games(session))
 
         def playing():
             """Return once the ladder has stored more games, and has more still to play."""
-            before = len(state()[1])
-            eventually(lambda: len(state()[1]) > before)
+            before = stored(arena)
+            eventually(lambda: stored(arena) > before)
 
         def at(status):
-            return lambda: eventually(lambda: any(each.status == status for each in state()[0]))
+            return lambda: eventually(lambda: any(each.status == status for each in uploads()))
 
         (uploader := threading.Thread(target=keep_uploading)).start()
         try:
@@ -117,10 +122,10 @@ def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, are
                 lambda: eventually(arriving.is_set),
             ] * 5:
                 wait_for_a_point()
-                stored = state()[1]
+                before = games()
                 server.kill()
                 server.start()
-                assert state()[1] >= stored
+                assert games() >= before
         finally:
             stopping.set()
             uploader.join()
@@ -128,11 +133,11 @@ def test_twenty_kills_lose_no_accepted_upload_and_no_stored_game(one_engine, are
         verdicts = [entrant.verdict(answer) for entrant, answer in accepted]
         assert len(verdicts) >= 5
         assert [each["reason"] for each in verdicts if each["status"] != "entered"] == []
-        eventually(lambda: not any(each.is_waiting for each in state()[0]))
+        eventually(lambda: not any(each.is_waiting for each in uploads()))
         table = server.finished("random@1", *(each.get("/api/v1/me").json()["bot"] for each in entrants))
         assert table["games"] == 120
-        assert [game.fault for game in state()[1] if game.fault] == []
-        assert len({each.bot for each in state()[0]}) == len(state()[0])
+        assert [game.fault for game in games() if game.fault] == []
+        assert len({each.bot for each in uploads()}) == len(uploads())
     assert arena.json("verify")["verified"]
     eventually(lambda: containers(one_engine, label) == [], 60)
 

@@ -111,7 +111,7 @@ def assert_nothing_hidden(replies, folder, game_id):
 @contextmanager
 def own_table(arena, *arguments):
     """Run `arena play --web`, and give its process and its address."""
-    with arena.start("play", "--web", *arguments) as process:
+    with arena.start("play", "--web", *arguments, afresh=False) as process:
         try:
             line = process.stdout.readline()
             assert line, process.stderr.read()

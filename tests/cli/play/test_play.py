@@ -42,7 +42,7 @@ def sensible(screen):
 def played(arena, *arguments, person=sensible):
     """Everything on the screen, after a game in which `person` answers each prompt."""
     screen = ""
-    with arena.start("play", "--seed", 1, *arguments, stdin=subprocess.PIPE) as game:
+    with arena.start("play", "--seed", 1, *arguments, afresh=False, stdin=subprocess.PIPE) as game:
         while text := os.read(game.stdout.fileno(), 65536).decode():
             if PROMPT.search(screen := screen + text):
                 print(person(screen), file=game.stdin, flush=True)
