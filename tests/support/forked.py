@@ -2,7 +2,7 @@
 
 Most of a short command's time goes on importing, and the tests run thousands of them. Each command, worker
 and server task still has a process of its own, with its own folder, environment and pipes, and starts its
-bots as usual. Tests of signals and of how processes start and end have theirs started afresh.
+bots as usual. A fork skips Python's own start and exit, so a test of those must start `afresh`.
 """
 
 import atexit
